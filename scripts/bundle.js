@@ -1,0 +1,76 @@
+// Builds every bundle, or only those named as arguments. Needs the newer Node that Vite asks for.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { builtinModules } from 'node:module';
+import path from 'node:path';
+import { build } from 'vite';
+import manifest from '../package.json' with { type: 'json' };
+
+const root = path.resolve(import.meta.dirname, '..');
+const runtimePackages = new Set([...builtinModules, 'electron', ...Object.keys(manifest.dependencies)]);
+
+/** @param {string} specifier */
+function isLoadedAtRuntime(specifier) {
+  const packageName = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+  return specifier.startsWith('node:') || runtimePackages.has(packageName);
+}
+
+/**
+ * @param {string} entry
+ * @param {string} folder
+ * @param {{ format?: 'es' | 'cjs', banner?: string }} [options]
+ * @returns {import('vite').InlineConfig}
+ */
+function nodeBundle(entry, folder, { format = 'es', banner } = {}) {
+  return {
+    root,
+    configFile: false,
+    resolve: { alias: { '@shared': path.join(root, 'shared') } },
+    ssr: { noExternal: true },
+    build: {
+      ssr: entry,
+      outDir: path.join('dist', folder),
+      // The command line runs on the user's own Node.
+      target: 'node20',
+      rolldownOptions: {
+        external: isLoadedAtRuntime,
+        output: {
+          format,
+          postBanner: (chunk) => (chunk.isEntry ? (banner ?? '') : ''),
+          entryFileNames: format === 'es' ? 'index.js' : 'index.cjs',
+          chunkFileNames: '[name]-[hash].js',
+        },
+      },
+    },
+  };
+}
+
+/** @type {Record<string, import('vite').InlineConfig>} */
+const bundles = {
+  cli: nodeBundle('cli/index.ts', 'cli', { banner: '#!/usr/bin/env node' }),
+  broker: nodeBundle('main/hosts/background/index.ts', 'broker'),
+  desktop: nodeBundle('main/hosts/desktop/index.ts', 'desktop'),
+  // A sandboxed preload cannot be an ES module.
+  preload: nodeBundle('main/hosts/desktop/preload.ts', 'preload', { format: 'cjs' }),
+  agent: nodeBundle('workers/agent/index.ts', 'agent'),
+  exec: nodeBundle('workers/exec/index.ts', 'exec'),
+  indexer: nodeBundle('workers/indexer/index.ts', 'indexer'),
+  renderer: { configFile: path.join(root, 'renderer/vite.config.ts') },
+};
+
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : Object.keys(bundles)) {
+  if (!Object.hasOwn(bundles, name)) {
+    console.error(`There is no bundle "${name}". Choose from: ${Object.keys(bundles).join(', ')}.`);
+    process.exit(2);
+  }
+  await build({ ...bundles[name], logLevel: 'warn' });
+}
+
+// A partial build keeps the id, so that it does not displace a running broker.
+mkdirSync(path.join(root, 'dist'), { recursive: true });
+try {
+  const id = JSON.stringify({ version: manifest.version, builtAt: Date.now() });
+  writeFileSync(path.join(root, 'dist/build.json'), id, { flag: named.length > 0 ? 'wx' : 'w' });
+} catch (error) {
+  if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EEXIST') throw error;
+}
