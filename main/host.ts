@@ -1,0 +1,51 @@
+import type { BrokerInfo } from '@shared/api/system';
+import type { Caller } from '@shared/domain/caller';
+import type { Channel } from '@shared/rpc/channel';
+
+export interface WorkerProcess {
+  pid: number;
+  /** Closes when the process exits. */
+  channel: Channel;
+  exited: Promise<void>;
+  /** `SIGTERM` lets the worker clean up. Does nothing once it has exited. */
+  kill(signal: 'SIGTERM' | 'SIGKILL'): void;
+}
+
+export interface WebServerOptions {
+  host: string;
+  port: number;
+  token: string;
+  /** Whom the browsers that sign in act as. */
+  caller: Caller;
+}
+
+export interface WebServer {
+  origin: string;
+  close(): Promise<void>;
+}
+
+/** What a host gets of the broker: a way to hand it connections. */
+export interface Connections {
+  /**
+   * Serves the API on a channel until it closes. With `caller` the session is fixed, as for a window; without one the
+   * client is trusted to begin its own, which only the owner-only socket may allow.
+   */
+  attach(channel: Channel, caller?: Caller): void;
+}
+
+export interface BrokerHandle extends Connections {
+  /** Whether no client is attached and no task is running. */
+  isIdle(): boolean;
+  /** Interrupts running tasks, ends the workers, closes the database, and then calls the host's `exit`. */
+  stop(): Promise<void>;
+}
+
+/** All that differs between running the broker inside Electron and running it as a plain Node process. */
+export interface Host {
+  kind: BrokerInfo['host'];
+  /** Starts a bundle as a worker. Rejects if the process cannot start. */
+  forkWorker(entry: string): Promise<WorkerProcess>;
+  serveWeb(connections: Connections, options: WebServerOptions): Promise<WebServer>;
+  /** The broker has stopped; the process should end. */
+  exit(): void;
+}

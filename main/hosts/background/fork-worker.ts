@@ -1,0 +1,25 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import type { WorkerProcess } from '../../host';
+
+export async function forkWorker(entry: string): Promise<WorkerProcess> {
+  // A worker's own output could quote prompts or files, so it is dropped; the supervisor logs what happens to it.
+  const child = fork(entry, { stdio: ['ignore', 'ignore', 'ignore', 'ipc'], execArgv: [] });
+  const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
+  await once(child, 'spawn');
+  // Failed sends and signals end in 'exit', which is handled.
+  child.on('error', () => {});
+  return {
+    pid: child.pid as number,
+    exited,
+    kill: (signal) => void child.kill(signal),
+    channel: {
+      send: (message) => void child.send(message as object, () => {}),
+      listen(onMessage, onClose) {
+        child.on('message', onMessage);
+        void exited.then(onClose);
+      },
+      close() {},
+    },
+  };
+}

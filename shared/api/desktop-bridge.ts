@@ -1,0 +1,11 @@
+/** All that the desktop preload gives the page, as `window.forgepilot`. In a browser it is absent. */
+export interface DesktopBridge {
+  /** Asks for a connection to the broker. Its MessagePort arrives in a window message whose data is `PORT_MESSAGE`. */
+  requestPort(): void;
+  /** The native folder dialog; null if it is dismissed. */
+  chooseFolder(): Promise<string | null>;
+  /** Hears of folders to open, from the menu or from a second `forgepilot open`. */
+  onOpenFolder(listener: (path: string) => void): void;
+}
+
+export const PORT_MESSAGE = 'forgepilot:port';

@@ -1,0 +1,23 @@
+import type { Static } from 'typebox';
+import type { MessageDelta, TaskEvent } from '../domain/events';
+import type { Task } from '../domain/task';
+import { modelsApi } from './models';
+import { projectsApi } from './projects';
+import { systemApi } from './system';
+import { tasksApi } from './tasks';
+
+/** Everything that a client can ask of the broker. Clients import the types alone. */
+export const api = { ...systemApi, ...projectsApi, ...tasksApi, ...modelsApi };
+
+type Api = typeof api;
+
+export type BrokerProtocol = {
+  [Name in keyof Api]: (params: Static<Api[Name]['params']>) => Static<Api[Name]['result']>;
+};
+
+/** What the broker tells a client that has subscribed. A commit's events arrive before the task that they lead to. */
+export interface ClientProtocol {
+  event(event: TaskEvent): void;
+  delta(delta: MessageDelta): void;
+  task(task: Task): void;
+}

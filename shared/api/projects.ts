@@ -1,0 +1,30 @@
+import Type from 'typebox';
+import { Project } from '../domain/project';
+import { nullable, oneOf } from '../domain/schema';
+import { trustLevels } from '../domain/vocabulary';
+import { method } from './define';
+
+/** Absolute, or beginning with `~`. */
+const path = Type.String({ maxLength: 4096 });
+const projectId = Type.String();
+
+export const projectsApi = {
+  /** Registers the folder if it is new, as `read-only`, and detects its facts afresh. */
+  'projects.open': method({ path }, Project),
+  /** Copies the bundled sample to a fresh folder, trusted for commands. `goal` is the request that its script solves. */
+  'projects.openDemo': method({}, Type.Object({ project: Project, goal: Type.String() })),
+  /** The most recently opened first. */
+  'projects.list': method({}, Type.Array(Project)),
+  'projects.get': method({ projectId }, Project),
+  'projects.trust': method({ projectId, level: oneOf(trustLevels) }, Project),
+  /** The subfolders of a folder, by default the home folder, for a browser, which has no native dialog. */
+  'projects.browse': method(
+    { path: Type.Optional(path) },
+    Type.Object({
+      path: Type.String(),
+      parent: nullable(Type.String()),
+      folders: Type.Array(Type.Object({ name: Type.String(), path: Type.String() })),
+      truncated: Type.Boolean(),
+    }),
+  ),
+};

@@ -1,0 +1,74 @@
+import Type from 'typebox';
+import { FileSides, Selection } from '../domain/changes';
+import { TaskEvent as TaskEventSchema } from '../domain/events';
+import type { TaskEvent } from '../domain/events';
+import { nullable, oneOf } from '../domain/schema';
+import { Task } from '../domain/task';
+import { approvalModes, taskBases, taskModes } from '../domain/vocabulary';
+import { method } from './define';
+
+/** Any unique prefix of a task's id. */
+const taskId = Type.String({ minLength: 1, maxLength: 64 });
+/** Long enough for a pasted bug report with its logs, and short enough to leave a model room to work. */
+const text = Type.String({ maxLength: 50_000 });
+/** The task's `sequence` when the user saw what they decide on. The call is refused if the task has moved on since. */
+const seen = Type.Optional(Type.Integer());
+
+// An action returns as soon as it is recorded; the task then moves on by itself, and subscribers hear of it.
+export const tasksApi = {
+  'tasks.create': method(
+    {
+      projectId: Type.String(),
+      goal: text,
+      mode: Type.Optional(oneOf(taskModes)),
+      approval: Type.Optional(oneOf(approvalModes)),
+      base: Type.Optional(oneOf(taskBases)),
+      /** Command lines that replace the detected checks. */
+      checks: Type.Optional(Type.Array(Type.String({ maxLength: 4096 }), { maxItems: 20 })),
+      approvePlan: Type.Optional(Type.Boolean()),
+      /** Applies the change if every check passes. */
+      apply: Type.Optional(Type.Boolean()),
+    },
+    Task,
+  ),
+  /** Newest first. Pass `next` as `cursor` for the following page. */
+  'tasks.list': method(
+    { projectId: Type.Optional(Type.String()), cursor: Type.Optional(Type.String()) },
+    Type.Object({ tasks: Type.Array(Task), next: nullable(Type.String()) }),
+  ),
+  'tasks.get': method({ taskId }, Task),
+  'tasks.approve': method({ taskId, seen }, Task),
+  'tasks.reject': method({ taskId, seen, message: Type.Optional(text) }, Task),
+  /** One answer for each question, in order. */
+  'tasks.answer': method({ taskId, answers: Type.Array(text, { minItems: 1, maxItems: 50 }) }, Task),
+  /** Steers a running task's next round. To a waiting task it is the answer, the feedback or the next request. */
+  'tasks.send': method({ taskId, text }, Task),
+  'tasks.pause': method({ taskId }, Task),
+  'tasks.resume': method({ taskId }, Task),
+  'tasks.cancel': method({ taskId }, Task),
+  /** Returns once the files are written. A conflict is `PATCH_CONFLICT` with `context.paths`, and writes nothing. */
+  'tasks.apply': method({ taskId, seen, ...Selection.properties }, Task),
+  /** Undoes an applied task, or discards an unapplied one. */
+  'tasks.rollback': method({ taskId }, Task),
+  /** The artifact of a patch that `git apply` accepts; null if nothing has changed. */
+  'tasks.diff': method({ taskId }, Type.Object({ artifact: nullable(Type.String()) })),
+  'tasks.fileSides': method({ taskId, path: Type.String() }, FileSides),
+
+  /** One page of the events after `after`. An empty page is the end. */
+  'events.list': method(
+    { taskId, after: Type.Integer({ minimum: 0 }) },
+    Type.Array(Type.Unsafe<TaskEvent>(TaskEventSchema)),
+  ),
+  /** Starts the notifications of `ClientProtocol` on this connection, for one task or for all of the tenant's. */
+  'events.subscribe': method({ taskId: Type.Optional(taskId) }, Type.Null()),
+
+  /** The one way for bulk data: at most 64 KB a call. An artifact that does not exist yet is empty. */
+  'artifacts.read': method(
+    {
+      taskId,
+      artifact: Type.String({ pattern: '^[A-Za-z0-9][A-Za-z0-9._-]{0,200}$' }),
+      offset: Type.Integer({ minimum: 0 }),
+    },
+    Type.Object({ base64: Type.String(), nextOffset: Type.Integer(), size: Type.Integer() }),
+  ),
+};

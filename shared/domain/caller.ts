@@ -1,0 +1,34 @@
+import Type, { type Static } from 'typebox';
+import { exactly, oneOf } from './schema';
+import { userRoles } from './vocabulary';
+
+export const Identity = exactly({
+  // A tenant's name becomes a folder name, so it may hold nothing that a path gives meaning to.
+  tenant: Type.String({ pattern: '^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$' }),
+  user: Type.String({ minLength: 1, maxLength: 256 }),
+  role: oneOf(userRoles),
+});
+export type Identity = Static<typeof Identity>;
+
+/** Who asks, and from which environment. The broker reads these from its client and never from its own process. */
+export const Caller = exactly({
+  identity: Identity,
+  /** The `FORGEPILOT_*` model variables as they were set; the broker says what is wrong with them when it needs them. */
+  model: exactly({
+    provider: Type.Optional(Type.String()),
+    baseUrl: Type.Optional(Type.String()),
+    name: Type.Optional(Type.String()),
+    apiKey: Type.Optional(Type.String()),
+  }),
+  ollamaHost: Type.Optional(Type.String()),
+  offline: Type.Boolean(),
+  /** The proxy variables, for requests to a model. */
+  proxy: exactly({
+    http: Type.Optional(Type.String()),
+    https: Type.Optional(Type.String()),
+    none: Type.Optional(Type.String()),
+  }),
+  /** The allowlisted variables, `PATH` among them, that git and the project's commands run with. */
+  commandEnv: Type.Record(Type.String(), Type.String()),
+});
+export type Caller = Static<typeof Caller>;

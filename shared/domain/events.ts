@@ -1,0 +1,101 @@
+import Type, { type Static, type TLiteral, type TObject, type TProperties } from 'typebox';
+import { PlanVersion, Question } from './plan';
+import { Review } from './review';
+import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
+import { LimitReached, ToolRequest } from './task';
+import { taskStatuses } from './task-status';
+import { agentRoles, checkKinds, taskModes } from './vocabulary';
+
+function event<const Name extends string, Fields extends TProperties>(
+  type: Name,
+  fields: Fields,
+): TObject<{ type: TLiteral<Name> } & Fields> {
+  return Type.Object({ type: Type.Literal(type), ...fields });
+}
+
+const role = oneOf(agentRoles);
+const callId = Type.String();
+
+/** Things worth telling the user that change nothing. Clients word them by `notice`; `message` is the English text. */
+const Notice = oneOf([
+  'modelRetry',
+  'workerRestarted',
+  'checksNotTrusted',
+  'repairsExhausted',
+  'reviewMissing',
+  'noChanges',
+  'workspaceWarning',
+]);
+
+export const EventBody = Type.Union([
+  event('session-started', { goal: Type.String(), mode: oneOf(taskModes) }),
+  event('status-changed', { from: oneOf(taskStatuses), to: oneOf(taskStatuses) }),
+  event('user-message', { text: Type.String() }),
+  /** A whole reply. It replaces the deltas streamed before it. */
+  event('assistant-message', { role, text: Type.String() }),
+  event('questions-required', { callId, questions: Type.Array(Question) }),
+  event('questions-answered', { callId, answers: Strings }),
+  event('plan-required', { plan: PlanVersion }),
+  event('plan-approved', { planVersion: Type.Integer(), inAdvance: Type.Boolean() }),
+  event('plan-rejected', { planVersion: Type.Integer(), feedback: Type.String() }),
+  event('worktree-ready', { worktree: Type.String(), branch: Type.String() }),
+  /** Each `tool-start` is followed by one `tool-result`. A call that asks first starts after its answer. */
+  event('tool-start', { callId, role, tool: Type.String(), subject: Type.String(), reason: Type.String() }),
+  /** `preview` is the start of what the model was told. */
+  event('tool-result', {
+    callId,
+    tool: Type.String(),
+    error: nullable(ErrorSchema),
+    preview: Type.String(),
+    durationMs: Type.Integer(),
+  }),
+  event('approval-required', { request: ToolRequest }),
+  event('approval-answered', { callId, approved: Type.Boolean(), message: Type.String() }),
+  /** `output` is an artifact that grows while the command runs. `callId` is null for the engine's own checks. */
+  event('command-started', {
+    runId: Type.String(),
+    callId: nullable(callId),
+    command: Type.String(),
+    check: nullable(oneOf(checkKinds)),
+    output: Type.String(),
+  }),
+  /** `error` is set where the command could not start, timed out or was stopped. */
+  event('command-finished', {
+    runId: Type.String(),
+    passed: Type.Boolean(),
+    exitCode: nullable(Type.Integer()),
+    error: nullable(ErrorSchema),
+    durationMs: Type.Integer(),
+  }),
+  event('repair-started', { attempt: Type.Integer(), of: Type.Integer() }),
+  event('changes-updated', { files: Type.Integer(), additions: Type.Integer(), deletions: Type.Integer() }),
+  event('review-completed', { review: Review }),
+  event('patch-required', {}),
+  event('limit-reached', LimitReached.properties),
+  event('notice', { notice: Notice, message: Type.String() }),
+  event('applied', { paths: Strings }),
+  /** `paths` is empty where an unapplied task was discarded. */
+  event('rolled-back', { paths: Strings }),
+  event('completed', {}),
+  event('failed', { error: ErrorSchema }),
+  event('interrupted', { error: ErrorSchema }),
+]);
+export type EventBody = Static<typeof EventBody>;
+
+export const TaskEvent = Type.Intersect([
+  Type.Object({ version: Type.Literal(1), taskId: Type.String(), sequence: Type.Integer(), time: Time }),
+  EventBody,
+]);
+export type TaskEvent = { version: 1; taskId: string; sequence: number; time: string } & EventBody;
+
+/** Streamed to live clients and never stored. */
+export const MessageDelta = Type.Object({
+  version: Type.Literal(1),
+  taskId: Type.String(),
+  time: Time,
+  type: Type.Literal('message-delta'),
+  role,
+  channel: oneOf(['text', 'reasoning']),
+  text: Type.String(),
+});
+export type MessageDelta = Static<typeof MessageDelta>;

@@ -1,0 +1,52 @@
+import Type, { type Static, type TArray, type TOptional, type TString } from 'typebox';
+import { oneOf } from './schema';
+import { riskLevels } from './vocabulary';
+
+function optionalList(description: string): TOptional<TArray<TString>> {
+  return Type.Optional(Type.Array(Type.String(), { description }));
+}
+
+export const PlanStep = Type.Object({
+  title: Type.String({ minLength: 1 }),
+  kind: oneOf(['analyze', 'edit', 'command', 'test', 'review', 'userApproval']),
+  description: Type.Optional(Type.String()),
+  expectedFiles: Type.Array(Type.String(), {
+    description: 'Every path or glob that this step writes, relative to the project. Empty if it writes none.',
+  }),
+  expectedCommands: Type.Array(Type.String(), {
+    description: 'Exact command lines, such as "npm test": one program each, with no pipes, && or redirects.',
+  }),
+  riskLevel: Type.Optional(oneOf(riskLevels)),
+});
+export type PlanStep = Static<typeof PlanStep>;
+
+export const Plan = Type.Object({
+  goal: Type.String({ minLength: 1, description: 'What will be true when the work is done.' }),
+  knownFacts: optionalList('What you confirmed in the code, each with its path.'),
+  assumptions: optionalList('What you take to be true without having confirmed it.'),
+  nonGoals: optionalList('What you will deliberately leave alone.'),
+  modules: optionalList('The packages or modules involved.'),
+  filesToChange: optionalList('Existing files to edit.'),
+  filesToCreate: optionalList('New files.'),
+  filesToDelete: optionalList('Files to remove.'),
+  steps: Type.Array(PlanStep, { minItems: 1, maxItems: 50 }),
+  verification: optionalList('How the result will be shown to work.'),
+  risks: optionalList('What could break.'),
+  rollback: Type.Optional(Type.String({ description: 'The way back, if restoring the files is not enough.' })),
+  openQuestions: optionalList('Doubts that do not block the work.'),
+});
+export type Plan = Static<typeof Plan>;
+
+/** What approving a plan allows. The gate judges by exactly these lists, and clients show them as they are. */
+export const Grant = Type.Object({ files: Type.Array(Type.String()), commands: Type.Array(Type.String()) });
+export type Grant = Static<typeof Grant>;
+
+export const PlanVersion = Type.Object({ version: Type.Integer(), content: Plan, grant: Grant });
+export type PlanVersion = Static<typeof PlanVersion>;
+
+export const Question = Type.Object({
+  text: Type.String({ minLength: 1 }),
+  kind: Type.Optional(oneOf(['text', 'single', 'multiple'], 'Whether the user types, picks one option or several.')),
+  options: Type.Optional(Type.Array(Type.String())),
+});
+export type Question = Static<typeof Question>;

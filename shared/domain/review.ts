@@ -1,0 +1,18 @@
+import Type, { type Static } from 'typebox';
+import { oneOf } from './schema';
+
+export const Finding = Type.Object({
+  severity: oneOf(['info', 'low', 'medium', 'high', 'critical']),
+  path: Type.String(),
+  line: Type.Integer({ description: 'The line in the changed file, counted from 1.' }),
+  message: Type.String(),
+  trigger: Type.Optional(Type.String({ description: 'The input or situation that brings the problem out.' })),
+  suggestion: Type.Optional(Type.String()),
+});
+export type Finding = Static<typeof Finding>;
+
+export const Review = Type.Object({
+  summary: Type.String({ description: 'What the change does, and whether it meets the request.' }),
+  findings: Type.Array(Finding, { maxItems: 100 }),
+});
+export type Review = Static<typeof Review>;

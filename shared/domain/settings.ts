@@ -1,0 +1,27 @@
+import Type, { type Static } from 'typebox';
+import { exactly, oneOf } from './schema';
+
+export const Settings = exactly({
+  theme: oneOf(['system', 'light', 'dark']),
+  language: oneOf(['system', 'en', 'zh-CN']),
+  /** Model requests before a task pauses; resuming allows as many again. */
+  maxRounds: Type.Integer({ minimum: 1, maximum: 10_000 }),
+  /** Times that failed checks go back to the model. */
+  maxRepairs: Type.Integer({ minimum: 0, maximum: 20 }),
+  maxRunningTasks: Type.Integer({ minimum: 1, maximum: 32 }),
+  /** For a check, and the most that the model may ask for a command. */
+  commandTimeoutSeconds: Type.Integer({ minimum: 1, maximum: 86_400 }),
+  /** Another `rg` than the bundled one; empty for the bundled one. */
+  ripgrepPath: Type.String({ maxLength: 4096 }),
+});
+export type Settings = Static<typeof Settings>;
+
+export const defaultSettings: Settings = {
+  theme: 'system',
+  language: 'system',
+  maxRounds: 100,
+  maxRepairs: 3,
+  maxRunningTasks: 5,
+  commandTimeoutSeconds: 600,
+  ripgrepPath: '',
+};

@@ -1,0 +1,77 @@
+export const taskStatuses = [
+  'draft',
+  'queued',
+  'analyzing',
+  'clarifying',
+  'awaitingPlanApproval',
+  'approved',
+  'executing',
+  'awaitingToolApproval',
+  'validating',
+  'reviewing',
+  'awaitingPatchApproval',
+  'paused',
+  'interrupted',
+  'completed',
+  'failed',
+  'cancelled',
+  'rolledBack',
+] as const;
+export type TaskStatus = (typeof taskStatuses)[number];
+
+/** The statuses in which the engine has work to do. A stopped task goes on from one of them. */
+export const workingStatuses = ['analyzing', 'approved', 'executing', 'validating', 'reviewing'] as const;
+export type WorkingStatus = (typeof workingStatuses)[number];
+
+const stops: TaskStatus[] = ['queued', 'paused', 'interrupted', 'failed', 'cancelled'];
+const abandoned: TaskStatus[] = ['cancelled', 'rolledBack'];
+
+const transitions: Record<TaskStatus, readonly TaskStatus[]> = {
+  draft: ['queued', 'cancelled'],
+  queued: [...workingStatuses, 'paused', 'interrupted', 'failed', 'cancelled'],
+  analyzing: ['clarifying', 'awaitingPlanApproval', 'approved', 'completed', ...stops],
+  clarifying: ['analyzing', 'executing', ...abandoned],
+  awaitingPlanApproval: ['approved', 'analyzing', ...abandoned],
+  approved: ['executing', ...stops],
+  executing: ['clarifying', 'awaitingToolApproval', 'validating', ...stops],
+  awaitingToolApproval: ['executing', ...abandoned],
+  validating: ['executing', 'reviewing', ...stops],
+  reviewing: ['executing', 'awaitingPatchApproval', 'completed', ...stops],
+  awaitingPatchApproval: ['executing', 'completed', ...abandoned],
+  paused: [...workingStatuses, ...abandoned],
+  interrupted: [...workingStatuses, ...abandoned],
+  failed: [...workingStatuses, ...abandoned],
+  completed: ['analyzing', 'rolledBack'],
+  cancelled: ['rolledBack'],
+  rolledBack: [],
+};
+
+export function canMove(from: TaskStatus, to: TaskStatus): boolean {
+  return transitions[from].includes(to);
+}
+
+export function isWorking(status: TaskStatus): status is WorkingStatus {
+  return (workingStatuses as readonly TaskStatus[]).includes(status);
+}
+
+/** Whether the task moves on without a person. */
+export function isRunning(status: TaskStatus): boolean {
+  return status === 'queued' || isWorking(status);
+}
+
+export function isEnded(status: TaskStatus): boolean {
+  return status === 'completed' || status === 'failed' || status === 'cancelled' || status === 'rolledBack';
+}
+
+export const taskActions = [
+  'approve',
+  'reject',
+  'answer',
+  'send',
+  'pause',
+  'resume',
+  'cancel',
+  'apply',
+  'rollback',
+] as const;
+export type TaskAction = (typeof taskActions)[number];

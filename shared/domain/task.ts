@@ -1,0 +1,88 @@
+import Type, { type Static } from 'typebox';
+import { Change } from './changes';
+import { PlanVersion, Question } from './plan';
+import { Review } from './review';
+import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
+import { taskActions, taskStatuses } from './task-status';
+import { approvalModes, checkKinds, riskLevels, taskBases, taskModes } from './vocabulary';
+
+export const ToolRequest = Type.Object({
+  callId: Type.String(),
+  tool: Type.String(),
+  /** The exact arguments that an approval is bound to. */
+  args: Type.Record(Type.String(), Type.Unknown()),
+  /** The command line or the paths, in one line. */
+  subject: Type.String(),
+  risk: oneOf(riskLevels),
+  why: oneOf(['strictMode', 'unplannedFile', 'unplannedCommand', 'highRiskCommand', 'deletion']),
+});
+export type ToolRequest = Static<typeof ToolRequest>;
+
+export const LimitReached = Type.Object({
+  limit: oneOf(['rounds', 'repeatedCalls', 'invalidReplies']),
+  value: Type.Integer(),
+});
+export type LimitReached = Static<typeof LimitReached>;
+
+export const WaitingFor = Type.Union([
+  Type.Object({ kind: Type.Literal('answers'), callId: Type.String(), questions: Type.Array(Question) }),
+  Type.Object({ kind: Type.Literal('plan'), version: Type.Integer() }),
+  Type.Object({ kind: Type.Literal('tool'), ...ToolRequest.properties }),
+  Type.Object({ kind: Type.Literal('patch') }),
+  Type.Object({ kind: Type.Literal('limit'), ...LimitReached.properties }),
+]);
+export type WaitingFor = Static<typeof WaitingFor>;
+
+export const CheckResult = Type.Object({
+  command: Type.String(),
+  kind: oneOf(checkKinds),
+  passed: Type.Boolean(),
+  /** The files have changed since this ran, so it is no evidence for them. */
+  stale: Type.Boolean(),
+  durationMs: Type.Integer(),
+  /** The artifact that holds the output. */
+  output: Type.String(),
+});
+export type CheckResult = Static<typeof CheckResult>;
+
+export const Task = Type.Object({
+  id: Type.String(),
+  projectId: Type.String(),
+  projectPath: Type.String(),
+  title: Type.String(),
+  goal: Type.String(),
+  mode: oneOf(taskModes),
+  approval: oneOf(approvalModes),
+  base: oneOf(taskBases),
+  status: oneOf(taskStatuses),
+  /** What the broker would accept now. Clients offer these and hold no rules of their own. */
+  actions: Type.Array(oneOf(taskActions)),
+  model: Type.Object({ name: Type.String(), scripted: Type.Boolean() }),
+  worktree: nullable(Type.String()),
+  branch: nullable(Type.String()),
+  waitingFor: nullable(WaitingFor),
+  /** The newest version. */
+  plan: nullable(PlanVersion),
+  changes: Type.Array(Change),
+  /** The git tree that `changes` lead to. */
+  tree: nullable(Type.String()),
+  /** The command lines that the task is checked with. */
+  checkCommands: Strings,
+  /** The latest run of each. */
+  checks: Type.Array(CheckResult),
+  /** `passed` only when every check ran on the present files and passed; `unchecked` when there are none. */
+  verdict: oneOf(['passed', 'failed', 'notRun', 'unchecked']),
+  /** The review of the present files. */
+  review: nullable(Review),
+  /** The model's last words: an account of the change, or the answer in `analyze` mode. */
+  summary: nullable(Type.String()),
+  /** The paths that apply wrote in the user's folder; null if the task has not been applied. */
+  applied: nullable(Strings),
+  usage: Type.Object({ rounds: Type.Integer(), inputTokens: Type.Integer(), outputTokens: Type.Integer() }),
+  error: nullable(ErrorSchema),
+  /** The sequence of the task's newest event. Of two copies of a task, the one with the higher number is newer. */
+  sequence: Type.Integer(),
+  createdAt: Time,
+  updatedAt: Time,
+});
+export type Task = Static<typeof Task>;

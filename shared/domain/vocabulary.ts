@@ -1,0 +1,37 @@
+// The product's closed lists. They stand apart from the schemas so that thin clients can use them without typebox.
+
+export const trustLevels = ['read-only', 'write', 'commands'] as const;
+export type TrustLevel = (typeof trustLevels)[number];
+
+export const taskModes = ['execute', 'analyze', 'plan', 'review', 'fix', 'test', 'refactor', 'docs'] as const;
+export type TaskMode = (typeof taskModes)[number];
+
+export const approvalModes = ['strict', 'balanced', 'auto'] as const;
+export type ApprovalMode = (typeof approvalModes)[number];
+
+export const taskBases = ['current', 'head'] as const;
+export type TaskBase = (typeof taskBases)[number];
+
+/** In the order in which checks run. */
+export const checkKinds = ['format', 'lint', 'typecheck', 'build', 'test'] as const;
+export type CheckKind = (typeof checkKinds)[number];
+
+export const riskLevels = ['low', 'medium', 'high', 'critical'] as const;
+export type RiskLevel = (typeof riskLevels)[number];
+
+export const agentRoles = ['planner', 'coder', 'reviewer', 'analyst'] as const;
+export type AgentRole = (typeof agentRoles)[number];
+
+export const userRoles = ['viewer', 'developer', 'operator', 'admin'] as const;
+export type UserRole = (typeof userRoles)[number];
+
+export const providers = ['ollama', 'openai'] as const;
+export type Provider = (typeof providers)[number];
+
+export const workerKinds = ['indexer', 'agent', 'exec'] as const;
+export type WorkerKind = (typeof workerKinds)[number];
+
+/** Whether a task in this mode sets out to change files, and so needs a trusted project from the start. */
+export function modeEdits(mode: TaskMode): boolean {
+  return mode !== 'analyze' && mode !== 'plan' && mode !== 'review';
+}

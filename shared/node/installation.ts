@@ -1,0 +1,15 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { BuildId } from '../api/system';
+
+/** Every bundle lies in `dist/<name>/`, as this source file lies in `shared/node/`: two folders below the root. */
+export const installRoot: string = fileURLToPath(new URL('../..', import.meta.url));
+
+export function distPath(...parts: string[]): string {
+  return path.join(installRoot, 'dist', ...parts);
+}
+
+export function readBuildId(): BuildId {
+  return JSON.parse(readFileSync(distPath('build.json'), 'utf8')) as BuildId;
+}

@@ -1,0 +1,40 @@
+import type { Channel } from '../rpc/channel';
+import { connect, type Dispatch, dispatchTo, type Handlers, type Peer, type Protocol } from '../rpc/peer';
+
+/** The part of Electron's `process.parentPort` that a worker uses. Workers never import electron. */
+interface ParentPort {
+  postMessage(message: unknown): void;
+  on(event: 'message', listener: (event: { data: unknown }) => void): void;
+}
+
+function parentChannel(): Channel {
+  const { parentPort } = process as { parentPort?: ParentPort };
+  return {
+    send(message) {
+      if (parentPort) parentPort.postMessage(message);
+      else if (process.connected) process.send?.(message, () => {});
+    },
+    listen(onMessage, onClose) {
+      // A utility process has no event for its parent's end; Electron ends it with a signal.
+      if (parentPort) parentPort.on('message', ({ data }) => onMessage(data));
+      else process.on('message', onMessage).on('disconnect', onClose);
+      process.on('SIGTERM', onClose).on('SIGINT', onClose);
+    },
+    close() {},
+  };
+}
+
+/**
+ * Serves the broker, under `child_process.fork` or `utilityProcess.fork`. When the broker dies or asks the worker to
+ * end, `cleanUp` runs and the process exits.
+ */
+export function serveBroker<Own extends Protocol<Own>, Host extends Protocol<Host> = object>(
+  createHandlers: (broker: Peer<Host>) => Handlers<Own>,
+  cleanUp: () => Promise<void> = () => Promise.resolve(),
+): void {
+  const broker: Peer<Host> = connect<Host>(parentChannel(), 'The broker', (method, params) =>
+    method === 'ping' ? null : dispatch(method, params),
+  );
+  const dispatch: Dispatch = dispatchTo<Own>(createHandlers(broker));
+  void broker.closed.then(cleanUp).finally(() => process.exit());
+}

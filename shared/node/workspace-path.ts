@@ -1,0 +1,57 @@
+import { readlink, realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { ForgeError, hasCode } from '../errors';
+
+export interface WorkspacePath {
+  absolute: string;
+  /** With `/`, and `.` for the root. */
+  relative: string;
+}
+
+function relativeInside(root: string, target: string): string | null {
+  const relative = path.relative(root, target);
+  if (relative === '..' || relative.startsWith(`..${path.sep}`) || path.isAbsolute(relative)) return null;
+  return relative.split(path.sep).join('/') || '.';
+}
+
+/** Where a write to this path would land: like `realpath`, but the file, or a link's target, need not exist yet. */
+async function destinationOf(target: string): Promise<string> {
+  try {
+    return await realpath(target);
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw error;
+  }
+  const folder = await destinationOf(path.dirname(target));
+  const entry = path.join(folder, path.basename(target));
+  const link = await readlink(entry).catch(() => null);
+  return link === null ? entry : destinationOf(path.resolve(folder, link));
+}
+
+/**
+ * The one resolver for paths that a model or a client names. `root` must be a real path. The result has its links
+ * followed, so rules are applied to the file that would really be touched.
+ */
+export async function resolveWorkspacePath(root: string, given: string): Promise<WorkspacePath> {
+  const detail = 'Use a path inside the project, relative to its root.';
+  const context = { path: given };
+  if (given.includes('\0')) throw new ForgeError('INVALID_INPUT', 'A path cannot hold a NUL character.', { detail });
+
+  const named = path.resolve(root, given);
+  if (relativeInside(root, named) === null) {
+    throw new ForgeError('PATH_OUTSIDE_WORKSPACE', `"${given}" is outside the project.`, { detail, context });
+  }
+  const absolute = await destinationOf(named);
+  const relative = relativeInside(root, absolute);
+  if (relative === null) {
+    const message = `"${given}" leads out of the project through a link.`;
+    throw new ForgeError('SYMLINK_ESCAPE_DETECTED', message, { detail, context });
+  }
+  // Writing git's own files is as good as running a command. Windows ignores trailing dots and spaces.
+  if (/(^|\/)\.git[. ]*(\/|$)/i.test(relative)) {
+    throw new ForgeError('PATH_OUTSIDE_WORKSPACE', `"${given}" belongs to git, not to the project.`, {
+      detail,
+      context,
+    });
+  }
+  return { absolute, relative };
+}

@@ -1,0 +1,37 @@
+import Type, { type Static, type TObject, type TProperties } from 'typebox';
+import type { AgentRole, CheckKind } from '../domain/vocabulary';
+
+/** What a call would do. The gate judges these and knows nothing else about a tool. */
+export type Effect =
+  | { kind: 'read' | 'write' | 'delete'; path: string }
+  | { kind: 'command'; program: string; args: string[]; cwd: string }
+  | { kind: 'check'; check: CheckKind };
+
+/** Which process holds the handler. The broker's own tools move the task or start a recorded command. */
+export type ToolHome = 'indexer' | 'exec' | 'broker';
+
+export interface Tool<Home extends ToolHome = ToolHome, Args = Record<string, unknown>> {
+  description: string;
+  parameters: TObject;
+  roles: readonly AgentRole[];
+  home: Home;
+  /** Whether a call that was cut short may simply run again. */
+  idempotent: boolean;
+  effects(args: Args): Effect[];
+  /** The call in one line, for people. By default, the paths or the command of its effects. */
+  subject?(args: Args): string;
+}
+
+const reason = Type.Optional(Type.String({ description: 'Why, in a few words for the user.' }));
+
+export function defineTool<Home extends ToolHome, Properties extends TProperties>({
+  parameters,
+  ...tool
+}: Omit<Tool<Home, Static<TObject<Properties>>>, 'parameters'> & { parameters: Properties }): Tool<
+  Home,
+  Static<TObject<Properties>>
+> {
+  return { ...tool, parameters: Type.Object({ ...parameters, reason }) };
+}
+
+export const ProjectPath = Type.String({ minLength: 1, description: 'Relative to the project root, with "/".' });

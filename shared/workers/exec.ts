@@ -1,0 +1,106 @@
+import type { Change, FileSides, Selection } from '../domain/changes';
+import type { Command } from '../domain/command-line';
+import type { TaskBase } from '../domain/vocabulary';
+import type { ErrorData } from '../errors';
+import type { ToolsOf } from '../tools';
+
+/** Stored with the task, so later releases must read it. */
+export interface Worktree {
+  /** The top of the worktree. */
+  path: string;
+  /** The project's folder inside it; deeper than `path` where the project is a subfolder of its repository. */
+  root: string;
+  branch: string;
+  /** The tree that the task started from. */
+  baseTree: string;
+}
+
+/** Everything an exec worker knows of a task. It comes with each call, so a fresh worker can take over at any time. */
+export interface ExecScope {
+  taskId: string;
+  /** The real path of the user's folder. */
+  projectPath: string;
+  /** Null until the plan is approved, and again once the worktree is removed. */
+  worktree: Worktree | null;
+  /** Absolute folders under the data folder, made on first use. */
+  folders: {
+    /** For the project: the private git directory of a folder without git. */
+    project: string;
+    /** For this task's journals and other records. */
+    task: string;
+    /** Files that clients read by name. */
+    artifacts: string;
+    /** Where this task's worktree goes. */
+    worktree: string;
+  };
+  /** The variables for git and for commands. The worker's own never reach them. */
+  env: Record<string, string>;
+}
+
+export interface TreePair {
+  baseTree: string;
+  tree: string;
+}
+
+/** Paths are relative to the project. Both trees are pinned under `refs/forgepilot/`. */
+export interface Snapshot extends TreePair {
+  changes: Change[];
+}
+
+export interface CommandOutcome {
+  /** Null where it did not start or was ended by a signal. */
+  exitCode: number | null;
+  /** `PROCESS_START_FAILED`, `COMMAND_TIMEOUT` or `CANCELLED`; null where it ran to its own end. */
+  error: ErrorData | null;
+  durationMs: number;
+  /** The output for the model, without escape sequences: all of it, or its start and end. */
+  excerpt: string;
+}
+
+type Scoped<Params = unknown> = Params & { scope: ExecScope };
+
+export interface ExecProtocol {
+  /** Fails with the cause where git is missing or cannot work with the project. Writes nothing. */
+  checkGit(params: Scoped): null;
+  runTool(params: Scoped<{ name: ToolsOf<'exec'>; args: unknown }>): string;
+
+  /** Makes the worktree on a task branch, with the project's dependencies. Safe to repeat after being cut short. */
+  createWorktree(params: Scoped<{ base: TaskBase }>): { worktree: Worktree; warnings: string[] };
+  /** Removes the worktree and its branch, also half-made ones. The pinned trees stay. */
+  removeWorktree(params: Scoped): null;
+  /** The worktree against its base or, without one, the user's uncommitted work against HEAD. */
+  snapshot(params: Scoped): Snapshot;
+
+  /**
+   * Runs in the worktree and writes all output to the artifact `outputArtifact(runId)` as it comes. Files that a
+   * check creates are by-products, and stay out of later snapshots.
+   */
+  runCommand(
+    params: Scoped<Command & { runId: string; cwd: string; timeoutMs: number; isCheck: boolean }>,
+  ): CommandOutcome;
+  /** Ends the running commands with all their descendants, and returns once they are gone. */
+  stopCommands(params: null): null;
+
+  /** Writes the patch, byte for byte as `git apply` in the project's folder needs it, and names its artifact. */
+  writePatch(params: Scoped<TreePair>): string;
+  /** The patch as a model may see it: without sensitive files' content, and of bounded length. */
+  describePatch(params: Scoped<TreePair>): string;
+  writeFileSides(params: Scoped<TreePair & { change: Pick<Change, 'path' | 'from'> }>): FileSides;
+
+  /** Three-way, journalled, all or nothing. Returns the paths written. */
+  apply(params: Scoped<TreePair & Selection>): string[];
+  /** Reverts what `apply` wrote, in the same manner. Returns the paths written. */
+  rollback(params: Scoped): string[];
+  /** Undoes a half-written apply or rollback, and tells which of them last went through, with its paths. */
+  recover(params: Scoped): { state: 'untouched' | 'applied' | 'rolledBack'; paths: string[] };
+}
+
+/** The broker keeps these ids so that it can end the commands of a worker that is killed. */
+export interface ExecHostProtocol {
+  processStarted(params: { pid: number }): null;
+  processEnded(params: { pid: number }): null;
+}
+
+export function outputArtifact(runId: string): string {
+  return `output-${runId}.log`;
+}
