@@ -1,0 +1,157 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import type { Defer } from './cleanup';
+
+export interface ScriptedReply {
+  text?: string;
+  /** A string for `args` is sent as it is, to test arguments that are not JSON. */
+  calls?: { name: string; args: unknown }[];
+  /** Streams `text`, then waits for this before it finishes. */
+  holdUntil?: Promise<unknown>;
+  /** Takes over the response, for statuses and for streams of an unusual shape. */
+  raw?: (response: ServerResponse) => void;
+}
+
+export interface ModelRequest {
+  role: Role;
+  headers: IncomingHttpHeaders;
+  body: {
+    model: string;
+    messages: ({ role: string; content: string } & Record<string, unknown>)[];
+    tools?: { function: { name: string } }[];
+  } & Record<string, unknown>;
+  /** Settles when the connection ends, from either side. */
+  closed: Promise<unknown>;
+}
+
+type Role = 'planner' | 'coder' | 'reviewer' | 'analyst' | 'probe';
+export type Step = ScriptedReply | ((request: ModelRequest) => ScriptedReply | Promise<ScriptedReply>);
+export type Script = Partial<Record<Role, Step[]>>;
+
+export const says = (text: string): ScriptedReply => ({ text });
+export const calls = (name: string, args: unknown = {}): ScriptedReply => ({ calls: [{ name, args }] });
+export const edits = (path: string, oldText: string, newText: string) => calls('edit_file', { path, oldText, newText });
+export const plans = (expectedFiles: string[], expectedCommands: string[] = []) =>
+  calls('submit_plan', {
+    goal: 'Greet politely',
+    steps: [{ title: 'Edit', kind: 'edit', expectedFiles, expectedCommands }],
+  });
+export const fails = (status: number, message = 'No.', headers = {}): ScriptedReply => ({
+  raw: (response) =>
+    response
+      .writeHead(status, { 'content-type': 'application/json', ...headers })
+      .end(JSON.stringify({ error: { message } })),
+});
+
+/** A reply that streams some text and then stays open. `reached` gives its request; `release` lets it finish. */
+export function stall(reply: ScriptedReply = says('Thinking it over')) {
+  const reached = Promise.withResolvers<ModelRequest>();
+  const held = Promise.withResolvers<void>();
+  const step: Step = (request) => {
+    reached.resolve(request);
+    return { ...reply, holdUntil: held.promise };
+  };
+  return { step, reached: reached.promise, release: held.resolve };
+}
+
+const roleByTool = {
+  submit_plan: 'planner',
+  submit_review: 'reviewer',
+  edit_file: 'coder',
+  read_file: 'analyst',
+} as const;
+
+function lastWord(role: Role, offered: string[]): ScriptedReply {
+  if (role === 'reviewer') return calls('submit_review', { summary: 'The change is sound.', findings: [] });
+  return role === 'probe' && offered[0] ? calls(offered[0]) : says('That is all.');
+}
+
+/** Serves a script on loopback in both dialects: OpenAI's under `/v1`, and Ollama's under `/api`. */
+export async function startModelServer(defer: Defer, script: Script = {}, { apiKey }: { apiKey?: string } = {}) {
+  const steps = Object.fromEntries(Object.entries(script).map(([role, list]) => [role, [...list]]));
+  const requests: ModelRequest[] = [];
+  let callCount = 0;
+
+  async function streamOpenAi(response: ServerResponse, reply: ScriptedReply) {
+    const send = (data: object) => response.write(`data: ${JSON.stringify(data)}\n\n`);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const content of reply.text?.split(/(?<= )/) ?? []) send({ choices: [{ delta: { content } }] });
+    await reply.holdUntil;
+    reply.calls?.forEach(({ name, args }, index) => {
+      const text = typeof args === 'string' ? args : JSON.stringify(args);
+      send({
+        choices: [{ delta: { tool_calls: [{ index, id: `c${++callCount}`, function: { name, arguments: text } }] } }],
+      });
+    });
+    send({ choices: [{ delta: {}, finish_reason: reply.calls ? 'tool_calls' : 'stop' }] });
+    send({ choices: [], usage: { prompt_tokens: 100, completion_tokens: 10 } });
+    response.end('data: [DONE]\n\n');
+  }
+
+  async function streamOllama(response: ServerResponse, reply: ScriptedReply) {
+    const send = (message: object, rest = {}) =>
+      response.write(
+        `${JSON.stringify({ message: { role: 'assistant', content: '', ...message }, done: false, ...rest })}\n`,
+      );
+    response.writeHead(200, { 'content-type': 'application/x-ndjson' });
+    for (const content of reply.text?.split(/(?<= )/) ?? []) send({ content });
+    await reply.holdUntil;
+    for (const { name, args } of reply.calls ?? []) send({ tool_calls: [{ function: { name, arguments: args } }] });
+    send({}, { done: true, done_reason: 'stop', prompt_eval_count: 100, eval_count: 10 });
+    response.end();
+  }
+
+  const documents: Record<string, object> = {
+    '/v1/models': { data: [{ id: 'test-model' }] },
+    '/api/tags': { models: [{ name: 'test-model' }] },
+    '/api/show': { capabilities: ['completion', 'tools'], model_info: { 'test.context_length': 131_072 } },
+  };
+  const streams = { '/v1/chat/completions': streamOpenAi, '/api/chat': streamOllama } as Record<
+    string,
+    typeof streamOpenAi
+  >;
+
+  const server = createServer(async (incoming, response) => {
+    const [document, stream] = [documents[incoming.url!], streams[incoming.url!]];
+    if (apiKey && incoming.headers.authorization !== `Bearer ${apiKey}`) return fails(401, 'Wrong key.').raw!(response);
+    if (document) return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(document));
+    if (!stream) return response.writeHead(404).end();
+
+    const closed = new Promise((resolve) => response.on('close', resolve));
+    const body = (await json(incoming).catch(() => null)) as ModelRequest['body'] | null;
+    if (!body) return response.destroy();
+    const offered = body.tools?.map((tool) => tool.function.name) ?? [];
+    const role = Object.entries(roleByTool).find(([tool]) => offered.includes(tool))?.[1] ?? 'probe';
+    const request: ModelRequest = { role, headers: incoming.headers, body, closed };
+    requests.push(request);
+    const step = steps[role]?.shift() ?? lastWord(role, offered);
+    const reply = typeof step === 'function' ? await step(request) : step;
+    return reply.raw ? reply.raw(response) : stream(response, reply);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const close = () => server.close().closeAllConnections();
+  defer(close);
+
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const messages = (role: Role) => requests.findLast((request) => request.role === role)?.body.messages ?? [];
+  return {
+    /** The base URL for `ollama`. */
+    origin,
+    /** The base URL for `openai`. */
+    url: `${origin}/v1`,
+    requests,
+    close,
+    /** The text of a role's latest request. */
+    transcript: (role: Role) =>
+      messages(role)
+        .map(({ content }) => content)
+        .join('\n'),
+    /** The tool results in a role's latest request. */
+    toolResults: (role: Role) =>
+      messages(role).flatMap((message) => (message.role === 'tool' ? [message.content] : [])),
+  };
+}
+
+export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
