@@ -1,0 +1,90 @@
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+
+/** Long enough to remove a lock file, and short enough that cancelling takes well under a second. */
+const GRACE_MS = 250;
+/** A process that is stuck in the kernel outlives even SIGKILL, and is not waited for. */
+const KILL_WAIT_MS = 250;
+const POLL_MS = 20;
+
+const run = promisify(execFile);
+
+interface ProcessRow {
+  pid: number;
+  state: string;
+  /** The ids of its parent, its group and, where the system tells, its session. */
+  owners: number[];
+}
+
+function toRow([pid, state = '', ...owners]: string[]): ProcessRow {
+  return { pid: Number(pid), state, owners: owners.map(Number) };
+}
+
+function readProcStat(pid: string): ProcessRow[] {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+    // The program's name, in brackets, may itself hold spaces and brackets.
+    return [toRow([pid, ...stat.slice(stat.lastIndexOf(')') + 2).split(' ', 4)])];
+  } catch {
+    return [];
+  }
+}
+
+async function listProcesses(): Promise<ProcessRow[]> {
+  // Small Linux images have no ps.
+  if (process.platform === 'linux') {
+    return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? readProcStat(name) : []));
+  }
+  const { stdout } = await run('/bin/ps', ['-A', '-o', 'pid=,state=,ppid=,pgid=']).catch(() => ({ stdout: '' }));
+  return stdout.split('\n').flatMap((line) => (line.trim() ? [toRow(line.trim().split(/\s+/))] : []));
+}
+
+/** `family` grows with each look, so a child that left the group is still known once its parent has died. */
+async function findLiving(family: Set<number>): Promise<number[]> {
+  const rows = await listProcesses();
+  for (let known = 0; known < family.size;) {
+    known = family.size;
+    for (const { pid, owners } of rows) if (owners.some((owner) => family.has(owner))) family.add(pid);
+  }
+  return rows.filter(({ pid, state }) => family.has(pid) && !state.startsWith('Z')).map(({ pid }) => pid);
+}
+
+function send(signal: NodeJS.Signals, pids: number[]): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+      // It has ended already, or is not ours to end.
+    }
+  }
+}
+
+/**
+ * Ends a process that was started in a group of its own, with every descendant that can still be traced to it, and
+ * returns once they are gone. The process itself may have exited already.
+ */
+export async function endProcessTree(pid: number): Promise<void> {
+  // As group ids, 0 and 1 would mean our own group and every process.
+  if (!Number.isInteger(pid) || pid <= 1) return;
+  if (process.platform === 'win32') {
+    await run('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).catch(() => {});
+    return;
+  }
+  const family = new Set([pid]);
+  let living = await findLiving(family);
+  send('SIGTERM', living);
+  const killAt = Date.now() + GRACE_MS;
+  while (living.length > 0 && Date.now() < killAt) {
+    await sleep(POLL_MS);
+    living = await findLiving(family);
+  }
+  const giveUpAt = Date.now() + KILL_WAIT_MS;
+  send('SIGKILL', [-pid]);
+  while (living.length > 0 && Date.now() < giveUpAt) {
+    send('SIGKILL', living);
+    await sleep(POLL_MS);
+    living = await findLiving(family);
+  }
+}
