@@ -1,0 +1,15 @@
+import { serveBroker } from '@shared/node/worker-runtime';
+import { runHandler } from '@shared/tools';
+import type { IndexerProtocol } from '@shared/workers/indexer';
+import { detect } from './detection';
+import { listFiles } from './file-list';
+import { stopRipgrep } from './ripgrep';
+import { indexerTools } from './tools';
+
+serveBroker<IndexerProtocol>(
+  () => ({
+    detect: async (scope) => detect(scope.root, await listFiles(scope)),
+    runTool: ({ name, args, ...scope }) => runHandler(indexerTools, name, args, scope),
+  }),
+  () => Promise.resolve(stopRipgrep()),
+);
