@@ -1,0 +1,140 @@
+import type { Message } from '@shared/domain/conversation';
+import type { EventBody } from '@shared/domain/events';
+import type { ModelProfile } from '@shared/domain/model';
+import type { PlanVersion } from '@shared/domain/plan';
+import type { Check, Project } from '@shared/domain/project';
+import type { Review } from '@shared/domain/review';
+import type { Task, WaitingFor } from '@shared/domain/task';
+import type { TaskStatus, WorkingStatus } from '@shared/domain/task-status';
+import type { AgentRole, ApprovalMode, CheckKind, TaskBase, TaskMode } from '@shared/domain/vocabulary';
+import type { ErrorCode, ErrorData } from '@shared/errors';
+import type { Snapshot, Worktree } from '@shared/workers/exec';
+
+// What the database holds, less the `tenant` column, which `Table` owns. Changing a shape here needs a migration.
+
+export type ProjectRow = Project;
+
+export interface SettingRow {
+  name: string;
+  value: unknown;
+}
+
+export interface ModelProfileRow extends ModelProfile {
+  keychainAccount: string | null;
+  isDefault: boolean;
+}
+
+export interface TaskOptions {
+  approval: ApprovalMode;
+  base: TaskBase;
+  checks: Check[];
+  approvePlan: boolean;
+  apply: boolean;
+}
+
+/** What the limits count. */
+export interface TaskCounters {
+  rounds: number;
+  repairs: number;
+  /** Replies in a row that should have submitted a plan or a review, and did not. */
+  invalidReplies: number;
+  /** The digest of the last call, and how often in a row it was made. */
+  lastCall: string;
+  repeatedCalls: number;
+  questions: Partial<Record<AgentRole, number>>;
+}
+
+export interface TaskRow {
+  id: string;
+  /** Counts a tenant's tasks in the order of their creation. */
+  number: number;
+  projectId: string;
+  createdBy: string;
+  title: string;
+  goal: string;
+  mode: TaskMode;
+  options: TaskOptions;
+  status: TaskStatus;
+  /** The working status that the task is in, was last in, or will begin with. */
+  resumeAt: WorkingStatus;
+  waitingFor: WaitingFor | null;
+  model: Task['model'];
+  worktree: Worktree | null;
+  /** The newest plan and patch; 0 before the first. */
+  planVersion: number;
+  planApproved: boolean;
+  patchVersion: number;
+  summary: string | null;
+  /** Text for the model's next round. It waits here because nothing may come between a call and its result. */
+  inbox: string[];
+  counters: TaskCounters;
+  usage: Task['usage'];
+  /** Set while the user's files are being written, so that a crash in the middle is noticed. */
+  writing: 'apply' | 'rollback' | null;
+  applied: string[] | null;
+  error: ErrorData | null;
+  sequence: number;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface EventRow {
+  taskId: string;
+  sequence: number;
+  time: string;
+  type: EventBody['type'];
+  body: EventBody;
+}
+
+export interface MessageRow {
+  taskId: string;
+  /** One conversation with the model: a role's, or for the reviewer one for each patch. */
+  thread: string;
+  position: number;
+  content: Message;
+  createdAt: string;
+}
+
+export interface PlanRow extends PlanVersion {
+  taskId: string;
+  createdAt: string;
+}
+
+export interface ToolCallRow {
+  taskId: string;
+  id: string;
+  thread: string;
+  role: AgentRole;
+  name: string;
+  arguments: string;
+  /** A call found `started` when its turn begins was cut short. */
+  state: 'pending' | 'started' | 'finished';
+  /** `allowed` and `refused` are the gate's; `approved` and `rejected` are the user's. */
+  decision: 'allowed' | 'refused' | 'approved' | 'rejected' | null;
+  errorCode: ErrorCode | null;
+  startedAt: string | null;
+  finishedAt: string | null;
+}
+
+export interface PatchRow extends Snapshot {
+  taskId: string;
+  version: number;
+  review: Review | null;
+  createdAt: string;
+}
+
+export interface CommandRunRow {
+  taskId: string;
+  number: number;
+  callId: string | null;
+  command: string;
+  cwd: string;
+  checkKind: CheckKind | null;
+  /** The tree that a check is evidence for; null for other commands, and for a check that was cut short. */
+  tree: string | null;
+  exitCode: number | null;
+  errorCode: ErrorCode | null;
+  startedAt: string;
+  /** Null while it runs. */
+  durationMs: number | null;
+}
