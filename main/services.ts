@@ -1,0 +1,11 @@
+import type { Log } from './logging';
+import type { Store } from './store/store';
+import type { Supervisor } from './supervisor/supervisor';
+
+/** What every part of the broker stands on. */
+export interface Services {
+  dataFolder: string;
+  store: Store;
+  supervisor: Supervisor;
+  log: Log;
+}

@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WorkerKind } from '@shared/domain/vocabulary';
+import { ForgeError } from '@shared/errors';
+import { distPath } from '@shared/node/installation';
+import { endProcessTree } from '@shared/node/process-tree';
+import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
+import type { ExecHostProtocol } from '@shared/workers/exec';
+import type { Host, WorkerProcess } from '../host';
+import type { Log } from '../logging';
+
+export interface SupervisionPolicy {
+  pingIntervalMs: number;
+  /** Counted in pings and not in time, so that a laptop's sleep is not taken for a hang. */
+  maxMissedPings: number;
+  /** Doubles with each crash. */
+  firstBackoffMs: number;
+  maxRestarts: number;
+  /** A shared worker's crashes are forgotten after this long. A task's count until the task stops. */
+  crashMemoryMs: number;
+  /** How long a worker may take to end its commands before it is killed. */
+  exitGraceMs: number;
+  /** A shared worker exits after this long without a call. */
+  idleMs: number;
+}
+
+export interface SlotOptions {
+  kind: WorkerKind;
+  taskId: string | null;
+  forkWorker: Host['forkWorker'];
+  policy: SupervisionPolicy;
+  log: Log;
+}
+
+type AnyProtocol = Record<string, (params: unknown) => unknown>;
+
+interface Worker {
+  process: WorkerProcess;
+  peer: Peer<AnyProtocol>;
+  /** Settles once the process and its commands are gone. */
+  gone: Promise<void>;
+  dismissed: boolean;
+}
+
+/** The place of one worker: it starts the process on demand, watches it, and replaces it after a crash. */
+export class WorkerSlot {
+  /** Answers the worker's own calls. */
+  host: Dispatch;
+  private readonly commands = new Set<number>();
+  private worker: Worker | null = null;
+  private starting: Promise<Worker> | null = null;
+  private crashTimes: number[] = [];
+  private callsUnderWay = 0;
+  private idleTimer?: NodeJS.Timeout;
+
+  constructor(readonly options: SlotOptions) {
+    this.host = dispatchTo<ExecHostProtocol>({
+      processStarted: ({ pid }) => (this.commands.add(pid), null),
+      processEnded: ({ pid }) => (this.commands.delete(pid), null),
+    });
+  }
+
+  get pid(): number | null {
+    return this.worker?.process.pid ?? null;
+  }
+
+  async call(method: string, params: unknown): Promise<unknown> {
+    clearTimeout(this.idleTimer);
+    this.callsUnderWay++;
+    try {
+      this.starting ??= this.start().finally(() => (this.starting = null));
+      return await (await this.starting).peer.call(method, params);
+    } finally {
+      if (--this.callsUnderWay === 0 && this.options.taskId === null) {
+        this.idleTimer = setTimeout(() => void this.stop(), this.options.policy.idleMs).unref();
+      }
+    }
+  }
+
+  /** Ends the process, if there is one. Its pending calls are rejected, and it does not count as a crash. */
+  async stop(): Promise<void> {
+    clearTimeout(this.idleTimer);
+    const worker = (await this.starting?.catch(() => null)) ?? this.worker;
+    if (!worker) return;
+    worker.dismissed = true;
+    worker.process.kill('SIGTERM');
+    const deadline = setTimeout(() => worker.process.kill('SIGKILL'), this.options.policy.exitGraceMs);
+    await worker.gone;
+    clearTimeout(deadline);
+  }
+
+  private async start(): Promise<Worker> {
+    if (this.worker && !this.worker.dismissed) return this.worker;
+    await this.worker?.gone;
+    await this.backOff();
+    const { kind, taskId, forkWorker, log } = this.options;
+    const process = await forkWorker(distPath(kind, 'index.js')).catch((cause: Error) => {
+      throw this.cannotStart(`could not start: ${cause.message}`);
+    });
+    log.info({ module: 'supervisor', operation: `${kind}.start`, task: taskId, workerPid: process.pid });
+
+    const peer = connect<AnyProtocol>(process.channel, `The ${kind} worker`, (method, params) =>
+      this.host(method, params),
+    );
+    const worker: Worker = { process, peer, dismissed: false, gone: peer.closed.then(() => this.bury(worker)) };
+    this.watch(worker);
+    return (this.worker = worker);
+  }
+
+  private async backOff(): Promise<void> {
+    const { policy, taskId } = this.options;
+    if (taskId === null) this.crashTimes = this.crashTimes.filter((time) => Date.now() - time < policy.crashMemoryMs);
+    const crashes = this.crashTimes.length;
+    if (crashes > policy.maxRestarts) throw this.cannotStart(`stopped ${crashes} times and was not started again`);
+    if (crashes > 0) await sleep(policy.firstBackoffMs * 2 ** (crashes - 1));
+  }
+
+  private watch({ process, peer }: Worker): void {
+    const { kind, taskId, policy, log } = this.options;
+    let missed = 0;
+    const timer = setInterval(() => {
+      if (missed++ < policy.maxMissedPings) {
+        peer.call('ping', null).then(
+          () => (missed = 0),
+          () => {},
+        );
+        return;
+      }
+      log.info({ module: 'supervisor', operation: `${kind}.hung`, task: taskId, workerPid: process.pid });
+      process.kill('SIGKILL');
+    }, policy.pingIntervalMs);
+    void peer.closed.then(() => clearInterval(timer));
+  }
+
+  private async bury(worker: Worker): Promise<void> {
+    const { kind, taskId, log } = this.options;
+    if (!worker.dismissed) {
+      worker.dismissed = true;
+      this.crashTimes.push(Date.now());
+      const entry = { module: 'supervisor', task: taskId, workerPid: worker.process.pid } as const;
+      log.info({ ...entry, operation: `${kind}.crash`, errorCode: 'PROCESS_EXITED' });
+    }
+    await Promise.allSettled([worker.process.exited, ...[...this.commands].map((pid) => endProcessTree(pid))]);
+    this.commands.clear();
+    this.worker = null;
+  }
+
+  private cannotStart(cause: string): ForgeError {
+    return new ForgeError('PROCESS_START_FAILED', `The ${this.options.kind} worker ${cause}.`, {
+      detail: 'Check the free memory, run "forgepilot doctor", and try again in a minute.',
+      recoverable: true,
+      context: { worker: this.options.kind },
+    });
+  }
+}
