@@ -10,7 +10,8 @@ export const tools = { ...readingTools, ...editingTools, ...commandTools, ...wor
 
 type Tools = typeof tools;
 export type ToolName = keyof Tools;
-export type ToolArgs<Name extends ToolName> = Tools[Name] extends Tool<ToolHome, infer Args> ? Args : never;
+export type ToolArgs<Name extends ToolName> =
+  Tools[Name] extends Tool<ToolHome, infer Args> ? Args & { reason?: string } : never;
 export type ToolsOf<Home extends ToolHome> = {
   [Name in ToolName]: Tools[Name]['home'] extends Home ? Name : never;
 }[ToolName];

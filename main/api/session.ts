@@ -1,0 +1,126 @@
+import { api, type BrokerProtocol, type ClientProtocol } from '@shared/api';
+import type { BrokerInfo } from '@shared/api/system';
+import { Caller } from '@shared/domain/caller';
+import { ForgeError } from '@shared/errors';
+import type { Channel } from '@shared/rpc/channel';
+import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
+import type { WebServer, WebServerOptions } from '../host';
+import type { TaskWatcher } from '../tasks/ledger';
+import { presentTask } from '../tasks/present';
+import { findProblems } from '../validation';
+import type { ApiServices } from './context';
+import { modelHandlers } from './models';
+import { projectHandlers } from './projects';
+import { settingsHandlers } from './settings';
+import { taskHandlers } from './tasks';
+
+/** What a session needs of the broker itself. */
+export interface BrokerControl {
+  info: BrokerInfo;
+  isStopping(): boolean;
+  stop(options: { atToolBoundary?: boolean }): Promise<void>;
+  serveWeb(options: WebServerOptions): Promise<WebServer>;
+}
+
+type OpenProtocol = Pick<BrokerProtocol, 'system.status' | 'system.stop'>;
+type SessionProtocol = Omit<BrokerProtocol, keyof OpenProtocol | 'session.begin'>;
+
+const callerHint =
+  'FORGEPILOT_TENANT takes letters, digits, "-" and "_"; FORGEPILOT_ROLE is viewer, developer, operator or admin.';
+
+/** One client's connection. Everything that arrives is checked against its schema before a handler sees it. */
+export class Session {
+  readonly peer: Peer<ClientProtocol>;
+  /** Only the socket is attached without a caller, and only the data folder's owner can reach it. */
+  private readonly isOwner: boolean;
+  private readonly subscriptions = new Set<string>();
+  private dispatchInSession: Dispatch | null = null;
+
+  constructor(
+    channel: Channel,
+    private readonly services: ApiServices,
+    private readonly broker: BrokerControl,
+    fixedCaller?: Caller,
+  ) {
+    this.isOwner = fixedCaller === undefined;
+    this.peer = connect<ClientProtocol>(channel, 'The client', async (method, params) => {
+      const operation = Object.hasOwn(api, method) ? (method as keyof BrokerProtocol) : null;
+      try {
+        if (!operation) throw new ForgeError('INVALID_INPUT', `There is no method "${method}".`);
+        if (fixedCaller && !this.dispatchInSession) this.begin(fixedCaller);
+        return await this.handle(operation, params);
+      } catch (error) {
+        services.log.failure({ module: 'api', operation: operation ?? 'unknown' }, error);
+        throw error;
+      }
+    });
+  }
+
+  private handle(method: keyof BrokerProtocol, params: unknown): unknown {
+    const problems = findProblems(api[method].params, params);
+    if (problems) {
+      const detail = method === 'session.begin' ? callerHint : 'Correct it and try again.';
+      throw new ForgeError('INVALID_INPUT', `The request is not valid: ${problems}.`, { detail, context: { method } });
+    }
+    if (method === 'system.status') return { broker: this.broker.info, workers: this.services.supervisor.list() };
+    if (method === 'system.stop' || method === 'system.serve' || method === 'session.begin') this.requireOwner(method);
+    if (method === 'system.stop') return this.broker.stop(params as { atToolBoundary?: boolean }).then(() => null);
+    if (this.broker.isStopping()) {
+      throw new ForgeError('PROCESS_EXITED', 'The broker is stopping.', { detail: 'Try again.', recoverable: true });
+    }
+    if (method === 'session.begin') return this.begin((params as { caller: Caller }).caller);
+    if (!this.dispatchInSession) throw new ForgeError('INVALID_INPUT', `"${method}" needs "session.begin" first.`);
+    return this.dispatchInSession(method, params);
+  }
+
+  private requireOwner(method: string): void {
+    if (!this.isOwner) throw new ForgeError('TOOL_NOT_ALLOWED', `"${method}" is for the command line alone.`);
+  }
+
+  private begin(caller: Caller): null {
+    if (this.dispatchInSession) throw new ForgeError('INVALID_INPUT', 'This connection already has a session.');
+    const problems = findProblems(Caller, caller);
+    if (problems)
+      throw new ForgeError('INVALID_INPUT', `The identity is not valid: ${problems}.`, { detail: callerHint });
+
+    const { services, broker, peer } = this;
+    const { identity } = caller;
+    const watcher = this.watcherFor(caller);
+    services.ledger.watchers.add(watcher);
+    void peer.closed.then(() => services.ledger.watchers.delete(watcher));
+
+    this.dispatchInSession = dispatchTo<SessionProtocol>({
+      ...projectHandlers(services, caller),
+      ...taskHandlers(services, caller),
+      ...modelHandlers(services, caller),
+      ...settingsHandlers(services, caller),
+      'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
+      'events.subscribe': async ({ taskId }) => {
+        this.subscriptions.add(
+          taskId === undefined ? '*' : (await services.ledger.resolve(identity.tenant, taskId)).id,
+        );
+        return null;
+      },
+      'system.serve': async (options) => {
+        const server = await broker.serveWeb({ ...options, caller });
+        peer.closed
+          .then(() => server.close())
+          .catch((error: unknown) => services.log.failure({ module: 'api', operation: 'system.serve' }, error));
+        return { origin: server.origin };
+      },
+    });
+    return null;
+  }
+
+  private watcherFor({ identity }: Caller): TaskWatcher {
+    const { peer, subscriptions } = this;
+    return {
+      watches: ({ tenant, id }) => tenant === identity.tenant && (subscriptions.has('*') || subscriptions.has(id)),
+      committed(events, record) {
+        for (const event of events) peer.notify('event', event);
+        if (record) peer.notify('task', presentTask(record, identity.role));
+      },
+      streamed: (delta) => peer.notify('delta', delta),
+    };
+  }
+}

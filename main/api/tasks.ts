@@ -1,0 +1,78 @@
+import type { TaskEvent } from '@shared/domain/events';
+import type { Task } from '@shared/domain/task';
+import { ForgeError } from '@shared/errors';
+import { LessThan, MoreThan } from 'typeorm';
+import { fitPage, PAGE_ROWS } from '../store/paging';
+import type { ActionRequest } from '../tasks/actions';
+import { readArtifactChunk, writeFileSides, writePatch } from '../tasks/artifacts';
+import { createTask } from '../tasks/create';
+import { answer, approve, reject, resume, send } from '../tasks/decisions';
+import { presentTask } from '../tasks/present';
+import { loadRecord, type TaskRecord } from '../tasks/record';
+import type { HandlerFactory } from './context';
+
+/** Each listed task costs several queries, and about this many ordinary ones fill a page. */
+const TASKS_PER_PAGE = 25;
+
+export const taskHandlers: HandlerFactory<'tasks' | 'events' | 'artifacts', 'events.subscribe'> = (
+  services,
+  caller,
+) => {
+  const { store, ledger, engine, actions, dataFolder } = services;
+  const { tenant, role } = caller.identity;
+  const present = (record: TaskRecord): Task => presentTask(record, role);
+  const about = async ({ taskId, seen }: { taskId: string; seen?: number }): Promise<ActionRequest> => ({
+    caller,
+    ref: await ledger.resolve(tenant, taskId),
+    seen,
+  });
+
+  return {
+    'tasks.create': async (request) => {
+      const ref = await createTask(services, caller, request);
+      engine.wake(ref, caller);
+      return present(await ledger.read(ref));
+    },
+    'tasks.list': ({ projectId, cursor }) =>
+      store.transact(tenant, async (tables) => {
+        const before = cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor);
+        if (!Number.isSafeInteger(before))
+          throw new ForgeError('INVALID_INPUT', 'The cursor is not one that a page gave.');
+        const where = { number: LessThan(before), ...(projectId !== undefined && { projectId }) };
+        const rows = await tables.tasks.find(where, { order: { number: 'DESC' }, take: TASKS_PER_PAGE + 1 });
+        const records = await Promise.all(rows.slice(0, TASKS_PER_PAGE).map((row) => loadRecord(tables, row)));
+        const tasks = fitPage(records.map(present));
+        return { tasks, next: rows.length > tasks.length ? String(rows[tasks.length - 1]?.number) : null };
+      }),
+    'tasks.get': async (params) => present(await ledger.read((await about(params)).ref)),
+
+    'tasks.approve': async (params) => present(await actions.decide('approve', await about(params), approve)),
+    'tasks.reject': async (params) =>
+      present(await actions.decide('reject', await about(params), (task) => reject(task, params.message ?? ''))),
+    'tasks.answer': async (params) =>
+      present(await actions.decide('answer', await about(params), (task) => answer(task, params.answers))),
+    'tasks.send': async (params) =>
+      present(await actions.decide('send', await about(params), (task) => send(task, params.text))),
+    'tasks.resume': async (params) => present(await actions.decide('resume', await about(params), resume)),
+    'tasks.pause': async (params) => present(await actions.pause(await about(params))),
+    'tasks.cancel': async (params) => present(await actions.cancel(await about(params))),
+    'tasks.apply': async ({ files, hunks, ...params }) =>
+      present(await actions.apply(await about(params), { files, hunks })),
+    'tasks.rollback': async (params) => present(await actions.rollback(await about(params))),
+
+    'tasks.diff': async (params) => ({ artifact: await writePatch(actions.contextFor(await about(params))) }),
+    'tasks.fileSides': async (params) => writeFileSides(actions.contextFor(await about(params)), params.path),
+    'artifacts.read': async (params) =>
+      readArtifactChunk(dataFolder, (await about(params)).ref.id, params.artifact, params.offset),
+
+    'events.list': async (params) => {
+      const where = { taskId: (await about(params)).ref.id, sequence: MoreThan(params.after) };
+      const rows = await store.transact(tenant, ({ events }) =>
+        events.find(where, { order: { sequence: 'ASC' }, take: PAGE_ROWS }),
+      );
+      return fitPage(
+        rows.map(({ taskId, sequence, time, body }): TaskEvent => ({ version: 1, taskId, sequence, time, ...body })),
+      );
+    },
+  };
+};

@@ -1,0 +1,57 @@
+import { canMove, isEnded, isRunning, type TaskAction, taskActions } from '@shared/domain/task-status';
+import { modeEdits, type UserRole } from '@shared/domain/vocabulary';
+import { ForgeError } from '@shared/errors';
+import type { TaskRow } from '../store/rows';
+
+const decides = ({ status }: TaskRow): boolean =>
+  status === 'awaitingPlanApproval' || status === 'awaitingToolApproval';
+const isResumable = ({ status, error }: TaskRow): boolean =>
+  status === 'paused' || status === 'interrupted' || (status === 'failed' && error?.recoverable === true);
+
+const stateAllows: Record<TaskAction, (row: TaskRow) => boolean> = {
+  approve: decides,
+  reject: decides,
+  answer: ({ status }) => status === 'clarifying',
+  send: (row) =>
+    row.mode !== 'review' &&
+    row.writing === null &&
+    (!isEnded(row.status) || isResumable(row) || (row.status === 'completed' && row.mode === 'analyze')),
+  pause: ({ status }) => isRunning(status),
+  resume: isResumable,
+  cancel: ({ status }) => canMove(status, 'cancelled'),
+  apply: ({ status }) => status === 'awaitingPatchApproval',
+  rollback: ({ status, applied }) => (status === 'completed' ? applied !== null : canMove(status, 'rolledBack')),
+};
+
+function roleAllows(role: UserRole, action: TaskAction, row: TaskRow): boolean {
+  return role !== 'viewer' || (!modeEdits(row.mode) && !row.planApproved && action !== 'approve');
+}
+
+export function allowedActions(row: TaskRow, role: UserRole): TaskAction[] {
+  return taskActions.filter((action) => stateAllows[action](row) && roleAllows(role, action, row));
+}
+
+export function refuseViewer(role: UserRole, deed: string): void {
+  if (role !== 'viewer') return;
+  throw new ForgeError('TOOL_NOT_ALLOWED', `A viewer cannot ${deed}.`, { detail: 'Ask someone with another role.' });
+}
+
+/** `seen` is the sequence of the task as the user saw it, where their decision is about something that it showed. */
+export function requireAction(row: TaskRow, role: UserRole, action: TaskAction, seen?: number): void {
+  if (!roleAllows(role, action, row)) refuseViewer(role, `use "${action}" on this task`);
+  const actions = allowedActions(row, role);
+  const context = { taskId: row.id, status: row.status, actions };
+  if (!actions.includes(action)) {
+    throw new ForgeError('INVALID_TASK_STATE', `"${action}" does not apply to this task, which is ${row.status}.`, {
+      detail: actions.length > 0 ? `What you can do now: ${actions.join(', ')}.` : 'It has ended. Start a new task.',
+      context,
+    });
+  }
+  if (seen !== undefined && seen !== row.sequence) {
+    throw new ForgeError('INVALID_TASK_STATE', 'The task has changed since you looked at it.', {
+      detail: 'Look at it again, then decide.',
+      recoverable: true,
+      context,
+    });
+  }
+}

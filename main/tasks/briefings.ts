@@ -1,0 +1,127 @@
+import { formatCommand } from '@shared/domain/command-line';
+import type { EventBody } from '@shared/domain/events';
+import type { Question } from '@shared/domain/plan';
+import type { TaskMode } from '@shared/domain/vocabulary';
+import { In } from 'typeorm';
+import { redact } from '../gate/redact';
+import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
+import { judgeEffects } from '../tools/admission';
+import { runInWorker } from '../tools/pipeline';
+import { execScope, type TaskRun } from './context';
+import type { TaskRecord } from './record';
+
+// The messages that open each role's conversation. The roles' standing instructions are with the agent.
+
+const modeGuidance: Partial<Record<TaskMode, string>> = {
+  fix: 'This is a bug fix. Find the cause, change as little as fixes it, and cover it with a test where you can.',
+  test: "This task is about tests. Follow the style of the project's tests, and leave the code under test alone.",
+  refactor: 'This is a refactoring. Behaviour and public interfaces must stay as they are.',
+  docs: 'This task is about documentation. Check each statement against the code, and change no behaviour.',
+};
+
+function sections(parts: Record<string, string | null | undefined>): string {
+  return Object.entries(parts)
+    .flatMap(([title, body]) => (body ? [`# ${title}\n${body.trim()}`] : []))
+    .join('\n\n');
+}
+
+function bullets(lines: string[]): string {
+  return lines.map((line) => `- ${line}`).join('\n');
+}
+
+export function describeAnswers(questions: Question[], answers: string[]): string {
+  return questions
+    .map(({ text }, index) => `Question: ${text}\nAnswer: ${answers[index] || '(none given)'}`)
+    .join('\n\n');
+}
+
+async function projectInstructions(run: TaskRun, record: TaskRecord): Promise<string | null> {
+  const path = 'AGENTS.md';
+  try {
+    // It could be a link to a secret, so it passes the gate like any other read.
+    await judgeEffects([{ kind: 'read', path }], record, run.caller.identity.role);
+    return redact(await onceMoreIfWorkerDies(() => runInWorker(run, record, 'read_file', { path })), null);
+  } catch {
+    return null;
+  }
+}
+
+/** What the user has said since the request, for the roles that were not there. */
+async function userRemarks({ store, ref }: TaskRun): Promise<string> {
+  const type = In<EventBody['type']>(['questions-required', 'questions-answered', 'plan-rejected', 'user-message']);
+  const rows = await store.transact(ref.tenant, ({ events }) =>
+    events.find({ taskId: ref.id, type }, { order: { sequence: 'ASC' } }),
+  );
+  let questions: Question[] = [];
+  const remarks: string[] = [];
+  for (const { body } of rows) {
+    if (body.type === 'questions-required') questions = body.questions;
+    if (body.type === 'questions-answered') remarks.push(describeAnswers(questions, body.answers));
+    if (body.type === 'plan-rejected' && body.feedback) remarks.push(`On an earlier plan: ${body.feedback}`);
+    if (body.type === 'user-message') remarks.push(body.text);
+  }
+  return remarks.join('\n\n');
+}
+
+function describeChecks({ row, project }: TaskRecord): string {
+  if (project.trust === 'write') return 'The user does not allow commands in this project, so nothing can be run.';
+  if (row.options.checks.length === 0) return 'The project has no known checks.';
+  const checks = bullets(row.options.checks.map((check) => `${check.kind}: ${formatCommand(check)}`));
+  return `These run by themselves once the code is written:\n${checks}`;
+}
+
+async function commonSections(run: TaskRun, record: TaskRecord): Promise<Record<string, string | null | undefined>> {
+  const [summary, instructions] = await Promise.all([
+    onceMoreIfWorkerDies(() => runInWorker(run, record, 'get_project_summary', {})),
+    projectInstructions(run, record),
+  ]);
+  return {
+    Project: summary,
+    "The project's instructions, from AGENTS.md": instructions,
+    Request: record.row.goal,
+    'Kind of task': modeGuidance[record.row.mode],
+  };
+}
+
+export async function analystBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
+  return sections(await commonSections(run, record));
+}
+
+export async function plannerBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
+  const fromHead =
+    'The work will start from the last commit. The uncommitted changes that you can see will not be there.';
+  return sections({
+    ...(await commonSections(run, record)),
+    Checks: describeChecks(record),
+    'Starting point': record.row.options.base === 'head' ? fromHead : null,
+  });
+}
+
+export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
+  const { files = [], commands = [] } = record.plan?.grant ?? {};
+  return sections({
+    ...(await commonSections(run, record)),
+    'What the user added': await userRemarks(run),
+    'The approved plan': JSON.stringify(record.plan?.content, null, 1),
+    'Files that the plan lets you write': bullets(files) || 'None.',
+    'Commands that the plan lets you run': bullets(commands),
+    Checks: describeChecks(record),
+  });
+}
+
+export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
+  const { row, plan, patch, checks } = record;
+  const scope = execScope(run, record);
+  const diff = patch && (await run.exec.call('describePatch', { scope, baseTree: patch.baseTree, tree: patch.tree }));
+  const results = checks
+    .filter(({ stale }) => !stale)
+    .map(({ command, passed }) => `${command}: ${passed ? 'passed' : 'FAILED'}`);
+  return sections({
+    "The project's instructions, from AGENTS.md": await projectInstructions(run, record),
+    Request: row.goal,
+    'What the user added': await userRemarks(run),
+    "The plan's goal": plan?.content.goal,
+    'Checks on this change': bullets(results) || 'None have run.',
+    'The change': diff && redact(diff, run.caller.model.apiKey ?? null),
+  });
+}

@@ -1,0 +1,96 @@
+import { type Command, formatCommand } from '@shared/domain/command-line';
+import type { CheckKind } from '@shared/domain/vocabulary';
+import { type ErrorData, toErrorData } from '@shared/errors';
+import { type CommandOutcome, outputArtifact } from '@shared/workers/exec';
+import { redact } from '../gate/redact';
+import { readSettings } from '../settings';
+import { recordChanges } from './changes';
+import { execScope, type TaskRun } from './context';
+import type { TaskChange } from './task-change';
+
+interface CommandRequest extends Command {
+  cwd?: string;
+  timeoutSeconds?: number;
+  /** Null for the engine's own checks. */
+  callId: string | null;
+}
+
+export interface CommandReport {
+  passed: boolean;
+  error: ErrorData | null;
+  /** For the model. */
+  text: string;
+}
+
+type Ending = Pick<CommandOutcome, 'exitCode' | 'error' | 'durationMs'>;
+
+export async function finishCommandRun(
+  task: TaskChange,
+  number: number,
+  { exitCode, error, durationMs }: Ending,
+  tree: string | null = null,
+): Promise<void> {
+  const fields = { exitCode, errorCode: error?.code ?? null, durationMs, tree };
+  await task.tables.commandRuns.update({ taskId: task.row.id, number }, fields);
+  const passed = exitCode === 0 && error === null;
+  task.emit({ type: 'command-finished', runId: String(number), passed, exitCode, error, durationMs });
+}
+
+async function startCommandRun(
+  task: TaskChange,
+  run: { callId: string | null; command: string; cwd: string; checkKind: CheckKind | null },
+): Promise<number> {
+  const taskId = task.row.id;
+  const number = ((await task.tables.commandRuns.first({ taskId }, { number: 'DESC' }))?.number ?? 0) + 1;
+  const unknownYet = { tree: null, exitCode: null, errorCode: null, durationMs: null };
+  await task.tables.commandRuns.insert({ taskId, number, ...run, ...unknownYet, startedAt: task.time });
+  const runId = String(number);
+  const { callId, command, checkKind } = run;
+  task.emit({ type: 'command-started', runId, callId, command, check: checkKind, output: outputArtifact(runId) });
+  return number;
+}
+
+function describeOutcome(command: string, runId: string, { exitCode, error, excerpt }: CommandOutcome): string {
+  const ownEnd = exitCode === null ? 'Ended by a signal.' : `Exit code ${exitCode}.`;
+  const ending = error ? `${error.code}: ${error.message} ${error.detail}`.trim() : ownEnd;
+  return `$ ${command}\n${ending}\n${excerpt.trim() ? `Output (id "${runId}"):\n${excerpt}` : 'No output.'}`;
+}
+
+/** Runs a command that has been allowed, and records it. One of the task's checks counts as a check whoever asks. */
+export async function runCommand(run: TaskRun, request: CommandRequest): Promise<CommandReport> {
+  const { ledger, store, ref, exec, signal } = run;
+  const { program, args, cwd = '.', callId, timeoutSeconds = Infinity } = request;
+  const record = await ledger.read(ref);
+  const command = formatCommand(request);
+  const check = cwd === '.' ? record.row.options.checks.find((known) => formatCommand(known) === command) : undefined;
+  const { commandTimeoutSeconds } = await store.transact(ref.tenant, readSettings);
+  const timeoutMs = Math.ceil(Math.min(timeoutSeconds, commandTimeoutSeconds) * 1000);
+
+  signal.throwIfAborted();
+  const startedAt = Date.now();
+  const number = await ledger.change(ref, (task) =>
+    startCommandRun(task, { callId, command, cwd, checkKind: check?.kind ?? null }),
+  );
+  const runId = String(number);
+  try {
+    signal.throwIfAborted();
+    const scope = execScope(run, record);
+    const outcome = await exec.call('runCommand', {
+      scope,
+      program,
+      args,
+      cwd,
+      runId,
+      timeoutMs,
+      isCheck: Boolean(check),
+    });
+    const tree = check && outcome.error?.code !== 'CANCELLED' ? await recordChanges(run) : null;
+    await ledger.change(ref, (task) => finishCommandRun(task, number, outcome, tree));
+    const text = redact(describeOutcome(command, runId, outcome), run.caller.model.apiKey ?? null);
+    return { passed: outcome.exitCode === 0 && outcome.error === null, error: outcome.error, text };
+  } catch (error) {
+    const ending = { exitCode: null, error: toErrorData(error), durationMs: Date.now() - startedAt };
+    await ledger.change(ref, (task) => finishCommandRun(task, number, ending));
+    throw error;
+  }
+}

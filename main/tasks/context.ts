@@ -1,0 +1,53 @@
+import path from 'node:path';
+import type { Caller } from '@shared/domain/caller';
+import type { Remote } from '@shared/rpc/peer';
+import type { ExecProtocol, ExecScope } from '@shared/workers/exec';
+import type { LimitFunction } from 'p-limit';
+import type { Services } from '../services';
+import type { Ledger, TaskRef } from './ledger';
+import type { TaskRecord } from './record';
+
+export interface TaskServices extends Services {
+  ledger: Ledger;
+  /** One apply or rollback at a time. Projects can lie inside each other, so the queue is not one for each. */
+  userFileWrites: LimitFunction;
+}
+
+/** What work on one task needs. */
+export interface TaskContext extends TaskServices {
+  ref: TaskRef;
+  /** The task's own exec worker while it runs, and the shared one for what the user asks in between. */
+  exec: Remote<ExecProtocol>;
+  commandEnv: Record<string, string>;
+}
+
+/** The same, while the engine drives the task. */
+export interface TaskRun extends TaskContext {
+  caller: Caller;
+  /** Aborted by pause, cancel and the broker's stop. */
+  signal: AbortSignal;
+}
+
+export function artifactFolder(dataFolder: string, taskId: string): string {
+  return path.join(dataFolder, 'tasks', taskId, 'artifacts');
+}
+
+export function execScope({ dataFolder, commandEnv }: TaskContext, { row, project }: TaskRecord): ExecScope {
+  return {
+    taskId: row.id,
+    projectPath: project.path,
+    worktree: row.worktree,
+    folders: {
+      project: path.join(dataFolder, 'projects', project.id),
+      task: path.join(dataFolder, 'tasks', row.id),
+      artifacts: artifactFolder(dataFolder, row.id),
+      worktree: path.join(dataFolder, 'worktrees', row.id),
+    },
+    env: commandEnv,
+  };
+}
+
+/** Until its plan is approved, a task reads the user's folder. */
+export function workspaceRoot({ row, project }: TaskRecord): string {
+  return row.worktree?.root ?? project.path;
+}

@@ -1,0 +1,58 @@
+import { isRunning, isWorking, type WorkingStatus } from '@shared/domain/task-status';
+import { hasCode, toErrorData } from '@shared/errors';
+import { findFolder } from '../projects/folders';
+import { recordWorkSoFar } from './changes';
+import type { TaskRun } from './context';
+import type { TaskRecord } from './record';
+import { prepareWorktree, runChecks, writeCode } from './steps/coding';
+import { answerQuestion, makePlan } from './steps/planning';
+import { reviewChange, reviewUncommitted } from './steps/reviewing';
+
+/**
+ * A step does the work of one status, from what is in the log alone, and may be cut short and begun again at any point.
+ * It is called until it has moved the task to another status.
+ */
+type Step = (run: TaskRun, record: TaskRecord) => Promise<void>;
+
+const steps: Record<WorkingStatus, Step> = {
+  analyzing: (run, record) => (record.row.mode === 'analyze' ? answerQuestion : makePlan)(run, record),
+  approved: prepareWorktree,
+  executing: writeCode,
+  validating: runChecks,
+  reviewing: (run, record) => (record.row.mode === 'review' ? reviewUncommitted : reviewChange)(run, record),
+};
+
+/** Takes one step. Returns whether the task may have more to do. */
+export async function advance(run: TaskRun): Promise<boolean> {
+  const { ledger, ref, signal } = run;
+  const record = await ledger.read(ref);
+  const { status } = record.row;
+  if (status === 'queued') {
+    await ledger.change(ref, (task) => task.moveTo(task.row.resumeAt));
+    return true;
+  }
+  if (!isWorking(status)) return false;
+  await findFolder(record.project.path);
+  try {
+    signal.throwIfAborted();
+    await steps[status](run, record);
+  } catch (error) {
+    if (signal.aborted || !hasCode(error, 'PROCESS_EXITED')) throw error;
+    // The supervisor bounds this: past its limit, the next call fails with another code.
+    const message = `${toErrorData(error).message} The task goes on with a new one.`;
+    await ledger.change(ref, (task) => task.emit({ type: 'notice', notice: 'workerRestarted', message }));
+  }
+  return true;
+}
+
+export async function failTask(run: TaskRun, cause: unknown): Promise<void> {
+  run.log.failure({ module: 'tasks', operation: 'step', task: run.ref.id }, cause);
+  await recordWorkSoFar(run);
+  const error = toErrorData(cause);
+  await run.ledger.change(run.ref, (task) => {
+    if (!isRunning(task.row.status)) return;
+    task.moveTo('failed');
+    task.row.error = error;
+    task.emit({ type: 'failed', error });
+  });
+}

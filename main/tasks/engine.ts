@@ -1,0 +1,131 @@
+import type { Caller } from '@shared/domain/caller';
+import { isWorking } from '@shared/domain/task-status';
+import { ForgeError } from '@shared/errors';
+import { environmentNamesModel } from '../models/connection';
+import { readSettings } from '../settings';
+import type { TaskRun, TaskServices } from './context';
+import { advance, failTask } from './drive';
+import type { TaskRef } from './ledger';
+import { RunSlots } from './run-slots';
+
+/** After a pause or a cancel an edit under way may finish, but within the promised second its worker is ended. */
+const HALT_GRACE_MS = 700;
+/** When a newer build takes over, running tools get this long, as nobody asked for them to be stopped. */
+const HANDOVER_GRACE_MS = 10_000;
+
+interface Drive {
+  ref: TaskRef;
+  controller: AbortController;
+  done: Promise<void>;
+  /** The task was woken while this drive may already have been ending. */
+  again: boolean;
+}
+
+/** Drives each running task in the background. A task that waits for a person has no drive and no process. */
+export class Engine {
+  private readonly drives = new Map<string, Drive>();
+  private readonly slots = new Map<string, RunSlots>();
+  /** Who last moved each task. It can hold a key, so it is only ever in memory. */
+  private readonly callers = new Map<string, Caller>();
+
+  constructor(private readonly services: TaskServices) {}
+
+  get isIdle(): boolean {
+    return this.drives.size === 0;
+  }
+
+  /** Sees that a task which has just been put in a running status is driven, with the caller's model and `PATH`. */
+  wake(ref: TaskRef, caller: Caller): void {
+    const earlier = this.callers.get(ref.id);
+    // A task begun in a terminal with a model in its environment can be carried on in a window that has none.
+    const keepsModel =
+      earlier?.identity.user === caller.identity.user && !environmentNamesModel(caller) && !caller.model.apiKey;
+    this.callers.set(ref.id, keepsModel ? { ...caller, model: earlier.model } : caller);
+    const drive = this.drives.get(ref.id);
+    if (drive) drive.again = true;
+    else this.start(ref);
+  }
+
+  /** Drops the key of a task that cannot go on. */
+  forget(ref: TaskRef): void {
+    this.callers.delete(ref.id);
+  }
+
+  /** Ends the model stream and the commands of a task, and returns once nothing works on it. Its status is left alone. */
+  async halt(ref: TaskRef, { atToolBoundary = false } = {}): Promise<void> {
+    const drive = this.drives.get(ref.id);
+    if (!drive) return;
+    const { supervisor } = this.services;
+    drive.controller.abort(new ForgeError('CANCELLED', 'The task was stopped.', { recoverable: true }));
+    const grace = atToolBoundary ? HANDOVER_GRACE_MS : HALT_GRACE_MS;
+    const deadline = setTimeout(() => void supervisor.stopWorker('exec', ref.id), grace);
+    await Promise.all([
+      supervisor.stopWorker('agent', ref.id),
+      atToolBoundary || supervisor.stopCommands(ref.id),
+      drive.done,
+    ]);
+    clearTimeout(deadline);
+  }
+
+  /** Returns the tasks that were being driven. */
+  async haltAll(options: { atToolBoundary?: boolean }): Promise<TaskRef[]> {
+    const refs = [...this.drives.values()].map(({ ref }) => ref);
+    await Promise.all(refs.map((ref) => this.halt(ref, options)));
+    return refs;
+  }
+
+  slotsOf(tenant: string): RunSlots {
+    const slots = this.slots.get(tenant) ?? new RunSlots();
+    this.slots.set(tenant, slots);
+    return slots;
+  }
+
+  private start(ref: TaskRef): void {
+    const { supervisor, log } = this.services;
+    const controller = new AbortController();
+    const done = this.drive(ref, controller.signal)
+      .catch((error: unknown) => log.failure({ module: 'tasks', operation: 'drive', task: ref.id }, error))
+      .then(() => supervisor.release(ref.id))
+      .then(() => {
+        this.drives.delete(ref.id);
+        if (drive.again && !controller.signal.aborted) this.start(ref);
+      });
+    const drive: Drive = { ref, controller, done, again: false };
+    this.drives.set(ref.id, drive);
+  }
+
+  private async drive(ref: TaskRef, signal: AbortSignal): Promise<void> {
+    const { services, callers } = this;
+    const firstCaller = callers.get(ref.id);
+    if (!firstCaller) return;
+    const run = (): TaskRun => {
+      const caller = callers.get(ref.id) ?? firstCaller;
+      return {
+        ...services,
+        ref,
+        caller,
+        signal,
+        exec: services.supervisor.exec(ref.id),
+        commandEnv: caller.commandEnv,
+      };
+    };
+    let freeSlot: (() => void) | undefined;
+    try {
+      freeSlot = await this.takeSlot(ref, signal);
+      while (!signal.aborted && (await advance(run())));
+      if ((await services.ledger.row(ref)).applied) this.forget(ref);
+    } catch (error) {
+      if (!signal.aborted) await failTask(run(), error);
+    } finally {
+      freeSlot?.();
+    }
+  }
+
+  private async takeSlot(ref: TaskRef, signal: AbortSignal): Promise<() => void> {
+    const { store, ledger } = this.services;
+    const slots = this.slotsOf(ref.tenant);
+    slots.setLimit((await store.transact(ref.tenant, readSettings)).maxRunningTasks);
+    if (slots.isFull) await ledger.change(ref, (task) => isWorking(task.row.status) && task.moveTo('queued'));
+    return slots.take(signal);
+  }
+}

@@ -1,0 +1,40 @@
+import { formatCommand } from '@shared/domain/command-line';
+import type { Task } from '@shared/domain/task';
+import type { UserRole } from '@shared/domain/vocabulary';
+import { allowedActions } from './allowed-actions';
+import { type TaskRecord, verdictOf } from './record';
+
+/** A task as a client with this role sees it. Scripts rely on these fields: add to them, and never change one. */
+export function presentTask(record: TaskRecord, role: UserRole): Task {
+  const { row, project, plan, patch, checks } = record;
+  return {
+    id: row.id,
+    projectId: project.id,
+    projectPath: project.path,
+    title: row.title,
+    goal: row.goal,
+    mode: row.mode,
+    approval: row.options.approval,
+    base: row.options.base,
+    status: row.status,
+    actions: allowedActions(row, role),
+    model: row.model,
+    worktree: row.worktree?.root ?? null,
+    branch: row.worktree?.branch ?? null,
+    waitingFor: row.waitingFor,
+    plan: plan && { version: plan.version, content: plan.content, grant: plan.grant },
+    changes: patch?.changes ?? [],
+    tree: patch?.tree ?? null,
+    checkCommands: row.options.checks.map(formatCommand),
+    checks,
+    verdict: verdictOf(record),
+    review: patch?.review ?? null,
+    summary: row.summary,
+    applied: row.applied,
+    usage: row.usage,
+    error: row.error,
+    sequence: row.sequence,
+    createdAt: row.createdAt,
+    updatedAt: row.updatedAt,
+  };
+}

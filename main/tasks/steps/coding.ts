@@ -1,0 +1,80 @@
+import { readSettings } from '../../settings';
+import { coderBriefing } from '../briefings';
+import { recordChanges } from '../changes';
+import { type CommandReport, runCommand } from '../commands';
+import { execScope, type TaskRun } from '../context';
+import type { TaskRecord } from '../record';
+import type { TaskChange } from '../task-change';
+import { runTurn } from '../turn';
+import { requireWritable } from '../user-files';
+
+const CODER_THREAD = 'coder';
+
+export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise<void> {
+  requireWritable(record.project);
+  const params = { scope: execScope(run, record), base: record.row.options.base };
+  const { worktree, warnings } = await run.exec.call('createWorktree', params);
+  await run.ledger.change(run.ref, (task) => {
+    task.row.worktree = worktree;
+    task.emit({ type: 'worktree-ready', worktree: worktree.root, branch: worktree.branch });
+    for (const message of warnings) task.emit({ type: 'notice', notice: 'workspaceWarning', message });
+    task.moveTo('executing');
+  });
+}
+
+export async function writeCode(run: TaskRun, record: TaskRecord): Promise<void> {
+  const opening = (): Promise<string> => coderBriefing(run, record);
+  if ((await runTurn(run, { role: 'coder', thread: CODER_THREAD, opening })) === 'stopped') return;
+  await recordChanges(run);
+  await run.ledger.change(run.ref, (task) => {
+    if (task.row.inbox.length === 0) task.moveTo('validating');
+  });
+}
+
+/** Returns whether the coder has another attempt. */
+async function sendBackForRepair(task: TaskChange, failures: CommandReport[]): Promise<boolean> {
+  const { maxRepairs } = await readSettings(task.tables);
+  const { counters } = task.row;
+  const canRepair = counters.repairs < maxRepairs;
+  if (canRepair) task.emit({ type: 'repair-started', attempt: ++counters.repairs, of: maxRepairs });
+  else
+    task.emit({
+      type: 'notice',
+      notice: 'repairsExhausted',
+      message: `The checks still fail after ${counters.repairs} repairs.`,
+    });
+
+  // Also when no attempt is left, so that the coder knows what is wrong if the user asks it to go on.
+  const request =
+    'These checks failed. Fix the cause, and do not weaken a test to make it pass. ' +
+    'If a failure has nothing to do with your change, say so and leave it.';
+  await task.appendMessage(CODER_THREAD, {
+    kind: 'user',
+    text: [request, ...failures.map(({ text }) => text)].join('\n\n'),
+  });
+  return canRepair;
+}
+
+export async function runChecks(run: TaskRun, { row }: TaskRecord): Promise<void> {
+  const failures: CommandReport[] = [];
+  let isTrusted = true;
+  for (const check of row.options.checks) {
+    // The user can lower the project's trust at any moment.
+    isTrusted = (await run.ledger.read(run.ref)).project.trust === 'commands';
+    if (!isTrusted) break;
+    const report = await runCommand(run, { ...check, callId: null });
+    run.signal.throwIfAborted();
+    // No edit installs a missing program.
+    if (!report.passed && report.error?.code !== 'PROCESS_START_FAILED') failures.push(report);
+  }
+
+  await run.ledger.change(run.ref, async (task) => {
+    if (!isTrusted) {
+      const message = 'The checks were not run, because this project is not trusted to run commands.';
+      task.emit({ type: 'notice', notice: 'checksNotTrusted', message });
+    }
+    const repairs = failures.length > 0 && (await sendBackForRepair(task, failures));
+    task.row.counters.invalidReplies = 0;
+    task.moveTo(repairs || task.row.inbox.length > 0 ? 'executing' : 'reviewing');
+  });
+}

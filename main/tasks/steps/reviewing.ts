@@ -1,0 +1,77 @@
+import { ForgeError, type ErrorData, toErrorData } from '@shared/errors';
+import { reviewerBriefing } from '../briefings';
+import { recordChanges } from '../changes';
+import type { TaskRun } from '../context';
+import { MAX_INVALID_REPLIES } from '../limits';
+import { loadRecord, type TaskRecord, verdictOf } from '../record';
+import type { TaskChange } from '../task-change';
+import { remind, runTurn } from '../turn';
+import { applyTask } from '../user-files';
+
+function needsReview({ patch }: TaskRecord): boolean {
+  return patch !== null && patch.changes.length > 0 && patch.review === null;
+}
+
+/** Each patch gets a reviewer who has not seen the earlier ones. Returns false if the model will not submit a review. */
+async function askReviewer(run: TaskRun, record: TaskRecord): Promise<boolean> {
+  if (record.row.counters.invalidReplies >= MAX_INVALID_REPLIES) return false;
+  const thread = `reviewer-${record.row.patchVersion}`;
+  const ending = await runTurn(run, { role: 'reviewer', thread, opening: () => reviewerBriefing(run, record) });
+  if (ending === 'replied') await remind(run, thread, 'Finish by calling submit_review.');
+  return true;
+}
+
+function noteIfEmpty(task: TaskChange, { patch }: TaskRecord, message: string): void {
+  if (!patch?.changes.length) task.emit({ type: 'notice', notice: 'noChanges', message });
+}
+
+function offerPatch(task: TaskChange, error: ErrorData | null = null): void {
+  task.emit({ type: 'patch-required' });
+  task.moveTo('awaitingPatchApproval', { kind: 'patch' });
+  task.row.error = error;
+}
+
+/** Mode `review`: the change is the user's own uncommitted work, and there is nothing to apply. */
+export async function reviewUncommitted(run: TaskRun, record: TaskRecord): Promise<void> {
+  if (!record.patch) return void (await recordChanges(run));
+  if (needsReview(record)) {
+    if (await askReviewer(run, record)) return;
+    throw new ForgeError('MODEL_RESPONSE_INVALID', 'The model did not submit a review.', {
+      detail: 'Resume to ask again, or choose a model that calls tools reliably.',
+      recoverable: true,
+    });
+  }
+  await run.ledger.change(run.ref, (task) => {
+    noteIfEmpty(task, record, 'There are no uncommitted changes to review.');
+    task.complete();
+  });
+}
+
+export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<void> {
+  const { ledger, ref } = run;
+  if (record.row.inbox.length === 0 && needsReview(record) && (await askReviewer(run, record))) return;
+
+  // The worktree is removed after an apply, so anything edited there since the checks must be noticed first.
+  if (record.row.options.apply) await recordChanges(run);
+  run.signal.throwIfAborted();
+  const toApply = await ledger.change(ref, async (task): Promise<TaskRecord | void> => {
+    if (task.row.inbox.length > 0) return task.moveTo('executing');
+    const present = await loadRecord(task.tables, task.row);
+    noteIfEmpty(task, present, 'The task changed no files.');
+    if (needsReview(present))
+      task.emit({ type: 'notice', notice: 'reviewMissing', message: 'The model did not review this change.' });
+
+    const isSound = ['passed', 'unchecked'].includes(verdictOf(present)) && present.patch?.tree === record.patch?.tree;
+    if (!task.row.options.apply || !isSound) return offerPatch(task);
+    // From here on a message could no longer reach the coder, so none is accepted.
+    task.row.writing = 'apply';
+    return present;
+  });
+  if (!toApply) return;
+  await applyTask(run, toApply).catch((error: unknown) =>
+    ledger.change(ref, (task) => {
+      task.row.writing = null;
+      offerPatch(task, toErrorData(error));
+    }),
+  );
+}

@@ -1,0 +1,51 @@
+import type { Message } from '@shared/domain/conversation';
+import type { EventBody, TaskEvent } from '@shared/domain/events';
+import type { WaitingFor } from '@shared/domain/task';
+import { canMove, isWorking, type TaskStatus } from '@shared/domain/task-status';
+import { ForgeError } from '@shared/errors';
+import type { MessageRow, TaskRow } from '../store/rows';
+import type { Tables } from '../store/store';
+
+/** One transaction on one task. The row, its events and whatever goes into `tables` commit together or not at all. */
+export class TaskChange {
+  readonly events: TaskEvent[] = [];
+  readonly time: string = new Date().toISOString();
+
+  constructor(
+    readonly row: TaskRow,
+    readonly tables: Tables,
+  ) {}
+
+  emit(body: EventBody): void {
+    this.events.push({ version: 1, taskId: this.row.id, sequence: ++this.row.sequence, time: this.time, ...body });
+  }
+
+  /** The only way to change a status, so that none changes without its event or against the state machine. */
+  moveTo(to: TaskStatus, waitingFor: WaitingFor | null = null): void {
+    const from = this.row.status;
+    if (!canMove(from, to)) throw new ForgeError('INVALID_TASK_STATE', `A task cannot go from ${from} to ${to}.`);
+    Object.assign(this.row, { status: to, waitingFor, error: null });
+    if (isWorking(to)) this.row.resumeAt = to;
+    this.emit({ type: 'status-changed', from, to });
+  }
+
+  approvePlan({ inAdvance }: { inAdvance: boolean }): void {
+    this.row.planApproved = true;
+    this.emit({ type: 'plan-approved', planVersion: this.row.planVersion, inAdvance });
+    this.moveTo('approved');
+  }
+
+  complete(): void {
+    this.moveTo('completed');
+    this.emit({ type: 'completed' });
+  }
+
+  lastMessage(thread: string): Promise<MessageRow | null> {
+    return this.tables.messages.first({ taskId: this.row.id, thread }, { position: 'DESC' });
+  }
+
+  async appendMessage(thread: string, content: Message): Promise<void> {
+    const position = ((await this.lastMessage(thread))?.position ?? -1) + 1;
+    await this.tables.messages.insert({ taskId: this.row.id, thread, position, content, createdAt: this.time });
+  }
+}

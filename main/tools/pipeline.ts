@@ -1,0 +1,120 @@
+import { ForgeError, hasCode, toErrorData } from '@shared/errors';
+import { findTool, runHandler, type ToolsOf } from '@shared/tools';
+import { redact } from '../gate/redact';
+import { readSettings } from '../settings';
+import type { ToolCallRow } from '../store/rows';
+import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
+import { recordWorkSoFar } from '../tasks/changes';
+import { execScope, type TaskRun, workspaceRoot } from '../tasks/context';
+import type { TaskRecord } from '../tasks/record';
+import { judgeEffects, validateCall, type ValidCall } from './admission';
+import { brokerTools, type CallContext, type Settlement } from './broker-tools';
+import { failure, finishCall, startCall, type ToolResult } from './call-log';
+
+const interrupted = toErrorData(
+  new ForgeError('PROCESS_EXITED', 'This call was interrupted, and may have done all, part or none of its work.', {
+    detail: 'Look at the files before you repeat it.',
+    recoverable: true,
+  }),
+);
+
+/** For the engine's own reads too, such as the project summary that opens a conversation. */
+export async function runInWorker(
+  run: TaskRun,
+  record: TaskRecord,
+  name: ToolsOf<'indexer' | 'exec'>,
+  args: unknown,
+): Promise<string> {
+  run.signal.throwIfAborted();
+  if (findTool(name)?.home === 'exec') {
+    return run.exec.call('runTool', { scope: execScope(run, record), name: name as ToolsOf<'exec'>, args });
+  }
+  const { ripgrepPath } = await run.store.transact(run.ref.tenant, readSettings);
+  const root = workspaceRoot(record);
+  return run.supervisor.indexer().call('runTool', { root, ripgrepPath, name: name as ToolsOf<'indexer'>, args });
+}
+
+async function runTool({ tool, args }: ValidCall, context: CallContext): Promise<Settlement> {
+  const { run, record, call } = context;
+  if (tool.home === 'broker') return runHandler(brokerTools, call.name as ToolsOf<'broker'>, args, context);
+  const attempt = (): Promise<string> => runInWorker(run, record, call.name as ToolsOf<'indexer' | 'exec'>, args);
+  const text = await (tool.idempotent ? onceMoreIfWorkerDies(attempt) : attempt());
+  return () => ({ text });
+}
+
+/**
+ * The one path of every tool call: schema and role, the gate, the user's approval, the record, the handler, redaction,
+ * the clip and the event. A refusal or a failure becomes the call's result, and the task goes on.
+ */
+export async function callTool(run: TaskRun, call: ToolCallRow, apiKey: string | null): Promise<'go' | 'stop'> {
+  const { ledger, ref, log } = run;
+  const record = await ledger.read(ref);
+  const logEntry = {
+    module: 'tools',
+    operation: findTool(call.name) ? call.name : 'unknown',
+    task: ref.id,
+    project: record.project.id,
+  } as const;
+
+  async function settle(settlement: Settlement): Promise<'go' | 'stop'> {
+    const result = await ledger.change(ref, async (task): Promise<ToolResult | null> => {
+      const result = await settlement(task);
+      if (!result) return null;
+      const error = result.error && {
+        ...result.error,
+        message: redact(result.error.message, apiKey),
+        detail: redact(result.error.detail, apiKey),
+      };
+      await finishCall(task, call.id, { text: redact(result.text, apiKey), error });
+      return result;
+    });
+    log.info({ ...logEntry, errorCode: result?.error?.code });
+    return result && !result.endsTurn ? 'go' : 'stop';
+  }
+
+  const isRepeat = call.state === 'started';
+  if (isRepeat && !findTool(call.name)?.idempotent) return settle(() => failure(interrupted));
+
+  let valid: ValidCall | undefined;
+  let decision: Awaited<ReturnType<typeof judgeEffects>>;
+  try {
+    valid = validateCall(call);
+    decision = await judgeEffects(valid.tool.effects(valid.args), record, run.caller.identity.role);
+  } catch (error) {
+    const label = valid?.label ?? { subject: '', reason: '' };
+    return settle(async (task) => {
+      if (!isRepeat) await startCall(task, call, 'refused', label);
+      return failure(toErrorData(error));
+    });
+  }
+
+  const { args, label } = valid;
+  if (decision.verdict === 'ask' && call.decision !== 'approved') {
+    const request = {
+      callId: call.id,
+      tool: call.name,
+      args,
+      subject: label.subject,
+      risk: decision.risk,
+      why: decision.why,
+    };
+    await recordWorkSoFar(run);
+    return settle((task) => {
+      task.emit({ type: 'approval-required', request });
+      task.moveTo('awaitingToolApproval', { kind: 'tool', ...request });
+      return null;
+    });
+  }
+
+  if (run.signal.aborted) return 'stop';
+  if (!isRepeat) await ledger.change(ref, (task) => startCall(task, call, call.decision ?? 'allowed', label));
+  const settlement = await runTool(valid, { run, record, call }).catch(async (error: unknown): Promise<Settlement> => {
+    const data = hasCode(error, 'PROCESS_EXITED') ? interrupted : toErrorData(error);
+    if (data.code === 'INTERNAL_ERROR') log.failure(logEntry, error);
+    if (!('worker' in data.context)) return () => failure(data);
+    // The supervisor has given up on the worker, which no other call by the model can mend.
+    await settle(() => failure(data));
+    throw error;
+  });
+  return settle(settlement);
+}
