@@ -1,0 +1,27 @@
+import type { WebSocket } from '@fastify/websocket';
+import type { Channel } from '@shared/rpc/channel';
+
+/** A tab that has stopped reading is dropped; it reconnects and catches up from its last event. */
+const MAX_UNSENT_BYTES = 64 * 1024 * 1024;
+
+/** One JSON value a frame. A frame that is not JSON ends the connection. */
+export function webSocketChannel(socket: WebSocket): Channel {
+  return {
+    send(message) {
+      if (socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
+      if (socket.readyState === socket.OPEN) socket.send(JSON.stringify(message));
+    },
+    listen(onMessage, onClose) {
+      socket.once('close', onClose).on('message', (data: Buffer) => {
+        let message: unknown;
+        try {
+          message = JSON.parse(data.toString());
+        } catch {
+          return socket.terminate();
+        }
+        onMessage(message);
+      });
+    },
+    close: () => socket.close(),
+  };
+}

@@ -1,0 +1,67 @@
+import path from 'node:path';
+import { installRoot } from './installation';
+
+// Names, never prefixes such as CARGO_ or GIT_: those families hold tokens too.
+const allowedByPurpose = {
+  user: 'HOME USER LOGNAME SHELL TZ LANG LANGUAGE TMPDIR TEMP TMP',
+  folders: 'XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CONFIG_DIRS XDG_DATA_DIRS',
+  windows: `USERPROFILE USERNAME HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA PROGRAMDATA ALLUSERSPROFILE PROGRAMFILES
+    PROGRAMFILES(X86) PROGRAMW6432 COMMONPROGRAMFILES SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT OS
+    NUMBER_OF_PROCESSORS PROCESSOR_ARCHITECTURE PSMODULEPATH INCLUDE LIB LIBPATH VCINSTALLDIR VSINSTALLDIR`,
+  git: 'GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM GIT_EXEC_PATH',
+  certificates: `SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS NODE_USE_SYSTEM_CA REQUESTS_CA_BUNDLE CURL_CA_BUNDLE
+    GIT_SSL_CAINFO PIP_CERT CARGO_HTTP_CAINFO NIX_SSL_CERT_FILE`,
+  proxies: 'HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY',
+  javascript: 'NVM_DIR FNM_DIR VOLTA_HOME PNPM_HOME COREPACK_HOME COREPACK_NPM_REGISTRY BUN_INSTALL DENO_DIR',
+  python: 'VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT PYENV_VERSION PIP_INDEX_URL UV_CACHE_DIR UV_PYTHON_INSTALL_DIR',
+  rust: 'CARGO_HOME RUSTUP_HOME RUSTUP_TOOLCHAIN RUSTFLAGS',
+  go: 'GOROOT GOPATH GOBIN GOCACHE GOMODCACHE GOFLAGS GOPROXY GOPRIVATE GOSUMDB GONOSUMDB GOTOOLCHAIN CGO_ENABLED',
+  java: 'JAVA_HOME MAVEN_HOME M2_HOME GRADLE_HOME GRADLE_USER_HOME ANDROID_HOME SDKMAN_DIR',
+  native: `CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH CMAKE_PREFIX_PATH
+    SDKROOT DEVELOPER_DIR`,
+  others: 'DOTNET_ROOT GEM_HOME GEM_PATH RBENV_ROOT ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR',
+};
+const allowedNames = new Set(Object.values(allowedByPurpose).flatMap((names) => names.split(/\s+/)));
+
+const holdsUrlCredentials = (value: string): boolean => /(^[^/@\s]*:|:\/\/)[^/@\s]*@/.test(value);
+
+function isAllowed(name: string, value: string): boolean {
+  return (allowedNames.has(name.toUpperCase()) || /^LC_[A-Z]+$/.test(name)) && !holdsUrlCredentials(value);
+}
+
+/** The user's own `PATH`: without what npm and the bootstrap put in front of it in order to run ForgePilot. */
+export function userPath(searchPath: string): string {
+  const entries = searchPath.split(path.delimiter);
+  // npm adds the `node_modules/.bin` of the package and of each folder above it, and then this one.
+  const lastFromNpm = entries.findLastIndex((entry) => path.basename(entry) === 'node-gyp-bin');
+  const isFromNpm = (entry: string, index: number): boolean =>
+    index <= lastFromNpm && /[\\/](node_modules[\\/]\.bin|node-gyp-bin)$/.test(entry);
+  const isOurs = (entry: string): boolean =>
+    ['.runtime', 'node_modules'].some((folder) =>
+      path.join(entry, path.sep).startsWith(path.join(installRoot, folder, path.sep)),
+    );
+  // A relative entry would let an untrusted project supply its own `git`.
+  return entries
+    .filter((entry, index) => path.isAbsolute(entry) && !isFromNpm(entry, index) && !isOurs(entry))
+    .join(path.delimiter);
+}
+
+/** What git and a project's commands need of an environment, and no secrets. */
+export function commandEnvironment(env: NodeJS.ProcessEnv): Record<string, string> {
+  const allowed: Record<string, string> = {};
+  for (const [name, value = ''] of Object.entries(env)) {
+    // Windows spells it `Path`.
+    if (name === 'PATH' || (process.platform === 'win32' && name.toUpperCase() === 'PATH')) {
+      allowed.PATH = userPath(value);
+    } else if (isAllowed(name, value)) allowed[name] = value;
+  }
+  return allowed;
+}
+
+/** For the broker and its workers, which outlive the command that started them and serve other callers. */
+export function brokerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const inherited = Object.entries(commandEnvironment(env)).filter(([name]) => !/_proxy$/i.test(name));
+  // The keychain on Linux is reached over the session bus.
+  const sessionBus = Object.entries(env).filter(([name]) => /^(DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR)$/.test(name));
+  return Object.fromEntries([...inherited, ...sessionBus]);
+}
