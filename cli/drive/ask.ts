@@ -1,0 +1,95 @@
+import type { Question } from '@shared/domain/plan';
+import type { Task } from '@shared/domain/task';
+import type { Broker } from '@shared/node/broker-client';
+import { print } from '../terminal/output';
+import { askChoice, askLine } from '../terminal/prompt';
+import { dim, paragraphs } from '../terminal/text';
+import { colourPatch } from '../views/changes';
+import { describeQuestion, describeWait } from '../views/task';
+import { describeFailedChecks } from './failed-checks';
+import { patchText } from './patch';
+
+/** A longer patch would push the checks off the screen, so it is shown only on request. */
+const MAX_UNASKED_PATCH_LINES = 200;
+
+/** The options that an answer such as "1, 3" picks, or else the answer as it is. */
+export function resolveOptions(answer: string, options: string[] = []): string {
+  const picked = answer.split(/[\s,]+/).map((word) => (/^\d+$/.test(word) ? options[Number(word) - 1] : undefined));
+  return picked.every((option) => option !== undefined) ? picked.join(', ') : answer;
+}
+
+async function askQuestion(question: Question, signal: AbortSignal): Promise<string | null> {
+  print(`\n${describeQuestion(question)}`);
+  const numbers = question.kind === 'multiple' ? 'Numbers' : 'A number';
+  const prompt = question.options?.length ? `${numbers}, or your own words` : 'Your answer';
+  for (;;) {
+    const answer = await askLine(`${prompt} ${dim('›')}`, { signal });
+    if (answer !== '') return answer && resolveOptions(answer, question.options);
+  }
+}
+
+async function askQuestions(broker: Broker, task: Task, questions: Question[], signal: AbortSignal): Decision {
+  const answers: string[] = [];
+  for (const question of questions) {
+    const answer = await askQuestion(question, signal);
+    if (answer === null) return null;
+    answers.push(answer);
+  }
+  return broker.call('tasks.answer', { taskId: task.id, answers });
+}
+
+async function askApproval(broker: Broker, task: Task, question: string, signal: AbortSignal): Decision {
+  const decided = { taskId: task.id, seen: task.sequence };
+  print(`\n${describeWait(task)}\n`);
+  const choice = await askChoice(question, ['yes', 'no', 'later'], signal);
+  if (choice === 'yes') return broker.call('tasks.approve', decided);
+  if (choice !== 'no') return null;
+  const message = await askLine(`What should it do instead? ${dim('(optional) ›')}`, { signal });
+  return message === null ? null : broker.call('tasks.reject', { ...decided, message: message || undefined });
+}
+
+async function askApply(broker: Broker, task: Task, signal: AbortSignal): Decision {
+  const taskId = task.id;
+  const patch = await patchText(broker, taskId);
+  const isShort = patch.split('\n').length <= MAX_UNASKED_PATCH_LINES;
+  print(
+    `\n${paragraphs(isShort && colourPatch(patch), await describeFailedChecks(broker, task), describeWait(task))}\n`,
+  );
+  const question = task.verdict === 'failed' ? 'Apply it although the checks fail?' : 'Apply it to your files?';
+  for (;;) {
+    const choice = await askChoice(question, ['yes', 'no', 'diff', 'revise'], signal);
+    if (choice === 'yes') return broker.call('tasks.apply', { taskId, seen: task.sequence });
+    if (choice === 'diff') print(`\n${colourPatch(patch)}\n`);
+    else if (choice === 'revise') {
+      const text = await askLine(`What should change? ${dim('›')}`, { signal });
+      if (text) return broker.call('tasks.send', { taskId, text });
+    } else return null;
+  }
+}
+
+async function askResume(broker: Broker, task: Task, signal: AbortSignal): Decision {
+  print(`\n${describeWait(task)}\n`);
+  const choice = await askChoice('Go on?', ['yes', 'no'], signal);
+  return choice === 'yes' ? broker.call('tasks.resume', { taskId: task.id }) : null;
+}
+
+/** The task after the person's decision; null if they leave it waiting, or `signal` withdraws the question. */
+type Decision = Promise<Task | null>;
+
+export function askInPlace(broker: Broker, task: Task, signal: AbortSignal): Decision {
+  const { waitingFor } = task;
+  switch (waitingFor?.kind) {
+    case 'answers':
+      return askQuestions(broker, task, waitingFor.questions, signal);
+    case 'plan':
+      return askApproval(broker, task, 'Approve this plan?', signal);
+    case 'tool':
+      return askApproval(broker, task, 'Allow it once?', signal);
+    case 'patch':
+      return askApply(broker, task, signal);
+    case 'limit':
+      return askResume(broker, task, signal);
+    case undefined:
+      return Promise.resolve(null);
+  }
+}

@@ -1,0 +1,13 @@
+import { text } from 'node:stream/consumers';
+import { readArtifact } from '@shared/api/paging';
+import type { Broker } from '@shared/node/broker-client';
+
+/** The task's change as git wrote it, which need not be UTF-8. Empty if nothing has changed. */
+export async function* patchBytes(broker: Broker, taskId: string): AsyncGenerator<Uint8Array> {
+  const { artifact } = await broker.call('tasks.diff', { taskId });
+  if (artifact !== null) yield* readArtifact(broker, taskId, artifact);
+}
+
+export function patchText(broker: Broker, taskId: string): Promise<string> {
+  return text(patchBytes(broker, taskId));
+}

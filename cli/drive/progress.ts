@@ -1,0 +1,85 @@
+import { clipEnd } from '@shared/domain/clip';
+import type { MessageDelta, TaskEvent } from '@shared/domain/events';
+import type { PlanVersion } from '@shared/domain/plan';
+import { isRunning } from '@shared/domain/task-status';
+import { print, write } from '../terminal/output';
+import { cyan, dim, duration, green, indent, lines, oneLine, red, yellow } from '../terminal/text';
+import { describeGrant } from '../views/plan';
+import { describeStatus } from '../views/task';
+
+/** Keeps a call to about one line of a terminal. */
+const MAX_SUBJECT_LENGTH = 100;
+
+/** Prints a task's work as it happens. What the task then waits for is left to the caller. */
+export class Progress {
+  /** What has been shown of the reply that is arriving. */
+  private streamed = '';
+  private isThinking = false;
+  private plan: PlanVersion | undefined;
+  private readonly commands = new Map<string, string>();
+
+  readonly delta = ({ channel, text }: MessageDelta): void => {
+    // A log file gets each reply once, whole, even where a request is tried again.
+    if (!process.stdout.isTTY) return;
+    if (channel === 'text') this.stream(text);
+    else if (!this.isThinking && !this.streamed) {
+      this.isThinking = true;
+      print(dim('  thinking…'));
+    }
+  };
+
+  readonly event = (event: TaskEvent): void => {
+    if (event.type === 'assistant-message') {
+      const [shown, whole] = [this.streamed.trimEnd(), event.text.trim()];
+      if (!whole.startsWith(shown)) this.endReply();
+      this.stream(whole.slice(this.streamed.length));
+    }
+    const line = this.describe(event);
+    if (line || event.type === 'assistant-message') this.endReply();
+    if (line) print(line);
+  };
+
+  endReply(): void {
+    if (this.streamed && !this.streamed.endsWith('\n')) print();
+    this.streamed = '';
+    this.isThinking = false;
+  }
+
+  private stream(piece: string): void {
+    const text = this.streamed ? piece : piece.trimStart();
+    const continuesLine = this.streamed !== '' && !this.streamed.endsWith('\n');
+    write(continuesLine ? text.replace(/\n(?=[^\n])/g, '\n  ') : indent(text));
+    this.streamed += text;
+  }
+
+  private describe(event: TaskEvent): string {
+    switch (event.type) {
+      case 'status-changed':
+        return isRunning(event.to) && event.to !== 'queued' ? `${cyan('●')} ${describeStatus(event.to)}` : '';
+      case 'plan-required':
+        this.plan = event.plan;
+        return '';
+      case 'plan-approved':
+        if (!event.inAdvance || !this.plan) return '';
+        return indent(lines(`Plan, approved in advance: ${this.plan.content.goal}`, describeGrant(this.plan.grant)));
+      case 'tool-start':
+        return dim(`  › ${oneLine(clipEnd(`${event.tool} ${event.subject}`.trim(), MAX_SUBJECT_LENGTH))}`);
+      case 'tool-result':
+        return event.error ? indent(yellow(event.error.message), 4) : '';
+      case 'command-started':
+        this.commands.set(event.runId, oneLine(event.command));
+        return event.callId === null ? dim(`  › ${oneLine(event.command)}`) : '';
+      case 'command-finished': {
+        const outcome = event.error?.message ?? (event.passed ? '' : `exit ${event.exitCode}`);
+        const note = dim([outcome, duration(event.durationMs)].filter(Boolean).join(', '));
+        return `  ${event.passed ? green('✓') : red('✗')} ${this.commands.get(event.runId) ?? 'command'}  ${note}`;
+      }
+      case 'repair-started':
+        return yellow(`  The failure goes back to the model: repair ${event.attempt} of ${event.of}.`);
+      case 'notice':
+        return indent(yellow(event.message));
+      default:
+        return '';
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { CommanderError } from 'commander';
+import { toErrorData } from '@shared/errors';
+import { exitCodes, type ExitCode, UsageError } from './exit-codes';
+import { createProgram } from './program';
+import { print, printJson, printToStderr } from './terminal/output';
+import { describeError } from './views/error';
+
+const args = process.argv.slice(2);
+// Read by hand, because a usage error stops the parser before it has seen every option.
+const wantsJson = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).includes('--json');
+
+function fail(thrown: unknown): ExitCode {
+  const error = toErrorData(thrown);
+  if (wantsJson) printJson({ error });
+  else printToStderr(describeError(error));
+  return thrown instanceof UsageError ? exitCodes.usage : exitCodes.error;
+}
+
+/** Commander throws where it would exit: after help, after the version, and on wrong usage. */
+function concludeParsing({ code, exitCode, message }: CommanderError, text: string, command: string): ExitCode {
+  if (exitCode === 0) {
+    if (wantsJson) printJson({ [code === 'commander.version' ? 'version' : 'help']: text });
+    else print(text);
+    return exitCodes.done;
+  }
+  const lacksCommand = code === 'commander.help';
+  if (lacksCommand && !wantsJson) {
+    printToStderr(text);
+    return exitCodes.usage;
+  }
+  const cause = lacksCommand ? 'no command was given' : message.replace(/^error: /, '').replace(/\n/g, ' ');
+  return fail(new UsageError(cause.charAt(0).toUpperCase() + cause.slice(1), `See "${command} --help".`));
+}
+
+let parserText = '';
+let commandName = 'forgepilot';
+try {
+  const program = createProgram((text) => (parserText += text));
+  program.hook('preSubcommand', (_program, command) => void (commandName += ` ${command.name()}`));
+  await program.parseAsync(args, { from: 'user' });
+} catch (error) {
+  process.exitCode =
+    error instanceof CommanderError ? concludeParsing(error, parserText.trimEnd(), commandName) : fail(error);
+}

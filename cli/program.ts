@@ -1,0 +1,54 @@
+import { Command } from 'commander';
+import { readBuildId } from '@shared/node/installation';
+import { addBrokerCommands } from './commands/broker';
+import { addChangeCommands } from './commands/changes';
+import { addConfigCommands } from './commands/config';
+import { addDoctorCommand } from './commands/doctor';
+import { addInspectCommands } from './commands/inspect';
+import { addModelCommands } from './commands/models';
+import { addRunCommands } from './commands/run';
+import { addSteerCommands } from './commands/steer';
+import { addWorkbenchCommands } from './commands/workbench';
+
+const epilogue = `
+First steps:
+  forgepilot demo                   watch a whole task, with no model needed
+  forgepilot models add             choose a model
+  forgepilot run "Fix the login"    start a task in this folder
+
+Exit codes: 0 done, 1 error or failed task, 2 wrong usage, 3 the task waits for you.`;
+
+/** Each command has them itself, so that the value of one of its own options is never taken for them. */
+function addCommonOptions(command: Command): void {
+  command.option('-C <dir>', 'the project (default: the current folder)').option('--json', 'print JSON and never ask');
+  command.commands.forEach(addCommonOptions);
+}
+
+/** `collect` gets the help and the version, which the caller prints. */
+export function createProgram(collect: (text: string) => void): Command {
+  const program = new Command('forgepilot')
+    .description('Turns a request into a reviewed, tested change, and can always take it back.')
+    .version(readBuildId().version, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'print help')
+    .helpCommand(false)
+    .addHelpText('after', epilogue)
+    .configureHelp({
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
+    })
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ writeOut: collect, writeErr: collect });
+
+  addWorkbenchCommands(program.commandsGroup('Workbench:'));
+  addRunCommands(program.commandsGroup('Start a task:'));
+  addSteerCommands(program.commandsGroup('Steer a task:'));
+  addInspectCommands(program.commandsGroup('See what happened:'));
+  addChangeCommands(program.commandsGroup('Take or undo the change:'));
+  addModelCommands(program.commandsGroup('Set-up:'));
+  addConfigCommands(program);
+  addDoctorCommand(program);
+  addBrokerCommands(program);
+  program.helpCommand('help [command]', 'print help for a command');
+  addCommonOptions(program);
+  return program;
+}

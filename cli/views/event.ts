@@ -1,0 +1,65 @@
+import { clipEnd } from '@shared/domain/clip';
+import type { TaskEvent } from '@shared/domain/events';
+import { count, duration, oneLine } from '../terminal/text';
+import { describeLimit, describeStatus } from './task';
+
+/** About a terminal's line. `--json` has the whole text. */
+const MAX_TEXT_LENGTH = 120;
+
+const brief = (text: string): string => oneLine(clipEnd(text.trim(), MAX_TEXT_LENGTH));
+
+/** The gist of an event, for its line in the timeline. */
+export function summariseEvent(event: TaskEvent): string {
+  switch (event.type) {
+    case 'session-started':
+      return brief(event.goal);
+    case 'status-changed':
+      return describeStatus(event.to);
+    case 'user-message':
+    case 'assistant-message':
+      return brief(event.text);
+    case 'questions-required':
+      return brief(event.questions.map(({ text }) => text).join(' '));
+    case 'questions-answered':
+      return brief(event.answers.join('; '));
+    case 'plan-required':
+      return brief(event.plan.content.goal);
+    case 'plan-approved':
+      return `version ${event.planVersion}${event.inAdvance ? ', in advance' : ''}`;
+    case 'plan-rejected':
+      return brief(event.feedback);
+    case 'worktree-ready':
+      return event.branch;
+    case 'tool-start':
+      return brief(`${event.tool} ${event.subject}`);
+    case 'tool-result':
+      return brief(`${event.tool} ${event.error ? event.error.message : duration(event.durationMs)}`);
+    case 'approval-required':
+      return brief(`${event.request.tool} ${event.request.subject}`);
+    case 'approval-answered':
+      return brief(`${event.approved ? 'approved' : 'rejected'} ${event.message}`);
+    case 'command-started':
+      return brief(event.command);
+    case 'command-finished':
+      return brief(event.error?.message ?? `exit ${event.exitCode} after ${duration(event.durationMs)}`);
+    case 'repair-started':
+      return `${event.attempt} of ${event.of}`;
+    case 'changes-updated':
+      return `${count(event.files, 'file')}, +${event.additions} -${event.deletions}`;
+    case 'review-completed':
+      return count(event.review.findings.length, 'finding');
+    case 'limit-reached':
+      return describeLimit(event);
+    case 'notice':
+      return brief(event.message);
+    case 'applied':
+    case 'rolled-back':
+      return brief(event.paths.join(', '));
+    case 'failed':
+    case 'interrupted':
+      return brief(event.error.message);
+    case 'patch-required':
+    case 'completed':
+      return '';
+  }
+}

@@ -1,0 +1,128 @@
+import type { Question } from '@shared/domain/plan';
+import type { LimitReached, Task, ToolRequest } from '@shared/domain/task';
+import { isRunning, type TaskStatus } from '@shared/domain/task-status';
+import { bold, count, cyan, dim, green, indent, lines, oneLine, paragraphs, red, yellow } from '../terminal/text';
+import { describeChanges, describeChecks, describeReview } from './changes';
+import { describeError } from './error';
+import { describeNextSteps, shortId } from './next-steps';
+import { describePlan, NO_SANDBOX_WARNING } from './plan';
+
+const statusWords: Record<TaskStatus, string> = {
+  draft: 'draft',
+  queued: 'queued',
+  analyzing: 'reading the project',
+  clarifying: 'waiting for answers',
+  awaitingPlanApproval: 'waiting for plan approval',
+  approved: 'preparing the worktree',
+  executing: 'making the change',
+  awaitingToolApproval: 'waiting for permission',
+  validating: 'running the checks',
+  reviewing: 'reviewing the change',
+  awaitingPatchApproval: 'ready to apply',
+  paused: 'paused',
+  interrupted: 'interrupted',
+  completed: 'completed',
+  failed: 'failed',
+  cancelled: 'cancelled',
+  rolledBack: 'rolled back',
+};
+
+export function describeStatus(status: TaskStatus): string {
+  const colours = { completed: green, failed: red, interrupted: red, cancelled: dim, rolledBack: dim };
+  const colour = status in colours ? colours[status as keyof typeof colours] : isRunning(status) ? cyan : yellow;
+  return colour(statusWords[status]);
+}
+
+export function describeQuestion({ text, options = [] }: Question): string {
+  return lines(bold(text), ...options.map((option, index) => `  ${dim(`${index + 1}.`)} ${oneLine(option)}`));
+}
+
+const reasonsToAsk: Record<ToolRequest['why'], string> = {
+  strictMode: 'This task asks before every change and command.',
+  unplannedFile: 'The plan does not cover this file.',
+  unplannedCommand: 'The plan does not cover this command.',
+  highRiskCommand: 'This command can do lasting damage.',
+  deletion: 'It deletes a file.',
+};
+
+/** Every argument is shown whole, because the approval is bound to all of them. */
+function describeToolRequest({ tool, subject, args, risk, why }: ToolRequest): string {
+  const describeArgument = ([name, value]: [string, unknown]): string =>
+    typeof value === 'string' && value.includes('\n')
+      ? lines(dim(`${oneLine(name)}:`), value.trimEnd().replace(/^/gm, `${dim('│')} `))
+      : `${dim(`${oneLine(name)}:`)} ${JSON.stringify(value)}`;
+  return lines(
+    `${bold(`The model asks for ${tool}`)} ${oneLine(subject)}`,
+    indent(lines(...Object.entries(args).map(describeArgument))),
+    indent(yellow(`${reasonsToAsk[why]} Risk: ${risk}.`)),
+    'program' in args && indent(yellow(NO_SANDBOX_WARNING)),
+  );
+}
+
+export function describeLimit({ limit, value }: LimitReached): string {
+  return {
+    rounds: `The task has used its ${count(value, 'model request')}.`,
+    repeatedCalls: `The model made the same call ${count(value, 'time')} in a row.`,
+    invalidReplies: `The model gave ${value} unusable replies in a row.`,
+  }[limit];
+}
+
+export function describeResult(task: Task, { withHunks = false } = {}): string {
+  return paragraphs(
+    describeChanges(task.changes, { withHunks }),
+    describeChecks(task),
+    task.review && describeReview(task.review),
+  );
+}
+
+/** What the person needs to know in order to give the task what it waits for. */
+export function describeWait(task: Task): string {
+  const { waitingFor, plan } = task;
+  switch (waitingFor?.kind) {
+    case 'answers':
+      return paragraphs(...waitingFor.questions.map(describeQuestion));
+    case 'plan':
+      return plan ? describePlan(plan) : '';
+    case 'tool':
+      return describeToolRequest(waitingFor);
+    case 'patch':
+      return describeResult(task);
+    case 'limit':
+      return yellow(describeLimit(waitingFor));
+    case undefined:
+      return '';
+  }
+}
+
+export function describeHeading(task: Task): string {
+  const model = task.model.scripted ? 'scripted model' : task.model.name;
+  return lines(bold(oneLine(task.title)), dim(`${shortId(task)} · ${task.mode} · ${model} · ${task.projectPath}`));
+}
+
+/** How the task stands, and what to type next. */
+export function describeStanding(task: Task): string {
+  const isApplied = task.status === 'completed' && task.applied !== null;
+  const applied =
+    isApplied && `Applied to ${count(task.applied?.length ?? 0, 'file')}. Nothing is staged or committed.`;
+  return paragraphs(
+    lines(`Task ${shortId(task)}: ${describeStatus(task.status)}.`, applied, task.error && describeError(task.error)),
+    describeNextSteps(task),
+  );
+}
+
+export function describeTask(task: Task, failedChecks: string): string {
+  const { usage } = task;
+  return paragraphs(
+    lines(
+      describeHeading(task),
+      task.worktree && dim(`worktree ${task.worktree}`),
+      dim(`${count(usage.rounds, 'model request')}, ${count(usage.inputTokens + usage.outputTokens, 'token')}`),
+    ),
+    task.goal !== task.title && lines(bold('Request'), indent(task.goal)),
+    task.summary && lines(bold('Summary'), indent(task.summary)),
+    failedChecks,
+    describeResult(task, { withHunks: true }),
+    task.waitingFor?.kind !== 'patch' && describeWait(task),
+    describeStanding(task),
+  );
+}
