@@ -1,0 +1,181 @@
+import { clipEnd } from '@shared/domain/clip';
+import { type ErrorCode, ForgeError } from '@shared/errors';
+import type { ModelServer } from '@shared/workers/agent';
+import { ConnectionFailure, CutStream, Refusal, WrongService } from './failures';
+
+/** Enough for any server's explanation, and short of the prompt that some echo after it. */
+const MAX_QUOTED_CHARACTERS = 300;
+
+type Target = ModelServer & { model?: string };
+
+/** What a failure means: whether trying again can help, and what to tell the user if it does not. */
+export class Diagnosis extends Error {
+  retryAfterMs?: number;
+  /** The window in tokens, where an overflow names it. */
+  window?: number;
+
+  constructor(
+    /** `slip` is the model's own mistake, which another sample may avoid. */
+    readonly kind: 'transient' | 'slip' | 'overflow' | 'final',
+    readonly error: ForgeError,
+  ) {
+    super(error.message);
+  }
+}
+
+function verdict(kind: Diagnosis['kind'], message: string, detail: string, code?: ErrorCode): Diagnosis {
+  return new Diagnosis(kind, new ForgeError(code ?? 'MODEL_UNAVAILABLE', message, { detail, recoverable: true }));
+}
+
+function serverName({ baseUrl }: Target): string {
+  return `The model server at ${URL.parse(baseUrl)?.host}`;
+}
+
+/** Servers echo a wrong key, whole or in part, and it must reach neither the database nor the log. */
+function quote(text: string, { apiKey }: Target): string {
+  const safe = (apiKey ? text.replaceAll(apiKey, '[key]') : text).replace(/\s+/g, ' ').trim();
+  return safe ? `: ${clipEnd(safe.replace(/\.$/, ''), MAX_QUOTED_CHARACTERS)}` : '';
+}
+
+export function overflow({ model }: Target, window?: number): Diagnosis {
+  const size = window ? ` of ${window.toLocaleString('en')} tokens` : '';
+  const detail = 'Give the model a larger context, in its profile and on its server, or split the request.';
+  const message = `The conversation does not fit the context window${size} of "${model}".`;
+  return Object.assign(verdict('overflow', message, detail, 'MODEL_CONTEXT_OVERFLOW'), { window });
+}
+
+export function invalidReply({ model }: Target, cause: string): Diagnosis {
+  const detail = 'Try again. If it keeps happening, give the model a larger context or choose a stronger one.';
+  return verdict('slip', `"${model}" gave no usable reply: ${cause}.`, detail, 'MODEL_RESPONSE_INVALID');
+}
+
+export function lacksTools({ model }: Target): Diagnosis {
+  return verdict('final', `The model "${model}" cannot call tools.`, 'Choose a model that supports tool calling.');
+}
+
+function wrongAddress(target: Target, what: string): Diagnosis {
+  const endsInV1 = /\/v1\/*$/.test(target.baseUrl);
+  const detail = {
+    ollama: `For ollama the base URL is the server's root${endsInV1 ? ': remove /v1' : ', such as http://localhost:11434'}.`,
+    openai: endsInV1
+      ? 'Check the base URL, and that the server offers the OpenAI chat completions API.'
+      : 'The base URL of an OpenAI-compatible server usually ends in /v1: add it, and nothing after it.',
+  }[target.provider];
+  return verdict('final', `${serverName(target)} ${what}.`, detail);
+}
+
+function retryAfterMs(headers: Headers | undefined): number | undefined {
+  const [milliseconds, after] = [headers?.get('retry-after-ms') || NaN, headers?.get('retry-after') || NaN];
+  const wait = [Number(milliseconds), Number(after) * 1000, Date.parse(String(after)) - Date.now()].find(isFinite);
+  return wait === undefined ? undefined : Math.max(0, Math.round(wait));
+}
+
+// Servers agree on no codes, so their wording is all that there is to go by.
+const saysThrottled = /rate.?limit|throttl|too many (requests|tokens)/i;
+const saysOverflow =
+  /context_length_exceeded|exceed_context_size|request_too_large|maximum context length|(exceeds?|(longer|greater) than) the (available )?context|prompt (is )?too long|range of input length/i;
+const namesWindow = /(?:context length (?:is|of)(?: only)?|context size \(|should be \[1,|tokens >) ?(\d{3,})/i;
+const saysNoTools = /(does not|doesn't|no endpoints found that) support (tool|function)/i;
+const saysUnknownModel = /model_not_found|\bmodel\b.*(not found|does not exist)|(unknown|invalid|not a valid) model/i;
+const saysBadCall = /(error parsing|failed to parse) tool call|XML syntax error|tool_use_failed/i;
+
+function diagnoseRefusal(refusal: Refusal, target: Target): Diagnosis {
+  const { status, labels, response } = refusal;
+  const text = `${labels.join(' ')} ${refusal.message}`;
+  const said = quote(refusal.message, target);
+  const server = serverName(target);
+  const transient = (message: string, detail: string): Diagnosis =>
+    Object.assign(verdict('transient', message, detail), { retryAfterMs: retryAfterMs(response?.headers) });
+
+  if (status === 401 || labels.includes('invalid_api_key')) {
+    const message = `${server} ${target.apiKey ? 'refused the API key' : 'needs an API key'} (401).`;
+    return verdict('final', message, "Set the right key in FORGEPILOT_API_KEY or in the model's profile.");
+  }
+  if (status === 402 || labels.includes('insufficient_quota')) {
+    return verdict('final', `${server} reports no credit left${said}.`, 'Add credit, or choose another model.');
+  }
+  if (status === 429 || saysThrottled.test(text)) {
+    return transient(`${server} is limiting requests${said}.`, 'Wait a while, then try again.');
+  }
+  if (status === 413 || saysOverflow.test(text)) {
+    return overflow(target, refusal.window ?? (Number(namesWindow.exec(text)?.[1]) || undefined));
+  }
+  if (/--enable-auto-tool-choice|--tool-call-parser/.test(text)) {
+    const detail = 'Start vLLM with --enable-auto-tool-choice and the --tool-call-parser that suits the model.';
+    return verdict('final', `${server} has tool calling switched off.`, detail);
+  }
+  if (text.includes('--jinja')) {
+    return verdict('final', `${server} has tool calling switched off.`, 'Start llama-server with --jinja.');
+  }
+  if (saysNoTools.test(text)) return lacksTools(target);
+  if (saysBadCall.test(text)) return invalidReply(target, 'the server could not read its tool call');
+  if (target.model && saysUnknownModel.test(text)) {
+    const pull = target.provider === 'ollama' ? `Get it with "ollama pull ${target.model}", or choose` : 'Choose';
+    return verdict('final', `${server} has no model "${target.model}".`, `${pull} one that the server offers.`);
+  }
+  if (status === 404 || status === 405) return wrongAddress(target, `has no such API (${status})`);
+  if (status === undefined || status === 408 || status >= 500) {
+    return transient(
+      `${server} failed${status ? ` (${status})` : ''}${said}.`,
+      "Check the server's log or status page.",
+    );
+  }
+  if (status < 400) {
+    const where = quote(response?.headers.get('location') ?? '', target);
+    const detail = 'Redirects are not followed. If you trust the new address, make it the base URL.';
+    return verdict('final', `${server} redirects elsewhere${where}.`, detail);
+  }
+  const detail =
+    status === 403 ? 'Check that the key may use this model.' : "Check the model's name and its server's log.";
+  return verdict('final', `${server} refused the request (${status})${said}.`, detail);
+}
+
+function rootCause(error: Error): Error & { code?: unknown } {
+  return error.cause instanceof Error ? rootCause(error.cause) : error;
+}
+
+function diagnoseConnection(failure: ConnectionFailure, target: Target): Diagnosis {
+  const cause = rootCause(failure);
+  const code = typeof cause.code === 'string' ? cause.code : cause.name;
+  const server = serverName(target);
+  const { http, https } = target.network.proxy;
+  const start = target.provider === 'ollama' ? 'Start Ollama with "ollama serve"' : 'Start the server';
+  const detail = `${start}, or check the base URL${http || https ? ' and the proxy' : ''}.`;
+
+  if (['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EAI_AGAIN'].includes(code)) {
+    return verdict('transient', `${server} dropped the connection (${code}).`, detail);
+  }
+  if (['UND_ERR_HEADERS_TIMEOUT', 'UND_ERR_BODY_TIMEOUT', 'TimeoutError'].includes(code)) {
+    const advice = 'Check that it is not stuck or overloaded, or choose a smaller model.';
+    return verdict('final', `${server} did not answer in time (${code}).`, advice);
+  }
+  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
+    return new Diagnosis('final', invalidReply(target, 'its reply did not end').error);
+  }
+  if (/CERT|SIGNATURE/.test(code)) {
+    const advice = 'For a private authority, name its certificate in NODE_EXTRA_CA_CERTS and restart ForgePilot.';
+    return verdict('final', `${server} has a certificate that is not trusted (${code}).`, advice);
+  }
+  if (code.startsWith('ERR_SSL_')) {
+    return verdict(
+      'final',
+      `${server} does not speak TLS (${code}).`,
+      'Check whether its URL should begin with http://.',
+    );
+  }
+  return verdict('final', `${server} cannot be reached${quote(cause.message || code, target)}.`, detail);
+}
+
+/** Rethrows what is no failure of a request, because that is a fault of ours. */
+export function diagnose(thrown: unknown, target: Target): Diagnosis {
+  if (thrown instanceof Diagnosis) return thrown;
+  if (thrown instanceof Refusal) return diagnoseRefusal(thrown, target);
+  if (thrown instanceof ConnectionFailure) return diagnoseConnection(thrown, target);
+  if (thrown instanceof WrongService) return wrongAddress(target, "answered with something other than a model's API");
+  if (thrown instanceof CutStream) {
+    const detail = "Check the server's log, and any proxy on the way to it.";
+    return verdict('transient', `${serverName(target)} ended its answer before it was complete.`, detail);
+  }
+  if (!(thrown instanceof ForgeError)) throw thrown;
+  return verdict('final', thrown.message, thrown.detail);
+}

@@ -1,0 +1,37 @@
+// What went wrong with a request, as observed. `diagnose` decides what it means.
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+}
+
+/** The server said no: with an HTTP status, or with an error inside a stream that had begun well. */
+export class Refusal extends Error {
+  readonly status: number | undefined;
+  /** The error's `code` and `type`. */
+  readonly labels: string[];
+  /** The window, where the server names it in a field. */
+  readonly window: number | undefined;
+
+  /** `body` is a string, `{error: string}`, `{error: {message}}`, `{message}` or `{detail}`, or a list of one. */
+  constructor(
+    body: unknown,
+    readonly response?: Pick<Response, 'status' | 'headers'>,
+  ) {
+    const [outer] = [body].flat() as ({ error?: unknown } | null | undefined)[];
+    const error = outer?.error ?? outer ?? '';
+    const { message, detail, code, type, n_ctx } = error as Record<string, unknown>;
+    super(typeof error === 'string' ? error : textOf(message) || textOf(detail) || JSON.stringify(error));
+    this.status = response?.status ?? (/^[45]\d\d$/.test(textOf(code)) ? Number(code) : undefined);
+    this.labels = [textOf(code), textOf(type)];
+    this.window = typeof n_ctx === 'number' ? n_ctx : undefined;
+  }
+}
+
+/** The stream ended, or stopped making sense, before the reply was finished. */
+export class CutStream extends Error {}
+
+/** A success status, with something other than this API's answer: usually a web page. */
+export class WrongService extends Error {}
+
+/** No answer came, or the connection broke. `cause` is undici's error. */
+export class ConnectionFailure extends Error {}

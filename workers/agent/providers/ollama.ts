@@ -1,0 +1,101 @@
+import type { Message } from '@shared/domain/conversation';
+import type { ModelServer } from '@shared/workers/agent';
+import { type ChatResponse, type Message as OllamaMessage, Ollama, type ShowResponse, type Tool } from 'ollama';
+import type { OnDelta } from '../model';
+import { lacksTools } from './diagnosis';
+import { CutStream, Refusal, WrongService } from './failures';
+import type { Completion, ProviderAdapter } from './provider';
+import { ReplyBuilder } from './reply-builder';
+import { withTransport } from './transport';
+import { replayable, wireTools } from './wire';
+
+/**
+ * Ollama's own default is 4,096 on most machines, too little for any task. It reserves memory for the whole window,
+ * about 4 GB at this size for a model of 8 billion parameters, so more is left to the profile.
+ */
+const DEFAULT_WINDOW_TOKENS = 32_768;
+
+type Line = (Partial<ChatResponse> & { error?: unknown }) | null;
+
+function withClient<Value>(
+  server: ModelServer,
+  deadline: AbortSignal | undefined,
+  work: (client: Ollama) => Promise<Value>,
+): Promise<Value> {
+  return withTransport(server, deadline, (fetch) => work(new Ollama({ host: server.baseUrl, fetch })));
+}
+
+/** The most that the model was trained for. The key begins with its family, as in `qwen3.context_length`. */
+function trainedWindow({ model_info }: Partial<ShowResponse>): number {
+  const value: unknown = Object.entries(model_info ?? {}).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1];
+  return typeof value === 'number' && value > 0 ? value : Infinity;
+}
+
+function wireMessage(message: Message): OllamaMessage & { tool_call_id?: string } {
+  if (message.kind === 'user') return { role: 'user', content: message.text };
+  if (message.kind === 'tool') {
+    return { role: 'tool', content: message.text, tool_name: message.name, tool_call_id: message.callId };
+  }
+  const toolCalls = message.calls.map(({ id, name, arguments: text }) => ({
+    id,
+    function: { name, arguments: JSON.parse(text) as Record<string, unknown> },
+  }));
+  return {
+    role: 'assistant',
+    content: message.text,
+    ...(message.reasoning?.field === 'thinking' && { thinking: message.reasoning.text }),
+    ...(toolCalls.length > 0 && { tool_calls: toolCalls }),
+  };
+}
+
+async function readStream(lines: AsyncIterable<Line>, onDelta: OnDelta): Promise<Completion> {
+  const builder = new ReplyBuilder(onDelta);
+  for await (const line of lines) {
+    if (line?.error) throw new Refusal(line);
+    builder.addReasoning('thinking', line?.message?.thinking);
+    builder.addText(line?.message?.content);
+    for (const call of line?.message?.tool_calls ?? []) builder.addCall(call);
+    if (line?.done) {
+      const usage = { inputTokens: line.prompt_eval_count, outputTokens: line.eval_count };
+      return { reply: builder.build(), usage, cut: line.done_reason === 'length' };
+    }
+  }
+  throw new CutStream();
+}
+
+export const ollama: ProviderAdapter = {
+  listModels: (server, deadline) =>
+    withClient(server, deadline, async (client) => {
+      const { models } = await client.list();
+      if (!Array.isArray(models)) throw new WrongService();
+      return models.map(({ name }) => name);
+    }),
+
+  async openChat(connection, deadline) {
+    const { model, contextWindow } = connection;
+    const shown: Partial<ShowResponse> = await withClient(connection, deadline, (client) => client.show({ model }));
+    // An older server lists no capabilities, which says nothing either way.
+    if (shown.capabilities && !shown.capabilities.includes('tools')) throw lacksTools(connection);
+    // The same for every request, because Ollama loads the model again when it changes.
+    const window = Math.min(contextWindow ?? DEFAULT_WINDOW_TOKENS, trainedWindow(shown));
+
+    return {
+      window,
+      send: ({ system, messages, tools, skipThinking }, onDelta) =>
+        withClient(connection, deadline, async (client) => {
+          const stream = await client.chat({
+            model,
+            messages: [{ role: 'system', content: system }, ...replayable(messages).map(wireMessage)],
+            tools: wireTools(tools) as Tool[],
+            stream: true,
+            options: { num_ctx: window },
+            // Otherwise the server silently drops the oldest messages, the user's request among them.
+            ...{ truncate: false, shift: false },
+            ...(skipThinking && shown.capabilities?.includes('thinking') && { think: false }),
+          });
+          // The client's own iterator turns an error object into "[object Object]", so its parsed lines are read.
+          return readStream(stream['itr'] as AsyncIterable<Line>, onDelta);
+        }),
+    };
+  },
+};

@@ -1,0 +1,32 @@
+import type { Message, Reply } from '@shared/domain/conversation';
+import type { ToolOffer } from '@shared/tools';
+import type { ModelServer, ServedModel, Usage } from '@shared/workers/agent';
+import type { OnDelta } from '../model';
+
+export interface ChatRequest {
+  system: string;
+  messages: Message[];
+  tools: ToolOffer[];
+  /** Heeded where the server has a switch for it. */
+  skipThinking?: boolean;
+}
+
+export interface Completion {
+  reply: Reply;
+  /** Where the server gave it. */
+  usage: Partial<Usage>;
+  /** The server stopped the model at a token limit, so no call of the reply may be run. */
+  cut: boolean;
+}
+
+export interface Chat {
+  /** In tokens. */
+  window: number;
+  send(request: ChatRequest, onDelta: OnDelta): Promise<Completion>;
+}
+
+/** One dialect. It never waits to retry, and leaves what it throws to `diagnose`. */
+export interface ProviderAdapter {
+  listModels(server: ModelServer, deadline: AbortSignal): Promise<string[]>;
+  openChat(connection: ServedModel, deadline?: AbortSignal): Promise<Chat>;
+}

@@ -1,0 +1,85 @@
+import { randomBytes } from 'node:crypto';
+import type { Reply, ToolCall } from '@shared/domain/conversation';
+import type { OnDelta } from '../model';
+
+/** A piece of a call as a server streams it. Any field can be absent, null or empty. */
+export interface CallDelta {
+  index?: number | null;
+  id?: string | null;
+  function?: { name?: string | null; arguments?: unknown } | null;
+}
+
+type OpenCall = ToolCall & { index: CallDelta['index'] };
+
+function isWholeJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function argumentText({ function: called }: CallDelta): string {
+  const given = called?.arguments ?? '';
+  return typeof given === 'string' ? given : JSON.stringify(given);
+}
+
+/** Puts a streamed reply together, and passes its text on as it comes. */
+export class ReplyBuilder {
+  private text = '';
+  private reasoning: Reply['reasoning'];
+  private readonly calls: OpenCall[] = [];
+
+  constructor(private readonly onDelta: OnDelta) {}
+
+  addText(text: unknown): void {
+    if (typeof text !== 'string' || !text) return;
+    this.text += text;
+    this.onDelta('text', text);
+  }
+
+  addReasoning(field: string, text: unknown): void {
+    if (typeof text !== 'string' || !text) return;
+    this.reasoning ??= { field, text: '' };
+    this.reasoning.text += text;
+    this.onDelta('reasoning', text);
+  }
+
+  addCall(delta: CallDelta): void {
+    const { index, id, function: called } = delta;
+    this.calls.push({ index, id: id || '', name: called?.name || '', arguments: argumentText(delta) });
+  }
+
+  addCallDelta(delta: CallDelta): void {
+    const call = this.callContinuedBy(delta);
+    if (!call) return this.addCall(delta);
+    call.id ||= delta.id || '';
+    call.name ||= delta.function?.name || '';
+    call.arguments += argumentText(delta);
+  }
+
+  build(): Reply {
+    const calls = this.calls
+      .filter((call) => call.name || call.arguments)
+      .map(({ id, name, arguments: text }) => ({
+        id: id || `call_${randomBytes(8).toString('hex')}`,
+        name,
+        arguments: text.trim() ? text.toWellFormed() : '{}',
+      }));
+    const reasoning = this.reasoning && { ...this.reasoning, text: this.reasoning.text.toWellFormed() };
+    return { text: this.text.toWellFormed(), calls, ...(reasoning && { reasoning }) };
+  }
+
+  /** Servers leave out, repeat and reuse both ids and indexes, so a delta continues a call unless something differs. */
+  private callContinuedBy(delta: CallDelta): OpenCall | undefined {
+    const { id, index, function: called } = delta;
+    const call = this.calls.findLast(
+      (open) => (!id || !open.id || open.id === id) && (index ?? open.index) === (open.index ?? index),
+    );
+    if (!call?.name || !called?.name) return call;
+    const beginsAnother =
+      called.name !== call.name || (/^\s*\{/.test(argumentText(delta)) && isWholeJson(call.arguments));
+    return beginsAnother ? undefined : call;
+  }
+}
