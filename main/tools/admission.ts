@@ -18,6 +18,9 @@ export interface ValidCall {
   label: CallLabel;
 }
 
+/** `subject` names what would really be touched, with links followed. */
+export type Judgement = Exclude<Decision, { verdict: 'deny' }> & { subject: string };
+
 function parseArguments({ name, arguments: text }: ToolCallRow): unknown {
   try {
     // Many models write null for an optional argument that they mean to leave out.
@@ -64,11 +67,7 @@ async function resolveEffect(root: string, effect: Effect): Promise<Effect> {
 }
 
 /** Puts a call's effects before the gate. A refusal is thrown, as is any failure on the way, which thus refuses too. */
-export async function judgeEffects(
-  effects: Effect[],
-  record: TaskRecord,
-  userRole: UserRole,
-): Promise<Exclude<Decision, { verdict: 'deny' }>> {
+export async function judgeEffects(effects: Effect[], record: TaskRecord, userRole: UserRole): Promise<Judgement> {
   const { row, project, plan } = record;
   const resolved = await Promise.all(effects.map((effect) => resolveEffect(workspaceRoot(record), effect)));
   const decision = decide(resolved, {
@@ -79,5 +78,5 @@ export async function judgeEffects(
     grant: row.planApproved && row.worktree && plan ? plan.grant : null,
   });
   if (decision.verdict === 'deny') throw new ForgeError(decision.code, decision.message, { detail: decision.detail });
-  return decision;
+  return { ...decision, subject: resolved.map(describeEffect).join(', ') };
 }

@@ -7,7 +7,7 @@ import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordWorkSoFar } from '../tasks/changes';
 import { execScope, type TaskRun, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
-import { judgeEffects, validateCall, type ValidCall } from './admission';
+import { judgeEffects, type Judgement, validateCall, type ValidCall } from './admission';
 import { brokerTools, type CallContext, type Settlement } from './broker-tools';
 import { failure, finishCall, startCall, type ToolResult } from './call-log';
 
@@ -76,7 +76,7 @@ export async function callTool(run: TaskRun, call: ToolCallRow, apiKey: string |
   if (isRepeat && !findTool(call.name)?.idempotent) return settle(() => failure(interrupted));
 
   let valid: ValidCall | undefined;
-  let decision: Awaited<ReturnType<typeof judgeEffects>>;
+  let decision: Judgement;
   try {
     valid = validateCall(call);
     decision = await judgeEffects(valid.tool.effects(valid.args), record, run.caller.identity.role);
@@ -94,7 +94,7 @@ export async function callTool(run: TaskRun, call: ToolCallRow, apiKey: string |
       callId: call.id,
       tool: call.name,
       args,
-      subject: label.subject,
+      subject: decision.subject,
       risk: decision.risk,
       why: decision.why,
     };

@@ -12,6 +12,7 @@ export function parseCommandLine(line: string): Command {
     new ForgeError('INVALID_INPUT', `The command "${line}" ${cause}.`, {
       detail: 'Commands run without a shell: give one program and its arguments, or put the rest in a script.',
     });
+  if (line.trim().includes('\n')) throw refuse('has several lines');
   const words = shellQuote
     .parse(line, () => {
       throw refuse('expands a variable');

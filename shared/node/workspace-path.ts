@@ -8,6 +8,9 @@ export interface WorkspacePath {
   relative: string;
 }
 
+/** The limit that Linux itself puts on one path. */
+const MAX_LINKS = 40;
+
 function relativeInside(root: string, target: string): string | null {
   const relative = path.relative(root, target);
   if (relative === '..' || relative.startsWith(`..${path.sep}`) || path.isAbsolute(relative)) return null;
@@ -15,16 +18,19 @@ function relativeInside(root: string, target: string): string | null {
 }
 
 /** Where a write to this path would land: like `realpath`, but the file, or a link's target, need not exist yet. */
-async function destinationOf(target: string): Promise<string> {
+async function destinationOf(target: string, links = { followed: 0 }): Promise<string> {
   try {
     return await realpath(target);
   } catch (error) {
     if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw error;
   }
-  const folder = await destinationOf(path.dirname(target));
+  const folder = await destinationOf(path.dirname(target), links);
   const entry = path.join(folder, path.basename(target));
   const link = await readlink(entry).catch(() => null);
-  return link === null ? entry : destinationOf(path.resolve(folder, link));
+  if (link === null) return entry;
+  if (++links.followed > MAX_LINKS)
+    throw new ForgeError('INVALID_INPUT', `The link ${path.basename(entry)} leads in a circle.`);
+  return destinationOf(path.resolve(folder, link), links);
 }
 
 /**

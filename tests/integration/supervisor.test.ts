@@ -1,0 +1,55 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { forkWorker } from '../../main/hosts/background/fork-worker';
+import { defaultPolicy, Supervisor } from '../../main/supervisor/supervisor';
+import { createProject } from '../support/project';
+
+function supervise(policy = {}) {
+  const operations: string[] = [];
+  const processes = [];
+  const log = { info: ({ operation }) => operations.push(operation) };
+  const fork = async (entry) => (processes.push(await forkWorker(entry)), processes.at(-1));
+  const supervisor = new Supervisor(fork, log, { ...defaultPolicy, firstBackoffMs: 5, ...policy });
+  onTestFinished(() => supervisor.close());
+  const { root } = createProject(onTestFinished, undefined, { git: false });
+  const detect = () => supervisor.indexer().call('detect', { root, ripgrepPath: '' });
+  return { supervisor, operations, processes, detect };
+}
+
+test('a worker starts on first use, once, and exits when it has been idle', async () => {
+  const { supervisor, processes, detect } = supervise({ idleMs: 200 });
+  expect(supervisor.list()).toEqual([]);
+  await Promise.all([detect(), detect()]);
+  expect(supervisor.list()).toEqual([{ kind: 'indexer', pid: processes[0].pid, taskId: null }]);
+  await processes[0].exited;
+  expect((await detect()).buildTools).toContain('npm');
+  expect(processes).toHaveLength(2);
+});
+
+test('a hung worker is killed, its pending call rejected, and the next call gets a new one', async () => {
+  const { operations, processes, detect } = supervise({ pingIntervalMs: 300 });
+  await detect();
+  process.kill(processes[0].pid, 'SIGSTOP');
+  await expect(detect()).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+  expect((await detect()).buildTools).toContain('npm');
+  expect(operations).toEqual(['indexer.start', 'indexer.hung', 'indexer.crash', 'indexer.start']);
+});
+
+test('a worker that keeps dying is given up on', async () => {
+  const { processes, detect } = supervise({ maxRestarts: 2 });
+  for (let life = 0; life < 3; life++) {
+    await detect();
+    processes[life].kill('SIGKILL');
+    await expect(detect()).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+  }
+  await expect(detect()).rejects.toMatchObject({ code: 'PROCESS_START_FAILED', recoverable: true });
+  expect(processes).toHaveLength(3);
+});
+
+test('closing ends a worker that does not answer, and starts no other', async () => {
+  const { supervisor, processes, detect } = supervise({ exitGraceMs: 50 });
+  await detect();
+  process.kill(processes[0].pid, 'SIGSTOP');
+  await supervisor.close();
+  expect(supervisor.list()).toEqual([]);
+  await expect(detect()).rejects.toMatchObject({ code: 'CANCELLED' });
+});
