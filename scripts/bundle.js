@@ -1,9 +1,10 @@
 // Builds every bundle, or only those named as arguments. Needs the newer Node that Vite asks for.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import { build } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
+import { sourcesStamp } from './bootstrap/build.js';
 
 const root = path.resolve(import.meta.dirname, '..');
 const runtimePackages = new Set([...builtinModules, 'electron', ...Object.keys(manifest.dependencies)]);
@@ -56,6 +57,9 @@ const bundles = {
   indexer: nodeBundle('workers/indexer/index.ts', 'indexer'),
   renderer: { configFile: path.join(root, 'renderer/vite.config.ts') },
 };
+
+// From here on, `dist` is no longer what the bootstrap last built.
+rmSync(sourcesStamp, { force: true });
 
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : Object.keys(bundles)) {

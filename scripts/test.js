@@ -1,0 +1,89 @@
+// `npm test`: sets up what is missing, then runs every check and both test runners, even after one has failed.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { ensureBrowser } from './bootstrap/browser.js';
+import { prepare } from './bootstrap/build.js';
+import { main, packageScript, readJson, succeeds } from './bootstrap/run.js';
+
+/** @typedef {{ name: string, passed: number, failed: number, skipped: number }} Tally */
+
+/** @type {[packageName: string, command: string, ...args: string[]][]} */
+const staticChecks = [
+  ['prettier', 'prettier', '--check', '.'],
+  ['eslint', 'eslint', '--max-warnings', '0', '.'],
+  ['typescript', 'tsc', '-p', '.'],
+  ['vue-tsc', 'vue-tsc', '-p', 'renderer'],
+  ['dependency-cruiser', 'depcruise', 'main', 'workers', 'cli', 'renderer', 'shared', 'migrations'],
+];
+
+/**
+ * @param {string} node
+ * @param {[packageName: string, command: string, ...args: string[]]} tool
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+function runTool(node, [packageName, command, ...args], env) {
+  console.log(`\n== ${command}`);
+  const options = { env: { ...process.env, ...env } };
+  return succeeds(node, [packageScript(packageName, command), ...args], { ...options, stdio: ['ignore', 1, 2] });
+}
+
+/**
+ * A step that fails without a failed test, such as a linter or a runner that cannot start, counts as one failure.
+ * @param {string} name
+ * @param {boolean} hasSucceeded
+ * @param {{ passed?: number, failed?: number, skipped?: number }} [counts]
+ * @returns {Tally}
+ */
+function tally(name, hasSucceeded, { passed = 0, failed = 0, skipped = 0 } = {}) {
+  return { name, passed, failed: hasSucceeded ? failed : Math.max(failed, 1), skipped };
+}
+
+/**
+ * @param {string} node
+ * @param {string} reportFile
+ */
+function runVitest(node, reportFile) {
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
+  const hasSucceeded = runTool(node, ['vitest', 'vitest', 'run', ...reporters]);
+  const { numPassedTests: passed, numFailedTests: failed, numPendingTests: skipped } = readJson(reportFile) ?? {};
+  return tally('vitest', hasSucceeded, { passed, failed, skipped });
+}
+
+/**
+ * @param {string} node
+ * @param {string} reportFile
+ * @param {string} browser
+ */
+function runPlaywright(node, reportFile, browser) {
+  const env = { FORGEPILOT_BROWSER: browser, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile };
+  const hasSucceeded = runTool(node, ['@playwright/test', 'playwright', 'test', '--reporter=list,json'], env);
+  const { expected = 0, flaky = 0, unexpected: failed, skipped } = readJson(reportFile)?.stats ?? {};
+  return tally('playwright', hasSucceeded, { passed: expected + flaky, failed, skipped });
+}
+
+/** @param {Tally[]} tallies */
+function conclude(tallies) {
+  /** @param {'passed' | 'failed' | 'skipped'} outcome */
+  const total = (outcome) => tallies.reduce((sum, step) => sum + step[outcome], 0);
+  const failedSteps = tallies.filter(({ failed }) => failed > 0).map(({ name }) => name);
+  console.log(failedSteps.length > 0 ? `\nFailures in: ${failedSteps.join(', ')}` : '');
+  const skipped = total('skipped') > 0 ? `, ${total('skipped')} skipped` : '';
+  console.log(`${total('passed')} passed, ${total('failed')} failed${skipped}`);
+  if (failedSteps.length > 0) process.exitCode = 1;
+}
+
+await main(() => {
+  const node = prepare();
+  const browser = ensureBrowser(node);
+  const reports = mkdtempSync(path.join(tmpdir(), 'forgepilot-reports-'));
+  try {
+    conclude([
+      ...staticChecks.map((check) => tally(check[1], runTool(node, check))),
+      runVitest(node, path.join(reports, 'vitest.json')),
+      runPlaywright(node, path.join(reports, 'playwright.json'), browser),
+    ]);
+  } finally {
+    rmSync(reports, { recursive: true, force: true });
+  }
+});
