@@ -4,8 +4,8 @@ const contentSecurityPolicy = [
   "worker-src 'self'",
   // Monaco and the UI primitives write style elements and attributes.
   "style-src 'self' 'unsafe-inline'",
-  // Vite inlines small fonts and images as data URLs.
-  "font-src 'self' data:",
+  "font-src 'self'",
+  // Monaco's style sheets hold images as data URLs.
   "img-src 'self' data:",
   "connect-src 'self'",
   "base-uri 'none'",

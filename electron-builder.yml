@@ -1,0 +1,25 @@
+appId: dev.forgepilot.app
+productName: ForgePilot
+directories:
+  output: release
+# Only `dist` and the production dependencies are packed: not the private Node, and not the sources.
+files:
+  - dist/**
+  - '!dist/{cli,broker}/**'
+  - '!dist/sources.sha256'
+  - '!node_modules/better-sqlite3/{deps,src}/**'
+# Every native module is N-API and ships its prebuilds.
+npmRebuild: false
+# The system cannot load a library or start a program from inside an archive.
+asarUnpack:
+  - '**/*.node'
+  - node_modules/@vscode/ripgrep*/**
+  - dist/{agent,exec,indexer}/**
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+win:
+  target: nsis
+linux:
+  target: AppImage
+  category: Development

@@ -1,0 +1,88 @@
+// The broker as Electron's main process. It has no top-level await: `ready` fires only after this module has run.
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { app, dialog, utilityProcess } from 'electron';
+import { toErrorData } from '@shared/errors';
+import { callerFromEnvironment } from '@shared/node/caller';
+import { brokerEnvironment } from '@shared/node/command-environment';
+import { findDataFolder } from '@shared/node/data-folder';
+import { startBroker } from '../../broker';
+import type { BrokerHandle, Host } from '../../host';
+import { listenOnSocket, type SocketServer } from '../socket';
+import { serveWeb } from '../web';
+import { asWorker } from './channels';
+import { folderArgument, takeOver, userEnvironment } from './launch';
+import { installMenu } from './menu';
+import { confinePages, servePages } from './security';
+import { WorkbenchWindow } from './window';
+
+/** Makes this process the data folder's broker. From then on, quitting stops the broker first. */
+async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv): Promise<BrokerHandle> {
+  let socket: SocketServer | undefined = undefined;
+  let hasStopped = false;
+  const host: Host = {
+    kind: 'desktop',
+    forkWorker: (entry) =>
+      asWorker(
+        utilityProcess.fork(entry, [], {
+          serviceName: `ForgePilot ${path.basename(path.dirname(entry))}`,
+          env: brokerEnvironment(env),
+          // A worker's own output could quote prompts or files.
+          stdio: 'ignore',
+        }),
+      ),
+    serveWeb,
+    exit() {
+      hasStopped = true;
+      void Promise.resolve(socket?.close()).finally(() => app.quit());
+    },
+  };
+  const broker = await takeOver(dataFolder, () => startBroker(host, dataFolder));
+  app.on('before-quit', (event) => {
+    if (hasStopped) return;
+    event.preventDefault();
+    void broker.stop();
+  });
+  socket = await listenOnSocket(broker, dataFolder);
+  return broker;
+}
+
+async function openWorkbench(dataFolder: string): Promise<WorkbenchWindow> {
+  const [env] = await Promise.all([userEnvironment(process.env), app.whenReady()]);
+  const caller = callerFromEnvironment(env);
+  const broker = await hostBroker(dataFolder, env);
+  servePages();
+  const window = new WorkbenchWindow((channel) => broker.attach(channel, caller));
+  installMenu(() => void window.chooseFolder().then((folder) => folder !== null && window.show(folder)));
+  app.on('activate', () => window.show());
+  // On macOS an app stays, and its tasks run on, without a window.
+  app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
+  return window;
+}
+
+function giveUp(error: unknown): void {
+  const { code, message, detail } = toErrorData(error);
+  dialog.showErrorBox('ForgePilot could not start', `${message} (${code})\n\n${detail}`);
+  app.exit(1);
+}
+
+function start(): void {
+  const dataFolder = findDataFolder();
+  // Electron's lock belongs to this folder, so there is one instance for each data folder.
+  const windowData = path.join(dataFolder, 'window');
+  mkdirSync(windowData, { recursive: true, mode: 0o700 });
+  app.setPath('userData', windowData);
+  if (!app.requestSingleInstanceLock()) return app.quit();
+
+  confinePages();
+  const workbench = openWorkbench(dataFolder);
+  const show = (folder: string | null): void => void workbench.then((window) => window.show(folder)).catch(giveUp);
+  app.on('second-instance', (_event, argv, workingFolder) => show(folderArgument(argv, workingFolder)));
+  show(folderArgument(process.argv, process.cwd()));
+}
+
+try {
+  start();
+} catch (error) {
+  giveUp(error);
+}

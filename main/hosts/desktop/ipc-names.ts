@@ -1,0 +1,9 @@
+/** The channels between the preload and the main process. */
+export const ipcNames = {
+  requestPort: 'forgepilot:request-port',
+  port: 'forgepilot:port',
+  chooseFolder: 'forgepilot:choose-folder',
+  /** The page collects the folder that waits to be opened, so none is lost while it loads. */
+  takeFolder: 'forgepilot:take-folder',
+  folderWaiting: 'forgepilot:folder-waiting',
+} as const;

@@ -1,0 +1,43 @@
+// What the desktop app does before it has a window. Free of electron, so that it can be tested without it.
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { shellEnv } from 'shell-env';
+import { ForgeError } from '@shared/errors';
+import { displaceBroker, findBroker } from '@shared/node/broker-client';
+import { commandEnvironment } from '@shared/node/command-environment';
+import { readBuildId } from '@shared/node/installation';
+import { OPEN_FOLDER_SWITCH } from '@shared/node/launch';
+
+/** A shell profile that waits for input must not keep the window from opening. */
+const LOGIN_SHELL_TIMEOUT_MS = 5000;
+/** Longer than another broker takes to start, or to let its tool calls finish and stop. */
+const TAKEOVER_TIMEOUT_MS = 60_000;
+const POLL_INTERVAL_MS = 100;
+
+export function folderArgument(argv: string[], workingFolder: string): string | null {
+  const folder = argv.find((word) => word.startsWith(OPEN_FOLDER_SWITCH))?.slice(OPEN_FOLDER_SWITCH.length);
+  return folder ? path.resolve(workingFolder, folder) : null;
+}
+
+/** An app started from a dock or a menu lacks the `PATH` and the toolchains that the user's shell profile sets. */
+export async function userEnvironment(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
+  // A terminal's own environment is better still: it has whatever the user activated there.
+  if (env.TERM && env.TERM !== 'dumb' && env.TERM !== 'linux') return env;
+  const login = await Promise.race([shellEnv().catch(() => ({})), sleep(LOGIN_SHELL_TIMEOUT_MS, {}, { ref: false })]);
+  return { ...env, ...commandEnvironment(login) };
+}
+
+/** Calls `start` until it gets the data folder, asking a background broker that holds it to stop. */
+export async function takeOver<Started>(dataFolder: string, start: () => Promise<Started | null>): Promise<Started> {
+  for (const deadline = Date.now() + TAKEOVER_TIMEOUT_MS; Date.now() < deadline;) {
+    const started = await start();
+    if (started) return started;
+    const running = await findBroker(dataFolder);
+    if (running) await displaceBroker(running, readBuildId());
+    else await sleep(POLL_INTERVAL_MS);
+  }
+  throw new ForgeError('PROCESS_START_FAILED', `Another broker holds "${dataFolder}" and cannot be reached.`, {
+    detail: 'End that ForgePilot process and start the app again.',
+    recoverable: true,
+  });
+}

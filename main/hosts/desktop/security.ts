@@ -1,0 +1,51 @@
+import { pathToFileURL } from 'node:url';
+import { app, net, protocol, session, shell } from 'electron';
+import { distPath } from '@shared/node/installation';
+import { pageHeaders } from '../page-headers';
+import { APP_SCHEME, appFile, isAppUrl, isWebLink } from './addresses';
+
+function openInBrowser(url: string): void {
+  // With no browser to open it there is nothing more to try.
+  if (isWebLink(url)) shell.openExternal(url).catch(() => {});
+}
+
+/** Must run before the app is ready. */
+export function confinePages(): void {
+  app.enableSandbox();
+  // A standard, secure scheme gives the page an origin of its own, which modules, workers and storage need.
+  protocol.registerSchemesAsPrivileged([
+    { scheme: APP_SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
+  ]);
+  app.on('web-contents-created', (_event, contents) => {
+    contents.on('will-attach-webview', (event) => event.preventDefault());
+    contents.on('will-frame-navigate', (event) => {
+      // The page may reload itself.
+      if (event.isMainFrame && isAppUrl(event.url) && new URL(event.url).pathname === '/') return;
+      event.preventDefault();
+      if (event.isMainFrame) openInBrowser(event.url);
+    });
+    contents.setWindowOpenHandler(({ url }) => {
+      openInBrowser(url);
+      return { action: 'deny' };
+    });
+  });
+}
+
+async function serveFile({ url }: Request): Promise<Response> {
+  const file = appFile(url, distPath('renderer'));
+  const found = file && (await net.fetch(pathToFileURL(file).href).catch(() => null));
+  if (!found) return new Response(null, { status: 404, headers: pageHeaders });
+  const contentType = found.headers.get('content-type') ?? 'application/octet-stream';
+  return new Response(found.body, { headers: { ...pageHeaders, 'content-type': contentType } });
+}
+
+/** Must run once the app is ready. */
+export function servePages(): void {
+  protocol.handle(APP_SCHEME, serveFile);
+  const { defaultSession } = session;
+  defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
+  defaultSession.setPermissionCheckHandler(() => false);
+  defaultSession.on('will-download', (event) => event.preventDefault());
+  // The spell checker would download its dictionaries.
+  defaultSession.setSpellCheckerEnabled(false);
+}
