@@ -1,0 +1,26 @@
+<script setup lang="ts">
+import { onUnmounted } from 'vue';
+import { useRouter } from 'vue-router';
+import ConnectionBanner from './features/connection/ConnectionBanner.vue';
+import SignedOutPage from './features/connection/SignedOutPage.vue';
+import { useConnection } from './features/connection/store';
+import { useSettings } from './features/settings/store';
+import AppShell from './features/shell/AppShell.vue';
+import { t } from './locales';
+import UiLoading from './ui/UiLoading.vue';
+
+const connection = useConnection();
+// Applies the last known theme and language before the broker answers.
+useSettings();
+void useRouter().isReady().then(connection.start);
+onUnmounted(connection.stop);
+</script>
+
+<template>
+  <SignedOutPage v-if="connection.state === 'signedOut'" />
+  <template v-else>
+    <ConnectionBanner v-if="connection.state === 'reconnecting'" />
+    <AppShell v-if="connection.generation > 0" />
+    <UiLoading v-else :label="t('connection.connecting')" />
+  </template>
+</template>

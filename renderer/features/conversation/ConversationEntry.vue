@@ -1,0 +1,114 @@
+<script setup lang="ts">
+import type { Task } from '@shared/domain/task';
+import {
+  CircleCheck,
+  CirclePause,
+  CirclePlay,
+  CircleSlash,
+  FileDiff,
+  GitBranch,
+  ListChecks,
+  ScanSearch,
+  Trash,
+  Undo2,
+  Wrench,
+} from '@lucide/vue';
+import { useRouter } from 'vue-router';
+import { t } from '../../locales';
+import UiBadge from '../../ui/UiBadge.vue';
+import UiButton from '../../ui/UiButton.vue';
+import UiCallout from '../../ui/UiCallout.vue';
+import UiCard from '../../ui/UiCard.vue';
+import UiMarkdown from '../../ui/UiMarkdown.vue';
+import ReviewFindings from '../changes/ReviewFindings.vue';
+import TaskError from '../tasks/TaskError.vue';
+import ApprovalCard from './ApprovalCard.vue';
+import type { Entry } from './entries';
+import MilestoneLine from './MilestoneLine.vue';
+import PlanCard from './PlanCard.vue';
+import QuestionsCard from './QuestionsCard.vue';
+import ResumeButton from './ResumeButton.vue';
+import RunRow from './RunRow.vue';
+import ToolRow from './ToolRow.vue';
+
+/** `isLatestStop` marks the error or limit that the task would go on from. */
+defineProps<{ task: Task; entry: Entry; isLatestStop: boolean }>();
+const router = useRouter();
+const milestoneIcons = {
+  paused: CirclePause,
+  resumed: CirclePlay,
+  cancelled: CircleSlash,
+  ready: FileDiff,
+  discarded: Trash,
+};
+</script>
+
+<template>
+  <p v-if="entry.kind === 'user'" class="verbatim request">{{ entry.text }}</p>
+  <UiMarkdown v-else-if="entry.kind === 'assistant'" :text="entry.text" />
+  <ToolRow v-else-if="entry.kind === 'tool'" :task :entry />
+  <QuestionsCard v-else-if="entry.kind === 'questions'" :task :entry />
+  <PlanCard v-else-if="entry.kind === 'plan'" :task :entry />
+  <ApprovalCard v-else-if="entry.kind === 'approval'" :task :entry />
+
+  <UiCard v-else-if="entry.kind === 'checks'" :icon="ListChecks" :title="t('checks.title')">
+    <div class="runs"><RunRow v-for="run in entry.runs" :key="run.runId" :task :run /></div>
+  </UiCard>
+
+  <UiCard v-else-if="entry.kind === 'review'" :icon="ScanSearch" :title="t('review.title')">
+    <template #status>
+      <UiBadge :tone="entry.review.findings.length ? 'warning' : 'success'">
+        {{ t('review.findings', { count: entry.review.findings.length }) }}
+      </UiBadge>
+    </template>
+    <ReviewFindings :task :review="entry.review" />
+  </UiCard>
+
+  <UiCallout v-else-if="entry.kind === 'limit'" tone="warning">
+    <strong>{{ t(`limits.${entry.limit}.title`, { value: entry.value }) }}</strong>
+    <p class="muted">{{ t(`limits.${entry.limit}.hint`) }}</p>
+    <template v-if="isLatestStop" #actions>
+      <ResumeButton :task />
+      <UiButton v-if="entry.limit === 'rounds'" @click="router.push('/settings')">{{ t('limits.raise') }}</UiButton>
+    </template>
+  </UiCallout>
+
+  <TaskError v-else-if="entry.kind === 'error'" :error="entry.error" :project-id="task.projectId">
+    <ResumeButton v-if="isLatestStop" :task />
+  </TaskError>
+
+  <UiCallout v-else-if="entry.kind === 'notice'">
+    <p class="medium">{{ t(`notices.${entry.notice}`) }}</p>
+    <p class="muted small verbatim">{{ entry.message }}</p>
+  </UiCallout>
+
+  <MilestoneLine v-else-if="entry.kind === 'repair'" :icon="Wrench" tone="warning">
+    {{ t('milestones.repair', { attempt: entry.attempt, of: entry.of }) }}
+  </MilestoneLine>
+  <MilestoneLine v-else-if="entry.kind === 'worktree'" :icon="GitBranch" :title="entry.worktree">
+    {{ t('milestones.worktree', { branch: entry.branch }) }}
+  </MilestoneLine>
+  <MilestoneLine
+    v-else-if="entry.kind === 'written'"
+    :icon="entry.by === 'apply' ? CircleCheck : Undo2"
+    :tone="entry.by === 'apply' ? 'success' : 'neutral'"
+  >
+    {{ t(`milestones.${entry.by}`, { count: entry.count }) }}
+  </MilestoneLine>
+  <MilestoneLine v-else :icon="milestoneIcons[entry.milestone]">{{ t(`milestones.${entry.milestone}`) }}</MilestoneLine>
+</template>
+
+<style scoped>
+.request {
+  width: fit-content;
+  max-width: 88%;
+  margin-left: auto;
+  padding: 8px 12px;
+  border-radius: var(--radius-lg);
+  background: var(--selected);
+}
+
+.runs {
+  margin-block: -4px;
+}
+</style>

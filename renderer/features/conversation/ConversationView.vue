@@ -1,0 +1,120 @@
+<script setup lang="ts">
+import type { Task } from '@shared/domain/task';
+import { isRunning } from '@shared/domain/task-status';
+import { ArrowDown } from '@lucide/vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
+import { t } from '../../locales';
+import UiBoundary from '../../ui/UiBoundary.vue';
+import UiButton from '../../ui/UiButton.vue';
+import UiCallout from '../../ui/UiCallout.vue';
+import UiFollow from '../../ui/UiFollow.vue';
+import UiMarkdown from '../../ui/UiMarkdown.vue';
+import UiResource from '../../ui/UiResource.vue';
+import UiSpinner from '../../ui/UiSpinner.vue';
+import ConversationEntry from './ConversationEntry.vue';
+import MessageComposer from './MessageComposer.vue';
+import type { Timeline } from './timeline';
+
+/** Entries drawn at first, and added by "Show earlier": more than most tasks have, and few enough to draw at once. */
+const PAGE_ENTRIES = 150;
+/** Reasoning is a sign of life rather than something to read back, so only its end is shown. */
+const REASONING_TAIL_CHARACTERS = 400;
+
+const { timeline } = defineProps<{ task: Task; timeline: Timeline }>();
+const scroller = useTemplateRef('scroller');
+const following = ref(true);
+const entries = computed(() => timeline.conversation.value.entries);
+const stream = computed(() => timeline.conversation.value.stream);
+
+const hiddenCount = ref(0);
+watch(
+  () => entries.value.length,
+  (length) => following.value && (hiddenCount.value = Math.max(0, length - PAGE_ENTRIES)),
+  { immediate: true },
+);
+const shown = computed(() => entries.value.slice(hiddenCount.value));
+const latestStop = computed(() =>
+  entries.value.findLast(
+    (entry) =>
+      entry.kind === 'error' || entry.kind === 'limit' || (entry.kind === 'milestone' && entry.milestone === 'resumed'),
+  ),
+);
+</script>
+
+<template>
+  <UiResource :of="timeline.history">
+    <UiFollow
+      ref="scroller"
+      v-model:following="following"
+      role="log"
+      aria-live="off"
+      :aria-label="t('conversation.label')"
+    >
+      <div class="column entries">
+        <UiCallout v-if="task.model.scripted" tone="accent">{{ t('demo.taskNote') }}</UiCallout>
+        <UiButton v-if="hiddenCount > 0" @click="hiddenCount = Math.max(0, hiddenCount - PAGE_ENTRIES)">
+          {{ t('conversation.earlier', { count: hiddenCount }) }}
+        </UiButton>
+        <div v-for="entry in shown" :key="entry.sequence" :data-kind="entry.kind">
+          <UiBoundary><ConversationEntry :task :entry :is-latest-stop="entry === latestStop" /></UiBoundary>
+        </div>
+        <p v-if="stream?.reasoning" class="muted small quote verbatim">
+          {{ stream.reasoning.slice(-REASONING_TAIL_CHARACTERS).trim() }}
+        </p>
+        <UiMarkdown v-if="stream?.text" :text="stream.text" />
+        <p v-if="isRunning(task.status)" class="row muted"><UiSpinner />{{ t(`statuses.${task.status}`) }}…</p>
+      </div>
+    </UiFollow>
+    <div class="column foot">
+      <UiButton
+        v-if="!following"
+        class="to-end"
+        :icon="ArrowDown"
+        :label="t('conversation.toEnd')"
+        @click="scroller?.scrollToEnd()"
+      />
+      <MessageComposer :task @sent="scroller?.scrollToEnd()" />
+    </div>
+  </UiResource>
+</template>
+
+<style scoped>
+.column {
+  width: 100%;
+  max-width: calc(var(--reading-width) + 40px);
+  margin-inline: auto;
+  padding-inline: 20px;
+}
+
+.entries {
+  display: flex;
+  flex-direction: column;
+  gap: 12px;
+  padding-block: 16px;
+}
+
+[data-kind='tool'] {
+  margin-block: -4px;
+}
+
+[data-kind='tool'] + [data-kind='tool'] {
+  margin-top: -8px;
+}
+
+.foot {
+  position: relative;
+}
+
+.foot:has(form) {
+  padding-block: 2px 14px;
+}
+
+.to-end,
+.to-end:enabled:hover {
+  position: absolute;
+  bottom: calc(100% + 8px);
+  left: calc(50% - 14px);
+  border-radius: 50%;
+  background: var(--raised);
+}
+</style>

@@ -1,0 +1,48 @@
+<script setup lang="ts">
+import type { Task } from '@shared/domain/task';
+import { ClipboardList } from '@lucide/vue';
+import { computed } from 'vue';
+import { t } from '../../locales';
+import UiBadge from '../../ui/UiBadge.vue';
+import UiCard from '../../ui/UiCard.vue';
+import UiDisclosure from '../../ui/UiDisclosure.vue';
+import DecisionButtons from './DecisionButtons.vue';
+import type { EntryOf } from './entries';
+import PlanDetails from './PlanDetails.vue';
+
+const { task, entry } = defineProps<{ task: Task; entry: EntryOf<'plan'> }>();
+const isOpen = computed(() => task.waitingFor?.kind === 'plan' && task.waitingFor.version === entry.plan.version);
+const title = computed(() =>
+  entry.plan.version > 1 ? t('plan.version', { version: entry.plan.version }) : t('plan.title'),
+);
+</script>
+
+<template>
+  <UiCard :icon="ClipboardList" :title :waiting="isOpen">
+    <template #status>
+      <UiBadge v-if="entry.decision" :tone="entry.decision.outcome === 'rejected' ? 'neutral' : 'success'">
+        {{ t(`plan.outcomes.${entry.decision.outcome}`) }}
+      </UiBadge>
+    </template>
+    <p class="verbatim">{{ entry.plan.content.goal }}</p>
+    <template v-if="isOpen">
+      <PlanDetails :plan="entry.plan" />
+      <DecisionButtons :task about="plan" />
+    </template>
+    <UiDisclosure v-else class="folded">
+      <template #summary>
+        <span class="muted">{{ t('plan.steps', { count: entry.plan.content.steps.length }) }}</span>
+      </template>
+      <PlanDetails :plan="entry.plan" />
+    </UiDisclosure>
+    <p v-if="entry.decision?.outcome === 'rejected' && entry.decision.feedback" class="quote verbatim">
+      {{ entry.decision.feedback }}
+    </p>
+  </UiCard>
+</template>
+
+<style scoped>
+.folded {
+  margin-block: -6px -4px;
+}
+</style>

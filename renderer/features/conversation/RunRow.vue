@@ -1,0 +1,48 @@
+<script setup lang="ts">
+import type { Task } from '@shared/domain/task';
+import { computed } from 'vue';
+import { t } from '../../locales';
+import { formatDuration } from '../../locales/format';
+import UiDisclosure from '../../ui/UiDisclosure.vue';
+import UiError from '../../ui/UiError.vue';
+import CommandOutput from '../panel/CommandOutput.vue';
+import type { Run } from './entries';
+import ProgressIcon from './ProgressIcon.vue';
+
+const { task, run } = defineProps<{ task: Task; run: Run }>();
+const state = computed(() =>
+  task.checks.some(({ output, stale }) => stale && output === run.output) ? 'stale' : run.progress,
+);
+</script>
+
+<template>
+  <UiDisclosure>
+    <template #summary>
+      <ProgressIcon :progress="state" />
+      <code class="truncate grow" :title="run.command">{{ run.command }}</code>
+      <span class="muted small fixed">
+        {{ t(`progress.${state}`) }}
+        <template v-if="run.durationMs !== undefined">· {{ formatDuration(run.durationMs) }}</template>
+      </span>
+    </template>
+    <p v-if="state === 'stale'" class="muted small">{{ t('checks.staleHint') }}</p>
+    <UiError v-if="run.error && run.progress === 'failed'" :error="run.error" />
+    <div class="output"><CommandOutput :task-id="task.id" :run /></div>
+  </UiDisclosure>
+</template>
+
+<style scoped>
+.output {
+  display: flex;
+  flex-direction: column;
+  max-height: 260px;
+  overflow: hidden;
+  border: 1px solid var(--border);
+  border-radius: var(--radius-md);
+  background: var(--sunken);
+}
+
+.output > .scroll {
+  flex: auto;
+}
+</style>

@@ -1,0 +1,88 @@
+<script setup lang="ts">
+import type { Task } from '@shared/domain/task';
+import type { ToolName } from '@shared/tools';
+import {
+  ClipboardList,
+  FileMinus,
+  FilePen,
+  FilePlus,
+  FileText,
+  Folder,
+  GitBranch,
+  ListChecks,
+  MessageCircleQuestionMark,
+  ScanSearch,
+  Search,
+  SquareTerminal,
+  Undo2,
+  Wrench,
+} from '@lucide/vue';
+import { type Component, computed } from 'vue';
+import { t } from '../../locales';
+import { formatDuration } from '../../locales/format';
+import UiDisclosure from '../../ui/UiDisclosure.vue';
+import UiSpinner from '../../ui/UiSpinner.vue';
+import type { EntryOf } from './entries';
+import RunRow from './RunRow.vue';
+
+const icons: Record<ToolName, Component> = {
+  list_directory: Folder,
+  read_file: FileText,
+  search_text: Search,
+  find_references: Search,
+  get_project_summary: Folder,
+  get_git_status: GitBranch,
+  get_git_diff: GitBranch,
+  get_git_log: GitBranch,
+  get_command_output: SquareTerminal,
+  create_file: FilePlus,
+  edit_file: FilePen,
+  delete_file: FileMinus,
+  rename_file: FilePen,
+  restore_file: Undo2,
+  run_command: SquareTerminal,
+  run_check: ListChecks,
+  ask_user: MessageCircleQuestionMark,
+  submit_plan: ClipboardList,
+  submit_review: ScanSearch,
+};
+
+const { entry } = defineProps<{ task: Task; entry: EntryOf<'tool'> }>();
+/** A model can name a tool that does not exist. */
+const known = computed(() => (Object.hasOwn(icons, entry.tool) ? (entry.tool as ToolName) : null));
+const progress = computed(() => (entry.runs.some((run) => run.progress === 'failed') ? 'failed' : entry.progress));
+</script>
+
+<template>
+  <UiDisclosure>
+    <template #summary>
+      <UiSpinner v-if="progress === 'running'" class="muted" />
+      <component :is="known ? icons[known] : Wrench" v-else class="muted" />
+      <span class="muted" :class="known ? 'fixed' : 'truncate'">{{ known ? t(`tools.${known}`) : entry.tool }}</span>
+      <code class="truncate">{{ entry.subject }}</code>
+      <span v-if="progress === 'failed'" class="toned small fixed" data-tone="danger">{{ t('progress.failed') }}</span>
+      <span v-else-if="progress === 'stopped'" class="muted small fixed">{{ t('progress.stopped') }}</span>
+    </template>
+    <div class="stack details">
+      <p class="muted small verbatim">
+        <code>{{ entry.tool }} {{ entry.subject }}</code>
+        <template v-if="entry.result"> · {{ formatDuration(entry.result.durationMs) }}</template>
+      </p>
+      <p v-if="entry.reason" class="verbatim">{{ entry.reason }}</p>
+      <RunRow v-for="run in entry.runs" :key="run.runId" :task :run />
+      <p v-if="entry.result?.error" class="toned verbatim" data-tone="danger">
+        {{ entry.result.error.message }} <code>{{ entry.result.error.code }}</code>
+      </p>
+      <pre v-else-if="entry.result?.preview" class="block">{{ entry.result.preview }}</pre>
+    </div>
+  </UiDisclosure>
+</template>
+
+<style scoped>
+.details {
+  gap: 6px;
+  margin-left: 7px;
+  padding-left: 15px;
+  border-left: 1px solid var(--border);
+}
+</style>

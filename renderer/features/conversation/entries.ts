@@ -1,0 +1,61 @@
+import type { PlanVersion, Question } from '@shared/domain/plan';
+import type { Review } from '@shared/domain/review';
+import type { LimitReached, ToolRequest } from '@shared/domain/task';
+import type { AgentRole, CheckKind } from '@shared/domain/vocabulary';
+import type { TaskEvent } from '@shared/domain/events';
+import type { ErrorData } from '@shared/errors';
+
+/** `stopped` is work that the task left unfinished. */
+export type Progress = 'running' | 'passed' | 'failed' | 'stopped';
+
+export interface Run {
+  runId: string;
+  command: string;
+  check: CheckKind | null;
+  /** The artifact that holds the output. */
+  output: string;
+  progress: Progress;
+  exitCode?: number | null;
+  error?: ErrorData | null;
+  durationMs?: number;
+}
+
+export type PlanDecision = { outcome: 'approved' | 'approvedInAdvance' } | { outcome: 'rejected'; feedback: string };
+
+export type EntryBody =
+  | { kind: 'user'; text: string }
+  | { kind: 'assistant'; role: AgentRole; text: string }
+  | { kind: 'questions'; callId: string; questions: Question[]; answers?: string[] }
+  | { kind: 'plan'; plan: PlanVersion; decision?: PlanDecision }
+  | { kind: 'approval'; request: ToolRequest; answer?: { approved: boolean; message: string } }
+  | {
+      kind: 'tool';
+      callId: string;
+      tool: string;
+      subject: string;
+      reason: string;
+      progress: Progress;
+      runs: Run[];
+      result?: { error: ErrorData | null; preview: string; durationMs: number };
+    }
+  | { kind: 'checks'; runs: Run[] }
+  | { kind: 'repair'; attempt: number; of: number }
+  | { kind: 'review'; review: Review }
+  | ({ kind: 'limit' } & LimitReached)
+  | { kind: 'notice'; notice: Extract<TaskEvent, { type: 'notice' }>['notice']; message: string }
+  | { kind: 'error'; error: ErrorData }
+  | { kind: 'worktree'; branch: string; worktree: string }
+  | { kind: 'milestone'; milestone: 'paused' | 'resumed' | 'cancelled' | 'ready' | 'discarded' }
+  | { kind: 'written'; by: 'apply' | 'rollback'; count: number };
+
+/** `sequence` is that of the event which began the entry. */
+export type Entry = EntryBody & { sequence: number };
+export type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>;
+
+export interface Conversation {
+  entries: readonly Entry[];
+  /** The reply that is being streamed. */
+  stream: { role: AgentRole; text: string; reasoning: string } | null;
+}
+
+export const emptyConversation: Conversation = { entries: [], stream: null };

@@ -1,0 +1,58 @@
+<script setup lang="ts">
+import { ChevronDown, ChevronUp } from '@lucide/vue';
+import { computed } from 'vue';
+import { t } from '../../locales';
+import UiButton from '../../ui/UiButton.vue';
+import UiResource from '../../ui/UiResource.vue';
+import UiTabs from '../../ui/UiTabs.vue';
+import type { Timeline } from '../conversation/timeline';
+import EventLog from './EventLog.vue';
+import OutputPanel from './OutputPanel.vue';
+
+export type PanelTab = 'output' | 'events';
+
+const { timeline } = defineProps<{ taskId: string; timeline: Timeline }>();
+const open = defineModel<boolean>('open', { required: true });
+const tab = defineModel<PanelTab>('tab', { required: true });
+
+const tabs = computed(() => [
+  { value: 'output' as const, label: t('panel.output'), count: timeline.runs.value.length },
+  { value: 'events' as const, label: t('panel.events'), count: timeline.events.value.length },
+]);
+const shownTab = computed({
+  get: () => (open.value ? tab.value : undefined),
+  set(chosen) {
+    tab.value = chosen ?? tab.value;
+    open.value = true;
+  },
+});
+</script>
+
+<template>
+  <section class="fill panel" :class="{ open }" :aria-label="t('panel.label')">
+    <UiTabs v-model="shownTab" :label="t('panel.label')" :tabs>
+      <template #tools>
+        <UiButton
+          variant="quiet"
+          :icon="open ? ChevronDown : ChevronUp"
+          :label="t(open ? 'panel.collapse' : 'panel.expand')"
+          @click="open = !open"
+        />
+      </template>
+      <UiResource :of="timeline.history">
+        <OutputPanel v-if="tab === 'output'" :task-id :runs="timeline.runs.value" />
+        <EventLog v-else :events="timeline.events.value" />
+      </UiResource>
+    </UiTabs>
+  </section>
+</template>
+
+<style scoped>
+.panel {
+  background: var(--sunken);
+}
+
+.panel:not(.open) :deep(.bar) {
+  border-bottom-color: transparent;
+}
+</style>

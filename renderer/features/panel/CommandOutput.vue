@@ -1,0 +1,46 @@
+<script setup lang="ts">
+import { watchEffect } from 'vue';
+import { t } from '../../locales';
+import UiFollow from '../../ui/UiFollow.vue';
+import UiResource from '../../ui/UiResource.vue';
+import { useFetched } from '../connection/fetched';
+import type { Run } from '../conversation/entries';
+import { OutputTail } from './output-tail';
+
+/** Often enough to read as live, and one small call when nothing is new. */
+const POLL_INTERVAL_MS = 300;
+
+const { taskId, run } = defineProps<{ taskId: string; run: Run }>();
+const tail = new OutputTail(taskId, run.output);
+const output = useFetched(
+  (broker) => tail.read(broker),
+  () => run.progress,
+);
+
+watchEffect((onCleanup) => {
+  if (run.progress !== 'running' || output.loading || output.error) return;
+  const timer = setTimeout(output.reload, POLL_INTERVAL_MS);
+  onCleanup(() => clearTimeout(timer));
+});
+</script>
+
+<template>
+  <UiResource v-slot="{ value: { text, clipped } }" :of="output">
+    <UiFollow role="log" aria-live="off" :aria-label="t('panel.outputOf', { command: run.command })">
+      <div class="output">
+        <p v-if="clipped" class="muted small">{{ t('panel.clipped') }}</p>
+        <pre v-if="text" class="verbatim">{{ text }}</pre>
+        <p v-else class="muted small">{{ t('panel.noOutput') }}</p>
+        <p v-if="typeof run.exitCode === 'number'" class="muted small">
+          {{ t('panel.exitCode', { code: run.exitCode }) }}
+        </p>
+      </div>
+    </UiFollow>
+  </UiResource>
+</template>
+
+<style scoped>
+.output {
+  padding: 8px 12px;
+}
+</style>

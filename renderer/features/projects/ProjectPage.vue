@@ -1,0 +1,43 @@
+<script setup lang="ts">
+import { Shield } from '@lucide/vue';
+import { computed, watch } from 'vue';
+import { t } from '../../locales';
+import UiButton from '../../ui/UiButton.vue';
+import UiPage from '../../ui/UiPage.vue';
+import UiResource from '../../ui/UiResource.vue';
+import { useFetched } from '../connection/fetched';
+import NewTaskForm from '../tasks/NewTaskForm.vue';
+import ProjectFacts from './ProjectFacts.vue';
+import { useProjects } from './store';
+
+const { projectId } = defineProps<{ projectId: string }>();
+const projects = useProjects();
+const loaded = useFetched(() => projects.refresh(projectId));
+const project = computed(() => projects.find(projectId));
+
+watch(
+  () => loaded.value,
+  (first) => first?.trustChosenAt === null && projects.askTrust(first),
+  { once: true },
+);
+</script>
+
+<template>
+  <UiResource :of="loaded">
+    <UiPage v-if="project" :title="project.name">
+      <template #description>
+        <p class="muted code verbatim">{{ project.path }}</p>
+      </template>
+      <template #actions>
+        <UiButton :icon="Shield" @click="projects.askTrust(project)">
+          {{ t('trust.current', { level: t(`trust.levels.${project.trust}.label`) }) }}
+        </UiButton>
+      </template>
+      <NewTaskForm :project />
+      <section class="stack">
+        <h2>{{ t('projects.about') }}</h2>
+        <ProjectFacts :facts="project.facts" />
+      </section>
+    </UiPage>
+  </UiResource>
+</template>

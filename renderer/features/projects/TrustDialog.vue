@@ -1,0 +1,54 @@
+<script setup lang="ts">
+import type { Project } from '@shared/domain/project';
+import { trustLevels } from '@shared/domain/vocabulary';
+import { computed, ref, useId } from 'vue';
+import { t } from '../../locales';
+import { useAction } from '../../ui/action';
+import UiButton from '../../ui/UiButton.vue';
+import UiChoice from '../../ui/UiChoice.vue';
+import UiDialog from '../../ui/UiDialog.vue';
+import UiError from '../../ui/UiError.vue';
+import ProjectFacts from './ProjectFacts.vue';
+import { useProjects } from './store';
+
+const { project } = defineProps<{ project: Project; toEdit: boolean }>();
+const emit = defineEmits<{ close: [] }>();
+
+const projects = useProjects();
+const saving = useAction();
+const formId = useId();
+const level = ref(project.trust);
+const levels = computed(() =>
+  trustLevels.map((value) => ({
+    value,
+    label: t(`trust.levels.${value}.label`),
+    hint: t(`trust.levels.${value}.hint`),
+  })),
+);
+
+async function save(): Promise<void> {
+  if (await saving.run(() => projects.trust(project.id, level.value))) emit('close');
+}
+</script>
+
+<template>
+  <UiDialog
+    :title="t('trust.title', { name: project.name })"
+    :description="t(toEdit ? 'trust.neededToEdit' : 'trust.description')"
+    :width="560"
+    @close="emit('close')"
+  >
+    <p class="block code fixed">{{ project.path }}</p>
+    <ProjectFacts :facts="project.facts" />
+    <form :id="formId" @submit.prevent="save">
+      <UiChoice v-model="level" :label="t('trust.level')" :options="levels" />
+    </form>
+    <UiError v-if="saving.error" :error="saving.error" />
+    <template #actions>
+      <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
+      <UiButton type="submit" variant="primary" :form="formId" :busy="saving.busy">
+        {{ t(`trust.levels.${level}.confirm`) }}
+      </UiButton>
+    </template>
+  </UiDialog>
+</template>

@@ -1,0 +1,102 @@
+import type { Project } from '@shared/domain/project';
+import type { TrustLevel } from '@shared/domain/vocabulary';
+import { defineStore } from 'pinia';
+import { ref, shallowRef, watch } from 'vue';
+import { useRouter } from 'vue-router';
+import { useAction } from '../../ui/action';
+import { desktop } from '../connection/channels';
+import { useFetched } from '../connection/fetched';
+import { useConnection } from '../connection/store';
+
+interface TrustQuestion {
+  project: Project;
+  /** Whether it is asked because a task needs more than the project allows. */
+  toEdit: boolean;
+  close(): void;
+}
+
+export const useProjects = defineStore('projects', () => {
+  const connection = useConnection();
+  const { broker } = connection;
+  const router = useRouter();
+  const list = useFetched(() => broker.call('projects.list', {}));
+  /** Opening that has no dialog to show its failure in: from the host, the native dialog or the recent list. */
+  const opening = useAction();
+  const isPicking = ref(false);
+  const trustQuestion = shallowRef<TrustQuestion | null>(null);
+
+  function find(projectId: string): Project | undefined {
+    return list.value?.find(({ id }) => id === projectId);
+  }
+
+  function remember(project: Project): Project {
+    const others = list.value?.filter(({ id }) => id !== project.id) ?? [];
+    list.value = [project, ...others].sort((a, b) => b.openedAt.localeCompare(a.openedAt));
+    return project;
+  }
+
+  async function refresh(projectId: string): Promise<Project> {
+    return remember(await broker.call('projects.get', { projectId }));
+  }
+
+  async function open(path: string): Promise<void> {
+    const { id } = remember(await broker.call('projects.open', { path }));
+    isPicking.value = false;
+    opening.error = null;
+    await router.push(`/projects/${id}`);
+  }
+
+  async function openOrExplain(path: string): Promise<void> {
+    if (!(await opening.run(() => open(path)))) await router.push('/');
+  }
+
+  async function chooseFolder(): Promise<void> {
+    if (!desktop) return void (isPicking.value = true);
+    const path = await desktop.chooseFolder();
+    if (path !== null) await openOrExplain(path);
+  }
+
+  async function trust(projectId: string, level: TrustLevel): Promise<void> {
+    remember(await broker.call('projects.trust', { projectId, level }));
+  }
+
+  /** Settles when the dialog closes, whether or not a level was chosen. */
+  function askTrust(project: Project, toEdit = false): Promise<void> {
+    trustQuestion.value?.close();
+    return new Promise((resolve) => {
+      const close = (): void => {
+        trustQuestion.value = null;
+        resolve();
+      };
+      trustQuestion.value = { project, toEdit, close };
+    });
+  }
+
+  // A task begun on the command line may be the first sign of its project.
+  connection.listen({ task: ({ projectId }) => void (find(projectId) || list.loading || list.reload()) });
+
+  watch(
+    () => (connection.state === 'connected' ? connection.requestedFolder : null),
+    (path) => {
+      if (path === null) return;
+      connection.requestedFolder = null;
+      void openOrExplain(path);
+    },
+    { immediate: true },
+  );
+
+  return {
+    list,
+    opening,
+    isPicking,
+    trustQuestion,
+    find,
+    remember,
+    refresh,
+    open,
+    openOrExplain,
+    chooseFolder,
+    trust,
+    askTrust,
+  };
+});

@@ -1,0 +1,38 @@
+import type { Settings } from '@shared/domain/settings';
+import { defineStore } from 'pinia';
+import { computed, onScopeDispose, ref, watch, watchEffect } from 'vue';
+import { locale } from '../../locales';
+import { useStored } from '../../ui/stored';
+import { useFetched } from '../connection/fetched';
+import { useConnection } from '../connection/store';
+
+export const useSettings = defineStore('settings', () => {
+  const { broker } = useConnection();
+  const saved = useFetched(() => broker.call('settings.get', {}));
+
+  /** A copy, so that the first paint and the signed-out page look right without the broker. */
+  const look = useStored<Pick<Settings, 'theme' | 'language'>>('look', { theme: 'system', language: 'system' });
+  watch(
+    () => saved.value,
+    (settings) => settings && (look.value = { theme: settings.theme, language: settings.language }),
+  );
+
+  const darkQuery = matchMedia('(prefers-color-scheme: dark)');
+  const systemIsDark = ref(darkQuery.matches);
+  darkQuery.onchange = () => (systemIsDark.value = darkQuery.matches);
+  onScopeDispose(() => (darkQuery.onchange = null));
+  const isDark = computed(() => (look.value.theme === 'system' ? systemIsDark.value : look.value.theme === 'dark'));
+
+  watchEffect(() => {
+    const { theme, language } = look.value;
+    const systemLanguage = navigator.language.toLowerCase().startsWith('zh') ? 'zh-CN' : 'en';
+    document.documentElement.lang = locale.value = language === 'system' ? systemLanguage : language;
+    document.documentElement.dataset.theme = theme;
+  });
+
+  async function update(changes: Partial<Settings>): Promise<void> {
+    saved.value = await broker.call('settings.update', { changes });
+  }
+
+  return { saved, isDark, update };
+});

@@ -1,0 +1,77 @@
+<script setup lang="ts">
+import type { Task } from '@shared/domain/task';
+import { CircleSlash, Pause, Play } from '@lucide/vue';
+import { ref, watch } from 'vue';
+import { t } from '../../locales';
+import { useAction } from '../../ui/action';
+import UiBadge from '../../ui/UiBadge.vue';
+import UiButton from '../../ui/UiButton.vue';
+import UiConfirm from '../../ui/UiConfirm.vue';
+import { useTasks } from '../tasks/store';
+import { toneOf } from '../tasks/task-state';
+import TaskError from '../tasks/TaskError.vue';
+
+const { task } = defineProps<{ task: Task }>();
+const tasks = useTasks();
+const acting = useAction();
+const confirmingCancel = ref(false);
+
+function act(action: 'pause' | 'resume' | 'cancel'): void {
+  void acting.run(() => tasks.call(`tasks.${action}`, { taskId: task.id }));
+}
+
+/** A cancelled change can no longer be applied, so only then is there something to lose. */
+function cancel(): void {
+  if (task.worktree && task.changes.length > 0) confirmingCancel.value = true;
+  else act('cancel');
+}
+
+watch(
+  () => task.status,
+  () => (acting.error = null),
+);
+</script>
+
+<template>
+  <header class="row bar">
+    <h1 class="truncate" :title="task.goal">{{ task.title }}</h1>
+    <UiBadge :tone="toneOf(task)" role="status" :aria-label="t('tasks.status')">{{
+      t(`statuses.${task.status}`)
+    }}</UiBadge>
+    <span class="grow" />
+    <span class="muted small truncate about"
+      >{{ t(`modes.${task.mode}.label`)
+      }}<template v-if="!task.model.scripted"> · {{ task.model.name }}</template></span
+    >
+    <UiBadge v-if="task.model.scripted" tone="accent">{{ t('demo.scripted') }}</UiBadge>
+    <UiButton v-if="task.actions.includes('pause')" :icon="Pause" @click="act('pause')">{{
+      t('actions.pause')
+    }}</UiButton>
+    <UiButton v-if="task.actions.includes('resume')" :icon="Play" @click="act('resume')">{{
+      t('actions.resume')
+    }}</UiButton>
+    <UiButton v-if="task.actions.includes('cancel')" variant="quiet" :icon="CircleSlash" @click="cancel">{{
+      t('actions.cancel')
+    }}</UiButton>
+  </header>
+  <TaskError v-if="acting.error" class="refusal" :error="acting.error" :project-id="task.projectId" />
+  <UiConfirm
+    v-if="confirmingCancel"
+    :title="t('actions.cancelTitle')"
+    :description="t('actions.cancelEffect')"
+    :confirm-label="t('actions.cancel')"
+    @confirm="act('cancel')"
+    @close="confirmingCancel = false"
+  />
+</template>
+
+<style scoped>
+.about {
+  flex: none;
+  max-width: 200px;
+}
+
+.refusal {
+  margin: 12px 16px;
+}
+</style>

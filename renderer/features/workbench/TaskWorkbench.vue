@@ -1,0 +1,36 @@
+<script setup lang="ts">
+import type { Task } from '@shared/domain/task';
+import { useStored } from '../../ui/stored';
+import UiSplit from '../../ui/UiSplit.vue';
+import ChangeActions from '../changes/ChangeActions.vue';
+import ChangeColumn from '../changes/ChangeColumn.vue';
+import { useChangeView } from '../changes/store';
+import ConversationView from '../conversation/ConversationView.vue';
+import { useTimeline } from '../conversation/timeline';
+import BottomPanel, { type PanelTab } from '../panel/BottomPanel.vue';
+import TaskHeader from './TaskHeader.vue';
+
+const { task } = defineProps<{ task: Task }>();
+const timeline = useTimeline(task.id);
+const panel = useStored('panel', { open: false, tab: 'output' as PanelTab });
+useChangeView().reset();
+</script>
+
+<template>
+  <TaskHeader :task />
+  <UiSplit name="panel" stacked :initial="70" :min="30" :max="85" :collapsed="!panel.open">
+    <template #first>
+      <template v-if="task.mode === 'analyze'">
+        <ConversationView :task :timeline />
+        <ChangeActions :task />
+      </template>
+      <UiSplit v-else name="change" :initial="46" :min="30" :max="70">
+        <template #first><ConversationView :task :timeline /></template>
+        <template #second><ChangeColumn :task :runs="timeline.runs.value" /></template>
+      </UiSplit>
+    </template>
+    <template #second>
+      <BottomPanel v-model:open="panel.open" v-model:tab="panel.tab" :task-id="task.id" :timeline />
+    </template>
+  </UiSplit>
+</template>

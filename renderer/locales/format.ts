@@ -1,0 +1,36 @@
+import { ref } from 'vue';
+import { locale, t } from '.';
+
+const MINUTE_MS = 60_000;
+const timeUnits = [
+  ['year', 365 * 24 * 60 * MINUTE_MS],
+  ['month', 30 * 24 * 60 * MINUTE_MS],
+  ['day', 24 * 60 * MINUTE_MS],
+  ['hour', 60 * MINUTE_MS],
+  ['minute', MINUTE_MS],
+] as const;
+
+const now = ref(Date.now());
+
+/** Keeps `formatAge` current, until the returned function is called. */
+export function startClock(): () => void {
+  const timer = setInterval(() => (now.value = Date.now()), MINUTE_MS / 2);
+  return () => clearInterval(timer);
+}
+
+export function formatAge(time: string): string {
+  const ageMs = now.value - Date.parse(time);
+  const [unit, unitMs] = timeUnits.find(([, length]) => ageMs >= length) ?? [];
+  if (!unit) return t('common.justNow');
+  return new Intl.RelativeTimeFormat(locale.value, { style: 'narrow' }).format(-Math.floor(ageMs / unitMs), unit);
+}
+
+export function formatClock(time: string): string {
+  return new Date(time).toLocaleTimeString(locale.value, { hourCycle: 'h23' });
+}
+
+export function formatDuration(durationMs: number): string {
+  if (durationMs < 1000) return t('common.milliseconds', { value: durationMs });
+  if (durationMs < MINUTE_MS) return t('common.seconds', { value: (durationMs / 1000).toFixed(1) });
+  return t('common.minutes', { value: (durationMs / MINUTE_MS).toFixed(1) });
+}

@@ -1,0 +1,22 @@
+import { createI18n } from 'vue-i18n';
+import { app } from './en/app';
+import { task } from './en/task';
+import { app as chineseApp } from './zh-CN/app';
+import { task as chineseTask } from './zh-CN/task';
+
+export const messages = { en: { ...app, ...task }, 'zh-CN': { ...chineseApp, ...chineseTask } };
+
+type Locale = keyof typeof messages;
+
+type KeysOf<Tree> = {
+  [Key in keyof Tree & string]: Tree[Key] extends string ? Key : `${Key}.${KeysOf<Tree[Key]>}`;
+}[keyof Tree & string];
+type MessageKey = KeysOf<typeof messages.en>;
+
+export const i18n = createI18n({ legacy: false, locale: 'en' as Locale, messages });
+export const locale = i18n.global.locale;
+
+/** vue-i18n's own `t` takes any string; this one takes only keys that exist. `count` picks the plural form. */
+export function t(key: MessageKey, values: Record<string, string | number> = {}): string {
+  return i18n.global.t(key, values);
+}

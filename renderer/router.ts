@@ -1,0 +1,31 @@
+import { parseSignIn } from '@shared/api/web-address';
+import { createRouter, createWebHashHistory, type Router } from 'vue-router';
+import { useConnection } from './features/connection/store';
+import HomePage from './features/home/HomePage.vue';
+import ModelsPage from './features/models/ModelsPage.vue';
+import ProjectPage from './features/projects/ProjectPage.vue';
+import SettingsPage from './features/settings/SettingsPage.vue';
+import TaskPage from './features/workbench/TaskPage.vue';
+
+export function createAppRouter(): Router {
+  const router = createRouter({
+    history: createWebHashHistory(),
+    routes: [
+      { path: '/', component: HomePage },
+      { path: '/models', component: ModelsPage },
+      { path: '/settings', component: SettingsPage },
+      { path: '/projects/:projectId', component: ProjectPage, props: true },
+      { path: '/tasks/:taskId', component: TaskPage, props: true },
+      { path: '/:unknown(.*)', redirect: '/' },
+    ],
+  });
+
+  // A guard, because a sign-in link pasted into an open tab changes only the fragment and loads no page.
+  router.beforeEach((to) => {
+    const { token, folder } = parseSignIn(to.fullPath);
+    if (token === null) return true;
+    useConnection().signIn(token, folder);
+    return { path: '/', replace: true };
+  });
+  return router;
+}

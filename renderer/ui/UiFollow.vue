@@ -1,0 +1,41 @@
+<script setup lang="ts">
+import { onMounted, onUnmounted, useTemplateRef } from 'vue';
+
+/** A reader this close to the end is still taken to be following it. */
+const END_SLACK_PIXELS = 24;
+
+const viewport = useTemplateRef('viewport');
+const content = useTemplateRef('content');
+const following = defineModel<boolean>('following', { default: true });
+let lastTop = 0;
+
+function scrollToEnd(): void {
+  following.value = true;
+  viewport.value?.scrollTo({ top: viewport.value.scrollHeight });
+}
+
+// Only a move upwards lets go: content that grows also leaves the end out of view for a moment.
+function onScroll(event: Event): void {
+  const { scrollTop, scrollHeight, clientHeight } = event.target as HTMLElement;
+  if (scrollHeight - scrollTop - clientHeight <= END_SLACK_PIXELS) following.value = true;
+  else if (scrollTop < lastTop) following.value = false;
+  lastTop = scrollTop;
+}
+
+/** What the reader unfolds should stay under the pointer. */
+function onClick(event: Event): void {
+  const scrolls = viewport.value && viewport.value.scrollHeight > viewport.value.clientHeight;
+  if (scrolls && (event.target as HTMLElement).closest('[aria-expanded="false"]')) following.value = false;
+}
+
+const observer = new ResizeObserver(() => following.value && scrollToEnd());
+onMounted(() => [viewport.value, content.value].forEach((element) => element && observer.observe(element)));
+onUnmounted(() => observer.disconnect());
+defineExpose({ scrollToEnd });
+</script>
+
+<template>
+  <div ref="viewport" class="scroll" tabindex="0" @scroll.passive="onScroll" @click.capture="onClick">
+    <div ref="content"><slot /></div>
+  </div>
+</template>

@@ -1,0 +1,94 @@
+<script setup lang="ts">
+import 'splitpanes/dist/splitpanes.css';
+import { Pane, Splitpanes, type SplitpanesResizedPayload } from 'splitpanes';
+import { useStored } from './stored';
+import UiBoundary from './UiBoundary.vue';
+
+const {
+  name,
+  initial,
+  min = 20,
+  max = 80,
+} = defineProps<{
+  /** What the size is stored as. */
+  name: string;
+  /** The first pane's share in percent, as are `min` and `max`. */
+  initial: number;
+  min?: number;
+  max?: number;
+  stacked?: boolean;
+  /** Shrinks the second pane to its content. */
+  collapsed?: boolean;
+}>();
+const size = useStored(`size.${name}`, initial);
+
+function remember({ event, panes }: SplitpanesResizedPayload): void {
+  if (event && panes[0]) size.value = panes[0].size;
+}
+</script>
+
+<template>
+  <Splitpanes
+    class="split"
+    :class="{ collapsed }"
+    :horizontal="stacked"
+    :maximize-panes="false"
+    :keyboard-step="2"
+    @resized="remember"
+  >
+    <Pane :size :min-size="min" :max-size="max">
+      <UiBoundary><slot name="first" /></UiBoundary>
+    </Pane>
+    <Pane :size="100 - size">
+      <UiBoundary><slot name="second" /></UiBoundary>
+    </Pane>
+  </Splitpanes>
+</template>
+
+<style>
+.split.splitpanes {
+  flex: 1;
+  min-height: 0;
+
+  & > .splitpanes__pane {
+    display: flex;
+    flex-direction: column;
+    transition: none;
+    will-change: auto;
+  }
+
+  & > .splitpanes__splitter {
+    position: relative;
+    z-index: 10;
+    flex: none;
+    background: var(--border);
+  }
+
+  /* The line is one pixel wide, and this is what the pointer catches. */
+  & > .splitpanes__splitter::after {
+    position: absolute;
+    inset: -3px;
+    content: '';
+  }
+
+  & > .splitpanes__splitter:is(:hover, :focus-visible) {
+    background: var(--accent);
+    box-shadow: 0 0 0 1px var(--accent);
+  }
+
+  &.collapsed > .splitpanes__splitter {
+    visibility: hidden;
+  }
+
+  &.collapsed > .splitpanes__pane:first-child {
+    flex: 1;
+  }
+
+  /* The library sets sizes inline. */
+  &.collapsed > .splitpanes__pane:last-child {
+    flex: none;
+    height: auto !important;
+    box-shadow: 0 -1px var(--border);
+  }
+}
+</style>

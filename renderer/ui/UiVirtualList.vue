@@ -1,0 +1,68 @@
+<script setup lang="ts" generic="Item">
+import { useVirtualizer } from '@tanstack/vue-virtual';
+import { computed, useTemplateRef } from 'vue';
+
+/** Rows drawn beyond each edge, so that the keyboard always has a next row to move to. */
+const OVERSCAN_ROWS = 10;
+
+const { items, rowHeight, keyOf } = defineProps<{
+  items: readonly Item[];
+  /** In pixels. */
+  rowHeight: number;
+  keyOf: (item: Item) => string | number;
+  label: string;
+}>();
+defineSlots<{ default(props: { item: Item }): unknown }>();
+
+const viewport = useTemplateRef('viewport');
+const virtualizer = useVirtualizer(
+  computed(() => ({
+    count: items.length,
+    getScrollElement: () => viewport.value,
+    estimateSize: () => rowHeight,
+    overscan: OVERSCAN_ROWS,
+  })),
+);
+const rows = computed(() =>
+  virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
+    const item = items[index];
+    return item === undefined ? [] : [{ item, index, start }];
+  }),
+);
+
+function moveFocus(event: KeyboardEvent, direction: 'previousElementSibling' | 'nextElementSibling'): void {
+  (event.target as HTMLElement).closest('li')?.[direction]?.querySelector<HTMLElement>('a, button')?.focus();
+}
+</script>
+
+<template>
+  <div ref="viewport" class="scroll">
+    <ul
+      :aria-label="label"
+      :style="{ height: `${items.length * rowHeight}px` }"
+      @keydown.up.prevent="moveFocus($event, 'previousElementSibling')"
+      @keydown.down.prevent="moveFocus($event, 'nextElementSibling')"
+    >
+      <li
+        v-for="{ item, index, start } in rows"
+        :key="keyOf(item)"
+        :aria-posinset="index + 1"
+        :aria-setsize="items.length"
+        :style="{ top: `${start}px`, height: `${rowHeight}px` }"
+      >
+        <slot :item />
+      </li>
+    </ul>
+  </div>
+</template>
+
+<style scoped>
+ul {
+  position: relative;
+}
+
+li {
+  position: absolute;
+  inset-inline: 0;
+}
+</style>

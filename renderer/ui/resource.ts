@@ -1,0 +1,9 @@
+import type { ErrorData } from '@shared/errors';
+
+/** Something that is fetched. Its value stays while it is fetched again. */
+export interface Resource<Value> {
+  value: Value | undefined;
+  error: ErrorData | null;
+  loading: boolean;
+  reload(): Promise<void>;
+}

@@ -1,0 +1,37 @@
+import { ref, type Ref, watch } from 'vue';
+
+const KEY_PREFIX = 'forgepilot.v1.';
+
+function read<Value>(key: string, initial: Value): Value {
+  try {
+    return (JSON.parse(localStorage.getItem(key) ?? 'null') as Value | null) ?? initial;
+  } catch {
+    return initial;
+  }
+}
+
+/** A value that survives a reload. Its initial value takes no room, so sent drafts leave nothing behind. */
+export function useStored<Value>(name: string, initial: Value): Ref<Value> {
+  const key = KEY_PREFIX + name;
+  const initialJson = JSON.stringify(initial);
+  const value = ref(read(key, structuredClone(initial))) as Ref<Value>;
+  watch(
+    () => JSON.stringify(value.value),
+    (json) => {
+      try {
+        if (json === initialJson) localStorage.removeItem(key);
+        else localStorage.setItem(key, json);
+      } catch {
+        // Storage that is full or forbidden must not stop the user from typing.
+      }
+    },
+    // At once, because the component may be gone by the next tick.
+    { flush: 'sync' },
+  );
+  return value;
+}
+
+/** For a draft whose component is replaced by the very action that sends it. */
+export function forgetStored(name: string): void {
+  localStorage.removeItem(KEY_PREFIX + name);
+}
