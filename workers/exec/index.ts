@@ -1,0 +1,36 @@
+import { serveBroker } from '@shared/node/worker-runtime';
+import { runHandler } from '@shared/tools';
+import type { ExecHostProtocol, ExecProtocol } from '@shared/workers/exec';
+import { apply, recover, rollback } from './apply';
+import { runCommand, stopCommands } from './commands/runner';
+import { diffTrees } from './repository/diff';
+import { describeDiffs, writeFileSides, writePatch } from './repository/patches';
+import { checkGit, openRepository } from './repository/repository';
+import { toolHandlers } from './tools';
+import { inTurn } from './turns';
+import { createWorktree } from './worktree/create';
+import { removeWorktree } from './worktree/remove';
+import { snapshot } from './worktree/snapshot';
+
+serveBroker<ExecProtocol, ExecHostProtocol>(
+  (broker) => ({
+    checkGit: ({ scope }) => checkGit(scope).then(() => null),
+    runTool: ({ scope, name, args }) => inTurn(scope, () => runHandler(toolHandlers, name, args, scope)),
+
+    createWorktree: ({ scope, base }) => inTurn(scope, () => createWorktree(scope, base)),
+    removeWorktree: ({ scope }) => inTurn(scope, () => removeWorktree(scope)).then(() => null),
+    snapshot: ({ scope }) => inTurn(scope, () => snapshot(scope)),
+
+    runCommand: (request) => runCommand(request, broker),
+    stopCommands: () => stopCommands().then(() => null),
+
+    writePatch: ({ scope, ...trees }) => writePatch(scope, trees),
+    describePatch: async ({ scope, ...trees }) => describeDiffs(await diffTrees(await openRepository(scope), trees)),
+    writeFileSides: ({ scope, change, ...trees }) => writeFileSides(scope, trees, change),
+
+    apply: ({ scope, ...request }) => inTurn(scope, () => apply(scope, request)),
+    rollback: ({ scope }) => inTurn(scope, () => rollback(scope)),
+    recover: ({ scope }) => inTurn(scope, () => recover(scope)),
+  }),
+  stopCommands,
+);

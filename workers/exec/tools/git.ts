@@ -1,0 +1,61 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import type { ToolArgs } from '@shared/tools';
+import type { ExecScope } from '@shared/workers/exec';
+import { makePrivateFolder, withScratchFolder } from '../files/task-folder';
+import { diffTrees, type FileDiff } from '../repository/diff';
+import { describeDiffs } from '../repository/patches';
+import { findHead, openRepository } from '../repository/repository';
+import { captureChange } from '../worktree/snapshot';
+import { resolveEntry } from './workspace';
+
+/** Enough to see what is going on, in about 2,000 tokens each. */
+const MAX_LISTED_FILES = 200;
+const MAX_COMMITS = 20;
+const MAX_SUBJECT_LENGTH = 200;
+
+const NO_REPOSITORY = 'Git does not track this project, so it has no history and no uncommitted changes.';
+
+/** Null where there is nothing to compare with. */
+async function currentDiffs(scope: ExecScope): Promise<FileDiff[] | null> {
+  const repository = await openRepository(scope);
+  if (scope.worktree) return diffTrees(repository, await captureChange(scope, repository));
+  if (repository.isPrivate) return null;
+  // Merely looking adds nothing to the user's repository: new objects go to a store that is thrown away.
+  return withScratchFolder(scope, async (objects) => {
+    const alternates = path.join(await makePrivateFolder(objects, 'info'), 'alternates');
+    await fs.writeFile(alternates, `${path.join(repository.commonDir, 'objects')}\n`);
+    const borrowed = { ...repository, git: repository.git.withVariables({ GIT_OBJECT_DIRECTORY: objects }) };
+    return diffTrees(borrowed, await captureChange(scope, borrowed));
+  });
+}
+
+export async function getGitStatus(_args: ToolArgs<'get_git_status'>, scope: ExecScope): Promise<string> {
+  const diffs = await currentDiffs(scope);
+  if (!diffs) return NO_REPOSITORY;
+  const lines = diffs
+    .slice(0, MAX_LISTED_FILES)
+    .map(({ change }) => `${change.operation} ${change.from ? `${change.from} -> ` : ''}${change.path}`);
+  if (diffs.length > lines.length) lines.push(`[and ${diffs.length - lines.length} more]`);
+  return lines.join('\n') || 'No changes.';
+}
+
+export async function getGitDiff(args: ToolArgs<'get_git_diff'>, scope: ExecScope): Promise<string> {
+  const { relative } = await resolveEntry(scope, args.path || '.');
+  const diffs = await currentDiffs(scope);
+  if (!diffs) return NO_REPOSITORY;
+  const isAsked = (file?: string): boolean => relative === '.' || `${file ?? ''}/`.startsWith(`${relative}/`);
+  return describeDiffs(diffs.filter(({ change }) => isAsked(change.path) || isAsked(change.from)));
+}
+
+export async function getGitLog(args: ToolArgs<'get_git_log'>, scope: ExecScope): Promise<string> {
+  const { relative } = await resolveEntry(scope, args.path || '.');
+  const repository = await openRepository(scope);
+  if (repository.isPrivate) return NO_REPOSITORY;
+  const head = await findHead(repository);
+  if (!head) return 'No commits.';
+  const within = repository.prefix + (relative === '.' ? '' : relative);
+  const format = `--format=%h %as %an: %<(${MAX_SUBJECT_LENGTH},trunc)%s`;
+  const query = ['log', '-z', `--max-count=${MAX_COMMITS}`, format, head.commit, ...(within ? ['--', within] : [])];
+  return (await repository.git.list(query)).map((commit) => commit.trimEnd()).join('\n') || 'No commits.';
+}

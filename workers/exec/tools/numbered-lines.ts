@@ -1,0 +1,59 @@
+import { createReadStream } from 'node:fs';
+import { clipEnd } from '@shared/domain/clip';
+import { refusal } from './workspace';
+
+/** Most source files fit in one call, and one call in a small model's window. */
+const MAX_LINES = 2000;
+const MAX_LENGTH = 60_000;
+/** A longer line is minified or data. */
+const MAX_LINE_LENGTH = 5000;
+
+export function numberLine(line: string, number: number): string {
+  const shown = line.length > MAX_LINE_LENGTH ? `${clipEnd(line, MAX_LINE_LENGTH)}[line cut short]` : line;
+  return `${number}\t${shown}`;
+}
+
+/** Keeps only the start of a long line, so that memory stays bounded whatever the file holds. */
+async function* readLines(file: string): AsyncGenerator<string[]> {
+  const decoder = new TextDecoder();
+  let open = '';
+  for await (const chunk of createReadStream(file)) {
+    const lines = (open + decoder.decode(chunk as Buffer, { stream: true })).split('\n');
+    open = (lines.pop() ?? '').slice(0, 2 * MAX_LINE_LENGTH);
+    yield lines;
+  }
+  open += decoder.decode();
+  if (open) yield [open];
+}
+
+interface Range {
+  startLine?: number;
+  endLine?: number;
+}
+
+/** A bounded page of a file, which says how to go on. `clean` sees each line without its end. */
+export async function readNumberedLines(
+  file: string,
+  { startLine = 1, endLine = Infinity }: Range,
+  clean: (line: string) => string = (line) => line,
+): Promise<string> {
+  if (endLine < startLine) throw refusal(`endLine ${endLine} is before startLine ${startLine}.`, 'Swap them.');
+  const page: string[] = [];
+  let length = 0;
+  let number = 0;
+  for await (const lines of readLines(file)) {
+    for (const line of lines) {
+      if (++number < startLine) continue;
+      if (number > endLine) return page.join('\n');
+      const numbered = numberLine(clean(line.replace(/\r$/, '')), number);
+      length += numbered.length + 1;
+      if (page.length === MAX_LINES || length > MAX_LENGTH) {
+        return `${page.join('\n')}\n[More follows. Call again with startLine ${number}.]`;
+      }
+      page.push(numbered);
+    }
+  }
+  if (number === 0) return '[Empty]';
+  if (page.length > 0) return page.join('\n');
+  throw refusal(`startLine ${startLine} is past the end: the last line is ${number}.`, 'Give a smaller startLine.');
+}

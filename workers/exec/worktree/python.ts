@@ -1,0 +1,93 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { toErrorData } from '@shared/errors';
+import type { ExecScope, Worktree } from '@shared/workers/exec';
+import { isBinary, readEntry, statOf, unlessMissing } from '../files/entry';
+import type { Repository } from '../repository/repository';
+
+const environmentNames = ['.venv', 'venv'];
+const projectFiles = ['pyproject.toml', 'setup.py', 'setup.cfg'];
+const programsFolder = process.platform === 'win32' ? 'Scripts' : 'bin';
+/** The files through which an editable install names its source. */
+const namesSource = /\.pth$|^_+editable.*\.py$/;
+/** Python reads these files in order of name, and the worktree's source must come before the user's. */
+const LAST_PTH_FILE = '~forgepilot.pth';
+
+async function findEnvironment(root: string): Promise<string | undefined> {
+  for (const name of environmentNames) if (await statOf(path.join(root, name, 'pyvenv.cfg'))) return name;
+  return undefined;
+}
+
+async function findPackageFolders(environment: string): Promise<string[]> {
+  if (process.platform === 'win32') return [path.join('Lib', 'site-packages')];
+  const versions = (await unlessMissing(fs.readdir(path.join(environment, 'lib')))) ?? [];
+  return versions.filter((name) => /^(python|pypy)/.test(name)).map((name) => path.join('lib', name, 'site-packages'));
+}
+
+/** Copies files and links, with the paths in scripts leading into the worktree. */
+async function copyRedirected(source: string, copy: string, tops: [string, string], only = /./): Promise<void> {
+  const [userTop, worktreeTop] = tops.map((top) => Buffer.from(top).toString('latin1')) as [string, string];
+  await fs.mkdir(copy, { recursive: true });
+  for (const name of (await fs.readdir(source)).filter((name) => only.test(name))) {
+    const entry = await readEntry(path.join(source, name));
+    if (entry?.kind === 'link') await fs.symlink(entry.bytes, path.join(copy, name));
+    if (entry?.kind !== 'file') continue;
+    const content = isBinary(entry.bytes)
+      ? entry.bytes
+      : redirect(entry.bytes.toString('latin1'), userTop, worktreeTop);
+    await fs.writeFile(path.join(copy, name), content, { encoding: 'latin1', mode: entry.mode });
+  }
+}
+
+function redirect(script: string, from: string, to: string): string {
+  // A sibling folder may merely begin with the same name.
+  const [start = '', ...rests] = script.split(from);
+  const redirected = start + rests.map((rest) => (/^[\w.-]/.test(rest) ? from : to) + rest).join('');
+  // A #! line cannot hold a space, which the data folder has on macOS. Commands find this environment first anyway.
+  return script.startsWith(`#!${from}`) ? redirected.replace(/^.*/, '#!/usr/bin/env python') : redirected;
+}
+
+/**
+ * Gives the worktree a thin environment of its own that reads the packages of the user's. Editable installs lead into
+ * the worktree, and what a task installs stays there. Returns warnings.
+ */
+export async function mirrorPythonEnvironment(
+  { projectPath }: ExecScope,
+  { top }: Repository,
+  worktree: Worktree,
+): Promise<string[]> {
+  const name = await findEnvironment(projectPath);
+  if (!name || (await statOf(path.join(worktree.root, name)))) return [];
+  const [source, mirror] = [path.join(projectPath, name), path.join(worktree.root, name)];
+  const copy = (folder: string, only?: RegExp): Promise<void> =>
+    copyRedirected(path.join(source, folder), path.join(mirror, folder), [top, worktree.path], only);
+  try {
+    await copy(programsFolder);
+    for (const packages of await findPackageFolders(source)) {
+      await copy(packages, namesSource);
+      const usersPackages = JSON.stringify(path.join(source, packages));
+      await fs.writeFile(
+        path.join(mirror, packages, LAST_PTH_FILE),
+        `import site; site.addsitedir(${usersPackages})\n`,
+      );
+    }
+    await fs.writeFile(path.join(mirror, '.gitignore'), '*\n');
+    await copy('.', /^pyvenv\.cfg$/);
+    return [];
+  } catch (error) {
+    return [`The Python environment ${name} cannot be used, so checks may fail: ${toErrorData(error).message}`];
+  }
+}
+
+/** The folders that commands search first: for programs, and for modules ahead of an editable install elsewhere. */
+export async function findPythonPaths(
+  root: string,
+): Promise<{ environment?: string; programs: string[]; modules: string[] }> {
+  const has = async (...parts: string[]): Promise<boolean> => (await statOf(path.join(root, ...parts))) !== null;
+  const isPackaged = (await Promise.all(projectFiles.map((file) => has(file)))).includes(true);
+  const hasSourceFolder = isPackaged && (await has('src')) && !(await has('src', '__init__.py'));
+  const modules = isPackaged ? [hasSourceFolder ? path.join(root, 'src') : root] : [];
+  const name = await findEnvironment(root);
+  if (!name) return { programs: [], modules };
+  return { environment: path.join(root, name), programs: [path.join(root, name, programsFolder)], modules };
+}
