@@ -6,7 +6,7 @@ import type { ServedModel } from '@shared/workers/agent';
 import { estimateTokens, fitConversation } from './context-window';
 import type { Model } from './model';
 import { loadProvider } from './providers';
-import { diagnose, invalidReply, overflow } from './providers/diagnosis';
+import { diagnose, Diagnosis, invalidReply, overflow } from './providers/diagnosis';
 import type { Chat } from './providers/provider';
 import { systemPrompt } from './roles';
 
@@ -52,7 +52,7 @@ export function servedModel(connection: ServedModel, role: AgentRole, tools: Too
       const messages = [...fitConversation(conversation, budget), ...(wasCut ? [afterCutReply] : [])];
       inputTokens = fixedTokens + estimateTokens(messages);
       // Some servers would cut the user's request away without a word.
-      if (inputTokens > chat.window) throw overflow(connection, chat.window).error;
+      if (inputTokens > chat.window) throw new Diagnosis('final', overflow(connection, chat.window).error);
 
       const { reply, usage, cut } = await chat.send({ system, messages, tools }, onDelta);
       if (!cut) {

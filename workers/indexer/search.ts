@@ -33,6 +33,12 @@ function invalid(message: string, detail: string): ForgeError {
   return new ForgeError('INVALID_INPUT', message, { detail });
 }
 
+/** ripgrep draws the pattern before it names the cause, and then suggests flags that a caller cannot pass. */
+function invalidRegex(complaint: string): ForgeError {
+  const cause = /^error: (.*)/m.exec(complaint)?.[1] ?? complaint.split('\n')[0];
+  return invalid(`The query is not a valid regular expression: ${cause}.`, 'Correct it, or search for literal text.');
+}
+
 function patternArguments({ query, regex, ignoreCase, wholeWord }: Search): string[] {
   if (/[\0\r\n]/.test(query)) {
     throw invalid('The query holds a line break or a NUL character.', 'Search for text from one line.');
@@ -68,10 +74,8 @@ export async function searchText(scope: IndexerScope, search: Search): Promise<S
     throw invalid(`A query or a glob can have at most ${MAX_PATTERN_CHARACTERS} characters.`, 'Use a shorter one.');
   }
   const pattern = patternArguments(search);
-  const refusal = (cause: string): ForgeError =>
-    invalid(`The query is not a valid regular expression: ${cause}`, 'Correct it, or search for literal text.');
 
-  const found = await selectFiles(scope, ['--files-with-matches', ...pattern], search.regex ? refusal : undefined);
+  const found = await selectFiles(scope, ['--files-with-matches', ...pattern], search.regex ? invalidRegex : undefined);
   const isWanted = globMatcher(glob);
   // Not even named: whether a query matches would give a secret away one character at a time.
   const paths = found.paths.filter((path) => isWanted(path) && !isSensitivePath(path));

@@ -113,7 +113,9 @@ function diagnoseRefusal(refusal: Refusal, target: Target): Diagnosis {
     const pull = target.provider === 'ollama' ? `Get it with "ollama pull ${target.model}", or choose` : 'Choose';
     return verdict('final', `${server} has no model "${target.model}".`, `${pull} one that the server offers.`);
   }
-  if (status === 404 || status === 405) return wrongAddress(target, `has no such API (${status})`);
+  if (status === 404 || status === 405 || /unexpected endpoint/i.test(text)) {
+    return wrongAddress(target, 'has no such API');
+  }
   if (status === undefined || status === 408 || status >= 500) {
     return transient(
       `${server} failed${status ? ` (${status})` : ''}${said}.`,

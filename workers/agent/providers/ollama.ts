@@ -1,6 +1,13 @@
 import type { Message } from '@shared/domain/conversation';
 import type { ModelServer } from '@shared/workers/agent';
-import { type ChatResponse, type Message as OllamaMessage, Ollama, type ShowResponse, type Tool } from 'ollama';
+import {
+  type ChatResponse,
+  type ListResponse,
+  type Message as OllamaMessage,
+  Ollama,
+  type ShowResponse,
+  type Tool,
+} from 'ollama';
 import type { OnDelta } from '../model';
 import { lacksTools } from './diagnosis';
 import { CutStream, Refusal, WrongService } from './failures';
@@ -66,14 +73,15 @@ async function readStream(lines: AsyncIterable<Line>, onDelta: OnDelta): Promise
 export const ollama: ProviderAdapter = {
   listModels: (server, deadline) =>
     withClient(server, deadline, async (client) => {
-      const { models } = await client.list();
+      const models = ((await client.list()) as ListResponse | null)?.models;
       if (!Array.isArray(models)) throw new WrongService();
       return models.map(({ name }) => name);
     }),
 
   async openChat(connection, deadline) {
     const { model, contextWindow } = connection;
-    const shown: Partial<ShowResponse> = await withClient(connection, deadline, (client) => client.show({ model }));
+    const shown = await withClient(connection, deadline, (client) => client.show({ model }));
+    if (!shown) throw new WrongService();
     // An older server lists no capabilities, which says nothing either way.
     if (shown.capabilities && !shown.capabilities.includes('tools')) throw lacksTools(connection);
     // The same for every request, because Ollama loads the model again when it changes.

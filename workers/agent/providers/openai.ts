@@ -52,6 +52,17 @@ function wireMessage(message: Message): OpenAI.ChatCompletionMessageParam {
   };
 }
 
+/** One JSON document in place of a stream is an error under status 200, or another service's answer. */
+async function refuseDocument(response: Response): Promise<void> {
+  if (!response.headers.get('content-type')?.includes('application/json')) return;
+  // Some servers label their stream as JSON, so the body is left unread for them.
+  const body = (await response
+    .clone()
+    .json()
+    .catch(() => null)) as { error?: unknown } | null;
+  if (body) throw body.error ? new Refusal(body) : new WrongService();
+}
+
 async function readStream(chunks: AsyncIterable<Chunk | null>, onDelta: OnDelta): Promise<Completion> {
   const builder = new ReplyBuilder(onDelta);
   let finish: string | null | undefined;
@@ -92,14 +103,16 @@ export const openai: ProviderAdapter = {
         // No temperature and no token limit: models disagree on their names and their allowed values.
         const stream = (): Promise<Completion> =>
           withTransport(connection, deadline, async (fetch) => {
-            const chunks = await createClient(connection, fetch).chat.completions.create({
+            const request = createClient(connection, fetch).chat.completions.create({
               model: connection.model,
               messages: [{ role: 'system', content: system }, ...replayable(messages).map(wireMessage)],
               tools: wireTools(tools),
               stream: true,
               ...(asksForUsage && { stream_options: { include_usage: true } }),
             });
-            return readStream(chunks as AsyncIterable<Chunk>, onDelta);
+            const { data, response } = await request.withResponse();
+            await refuseDocument(response);
+            return readStream(data as AsyncIterable<Chunk>, onDelta);
           }).catch((thrown: unknown) =>
             Promise.reject(thrown instanceof APIError ? new Refusal(thrown.error) : thrown),
           );
