@@ -1,0 +1,30 @@
+import { compareBuilds } from '@shared/node/broker-client';
+import { isSupportedNode } from '@shared/node/programs.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { isInstalled } from '../../scripts/bootstrap/install.js';
+import { createProject } from '../support/project';
+
+test('the supported versions of Node are those that the libraries ask for', () => {
+  const versions = ['v20.20.2', 'v22.12.0', 'v22.13.0', 'v23.9.0', 'v24.10.0', 'v24.11.0\n', 'v26.0.0', ''];
+  expect(versions.filter(isSupportedNode)).toEqual(['v22.13.0', 'v24.11.0\n', 'v26.0.0']);
+});
+
+test('dependencies are installed again only when the lockfile asks for something else', () => {
+  const project = createProject(onTestFinished, {}, { git: false });
+  const lock = (packages: object) => project.write('package-lock.json', JSON.stringify({ packages }));
+  const installed = { 'node_modules/a': { version: '1.0.0' } };
+
+  lock({ '': {}, ...installed, 'node_modules/other-platform': { version: '1.0.0', optional: true } });
+  expect(isInstalled(project.root)).toBe(false);
+  project.write('node_modules/.package-lock.json', JSON.stringify({ packages: installed }));
+  expect(isInstalled(project.root)).toBe(true);
+  lock({ 'node_modules/a': { version: '1.0.1' } });
+  expect(isInstalled(project.root)).toBe(false);
+  lock({ ...installed, 'node_modules/b': { version: '1.0.0' } });
+  expect(isInstalled(project.root)).toBe(false);
+});
+
+test('a higher version is the newer build, whenever it was built', () => {
+  expect(compareBuilds({ version: '0.10.0', builtAt: 1 }, { version: '0.9.0', builtAt: 2 })).toBeGreaterThan(0);
+  expect(compareBuilds({ version: '0.9.0', builtAt: 1 }, { version: '0.9.0', builtAt: 2 })).toBeLessThan(0);
+});
