@@ -1,0 +1,30 @@
+import { defineConfig } from '@playwright/test';
+import which from 'which';
+
+export default defineConfig({
+  testDir: 'tests/e2e',
+  // Each test starts a broker and its workers, which is load enough for a small machine.
+  workers: 1,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: true,
+  reporter: 'list',
+  use: {
+    viewport: { width: 1440, height: 900 },
+    locale: 'en-GB',
+    actionTimeout: 30_000,
+    screenshot: 'only-on-failure',
+    launchOptions: {
+      // With neither, Playwright uses the browser that it installed itself.
+      executablePath: process.env.FORGEPILOT_BROWSER || (which.sync('chromium', { nothrow: true }) ?? undefined),
+      args: [
+        '--disable-gpu',
+        '--disable-quic',
+        '--no-first-run',
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--disable-sync',
+      ],
+    },
+  },
+});
