@@ -4,15 +4,11 @@ import { listAllTasks } from '@shared/api/paging';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectClient, startBench } from '../support/client';
 import { calls, edits, plans, says, startModelServer } from '../support/model-server';
+import { textOfAllFiles } from '../support/project';
 import { createWorkbench } from '../support/workbench';
 
 const script = { planner: [plans(['greet.js'])], coder: [edits('greet.js', 'Goodbye', 'Hello')] };
 const nextStep = expect.stringMatching(/\w/);
-
-function allStoredText(home: string) {
-  const files = fs.readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return files.map((entry) => fs.readFileSync(path.join(entry.parentPath, entry.name), 'latin1')).join('\n');
-}
 
 test('each mistake gets its code, its cause and the next step, and makes no task', async () => {
   const { json, run } = await createWorkbench(onTestFinished);
@@ -91,7 +87,7 @@ test('an unreachable model, a wrong key and missing git each leave a task that c
   expect(await json(['resume', task.id], working)).toMatchObject({ exit: 0, status: 'completed', error: null });
 
   await run(['stop']);
-  expect(allStoredText(home)).not.toContain('key-for-this-test');
+  expect(textOfAllFiles(home)).not.toContain('key-for-this-test');
   const log = fs.readFileSync(path.join(home, 'logs/broker.log'), 'utf8');
   expect(log).not.toMatch(/walrus|Goodbye/);
   expect(

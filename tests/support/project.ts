@@ -59,3 +59,8 @@ export function createProject(defer: Defer, files: Files = greeter, { git: withG
 }
 
 export type TestProject = ReturnType<typeof createProject>;
+
+export function textOfAllFiles(folder: string) {
+  const files = fs.readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.map((entry) => fs.readFileSync(path.join(entry.parentPath, entry.name), 'latin1')).join('\n');
+}
