@@ -15,8 +15,8 @@ export function shortId({ id }: Pick<Task, 'id'>): string {
 export function typed(args: string): string {
   const { npm_lifecycle_event: script, npm_package_name: packageName, INIT_CWD: folder = '' } = process.env;
   if (script !== 'start' || packageName !== 'forgepilot') return `forgepilot ${args}`;
-  const root = path.resolve(installRoot);
-  return `npm ${path.resolve(folder) === root ? '' : `--prefix "${root}" `}start -- ${args}`;
+  if (path.resolve(folder) === installRoot) return `npm start -- ${args}`;
+  return `npm --prefix ${/\s/.test(installRoot) ? `"${installRoot}"` : installRoot} start -- ${args}`;
 }
 
 type Step = [command: string, purpose: string];

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { BuildId } from '../api/system';
 
 /** Every bundle lies in `dist/<name>/`, as this source file lies in `shared/node/`: two folders below the root. */
-export const installRoot: string = fileURLToPath(new URL('../..', import.meta.url));
+export const installRoot: string = path.resolve(fileURLToPath(new URL('../..', import.meta.url)));
 
 export function distPath(...parts: string[]): string {
   return path.join(installRoot, 'dist', ...parts);
