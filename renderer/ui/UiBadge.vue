@@ -17,7 +17,7 @@ const { tone = 'neutral' } = defineProps<{ tone?: Tone }>();
   height: 20px;
   padding: 0 7px;
   border-radius: 10px;
-  background: color-mix(in srgb, var(--tone) 11%, transparent);
+  background: color-mix(in srgb, var(--tint) 12%, transparent);
   color: var(--tone);
   font-size: var(--text-xs);
   font-weight: 550;

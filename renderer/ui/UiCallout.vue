@@ -21,9 +21,9 @@ const icons = { neutral: Info, accent: Info, success: CircleCheck, warning: Tria
   display: flex;
   gap: 8px;
   padding: 9px 12px;
-  border: 1px solid color-mix(in srgb, var(--tone) 22%, transparent);
+  border: 1px solid color-mix(in srgb, var(--tint) 24%, transparent);
   border-radius: 8px;
-  background: color-mix(in srgb, var(--tone) 6%, transparent);
+  background: color-mix(in srgb, var(--tint) 6%, transparent);
   overflow-wrap: anywhere;
 }
 

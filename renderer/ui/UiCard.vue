@@ -5,7 +5,7 @@ defineProps<{ icon: Component; title: string; waiting?: boolean }>();
 </script>
 
 <template>
-  <section class="card" :class="{ waiting }" :aria-label="title">
+  <section class="card" :class="{ waiting }" :aria-label="title" :data-read-from-top="waiting || undefined">
     <header class="row wrap">
       <component :is="icon" class="icon" />
       <h3>{{ title }}</h3>

@@ -29,6 +29,7 @@ defineProps<{ icon?: Component; title: string; hint?: string }>();
 }
 
 .hint {
-  max-width: 300px;
+  max-width: 380px;
+  text-wrap: balance;
 }
 </style>

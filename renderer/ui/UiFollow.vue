@@ -3,11 +3,13 @@ import { onMounted, onUnmounted, useTemplateRef } from 'vue';
 
 /** A reader this close to the end is still taken to be following it. */
 const END_SLACK_PIXELS = 24;
+const TOP_MARGIN_PIXELS = 12;
 
 const viewport = useTemplateRef('viewport');
 const content = useTemplateRef('content');
 const following = defineModel<boolean>('following', { default: true });
 let lastTop = 0;
+let revealed: HTMLElement | undefined;
 
 function scrollToEnd(): void {
   following.value = true;
@@ -28,7 +30,18 @@ function onClick(event: Event): void {
   if (scrolls && (event.target as HTMLElement).closest('[aria-expanded="false"]')) following.value = false;
 }
 
-const observer = new ResizeObserver(() => following.value && scrollToEnd());
+/** Stops short of the end where going on would push the start of a `data-read-from-top` element out of view. */
+function follow(): void {
+  if (!following.value || !viewport.value) return;
+  const tall = viewport.value.querySelector<HTMLElement>('[data-read-from-top]');
+  if (!tall || tall === revealed || tall.offsetHeight <= viewport.value.clientHeight) return scrollToEnd();
+  revealed = tall;
+  following.value = false;
+  viewport.value.scrollTop +=
+    tall.getBoundingClientRect().top - viewport.value.getBoundingClientRect().top - TOP_MARGIN_PIXELS;
+}
+
+const observer = new ResizeObserver(follow);
 onMounted(() => [viewport.value, content.value].forEach((element) => element && observer.observe(element)));
 onUnmounted(() => observer.disconnect());
 defineExpose({ scrollToEnd });

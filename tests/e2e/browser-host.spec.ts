@@ -1,4 +1,6 @@
-import { plans } from '../support/model-server';
+import { type DesktopBridge, PORT_MESSAGE } from '../../shared/api/desktop-bridge';
+import { parseSignIn, RPC_PATH, RPC_SUBPROTOCOL, tokenSubprotocol } from '../../shared/api/web-address';
+import { edits, plans } from '../support/model-server';
 import { createWorkbench } from '../support/workbench';
 import { expect, onDesktop, serve, test } from './window';
 
@@ -57,4 +59,49 @@ test('the folder picker explains a wrong path and browses to a right one', async
   await page.keyboard.press('Escape');
   await page.evaluate(() => (location.hash = '/tasks/unknown'));
   await expect(page.getByRole('alert')).toContainText('TASK_NOT_FOUND');
+});
+
+test('a diff that cannot be shown leaves the rest of the task usable', async ({ openWindow, faults }) => {
+  const script = { planner: [plans(['greet.js'])], coder: [edits('greet.js', 'Goodbye', 'Hello')] };
+  const app = await openWindow({ script });
+  await app.page.route('**/monaco-*.js', (route) => route.abort());
+  await app.startTask('Greet politely', { approvePlan: true });
+  await expect(app.change.getByRole('alert')).toContainText('Something went wrong');
+  await app.reaches('Change ready');
+  await expect(app.card('Checks')).toContainText('Passed');
+  await expect(app.button('Apply to my files')).toBeEnabled();
+  forgetRefusals(faults);
+});
+
+test("the page works over the desktop's bridge, relayed here to a real broker", async ({ defer, openTab }) => {
+  const workbench = await createWorkbench(defer, { script: { planner: [plans(['greet.js'])] } });
+  const { origin, hash } = new URL((await serve(defer, workbench)).url);
+  const page = await openTab();
+  const relay = {
+    address: origin.replace('http', 'ws') + RPC_PATH,
+    protocols: [RPC_SUBPROTOCOL, tokenSubprotocol(parseSignIn(hash).token!)],
+    portMessage: PORT_MESSAGE,
+    announced: workbench.project.root,
+    chosen: workbench.project.path('missing'),
+  };
+  await page.addInitScript(({ address, protocols, portMessage, announced, chosen }) => {
+    const forgepilot: DesktopBridge = {
+      requestPort() {
+        const [socket, { port1, port2 }] = [new WebSocket(address, protocols), new MessageChannel()];
+        socket.onmessage = ({ data }) => port1.postMessage(JSON.parse(data));
+        port1.onmessage = ({ data }) => socket.send(JSON.stringify(data));
+        socket.onopen = () => postMessage(portMessage, '/', [port2]);
+      },
+      chooseFolder: async () => chosen,
+      onOpenFolder: (listener) => listener(announced),
+    };
+    Object.assign(window, { forgepilot });
+  }, relay);
+
+  await page.goto(origin);
+  await page.getByLabel('What should be done?').fill('Greet politely');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('button', { name: 'Approve plan' })).toBeVisible();
+  await page.getByRole('button', { name: 'Open a folder' }).click();
+  await expect(page.getByRole('alert')).toContainText('PROJECT_NOT_FOUND');
 });

@@ -137,8 +137,8 @@ test('a change that was not checked says so before it is applied, and can be dis
 
   await app.page.getByRole('link', { name: 'Home' }).click();
   await app.page.getByRole('list', { name: 'Waiting for you' }).getByRole('link').click();
-  await app.button('Discard').click();
-  await app.dialog.getByRole('button', { name: 'Discard' }).click();
+  await app.button('Discard task').click();
+  await app.dialog.getByRole('button', { name: 'Discard task' }).click();
   await expect(app.conversation).toContainText('Discarded');
   expect(app.project.read('greet.js')).toBe(greeter['greet.js']);
 });

@@ -68,7 +68,7 @@ watch(
         </UiButton>
         <UiButton
           v-if="task.actions.includes('apply')"
-          variant="primary"
+          :variant="task.verdict === 'failed' ? 'plain' : 'primary'"
           :icon="Check"
           :busy="writing.busy"
           @click="task.verdict === 'passed' ? apply() : (confirming = 'apply')"

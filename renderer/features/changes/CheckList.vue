@@ -28,6 +28,7 @@ const rows = computed(() =>
 
 <style scoped>
 .checks {
+  --output-height: 50vh;
   padding: 8px 16px;
 }
 

@@ -1,16 +1,26 @@
 <script setup lang="ts">
 import type { editor } from 'monaco-editor/editor';
-import { onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
+import { computed, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import { t } from '../../locales';
 import { useSettings } from '../settings/store';
 import type { Monaco } from './load-monaco';
 import { useChangeView } from './store';
 
-const { monaco, path, before, after } = defineProps<{ monaco: Monaco; path: string; before: string; after: string }>();
+const { monaco, path, language, before, after } = defineProps<{
+  monaco: Monaco;
+  path: string;
+  language: string;
+  before: string;
+  after: string;
+}>();
 const settings = useSettings();
 const view = useChangeView();
 const container = useTemplateRef('container');
 const diff = shallowRef<editor.IStandaloneDiffEditor>();
+// Side by side, wrapped lines would be too short to read.
+const layout = computed(
+  () => ({ renderSideBySide: view.sideBySide, wordWrap: view.sideBySide ? 'off' : 'on' }) as const,
+);
 let shown: editor.IDiffEditorViewModel | undefined;
 
 function release(viewModel: editor.IDiffEditorViewModel | undefined): void {
@@ -19,16 +29,21 @@ function release(viewModel: editor.IDiffEditorViewModel | undefined): void {
   viewModel?.model.modified.dispose();
 }
 
+function modelOf(text: string): editor.ITextModel {
+  const model = monaco.editor.createModel(text, language);
+  model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
+  return model;
+}
+
 function revealPlace(): void {
   const line = view.place?.path === path ? view.place.line : undefined;
-  if (!line) return;
+  if (!line) return void diff.value?.revealFirstDiff();
   diff.value?.setSelection({ startLineNumber: line, startColumn: 1, endLineNumber: line + 1, endColumn: 1 });
   diff.value?.revealLineInCenter(line);
 }
 
 async function showFile(): Promise<void> {
   if (!diff.value) return;
-  const modelOf = (text: string): editor.ITextModel => monaco.editor.createModel(text, monaco.languageOf(path));
   const [previous, next] = [shown, diff.value.createViewModel({ original: modelOf(before), modified: modelOf(after) })];
   diff.value.setModel((shown = next));
   release(previous);
@@ -37,7 +52,7 @@ async function showFile(): Promise<void> {
 }
 
 watchEffect(() => monaco.editor.setTheme(settings.isDark ? 'dark' : 'light'));
-watchEffect(() => diff.value?.updateOptions({ renderSideBySide: view.sideBySide }));
+watchEffect(() => diff.value?.updateOptions(layout.value));
 watch([diff, () => path, () => before, () => after], showFile);
 watch(() => view.place, revealPlace);
 
@@ -47,7 +62,7 @@ onMounted(() => {
     readOnly: true,
     domReadOnly: true,
     automaticLayout: true,
-    renderSideBySide: view.sideBySide,
+    ...layout.value,
     useInlineViewWhenSpaceIsLimited: false,
     // Whitespace is part of what gets applied.
     ignoreTrimWhitespace: false,
@@ -58,13 +73,13 @@ onMounted(() => {
     renderMarginRevertIcon: false,
     renderLineHighlight: 'none',
     scrollBeyondLastLine: false,
-    wordWrap: 'on',
     glyphMargin: false,
     folding: false,
     lineNumbersMinChars: 3,
     minimap: { enabled: false },
     guides: { indentation: false },
-    bracketPairColorization: { enabled: false },
+    lineDecorationsWidth: 18,
+    matchBrackets: 'never',
     scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
     padding: { top: 6, bottom: 6 },
     fontFamily: getComputedStyle(container.value).getPropertyValue('--font-code'),

@@ -13,7 +13,7 @@ const { task, path } = defineProps<{ task: Task; path: string }>();
 
 async function readText(broker: Broker, artifact: string | null): Promise<string> {
   if (artifact === null) return '';
-  const chunks: BlobPart[] = [];
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
   for await (const chunk of readArtifact(broker, task.id, artifact)) chunks.push(chunk as Uint8Array<ArrayBuffer>);
   return new Blob(chunks).text();
 }
@@ -25,8 +25,19 @@ const file = useFetched(
       broker.call('tasks.fileSides', { taskId: task.id, path }),
       loadMonaco(),
     ]);
-    const [before, after] = await Promise.all([readText(broker, sides.before), readText(broker, sides.after)]);
-    return { notShown: sides.notShown, diff: { monaco, path: asked, before, after } };
+    const [before, after, language] = await Promise.all([
+      readText(broker, sides.before),
+      readText(broker, sides.after),
+      monaco.loadLanguage(asked),
+    ]);
+    const looksUnchanged =
+      sides.before !== null &&
+      sides.after !== null &&
+      before.replaceAll('\r\n', '\n') === after.replaceAll('\r\n', '\n');
+    return {
+      notShown: looksUnchanged ? ('sameText' as const) : sides.notShown,
+      diff: { monaco, path: asked, language, before, after },
+    };
   },
   () => path,
   () => task.tree,

@@ -23,7 +23,7 @@ import UiMarkdown from '../../ui/UiMarkdown.vue';
 import ReviewFindings from '../changes/ReviewFindings.vue';
 import TaskError from '../tasks/TaskError.vue';
 import ApprovalCard from './ApprovalCard.vue';
-import type { Entry } from './entries';
+import type { Entry, EntryOf } from './entries';
 import MilestoneLine from './MilestoneLine.vue';
 import PlanCard from './PlanCard.vue';
 import QuestionsCard from './QuestionsCard.vue';
@@ -41,6 +41,12 @@ const milestoneIcons = {
   ready: FileDiff,
   discarded: Trash,
 };
+
+/** Notices that have a particular cause carry it in their message. The others are worded here, with the next step. */
+function explain({ notice, message }: EntryOf<'notice'>): string {
+  const isGeneral = notice === 'checksNotTrusted' || notice === 'repairsExhausted' || notice === 'reviewMissing';
+  return isGeneral ? t(`noticeHints.${notice}`) : message;
+}
 </script>
 
 <template>
@@ -79,7 +85,7 @@ const milestoneIcons = {
 
   <UiCallout v-else-if="entry.kind === 'notice'">
     <p class="medium">{{ t(`notices.${entry.notice}`) }}</p>
-    <p class="muted small verbatim">{{ entry.message }}</p>
+    <p class="muted small verbatim">{{ explain(entry) }}</p>
   </UiCallout>
 
   <MilestoneLine v-else-if="entry.kind === 'repair'" :icon="Wrench" tone="warning">

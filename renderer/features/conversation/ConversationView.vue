@@ -20,7 +20,7 @@ const PAGE_ENTRIES = 150;
 /** Reasoning is a sign of life rather than something to read back, so only its end is shown. */
 const REASONING_TAIL_CHARACTERS = 400;
 
-const { timeline } = defineProps<{ task: Task; timeline: Timeline }>();
+const { task, timeline } = defineProps<{ task: Task; timeline: Timeline }>();
 const scroller = useTemplateRef('scroller');
 const following = ref(true);
 const entries = computed(() => timeline.conversation.value.entries);
@@ -38,6 +38,12 @@ const latestStop = computed(() =>
     (entry) =>
       entry.kind === 'error' || entry.kind === 'limit' || (entry.kind === 'milestone' && entry.milestone === 'resumed'),
   ),
+);
+
+// A decision sets the task going again, and the user wants to see it go.
+watch(
+  () => task.waitingFor === null,
+  (isDecided) => isDecided && scroller.value?.scrollToEnd(),
 );
 </script>
 
@@ -112,8 +118,8 @@ const latestStop = computed(() =>
 .to-end,
 .to-end:enabled:hover {
   position: absolute;
-  bottom: calc(100% + 8px);
-  left: calc(50% - 14px);
+  bottom: calc(100% + 10px);
+  right: 30px;
   border-radius: 50%;
   background: var(--raised);
 }

@@ -32,10 +32,15 @@ async function decide(approved: boolean): Promise<void> {
     approved ? tasks.call('tasks.approve', decision) : tasks.call('tasks.reject', { ...decision, message });
   if (await deciding.run(send)) forgetStored(draftName);
 }
+
+/** The next request can appear under the pointer, where the second half of a double click would approve it unread. */
+function approve({ detail: clickCount }: MouseEvent): void {
+  if (clickCount < 2) void decide(true);
+}
 </script>
 
 <template>
-  <div ref="root" class="stack">
+  <div ref="root" class="stack decision">
     <TaskError v-if="deciding.error" :error="deciding.error" :project-id="task.projectId" />
     <template v-if="isRejecting">
       <UiTextarea
@@ -58,7 +63,7 @@ async function decide(approved: boolean): Promise<void> {
         variant="primary"
         :icon="Check"
         :busy="deciding.busy"
-        @click="decide(true)"
+        @click="approve"
       >
         {{ t(`${about}.approve`) }}
       </UiButton>
@@ -66,3 +71,16 @@ async function decide(approved: boolean): Promise<void> {
     </div>
   </div>
 </template>
+
+<style scoped>
+/* In reach while a long plan or edit is read from its top. */
+.decision {
+  position: sticky;
+  bottom: 0;
+  margin: 0 -14px -12px;
+  padding: 10px 14px;
+  border-top: 1px solid var(--border);
+  border-radius: 0 0 var(--radius-lg) var(--radius-lg);
+  background: var(--raised);
+}
+</style>

@@ -35,7 +35,7 @@ const state = computed(() =>
 .output {
   display: flex;
   flex-direction: column;
-  max-height: 260px;
+  max-height: var(--output-height, 260px);
   overflow: hidden;
   border: 1px solid var(--border);
   border-radius: var(--radius-md);

@@ -47,7 +47,8 @@ export const useProjects = defineStore('projects', () => {
   }
 
   async function openOrExplain(path: string): Promise<void> {
-    if (!(await opening.run(() => open(path)))) await router.push('/');
+    await opening.run(() => open(path));
+    if (opening.error) await router.push('/');
   }
 
   async function chooseFolder(): Promise<void> {

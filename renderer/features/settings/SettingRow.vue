@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import type { Settings } from '@shared/domain/settings';
+import { type ErrorData, toErrorData } from '@shared/errors';
 import { Check } from '@lucide/vue';
-import { ref, useId } from 'vue';
+import { ref, shallowRef, useId } from 'vue';
 import { t } from '../../locales';
-import { useAction } from '../../ui/action';
 import UiError from '../../ui/UiError.vue';
 import { useSettings } from './store';
 
@@ -11,12 +11,14 @@ const { name } = defineProps<{ name: keyof Settings }>();
 defineSlots<{ default(props: { id: string; save: (value: string | number) => Promise<void> }): unknown }>();
 
 const settings = useSettings();
-const saving = useAction();
+const refusal = shallowRef<ErrorData | null>(null);
 const isSaved = ref(false);
 const id = useId();
 
+// Not an `Action`, which ignores a request while one is under way: here the last value must win.
 async function save(value: string | number): Promise<void> {
-  isSaved.value = await saving.run(() => settings.update({ [name]: value }));
+  refusal.value = await settings.update({ [name]: value }).then(() => null, toErrorData);
+  isSaved.value = refusal.value === null;
 }
 </script>
 
@@ -30,7 +32,7 @@ async function save(value: string | number): Promise<void> {
       <span v-if="isSaved" class="row muted small" role="status"><Check />{{ t('settings.saved') }}</span>
       <div class="fixed control"><slot :id :save /></div>
     </div>
-    <UiError v-if="saving.error" :error="saving.error" />
+    <UiError v-if="refusal" :error="refusal" />
   </div>
 </template>
 

@@ -39,10 +39,10 @@ watch(
       t(`statuses.${task.status}`)
     }}</UiBadge>
     <span class="grow" />
-    <span class="muted small truncate about"
-      >{{ t(`modes.${task.mode}.label`)
-      }}<template v-if="!task.model.scripted"> · {{ task.model.name }}</template></span
-    >
+    <span class="muted small truncate about">
+      {{ t('tasks.inMode', { mode: t(`modes.${task.mode}.label`) }) }}
+      <template v-if="!task.model.scripted">· {{ task.model.name }}</template>
+    </span>
     <UiBadge v-if="task.model.scripted" tone="accent">{{ t('demo.scripted') }}</UiBadge>
     <UiButton v-if="task.actions.includes('pause')" :icon="Pause" @click="act('pause')">{{
       t('actions.pause')
@@ -68,7 +68,7 @@ watch(
 <style scoped>
 .about {
   flex: none;
-  max-width: 200px;
+  max-width: 22%;
 }
 
 .refusal {

@@ -15,6 +15,7 @@ export const app = {
   },
   nav: {
     label: 'Projects and tasks',
+    skip: 'Skip the sidebar',
     home: 'Home',
     projects: 'Projects',
     tasks: 'Tasks',
@@ -38,7 +39,8 @@ export const app = {
     recentProjects: 'Recent projects',
     recentTasks: 'Recent tasks',
     modelTitle: 'Connect a model',
-    modelText: 'Use Ollama on this computer, or any OpenAI-compatible server. Tasks on your own projects need one.',
+    modelText:
+      'Tasks on your own projects need a model. Use Ollama on this computer, or any server that is compatible with OpenAI.',
     demoTitle: 'See a task first',
     demoText:
       'A whole task on a sample project, with no model needed. The replies are scripted; the edits, checks and diff are real.',

@@ -8,6 +8,7 @@ export const task = {
     goalPlaceholder: 'Describe a change, a bug or a question…',
     start: 'Start task',
     mode: 'Mode',
+    inMode: '{mode} mode',
     approval: 'Approval',
     base: 'Start from',
     approvePlan: 'Approve the plan in advance',
@@ -67,7 +68,7 @@ export const task = {
     rollbackTitle: 'Roll back this change?',
     rollbackEffect:
       'What the task wrote in these files is undone. Your later edits are kept; if they conflict, nothing is written.',
-    discard: 'Discard',
+    discard: 'Discard task',
     discardTitle: 'Discard this task?',
     discardEffect: 'The task ends, and its worktree and branch are removed. Your own files are not touched.',
   },
@@ -93,7 +94,7 @@ export const task = {
   plan: {
     title: 'Plan',
     version: 'Plan, version {version}',
-    steps: '{count} step and details | {count} steps and details',
+    steps: 'Details ({count} step) | Details ({count} steps)',
     approve: 'Approve plan',
     reject: 'Reject…',
     feedback: 'What should be different?',
@@ -127,7 +128,7 @@ export const task = {
   risks: { low: 'Low risk', medium: 'Medium risk', high: 'High risk', critical: 'Critical risk' },
   approval: {
     title: 'Approval request',
-    tool: 'Tool',
+    tool: 'tool',
     approve: 'Allow once',
     reject: 'Deny…',
     feedback: 'What should it do instead? (optional)',
@@ -232,6 +233,13 @@ export const task = {
     noChanges: 'Nothing has changed',
     workspaceWarning: 'About the worktree',
   },
+  noticeHints: {
+    checksNotTrusted:
+      'This project is not trusted to run commands. Change that on its page, then send a message to have the checks run.',
+    repairsExhausted:
+      'The checks still fail. Send a message to have the model try again, or raise the repair attempts in Settings.',
+    reviewMissing: 'The model did not review this change, so read the diff with more care.',
+  },
   milestones: {
     worktree: 'Working on branch {branch}',
     repair: 'Repair {attempt} of {of}: the failures go back to the model',
@@ -259,7 +267,11 @@ export const task = {
     binary: 'Binary',
     notShownHint: 'It is part of the change all the same.',
     operations: { create: 'New', delete: 'Deleted', rename: 'Renamed' },
-    notShown: { binary: 'This file is not text', tooLarge: 'This file is too large to show' },
+    notShown: {
+      sameText: 'The text is the same: only the name, permissions, line endings or byte order mark changed',
+      binary: 'This file is not text',
+      tooLarge: 'This file is too large to show',
+    },
   },
   panel: {
     label: 'Output and events',

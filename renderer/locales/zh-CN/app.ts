@@ -17,6 +17,7 @@ export const app: typeof english = {
   },
   nav: {
     label: '项目与任务',
+    skip: '跳过侧边栏',
     home: '首页',
     projects: '项目',
     tasks: '任务',

@@ -10,6 +10,7 @@ export const task: typeof english = {
     goalPlaceholder: '描述一项修改、一个缺陷或一个问题…',
     start: '开始任务',
     mode: '模式',
+    inMode: '{mode}模式',
     approval: '审批',
     base: '起点',
     approvePlan: '预先批准计划',
@@ -67,7 +68,7 @@ export const task: typeof english = {
     rollback: '回滚',
     rollbackTitle: '回滚此变更？',
     rollbackEffect: '将撤销任务对这些文件的修改。你之后的改动会保留；如有冲突，则不会写入任何内容。',
-    discard: '放弃',
+    discard: '放弃任务',
     discardTitle: '放弃此任务？',
     discardEffect: '任务将结束，其工作树和分支会被删除。你自己的文件不受影响。',
   },
@@ -93,7 +94,7 @@ export const task: typeof english = {
   plan: {
     title: '计划',
     version: '计划（第 {version} 版）',
-    steps: '{count} 个步骤及详情',
+    steps: '详情（{count} 个步骤）',
     approve: '批准计划',
     reject: '驳回…',
     feedback: '哪里需要调整？',
@@ -222,6 +223,11 @@ export const task: typeof english = {
     noChanges: '没有任何改动',
     workspaceWarning: '工作树提示',
   },
+  noticeHints: {
+    checksNotTrusted: '此项目未被信任运行命令。可在项目页面更改信任级别，然后发送消息以运行检查。',
+    repairsExhausted: '检查仍未通过。可以发送消息让模型再试一次，或在设置中调高修复次数。',
+    reviewMissing: '模型没有评审此变更，请更仔细地查看差异。',
+  },
   milestones: {
     worktree: '在分支 {branch} 上工作',
     repair: '第 {attempt}/{of} 次修复：失败结果已交回模型',
@@ -248,7 +254,11 @@ export const task: typeof english = {
     binary: '二进制',
     notShownHint: '它仍然是此变更的一部分。',
     operations: { create: '新建', delete: '已删除', rename: '已重命名' },
-    notShown: { binary: '此文件不是文本', tooLarge: '文件过大，无法显示' },
+    notShown: {
+      sameText: '文本内容相同，只有名称、权限、换行符或字节顺序标记发生了变化',
+      binary: '此文件不是文本',
+      tooLarge: '文件过大，无法显示',
+    },
   },
   panel: {
     label: '输出与事件',
