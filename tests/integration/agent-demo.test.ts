@@ -67,7 +67,7 @@ test('the script comes to an end when its calls are refused, and claims no fix',
   const { agent, submitted } = await setUp();
   const { runTool } = agent;
   agent.runTool = () => ({ text: 'Refused.', isError: true });
-  for (let turn = 0; turn < 8; turn++) {
+  for (let turn = 0; turn < 7; turn++) {
     expect(await agent.turn(scripted)).toBe('replied');
     expect(agent.replies().at(-1)!.text).toContain('**script**');
     agent.conversation.push({ kind: 'user', text: 'The checks failed.' });

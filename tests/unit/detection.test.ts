@@ -51,6 +51,7 @@ test.each<[string, Files, string[]]>([
   ['Maven', { 'pom.xml': '<project/>' }, ['mvn --batch-mode test']],
   ["Maven's wrapper", { 'pom.xml': '<project/>', mvnw: '' }, ['./mvnw --batch-mode test']],
   ["Gradle's wrapper", { 'build.gradle.kts': '', gradlew: '' }, ['./gradlew --no-daemon test']],
+  ['Maven beside Gradle', { 'pom.xml': '<project/>', 'build.gradle': '' }, ['mvn --batch-mode test']],
   ['make', { Makefile: 'all: a\nformat:\n\tfmt\nclean check:: a\n' }, ['make all', 'make check']],
   ['make without such targets', { Makefile: '.PHONY: test\nlint := a\nbuild ::= b\n# test: c\nx:\n\ttest: d\n' }, []],
   ['make beside npm', { ...tested, Makefile: 'all:\nlint:\ntest:\n' }, ['make lint', 'npm test']],

@@ -54,7 +54,8 @@ export async function runRipgrep(
   };
   return new Promise((resolve, reject) => {
     execFile(program, [...baseArguments, ...args], options, (error, output, complaint) => {
-      if (error?.signal || hasCode(error, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')) resolve({ output, complete: false });
+      if (error?.killed || hasCode(error, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')) resolve({ output, complete: false });
+      else if (error?.signal) reject(startFailure(scope, `it was ended by ${error.signal}`));
       else if (typeof error?.code === 'string') reject(startFailure(scope, error.message));
       else if (error && complaint) reject(refusal(complaint.replace(/^rg: /, '').trim()));
       else resolve({ output, complete: true });

@@ -38,9 +38,10 @@ function quote(text: string, { apiKey }: Target): string {
 }
 
 export function overflow({ model }: Target, window?: number): Diagnosis {
-  const size = window ? ` of ${window.toLocaleString('en')} tokens` : '';
-  const detail = 'Give the model a larger context, in its profile and on its server, or split the request.';
-  const message = `The conversation does not fit the context window${size} of "${model}".`;
+  const size = window ? `, which is ${window.toLocaleString('en')} tokens` : '';
+  const detail =
+    'Give the model a larger context, in its profile and on its server, or split the request into smaller tasks.';
+  const message = `The conversation does not fit the context window of "${model}"${size}.`;
   return Object.assign(verdict('overflow', message, detail, 'MODEL_CONTEXT_OVERFLOW'), { window });
 }
 

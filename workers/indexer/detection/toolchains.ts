@@ -52,8 +52,10 @@ interface WrappedTool {
 }
 
 function wrapped({ name, manifests, program, wrapper, testArguments }: WrappedTool): Toolchain {
-  return async ({ folder }) => {
+  return async ({ folder, checksSoFar }) => {
     if (!folder.find(...manifests)) return null;
+    // A project that offers both Maven and Gradle has one test suite, not two.
+    if (checksSoFar.some((found) => /\bmvnw?\b/i.test(found.program))) return { tools: [name], checks: [] };
     const script = folder.find(process.platform === 'win32' ? wrapper.windows : wrapper.posix);
     return { tools: [name], checks: [check('test', script ? `./${script}` : program, ...testArguments)] };
   };
