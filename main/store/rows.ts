@@ -36,6 +36,8 @@ export interface TaskOptions {
 export interface TaskCounters {
   rounds: number;
   repairs: number;
+  /** The version of the patch that last went back for repair. */
+  repairedPatch: number;
   /** Replies in a row that should have submitted a plan or a review, and did not. */
   invalidReplies: number;
   /** The digest of the last call, and how often in a row it was made. */

@@ -115,7 +115,7 @@ export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promis
   const diff = patch && (await run.exec.call('describePatch', { scope, baseTree: patch.baseTree, tree: patch.tree }));
   const results = checks
     .filter(({ stale }) => !stale)
-    .map(({ command, passed }) => `${command}: ${passed ? 'passed' : 'FAILED'}`);
+    .map(({ command, passed, runId }) => `${command}: ${passed ? 'passed' : 'FAILED'} (output id "${runId}")`);
   return sections({
     "The project's instructions, from AGENTS.md": await projectInstructions(run, record),
     Request: row.goal,

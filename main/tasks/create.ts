@@ -75,7 +75,7 @@ export async function createTask(
     patchVersion: 0,
     summary: null,
     inbox: [],
-    counters: { ...renewedAllowance, repairs: 0, questions: {} },
+    counters: { ...renewedAllowance, repairs: 0, repairedPatch: 0, questions: {} },
     usage: { rounds: 0, inputTokens: 0, outputTokens: 0 },
     writing: null,
     applied: null,

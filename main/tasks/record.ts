@@ -25,9 +25,18 @@ export async function loadRecord(tables: Tables, row: TaskRow): Promise<TaskReco
     const run = runs.find((candidate) => candidate.command === command);
     if (!run) return [];
     const passed = run.exitCode === 0 && run.errorCode === null;
-    const output = outputArtifact(String(run.number));
+    const runId = String(run.number);
+    const stale = run.tree !== patch?.tree;
     return [
-      { command, kind: check.kind, passed, stale: run.tree !== patch?.tree, durationMs: run.durationMs ?? 0, output },
+      {
+        command,
+        kind: check.kind,
+        passed,
+        stale,
+        durationMs: run.durationMs ?? 0,
+        runId,
+        output: outputArtifact(runId),
+      },
     ];
   });
   const plan = await tables.plans.first({ taskId, version: row.planVersion });

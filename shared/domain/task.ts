@@ -40,6 +40,7 @@ export const CheckResult = Type.Object({
   /** The files have changed since this ran, so it is no evidence for them. */
   stale: Type.Boolean(),
   durationMs: Type.Integer(),
+  runId: Type.String(),
   /** The artifact that holds the output. */
   output: Type.String(),
 });

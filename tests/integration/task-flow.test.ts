@@ -67,14 +67,18 @@ test('every status has its event, and tasks and events fit their schemas', async
   expect(client.deltas.map(({ text }) => text).join('')).toBe('Done.Now it is right.');
 });
 
-test('repairs are bounded, and a change that fails its checks is not applied by itself', async () => {
-  const { client, model, project } = await startBench({
-    script: { planner: [plan], coder: [edits('greet.js', 'Goodbye', 'Hi')] },
-  });
-  await client.call('settings.update', { changes: { maxRepairs: 1 } });
+test.each([
+  ['run out', 1, [edits('greet.js', 'Hi', 'Hey')]],
+  ['change nothing', 3, []],
+])('a change is not applied by itself when its repairs %s', async (_name, maxRepairs, repair) => {
+  const coder = [edits('greet.js', 'Goodbye', 'Hi'), says('Done.'), ...repair];
+  const reviewer = [calls('get_command_output', { id: '2' })];
+  const { client, model, project } = await startBench({ script: { planner: [plan], coder, reviewer } });
+  await client.call('settings.update', { changes: { maxRepairs } });
   const task = await client.runTask({ apply: true });
   expect(task).toMatchObject({ status: 'awaitingPatchApproval', verdict: 'failed' });
-  expect(model.requests.filter(({ role }) => role === 'coder')).toHaveLength(3);
+  expect(model.requests.filter(({ role }) => role === 'coder')).toHaveLength(3 + repair.length);
+  expect(model.transcript('reviewer')).toMatch(/npm test: FAILED \(output id "2"\)[^]*AssertionError/);
   expect(await client.events(task.id)).toContainEqual(expect.objectContaining({ notice: 'repairsExhausted' }));
   expect(project.read('greet.js')).toBe(greeter['greet.js']);
 });

@@ -34,15 +34,17 @@ export async function writeCode(run: TaskRun, record: TaskRecord): Promise<void>
 /** Returns whether the coder has another attempt. */
 async function sendBackForRepair(task: TaskChange, failures: CommandReport[]): Promise<boolean> {
   const { maxRepairs } = await readSettings(task.tables);
-  const { counters } = task.row;
-  const canRepair = counters.repairs < maxRepairs;
-  if (canRepair) task.emit({ type: 'repair-started', attempt: ++counters.repairs, of: maxRepairs });
-  else
-    task.emit({
-      type: 'notice',
-      notice: 'repairsExhausted',
-      message: `The checks still fail after ${counters.repairs} repairs.`,
-    });
+  const { counters, patchVersion } = task.row;
+  // A coder that has seen these failures and changed nothing would only say so again, after another run of the checks.
+  const gaveUp = counters.repairs > 0 && counters.repairedPatch === patchVersion;
+  const canRepair = !gaveUp && counters.repairs < maxRepairs;
+  if (canRepair) {
+    counters.repairedPatch = patchVersion;
+    task.emit({ type: 'repair-started', attempt: ++counters.repairs, of: maxRepairs });
+  } else {
+    const message = `The checks still fail, and ${gaveUp ? 'the model found nothing to change' : 'no repairs are left'}.`;
+    task.emit({ type: 'notice', notice: 'repairsExhausted', message });
+  }
 
   // Also when no attempt is left, so that the coder knows what is wrong if the user asks it to go on.
   const request =
