@@ -8,7 +8,7 @@ const TOP_MARGIN_PIXELS = 12;
 const viewport = useTemplateRef('viewport');
 const content = useTemplateRef('content');
 const following = defineModel<boolean>('following', { default: true });
-let lastTop = 0;
+let last = { scrollTop: 0, scrollHeight: 0 };
 let revealed: HTMLElement | undefined;
 
 function scrollToEnd(): void {
@@ -16,12 +16,17 @@ function scrollToEnd(): void {
   viewport.value?.scrollTo({ top: viewport.value.scrollHeight });
 }
 
-// Only a move upwards lets go: content that grows also leaves the end out of view for a moment.
+// Only the reader's own move upwards lets go. Content that changes its height moves the view too.
 function onScroll(event: Event): void {
   const { scrollTop, scrollHeight, clientHeight } = event.target as HTMLElement;
   if (scrollHeight - scrollTop - clientHeight <= END_SLACK_PIXELS) following.value = true;
-  else if (scrollTop < lastTop) following.value = false;
-  lastTop = scrollTop;
+  else if (scrollTop < last.scrollTop && scrollHeight === last.scrollHeight) following.value = false;
+  last = { scrollTop, scrollHeight };
+}
+
+/** While text streams in, the height changes too often for `onScroll` to recognise the reader. */
+function onWheel({ deltaY }: WheelEvent): void {
+  if (deltaY < 0 && viewport.value?.scrollTop) following.value = false;
 }
 
 /** What the reader unfolds should stay under the pointer. */
@@ -48,7 +53,22 @@ defineExpose({ scrollToEnd });
 </script>
 
 <template>
-  <div ref="viewport" class="scroll" tabindex="0" @scroll.passive="onScroll" @click.capture="onClick">
+  <div
+    ref="viewport"
+    class="scroll"
+    :class="{ following }"
+    tabindex="0"
+    @scroll.passive="onScroll"
+    @wheel.passive="onWheel"
+    @click.capture="onClick"
+  >
     <div ref="content"><slot /></div>
   </div>
 </template>
+
+<style scoped>
+/* Holding the view on an old line, as earlier ones are dropped, would look like a move upwards. */
+.following {
+  overflow-anchor: none;
+}
+</style>

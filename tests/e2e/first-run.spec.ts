@@ -40,6 +40,9 @@ test('the demo runs a whole task without a model, and says that it is scripted',
   await app.button('Approve plan').click();
   await app.reaches('Change ready');
   await expect(app.change).toContainText('All checks passed');
+  await app.change.getByRole('button', { name: 'New' }).click();
+  await expect(app.change.locator('.line-delete')).toHaveCount(0);
+  await expect(app.change.locator('.line-insert').first()).toBeVisible();
   await app.button('Apply to my files').click();
   await app.reaches('Completed');
   expect(app.model.requests).toEqual([]);

@@ -82,3 +82,16 @@ test('the output of a running check is followed live, and only its end is kept',
   await app.button('Pause').click();
   await expect(app.card('Checks')).toContainText('Stopped');
 });
+
+test('a long conversation keeps following its end, and shows its start on request', async ({ openWindow }) => {
+  const reads = Array.from({ length: 170 }, (_, index) => ({
+    name: 'read_file',
+    args: { path: 'greet.js', endLine: index + 1 },
+  }));
+  const app = await openWindow({ script: { analyst: [{ calls: reads }, says('Read it all.')] } });
+  await app.startTask('Read closely', { mode: 'Ask' });
+  await expect(app.conversation.getByText('Read it all.')).toBeInViewport({ timeout: 90_000 });
+  await expect(app.conversation.getByText('Read closely')).toHaveCount(0);
+  await app.conversation.getByRole('button', { name: 'Show earlier' }).click();
+  await expect(app.conversation.getByText('Read closely')).toBeVisible();
+});

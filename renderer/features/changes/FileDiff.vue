@@ -2,17 +2,21 @@
 import { readArtifact } from '@shared/api/paging';
 import type { Task } from '@shared/domain/task';
 import { FileX } from '@lucide/vue';
+import { watchEffect } from 'vue';
 import { t } from '../../locales';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { type Broker, useFetched } from '../connection/fetched';
+import { useSettings } from '../settings/store';
 import DiffEditor from './DiffEditor.vue';
 import { loadMonaco } from './load-monaco';
+import WholeFile from './WholeFile.vue';
 
 const { task, path } = defineProps<{ task: Task; path: string }>();
+const settings = useSettings();
 
-async function readText(broker: Broker, artifact: string | null): Promise<string> {
-  if (artifact === null) return '';
+async function readText(broker: Broker, artifact: string | null): Promise<string | null> {
+  if (artifact === null) return null;
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   for await (const chunk of readArtifact(broker, task.id, artifact)) chunks.push(chunk as Uint8Array<ArrayBuffer>);
   return new Blob(chunks).text();
@@ -20,38 +24,54 @@ async function readText(broker: Broker, artifact: string | null): Promise<string
 
 const file = useFetched(
   async (broker) => {
-    const asked = path;
-    const [sides, monaco] = await Promise.all([
-      broker.call('tasks.fileSides', { taskId: task.id, path }),
-      loadMonaco(),
-    ]);
-    const [before, after, language] = await Promise.all([
-      readText(broker, sides.before),
-      readText(broker, sides.after),
-      monaco.loadLanguage(asked),
-    ]);
-    const looksUnchanged =
-      sides.before !== null &&
-      sides.after !== null &&
-      before.replaceAll('\r\n', '\n') === after.replaceAll('\r\n', '\n');
-    return {
-      notShown: looksUnchanged ? ('sameText' as const) : sides.notShown,
-      diff: { monaco, path: asked, language, before, after },
-    };
+    const asked = { taskId: task.id, path };
+    const [sides, monaco] = await Promise.all([broker.call('tasks.fileSides', asked), loadMonaco()]);
+    const [before, after] = await Promise.all([readText(broker, sides.before), readText(broker, sides.after)]);
+    const isSameText = before?.replaceAll('\r\n', '\n') === after?.replaceAll('\r\n', '\n');
+    const notShown = sides.notShown ?? (isSameText ? ('sameText' as const) : null);
+    return { notShown, monaco, shownPath: asked.path, before, after };
   },
   () => path,
   () => task.tree,
 );
+
+watchEffect(() => file.value?.monaco.editor.setTheme(settings.isDark ? 'dark' : 'light'));
 </script>
 
 <template>
-  <UiResource v-slot="{ value: { notShown, diff } }" :of="file">
+  <UiResource v-slot="{ value: { notShown, monaco, shownPath, before, after } }" :of="file">
     <UiEmpty
       v-if="notShown"
       :icon="FileX"
       :title="t(`changes.notShown.${notShown}`)"
       :hint="t('changes.notShownHint')"
     />
-    <DiffEditor v-else v-bind="diff" role="region" :aria-label="t('changes.diffOf', { path: diff.path })" />
+    <section v-else class="file-diff" :aria-label="t('changes.diffOf', { path: shownPath })">
+      <DiffEditor v-if="before !== null && after !== null" :monaco :path="shownPath" :before :after />
+      <WholeFile
+        v-else
+        :monaco
+        :path="shownPath"
+        :text="after ?? before ?? ''"
+        :side="after === null ? 'before' : 'after'"
+      />
+    </section>
   </UiResource>
 </template>
+
+<style>
+.file-diff {
+  flex: 1;
+  min-height: 0;
+  overflow: hidden;
+
+  & > div {
+    height: 100%;
+  }
+
+  & .monaco-editor .diff-hidden-lines {
+    font-family: var(--font-text);
+    font-size: var(--text-sm);
+  }
+}
+</style>

@@ -4,66 +4,9 @@ import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/codicon/register';
 import 'monaco-editor/features/diffEditor/register';
 import 'monaco-editor/languages/definitions/register.all';
+import './monaco-themes';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
-
-// Monaco takes no CSS variables, so the first four colours of each repeat the theme's.
-const palettes = {
-  light: {
-    base: 'vs',
-    surface: '#ffffff',
-    sunken: '#f6f6f8',
-    text: '#1c1d22',
-    muted: '#5d606c',
-    added: '#1f9d55',
-    removed: '#e5484d',
-    syntax: { keyword: '#7238c2', string: '#11693c', number: '#9a4a00', type: '#135fa8' },
-  },
-  dark: {
-    base: 'vs-dark',
-    surface: '#16171b',
-    sunken: '#1d1e24',
-    text: '#e7e8ec',
-    muted: '#9fa2ae',
-    added: '#3fb970',
-    removed: '#f2555a',
-    syntax: { keyword: '#c3a3ff', string: '#8fd6a6', number: '#f0b27a', type: '#84bdf7' },
-  },
-} as const;
-
-for (const [name, { base, surface, sunken, text, muted, added, removed, syntax }] of Object.entries(palettes)) {
-  const { keyword, string, number, type } = syntax;
-  const tokenColours = {
-    ...syntax,
-    '': text,
-    comment: muted,
-    tag: keyword,
-    regexp: string,
-    constant: number,
-    'attribute.name': type,
-    'attribute.value': string,
-  };
-  editor.defineTheme(name, {
-    base,
-    inherit: false,
-    rules: Object.entries(tokenColours).map(([token, foreground]) => ({ token, foreground })),
-    colors: {
-      'editor.foreground': text,
-      'editor.background': surface,
-      'editorLineNumber.foreground': muted,
-      'editorLineNumber.activeForeground': muted,
-      'diffEditor.insertedLineBackground': `${added}1c`,
-      'diffEditor.insertedTextBackground': `${added}22`,
-      'diffEditor.removedLineBackground': `${removed}1c`,
-      'diffEditor.removedTextBackground': `${removed}26`,
-      'diffEditor.unchangedRegionBackground': sunken,
-      'diffEditor.unchangedRegionForeground': muted,
-      'diffEditor.unchangedRegionShadow': '#00000000',
-      'diffEditor.diagonalFill': `${muted}22`,
-      'scrollbar.shadow': '#00000000',
-    },
-  });
-}
 
 /** Monaco colours these only through language services, or not at all; a near relative does well enough. */
 const relatives = new Map([
@@ -82,11 +25,43 @@ function languageOf(path: string): string {
   return known?.id ?? relatives.get(extension) ?? 'plaintext';
 }
 
-/** Removed lines are coloured only once, as they are first drawn, so the grammar has to be here before them. */
-export async function loadLanguage(path: string): Promise<string> {
-  const language = languageOf(path);
-  await editor.colorize('', language, {});
-  return language;
+export function createModel(path: string, text: string): editor.ITextModel {
+  const model = editor.createModel(text, languageOf(path));
+  model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
+  return model;
 }
+
+/** One more than the digits, so that two columns of line numbers never touch. */
+export function gutterFor(...models: editor.ITextModel[]): editor.IEditorOptions {
+  return { lineNumbersMinChars: String(Math.max(99, ...models.map((model) => model.getLineCount()))).length + 1 };
+}
+
+export function showLine(viewer: editor.IEditor, line: number): void {
+  viewer.setSelection({ startLineNumber: line, startColumn: 1, endLineNumber: line + 1, endColumn: 1 });
+  viewer.revealLineInCenter(line);
+}
+
+export const viewerOptions: editor.IEditorOptions = {
+  readOnly: true,
+  domReadOnly: true,
+  automaticLayout: true,
+  overviewRulerLanes: 0,
+  overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  renderLineHighlight: 'none',
+  scrollBeyondLastLine: false,
+  wordWrap: 'on',
+  glyphMargin: false,
+  folding: false,
+  minimap: { enabled: false },
+  guides: { indentation: false },
+  lineDecorationsWidth: 18,
+  matchBrackets: 'never',
+  scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
+  padding: { top: 6, bottom: 6 },
+  fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--font-code'),
+  fontSize: 12,
+  lineHeight: 19,
+};
 
 export { editor };

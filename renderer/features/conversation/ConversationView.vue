@@ -96,7 +96,7 @@ watch(
   display: flex;
   flex-direction: column;
   gap: 12px;
-  padding-block: 16px;
+  padding-block: 16px 10px;
 }
 
 [data-kind='tool'] {
@@ -112,7 +112,7 @@ watch(
 }
 
 .foot:has(form) {
-  padding-block: 2px 14px;
+  padding-block: 8px 14px;
 }
 
 .to-end,

@@ -32,6 +32,20 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
     </li>
   </ol>
 
+  <section class="stack grant" :aria-label="t('plan.grant')">
+    <h4 class="small">{{ t('plan.grant') }}</h4>
+    <dl class="facts">
+      <template v-for="list in ['files', 'commands'] as const" :key="list">
+        <dt>{{ t(`plan.granted.${list}`) }}</dt>
+        <dd class="row wrap">
+          <code v-for="item in plan.grant[list]" :key="item" class="chip">{{ item }}</code>
+          <span v-if="plan.grant[list].length === 0" class="muted">{{ t('common.none') }}</span>
+        </dd>
+      </template>
+    </dl>
+    <p class="muted small">{{ t('plan.grantHint') }}</p>
+  </section>
+
   <dl class="facts fields">
     <template v-for="field in pathFields" :key="field">
       <template v-if="plan.content[field]?.length">
@@ -54,20 +68,6 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
       <dd class="verbatim">{{ plan.content.rollback }}</dd>
     </template>
   </dl>
-
-  <section class="stack grant" :aria-label="t('plan.grant')">
-    <h4 class="small">{{ t('plan.grant') }}</h4>
-    <dl class="facts">
-      <template v-for="list in ['files', 'commands'] as const" :key="list">
-        <dt>{{ t(`plan.granted.${list}`) }}</dt>
-        <dd class="row wrap">
-          <code v-for="item in plan.grant[list]" :key="item" class="chip">{{ item }}</code>
-          <span v-if="plan.grant[list].length === 0" class="muted">{{ t('common.none') }}</span>
-        </dd>
-      </template>
-    </dl>
-    <p class="muted small">{{ t('plan.grantHint') }}</p>
-  </section>
 </template>
 
 <style scoped>
@@ -93,11 +93,6 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
 
 .chips {
   gap: 4px;
-}
-
-.fields {
-  padding-top: 10px;
-  border-top: 1px solid var(--border);
 }
 
 .fields:empty {
