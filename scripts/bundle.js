@@ -1,5 +1,5 @@
 // Builds every bundle, or only those named as arguments. Needs the newer Node that Vite asks for.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import { build } from 'vite';
@@ -68,6 +68,8 @@ for (const name of named.length > 0 ? named : Object.keys(bundles)) {
     process.exit(2);
   }
   await build({ ...bundles[name], logLevel: 'warn' });
+  // `npm link` sets this once, and each build writes a new file.
+  if (name === 'cli') chmodSync(path.join(root, manifest.bin.forgepilot), 0o755);
 }
 
 // A partial build keeps the id, so that it does not displace a running broker.
