@@ -1,4 +1,5 @@
 import { devNull } from 'node:os';
+import path from 'node:path';
 import { simpleGit } from 'simple-git';
 import which from 'which';
 import { clipEnd } from '../domain/clip';
@@ -106,7 +107,7 @@ export class Git {
   async withoutRepositoryFilters(): Promise<Git> {
     const query = ['config', '-z', '--show-scope', '--get-regexp', '^filter\\..*\\.(clean|smudge|process)$'];
     const fields = await this.list(query, { accepts: (exitCode) => exitCode === 1 });
-    const lacksLfs = fields.length > 0 && !(await which('git-lfs', { path: this.env.PATH, nothrow: true }));
+    const lacksLfs = fields.length > 0 && !(await this.findProgram('git-lfs'));
     const usersOwn: Variables = {};
     const settings: Variables = {};
     for (let index = 0; index < fields.length; index += 2) {
@@ -135,10 +136,11 @@ export class Git {
     let result: GitResult | undefined;
     const client = simpleGit({
       baseDir: this.cwd,
+      binary: await this.requireGit(),
       // Its guards are for callers that pass on strangers' settings. These are ours and the user's.
       allowEnvironment: Object.keys(this.env),
       allowConfig: ['*'],
-      unsafe: { allowUnsafeOutputPath: true },
+      unsafe: { allowUnsafeOutputPath: true, allowUnsafeCustomBinary: true },
       abort: overflow.signal,
       // By default it stops reading soon after the exit, which cuts output short on a busy machine.
       completion: { onClose: true, onExit: false },
@@ -160,12 +162,9 @@ export class Git {
     if (!result || overflow.signal.aborted) {
       throw gitFailure(command, `its output is larger than ${MAX_OUTPUT_BYTES / 1024 / 1024} MB.`);
     }
-    // A negative code is the system's reason for not starting the program.
-    if (result.exitCode < 0) {
-      const message = 'Git is not installed, or is not on the PATH.';
-      throw new ForgeError('PROCESS_START_FAILED', message, { detail: HOW_TO_INSTALL, recoverable: true });
-    }
     if (result.exitCode === 0 || accepts?.(result.exitCode)) return result;
+    // A negative code is the system's reason for not starting the program, and comes with a stack trace.
+    if (result.exitCode < 0) throw gitFailure(command, result.stderr.split('\n')[0] ?? '');
     throw gitFailure(command, result.stderr || `it ended with ${result.exitCode ?? 'a signal'}.`);
   }
 
@@ -177,5 +176,18 @@ export class Git {
   /** The fields of a command that was given `-z`. */
   async list(args: string[], options?: GitCallOptions): Promise<string[]> {
     return (await this.run(args, options)).stdout.toString().split('\0').slice(0, -1);
+  }
+
+  /** An absolute path, because a search from inside an untrusted project could find a program of its own. */
+  private async findProgram(name: string): Promise<string | null> {
+    const found = await which(name, { path: this.env.PATH ?? this.env.Path, nothrow: true });
+    return found && path.resolve(found);
+  }
+
+  private async requireGit(): Promise<string> {
+    const program = await this.findProgram('git');
+    if (program) return program;
+    const message = 'Git is not installed, or is not on the PATH.';
+    throw new ForgeError('PROCESS_START_FAILED', message, { detail: HOW_TO_INSTALL, recoverable: true });
   }
 }

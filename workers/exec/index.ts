@@ -2,6 +2,7 @@ import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
 import type { ExecHostProtocol, ExecProtocol } from '@shared/workers/exec';
 import { apply, recover, rollback } from './apply';
+import { finishTransactions } from './apply/transaction';
 import { runCommand, stopCommands } from './commands/runner';
 import { diffTrees } from './repository/diff';
 import { describeDiffs, writeFileSides, writePatch } from './repository/patches';
@@ -32,5 +33,5 @@ serveBroker<ExecProtocol, ExecHostProtocol>(
     rollback: ({ scope }) => inTurn(scope, () => rollback(scope)),
     recover: ({ scope }) => inTurn(scope, () => recover(scope)),
   }),
-  stopCommands,
+  () => stopCommands().then(finishTransactions),
 );

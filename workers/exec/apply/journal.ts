@@ -3,12 +3,15 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { ForgeError } from '@shared/errors';
 import type { ExecScope } from '@shared/workers/exec';
+import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
 import { type Entry, unlessMissing } from '../files/entry';
 import { makePrivateFolder, taskRecord } from '../files/task-folder';
 import type { Step } from './step';
 
 const CONTENT_FOLDER = 'journal';
+/** Each file is flushed to disk, and those waits overlap well. */
+const FILES_AT_ONCE = 16;
 
 /** Its bytes are in a file named by their hash, so the journal needs neither git nor the worktree. */
 type StoredEntry = Omit<Entry, 'bytes'> & { sha256: string };
@@ -49,13 +52,12 @@ async function convert<From, To>(
   { steps, newFolders }: Transaction<From>,
   convertContent: (content: From) => Promise<To>,
 ): Promise<Transaction<To>> {
-  const converted: Step<To>[] = [];
-  for (const step of steps) {
-    const [before = null, after = null] = await Promise.all(
-      [step.before, step.after].map(async (content) => (content === null ? null : convertContent(content))),
-    );
-    converted.push({ ...step, before, after });
-  }
+  const side = async (content: From | null): Promise<To | null> => (content === null ? null : convertContent(content));
+  const converted = await pLimit(FILES_AT_ONCE).map(steps, async (step) => ({
+    ...step,
+    before: await side(step.before),
+    after: await side(step.after),
+  }));
   return { steps: converted, newFolders };
 }
 

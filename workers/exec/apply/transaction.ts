@@ -23,6 +23,8 @@ import { mergeMode } from './merge';
 import { conflict, readPlace } from './plan';
 import { type Step, writesOf } from './step';
 
+const underWay = new Set<Promise<void>>();
+
 async function put(root: string, file: string, entry: Entry | null): Promise<void> {
   await (entry ? writeEntry(path.join(root, file), entry) : fs.unlink(path.join(root, file)));
 }
@@ -86,8 +88,7 @@ async function perform(root: string, steps: Step[], mayRemove: (folder: string) 
   await removeEmptyFolders(root, emptied.filter(mayRemove));
 }
 
-/** Makes all of the steps or none, and leaves the journal in `state`. `mayRemove` chooses among emptied folders. */
-export async function transact(
+async function makeAllOrNone(
   scope: ExecScope,
   steps: Step[],
   state: Journal['state'],
@@ -103,4 +104,16 @@ export async function transact(
     await recoverJournal(scope);
     throw error;
   }
+}
+
+/** Makes all of the steps or none, and leaves the journal in `state`. `mayRemove` chooses among emptied folders. */
+export function transact(...request: Parameters<typeof makeAllOrNone>): Promise<void> {
+  const transaction = makeAllOrNone(...request).finally(() => underWay.delete(transaction));
+  underWay.add(transaction);
+  return transaction;
+}
+
+/** An orderly exit waits for this, or the user's files would stay half-written until the next start. */
+export async function finishTransactions(): Promise<void> {
+  while (underWay.size > 0) await Promise.allSettled(underWay);
 }

@@ -5,11 +5,18 @@ import type { ExecScope } from '@shared/workers/exec';
 import { statOf } from '../files/entry';
 import { makePrivateFolder } from '../files/task-folder';
 
-/** A folder without git seldom has a `.gitignore`. One that it has can take any of these back with `!`. */
-const generatedFolders = [
-  ...['dist', 'build', 'out', 'target', 'coverage', '.next', '.nuxt', '.turbo', '.gradle', '.cache'],
+/** Under `src`, these names are more likely source. */
+const outputFolders = ['dist', 'build', 'out', 'target', 'coverage'];
+const toolFolders = [
+  ...['.next', '.nuxt', '.turbo', '.gradle', '.cache'],
   ...['.tox', '.mypy_cache', '.pytest_cache', '.ruff_cache', '.hg', '.svn'],
 ];
+
+/** A folder without git seldom has a `.gitignore`. One that it has can take any of these back with `!`. */
+const excludeRules = [
+  ...[...outputFolders, ...toolFolders].map((name) => `${name}/\n`),
+  ...outputFolders.map((name) => `!**/src/**/${name}/\n`),
+].join('');
 
 /** Nobody else reads this store, so it holds each file's exact bytes. */
 const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding\n';
@@ -23,7 +30,7 @@ export async function ensurePrivateGit(scope: ExecScope): Promise<string> {
   try {
     await Git.in(draft, scope.env).run(['init', '--bare']);
     const info = await makePrivateFolder(draft, 'info');
-    await fs.writeFile(path.join(info, 'exclude'), generatedFolders.map((name) => `${name}/\n`).join(''));
+    await fs.writeFile(path.join(info, 'exclude'), excludeRules);
     await fs.writeFile(path.join(info, 'attributes'), NO_CONVERSION);
     await fs.rename(draft, gitDir);
   } catch (error) {

@@ -44,7 +44,7 @@ export async function checkGit(scope: ExecScope): Promise<void> {
 /** The repository around the project, or null. */
 async function locateRepository({ projectPath, env }: ExecScope): Promise<Location | null> {
   const questions = ['--path-format=absolute', '--show-toplevel', '--show-prefix', '--git-dir', '--git-common-dir'];
-  const answer = await Git.in(projectPath, env).run(['rev-parse', ...questions], { accepts: () => true });
+  const answer = await Git.in(projectPath, env).run(['rev-parse', ...questions], { accepts: (code) => code > 0 });
   if (answer.exitCode !== 0) {
     // Git has no exit code of its own for this. The wrapper pins the language.
     if (answer.stderr.includes('not a git repository')) return null;

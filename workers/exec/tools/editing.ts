@@ -1,8 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { isSensitivePath } from '@shared/domain/sensitive-files';
-import { ForgeError } from '@shared/errors';
 import type { WorkspacePath } from '@shared/node/workspace-path';
 import type { ToolArgs } from '@shared/tools';
 import type { ExecScope } from '@shared/workers/exec';
@@ -14,7 +12,7 @@ import { checkOutItems, findInTree, FOLDER_MODE } from '../repository/trees';
 import { nameSome } from '../wording';
 import { readWorktreeRecord, requireWorktree, worktreeRecord } from '../worktree/record';
 import { replaceText } from './replace-text';
-import { refusal, requireFile, resolveEntry, resolveFile } from './workspace';
+import { refusal, refuseSensitive, requireFile, resolveEntry, resolveFile } from './workspace';
 
 /** An edit holds the file in memory several times over, and no source file is this large. */
 const MAX_EDITED_MB = 8;
@@ -25,6 +23,7 @@ function pathInTree(scope: ExecScope, { absolute }: WorkspacePath): string {
 
 /** Refuses a path whose change could never reach the user, so that no work is lost in silence. */
 async function requireDeliverable(scope: ExecScope, file: WorkspacePath): Promise<void> {
+  refuseSensitive(file);
   const { submodules, worktree } = await readWorktreeRecord(scope);
   const inTree = pathInTree(scope, file);
   const submodule = submodules.find((folder) => `${inTree}/`.startsWith(`${folder}/`));
@@ -32,19 +31,10 @@ async function requireDeliverable(scope: ExecScope, file: WorkspacePath): Promis
     throw refusal(`"${file.relative}" belongs to the submodule ${submodule}.`, 'Tell the user what to change there.');
   }
   const isDependency = foldersAbove(file.relative).some((folder) => dependencyFolders.includes(path.basename(folder)));
-  if (!isDependency && !isSensitivePath(inTree)) return;
-  if (await findInTree((await openRepository(scope)).git, worktree.baseTree, inTree)) return;
-  if (isDependency) {
+  if (isDependency && !(await findInTree((await openRepository(scope)).git, worktree.baseTree, inTree))) {
     const message = `"${file.relative}" is among the installed dependencies, which are never part of a change.`;
     throw refusal(message, "Change the project's own files instead.");
   }
-  throw new ForgeError(
-    'SENSITIVE_FILE_ACCESS_DENIED',
-    `"${file.relative}" may hold secrets, and git does not track it.`,
-    {
-      detail: 'Tell the user what to put there, or write an example such as .env.example.',
-    },
-  );
 }
 
 /** Comes before the write, so that a crash cannot leave a file that no snapshot takes in. */
@@ -83,6 +73,7 @@ export async function createFile(args: ToolArgs<'create_file'>, scope: ExecScope
 export async function editFile(args: ToolArgs<'edit_file'>, scope: ExecScope): Promise<string> {
   requireWorktree(scope);
   const file = await resolveFile(scope, args.path);
+  refuseSensitive(file);
   const { size, mode } = await requireFile(scope, file);
   const leaveToUser = 'Leave it as it is, and tell the user what to change.';
   if (size > MAX_EDITED_MB * 1024 * 1024) throw refusal(`"${file.relative}" is over ${MAX_EDITED_MB} MB.`, leaveToUser);
@@ -111,10 +102,6 @@ export async function renameFile(args: ToolArgs<'rename_file'>, scope: ExecScope
   await requireFile(scope, from);
   await requireFree(scope, to, 'Give the whole new path of the file, and one that is free.');
   await requireDeliverable(scope, from);
-  if (isSensitivePath(from.relative)) {
-    const message = `"${from.relative}" may hold secrets, which another name would expose.`;
-    throw new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', message, { detail: 'Ask the user to move it.' });
-  }
   await announceWrite(scope, to);
   await fs.mkdir(path.dirname(to.absolute), { recursive: true });
   await fs.rename(from.absolute, to.absolute);

@@ -10,7 +10,7 @@ function wordsOf(line: string): Set<string> {
 }
 
 /** The share of words that two lines have in common. */
-function likeness(one: Set<string>, other: Set<string> = new Set()): number {
+function likeness(one: Set<string>, other: Set<string>): number {
   const [fewer, more] = one.size < other.size ? [one, other] : [other, one];
   let shared = 0;
   for (const word of fewer) if (more.has(word)) shared++;
@@ -21,13 +21,17 @@ function likeness(one: Set<string>, other: Set<string> = new Set()): number {
 export function describeMiss(text: string, sought: string): string {
   if (/^\d+\t/.test(sought)) return 'Leave out the line numbers and the tab after them: they are not part of the file.';
   const lines = text.split('\n');
-  const fileWords = lines.map(wordsOf);
   const soughtWords = sought.trim().split('\n').slice(0, MAX_SHOWN_LINES).map(wordsOf);
-  let best = { start: -1, score: MIN_LIKENESS * soughtWords.filter(({ size }) => size > 0).length };
-  for (const start of lines.keys()) {
-    const score = soughtWords.reduce((sum, words, row) => sum + likeness(words, fileWords[start + row]), 0);
-    if (score > best.score) best = { start, score };
+  // By the line at which the sought text would start.
+  const scores = new Float32Array(lines.length);
+  for (const [number, line] of lines.entries()) {
+    const words = wordsOf(line);
+    for (const [row, wanted] of soughtWords.entries()) {
+      if (row <= number) scores[number - row] = (scores[number - row] ?? 0) + likeness(wanted, words);
+    }
   }
+  let best = { start: -1, score: MIN_LIKENESS * soughtWords.filter(({ size }) => size > 0).length };
+  for (const [start, score] of scores.entries()) if (score > best.score) best = { start, score };
   if (best.start < 0) return 'Read the file again, and copy the text exactly.';
   const nearest = lines.slice(best.start, best.start + soughtWords.length);
   const shown = nearest.map((line, row) => numberLine(line, best.start + row + 1)).join('\n');

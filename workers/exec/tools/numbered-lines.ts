@@ -14,11 +14,11 @@ export function numberLine(line: string, number: number): string {
 }
 
 /** Keeps only the start of a long line, so that memory stays bounded whatever the file holds. */
-async function* readLines(file: string): AsyncGenerator<string[]> {
+async function* readLines(file: string, lineEnd: string): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let open = '';
   for await (const chunk of createReadStream(file)) {
-    const lines = (open + decoder.decode(chunk as Buffer, { stream: true })).split('\n');
+    const lines = (open + decoder.decode(chunk as Buffer, { stream: true })).split(lineEnd);
     open = (lines.pop() ?? '').slice(0, 2 * MAX_LINE_LENGTH);
     yield lines;
   }
@@ -26,22 +26,24 @@ async function* readLines(file: string): AsyncGenerator<string[]> {
   if (open) yield [open];
 }
 
-interface Range {
+interface PageOptions {
   startLine?: number;
   endLine?: number;
+  lineEnd?: '\n' | '\r';
+  /** Sees each line without its end. */
+  clean?: (line: string) => string;
 }
 
-/** A bounded page of a file, which says how to go on. `clean` sees each line without its end. */
+/** A bounded page of a file, which says how to go on. */
 export async function readNumberedLines(
   file: string,
-  { startLine = 1, endLine = Infinity }: Range,
-  clean: (line: string) => string = (line) => line,
+  { startLine = 1, endLine = Infinity, lineEnd = '\n', clean = (line) => line }: PageOptions,
 ): Promise<string> {
   if (endLine < startLine) throw refusal(`endLine ${endLine} is before startLine ${startLine}.`, 'Swap them.');
   const page: string[] = [];
   let length = 0;
   let number = 0;
-  for await (const lines of readLines(file)) {
+  for await (const lines of readLines(file, lineEnd)) {
     for (const line of lines) {
       if (++number < startLine) continue;
       if (number > endLine) return page.join('\n');

@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import path from 'node:path';
+import { isSensitivePath } from '@shared/domain/sensitive-files';
 import { ForgeError } from '@shared/errors';
 import { resolveWorkspacePath, type WorkspacePath } from '@shared/node/workspace-path';
 import type { ExecScope } from '@shared/workers/exec';
@@ -24,6 +25,14 @@ export async function resolveEntry(scope: ExecScope, given: string): Promise<Wor
       return { absolute, relative: path.posix.join(folder.relative, name) };
   }
   return resolveFile(scope, given);
+}
+
+/** The gate has refused already; this holds even if it fails to. */
+export function refuseSensitive({ relative }: WorkspacePath): void {
+  if (!isSensitivePath(relative)) return;
+  throw new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', `"${relative}" may hold secrets.`, {
+    detail: 'Go on without it. Tell the user what to put there, or write an example such as .env.example.',
+  });
 }
 
 /** Refuses all but a file or a link. Opening a FIFO would wait for ever. */
