@@ -123,10 +123,16 @@ test('files outside a sparse checkout do not count as deleted', async () => {
 });
 
 test('a plain folder leaves out build output, and a task outlives a later git init', async () => {
-  const project = plainFolder({ ...notes, 'dist/app.js': '', 'target/debug/app': '', '.env': 'A=1' });
+  const project = plainFolder({
+    ...notes,
+    'dist/app.js': '',
+    'src/build/a.js': '',
+    'target/debug/app': '',
+    '.env': 'A=1',
+  });
   const task = await startExecTask(project);
   expect(await task.approve('head')).toEqual([expect.stringContaining('no commit')]);
-  expect(fs.readdirSync(task.path('.')).sort()).toEqual(['.git', 'notes.txt']);
+  expect(fs.readdirSync(task.path('.')).sort()).toEqual(['.git', 'notes.txt', 'src']);
   expect(project.exists('.git')).toBe(false);
   await task.edit('notes.txt', 'line 3;', 'agent');
   project.git('init');
