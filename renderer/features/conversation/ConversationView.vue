@@ -12,6 +12,7 @@ import UiMarkdown from '../../ui/UiMarkdown.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
 import ConversationEntry from './ConversationEntry.vue';
+import type { Entry } from './entries';
 import MessageComposer from './MessageComposer.vue';
 import type { Timeline } from './timeline';
 
@@ -40,6 +41,11 @@ const latestStop = computed(() =>
   ),
 );
 
+/** The task changes with every event, and the entries that make up most of a conversation show nothing of it. */
+function showsTask(entry: Entry): boolean {
+  return entry.kind !== 'assistant' && !(entry.kind === 'tool' && entry.runs.length === 0);
+}
+
 // A decision sets the task going again, and the user wants to see it go.
 watch(
   () => task.waitingFor === null,
@@ -61,7 +67,12 @@ watch(
         <UiButton v-if="hiddenCount > 0" @click="hiddenCount = Math.max(0, hiddenCount - PAGE_ENTRIES)">
           {{ t('conversation.earlier', { count: hiddenCount }) }}
         </UiButton>
-        <div v-for="entry in shown" :key="entry.sequence" :data-kind="entry.kind">
+        <div
+          v-for="entry in shown"
+          :key="entry.sequence"
+          v-memo="[entry, showsTask(entry) && task, entry === latestStop]"
+          :data-kind="entry.kind"
+        >
           <UiBoundary><ConversationEntry :task :entry :is-latest-stop="entry === latestStop" /></UiBoundary>
         </div>
         <p v-if="stream?.reasoning" class="muted small quote verbatim">

@@ -228,7 +228,7 @@ export const task = {
     modelRetry: 'Asking the model again',
     workerRestarted: 'A worker was restarted',
     checksNotTrusted: 'The checks were skipped',
-    repairsExhausted: 'No repair attempts are left',
+    repairsExhausted: 'Repairs have stopped',
     reviewMissing: 'There is no review',
     noChanges: 'Nothing has changed',
     workspaceWarning: 'About the worktree',
@@ -236,8 +236,7 @@ export const task = {
   noticeHints: {
     checksNotTrusted:
       'This project is not trusted to run commands. Change that on its page, then send a message to have the checks run.',
-    repairsExhausted:
-      'The checks still fail. Send a message to have the model try again, or raise the repair attempts in Settings.',
+    repairsExhausted: 'The checks still fail. Look at their output, then send a message to have the model try again.',
     reviewMissing: 'The model did not review this change, so read the diff with more care.',
   },
   milestones: {

@@ -218,14 +218,14 @@ export const task: typeof english = {
     modelRetry: '正在重新请求模型',
     workerRestarted: '工作进程已重启',
     checksNotTrusted: '已跳过检查',
-    repairsExhausted: '修复次数已用完',
+    repairsExhausted: '已停止修复',
     reviewMissing: '没有评审结果',
     noChanges: '没有任何改动',
     workspaceWarning: '工作树提示',
   },
   noticeHints: {
     checksNotTrusted: '此项目未被信任运行命令。可在项目页面更改信任级别，然后发送消息以运行检查。',
-    repairsExhausted: '检查仍未通过。可以发送消息让模型再试一次，或在设置中调高修复次数。',
+    repairsExhausted: '检查仍未通过。请查看输出，然后发送消息让模型再试一次。',
     reviewMissing: '模型没有评审此变更，请更仔细地查看差异。',
   },
   milestones: {
