@@ -56,6 +56,7 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
     throw error;
   });
   log.info({ module: 'broker', operation: 'start' });
+  process.on('uncaughtExceptionMonitor', (error) => log.crash(error));
 
   const sessions = new Set<Session>();
   let stopping: Promise<void> | null = null;

@@ -1,7 +1,8 @@
+import path from 'node:path';
 import type { Writable } from 'node:stream';
 import { type ErrorCode, toErrorData } from '@shared/errors';
 import { logFolder } from '@shared/node/data-folder';
-import { pino } from 'pino';
+import { destination, type DestinationStream, type Logger, pino } from 'pino';
 import { createStream } from 'rotating-file-stream';
 
 /** A log entry has no free text, so no key, prompt or file content can find its way in. */
@@ -19,6 +20,8 @@ export interface LogEntry {
 export interface Log {
   info(entry: LogEntry): void;
   failure(entry: LogEntry, error: unknown): void;
+  /** Writes at once, because the process is about to end. */
+  crash(error: unknown): void;
   close(): Promise<void>;
 }
 
@@ -32,24 +35,32 @@ function stackFrames(error: unknown): string[] {
   return frames.split('\n').flatMap((line) => /^\s+at (.+)/.exec(line)?.[1] ?? []);
 }
 
+function loggerTo(stream: DestinationStream): Logger {
+  const formatters = { level: (level: string) => ({ level }) };
+  return pino({ base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime, formatters }, stream);
+}
+
 export function openLog(dataFolder: string): Log {
-  const file: Writable = createStream('broker.log', { ...ROTATION, path: logFolder(dataFolder), mode: 0o600 });
+  const [folder, name] = [logFolder(dataFolder), 'broker.log'];
+  const file: Writable = createStream(name, { ...ROTATION, path: folder, mode: 0o600 });
   // A full disk must not take the broker down through its log.
   file.on('error', () => {});
-  const logger = pino(
-    {
-      base: { pid: process.pid },
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (level) => ({ level }) },
-    },
-    file,
-  );
+  const logger = loggerTo(file);
   return {
     info: (entry) => logger.info(entry),
     failure(entry, error) {
       const errorCode = toErrorData(error).code;
       if (errorCode === 'INTERNAL_ERROR') logger.error({ ...entry, errorCode, stack: stackFrames(error) });
       else logger.warn({ ...entry, errorCode });
+    },
+    crash(error) {
+      const entry = {
+        module: 'broker',
+        operation: 'crash',
+        errorCode: toErrorData(error).code,
+        stack: stackFrames(error),
+      };
+      loggerTo(destination({ dest: path.join(folder, name), sync: true, mkdir: true, mode: 0o600 })).error(entry);
     },
     close: () => new Promise((resolve) => (file.destroyed ? resolve() : file.end(resolve))),
   };
