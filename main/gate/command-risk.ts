@@ -14,7 +14,10 @@ interface Rule {
 }
 
 const anyArg = (pattern: RegExp) => (args: string[]) => args.some((arg) => pattern.test(arg));
-const installs = anyArg(/^(install|i|ci|add|get|update|upgrade|uninstall|remove|sync|publish|deploy|exec|dlx|x)$/);
+const installWord = /^(install|i|ci|add|get|update|upgrade|uninstall|remove|sync|publish|deploy|dlx|x)$/;
+/** Options can come before the subcommand, so any word counts, except the name of a script to run. */
+const installs = (args: string[]): boolean =>
+  !(args.length <= 2 && args[0] === 'run') && args.some((arg) => installWord.test(arg));
 const onlyReadsGit = (args: string[]): boolean =>
   /^(status|diff|log|show|blame|grep|ls-files|rev-parse)$/.test(args[0] ?? '') && !anyArg(/^(--out|--op|-O)/)(args);
 
@@ -39,6 +42,8 @@ const rules: Rule[] = [
     programs: /^(npm|pnpm|yarn|bun|pip[\d.]*|python[\d.]*|uv|poetry|cargo|go|gem|mvnw?|gradlew?)$/,
     args: installs,
   },
+  // Unlike pnpm's and yarn's, it downloads a program that is not installed.
+  { verdict: 'high', programs: /^npm$/, args: anyArg(/^exec$/) },
   { verdict: 'high', programs: /^yarn$/, args: (args) => args.length === 0 },
 ];
 
