@@ -111,6 +111,7 @@ export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<s
 
 export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
   const { row, plan, patch, checks } = record;
+  const { assumptions = [], nonGoals = [], risks = [] } = plan?.content ?? {};
   const scope = execScope(run, record);
   const diff = patch && (await run.exec.call('describePatch', { scope, baseTree: patch.baseTree, tree: patch.tree }));
   const results = checks
@@ -121,6 +122,8 @@ export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promis
     Request: row.goal,
     'What the user added': await userRemarks(run),
     "The plan's goal": plan?.content.goal,
+    'Assumptions, limits and risks that the user has accepted': bullets([...assumptions, ...nonGoals, ...risks]),
+    "The coder's own account, which may be wrong": row.summary,
     'Checks on this change': bullets(results) || 'None have run.',
     'The change': diff && redact(diff, run.caller.model.apiKey ?? null),
   });

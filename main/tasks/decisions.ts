@@ -30,7 +30,7 @@ async function rejectCall(
   await finishCall(
     task,
     callId,
-    failure(toErrorData(new ForgeError('APPROVAL_REQUIRED', 'The user refused this call.', { detail }))),
+    failure(toErrorData(new ForgeError('TOOL_NOT_ALLOWED', 'The user refused this call.', { detail }))),
   );
   task.moveTo('executing');
 }

@@ -93,7 +93,7 @@ function agentHost(run: TaskRun, turn: Turn, apiKey: string | null): Handlers<Ag
     },
 
     async reportRetry({ cause, waitMs }) {
-      const message = `${cause} Trying again in ${Math.ceil(waitMs / 1000)} s.`;
+      const message = `${cause} Trying again${waitMs > 0 ? ` in ${Math.ceil(waitMs / 1000)} s` : ''}.`;
       await ledger.change(ref, (task) => task.emit({ type: 'notice', notice: 'modelRetry', message }));
       return null;
     },
