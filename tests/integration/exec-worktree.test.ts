@@ -267,20 +267,25 @@ describe('dependencies', () => {
 
   const hasPython = spawnSync('python3', ['-c', 'import venv']).status === 0;
   test.runIf(hasPython)("a Python environment has the user's packages and the worktree's source", async () => {
-    const project = repository({ 'lib/shop.py': 'import five\nvalue = five.value - 1\n' });
+    const project = repository({
+      'lib/shop/__init__.py': 'import five\nfrom . import _version\nvalue = five.value - 1\n',
+      '.gitignore': '_version.py\n',
+    });
+    project.write('lib/shop/_version.py', '');
     execFileSync('python3', ['-m', 'venv', '--without-pip', project.path('.venv')]);
     const packages = `.venv/lib/${fs.readdirSync(project.path('.venv/lib'))[0]}/site-packages`;
     project.write(`${packages}/five.py`, 'value = 5\n');
     project.write(`${packages}/shop.pth`, `${project.path('lib')}\n`);
+    project.write(`${packages}/early.pth`, 'import five\n');
     const script = `#!${project.path('.venv/bin/python')}\nimport shop, sys\nprint(shop.value, sys.prefix)\n`;
     fs.writeFileSync(project.path('.venv/bin/report'), script, { mode: 0o755 });
     const original = describeFolder(project.root);
 
     const task = await startExecTask(project);
     expect(await task.approve()).toEqual([]);
-    await task.edit('lib/shop.py', '- 1', '+ 1');
+    await task.edit('lib/shop/__init__.py', '- 1', '+ 1');
     expect((await task.run('report', [])).excerpt).toBe(`6 ${task.path('.venv')}\n`);
-    expect(await task.changed()).toEqual(['modify lib/shop.py']);
+    expect(await task.changed()).toEqual(['modify lib/shop/__init__.py']);
     expect(describeFolder(project.root)).toEqual(original);
   });
 

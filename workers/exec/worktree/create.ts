@@ -10,7 +10,7 @@ import { captureTree, captureUserWork, copyIndex } from '../repository/capture';
 import { findHead, openRepository, pinTrees, type Repository } from '../repository/repository';
 import { FOLDER_MODE, listTree, SUBMODULE_MODE } from '../repository/trees';
 import { copyNodeModules } from './node-modules';
-import { mirrorPythonEnvironment } from './python';
+import { copyVersionFiles, mirrorPythonEnvironment } from './python';
 import { snapshotIndex, worktreeRecord } from './record';
 import { branchOf, clearWorktree, worktreeFolder } from './remove';
 import { warnOfFilters, warnOfLeftOutWork, warnOfSubmodules } from './warnings';
@@ -99,7 +99,11 @@ export async function createWorktree(
     warnings,
     submodules,
     written: [],
-    byProducts: [],
+    byProducts: await copyVersionFiles(
+      repository,
+      worktree,
+      items.map((item) => item.path),
+    ),
     checkStarted: false,
   });
   return { worktree, warnings };

@@ -8,8 +8,16 @@ import type { Repository } from '../repository/repository';
 const environmentNames = ['.venv', 'venv'];
 const projectFiles = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const programsFolder = process.platform === 'win32' ? 'Scripts' : 'bin';
-/** The files through which an editable install names its source. */
-const namesSource = /\.pth$|^_+editable.*\.py$/;
+
+interface Filter {
+  names: RegExp;
+  onlyIfRedirected?: boolean;
+}
+
+/** The files through which an editable install names its source. Other `.pth` files need the user's packages, and run with them. */
+const namesSource: Filter = { names: /\.pth$|^_+editable.*\.py$/, onlyIfRedirected: true };
+/** Written at install time by setuptools-scm and its kin, ignored by git, and imported by the package itself. */
+const versionFiles = ['_version.py', 'version.py', '__version__.py'];
 /** Python reads these files in order of name, and the worktree's source must come before the user's. */
 const LAST_PTH_FILE = '~forgepilot.pth';
 
@@ -25,11 +33,12 @@ async function findPackageFolders(environment: string): Promise<string[]> {
 }
 
 /** Copies files and links, with the paths in scripts leading into the worktree. */
-async function copyRedirected(source: string, copy: string, tops: [string, string], only = /./): Promise<void> {
+async function copyRedirected(source: string, copy: string, tops: [string, string], wanted: Filter): Promise<void> {
   const [userTop, worktreeTop] = tops.map((top) => Buffer.from(top).toString('latin1')) as [string, string];
   await fs.mkdir(copy, { recursive: true });
-  for (const name of (await fs.readdir(source)).filter((name) => only.test(name))) {
+  for (const name of (await fs.readdir(source)).filter((name) => wanted.names.test(name))) {
     const entry = await readEntry(path.join(source, name));
+    if (wanted.onlyIfRedirected && !entry?.bytes.includes(tops[0])) continue;
     if (entry?.kind === 'link') await fs.symlink(entry.bytes, path.join(copy, name));
     if (entry?.kind !== 'file') continue;
     const content = isBinary(entry.bytes)
@@ -59,8 +68,8 @@ export async function mirrorPythonEnvironment(
   const name = await findEnvironment(projectPath);
   if (!name || (await statOf(path.join(worktree.root, name)))) return [];
   const [source, mirror] = [path.join(projectPath, name), path.join(worktree.root, name)];
-  const copy = (folder: string, only?: RegExp): Promise<void> =>
-    copyRedirected(path.join(source, folder), path.join(mirror, folder), [top, worktree.path], only);
+  const copy = (folder: string, wanted: Filter = { names: /./ }): Promise<void> =>
+    copyRedirected(path.join(source, folder), path.join(mirror, folder), [top, worktree.path], wanted);
   try {
     await copy(programsFolder);
     for (const packages of await findPackageFolders(source)) {
@@ -72,11 +81,26 @@ export async function mirrorPythonEnvironment(
       );
     }
     await fs.writeFile(path.join(mirror, '.gitignore'), '*\n');
-    await copy('.', /^pyvenv\.cfg$/);
+    await copy('.', { names: /^pyvenv\.cfg$/ });
     return [];
   } catch (error) {
     return [`The Python environment ${name} cannot be used, so checks may fail: ${toErrorData(error).message}`];
   }
+}
+
+/** Copies the generated version files of the packages among `files`. Returns their paths, which start at the top. */
+export async function copyVersionFiles({ top }: Repository, worktree: Worktree, files: string[]): Promise<string[]> {
+  const packages = files
+    .filter((file) => path.posix.basename(file) === '__init__.py')
+    .map((file) => path.posix.dirname(file));
+  const copied: string[] = [];
+  for (const file of packages.flatMap((folder) => versionFiles.map((name) => path.posix.join(folder, name)))) {
+    const [source, copy] = [path.join(top, file), path.join(worktree.path, file)];
+    if (!(await statOf(source))?.isFile() || (await statOf(copy)) || !(await statOf(path.dirname(copy)))) continue;
+    await fs.copyFile(source, copy);
+    copied.push(file);
+  }
+  return copied;
 }
 
 /** The folders that commands search first: for programs, and for modules ahead of an editable install elsewhere. */
