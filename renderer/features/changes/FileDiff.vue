@@ -63,6 +63,7 @@ watchEffect(() => file.value?.monaco.editor.setTheme(settings.isDark ? 'dark' : 
 .file-diff {
   flex: 1;
   min-height: 0;
+  padding-top: 6px;
   overflow: hidden;
 
   & > div {

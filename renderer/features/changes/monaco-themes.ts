@@ -42,6 +42,8 @@ for (const [name, { base, surface, sunken, text, muted, added, removed, syntax }
     rules: Object.entries(tokenColours).map(([token, foreground]) => ({ token, foreground })),
     colors: {
       'editor.foreground': text,
+      // Brackets in colours of their own would compete with the colours of the change.
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, text])),
       'editor.background': surface,
       'editorLineNumber.foreground': muted,
       'editorLineNumber.activeForeground': muted,

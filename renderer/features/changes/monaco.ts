@@ -26,9 +26,7 @@ function languageOf(path: string): string {
 }
 
 export function createModel(path: string, text: string): editor.ITextModel {
-  const model = editor.createModel(text, languageOf(path));
-  model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
-  return model;
+  return editor.createModel(text, languageOf(path));
 }
 
 /** One more than the digits, so that two columns of line numbers never touch. */
@@ -58,7 +56,6 @@ export const viewerOptions: editor.IEditorOptions = {
   lineDecorationsWidth: 18,
   matchBrackets: 'never',
   scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
-  padding: { top: 6, bottom: 6 },
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--font-code'),
   fontSize: 12,
   lineHeight: 19,

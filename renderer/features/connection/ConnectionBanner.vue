@@ -5,7 +5,7 @@ import { desktop } from './channels';
 </script>
 
 <template>
-  <div class="row small banner" role="alert">
+  <div class="row small toned banner" data-tone="warning" role="alert">
     <UiSpinner />
     <strong>{{ t('connection.lost') }}</strong>
     <span v-if="!desktop">{{ t('connection.lostHint') }}</span>
@@ -17,8 +17,7 @@ import { desktop } from './channels';
   flex: none;
   justify-content: center;
   padding: 6px 16px;
-  border-bottom: 1px solid color-mix(in srgb, var(--warning) 25%, transparent);
-  background: color-mix(in srgb, var(--warning) 10%, var(--surface));
-  color: var(--warning);
+  border-bottom: 1px solid color-mix(in srgb, var(--tint) 25%, transparent);
+  background: color-mix(in srgb, var(--tint) 10%, var(--surface));
 }
 </style>

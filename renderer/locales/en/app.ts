@@ -26,12 +26,12 @@ export const app = {
   connection: {
     connecting: 'Connecting…',
     lost: 'Connection lost. Reconnecting…',
-    lostHint: 'If ForgePilot was stopped, start it again. Your drafts are kept.',
+    lostHint: 'If ForgePilot was stopped, start it again and open the link that it prints.',
     offline: 'The window is not connected to ForgePilot. Try again once it has reconnected.',
     signedOut: 'Open your sign-in link',
     signedOutCause: 'This tab has no valid link. A link lasts only as long as the command that printed it.',
     signedOutStep: 'Open the link in the terminal where ForgePilot runs, or get a new one with:',
-    signedOutClone: 'In a clone of the repository, "npm start" does the same.',
+    signedOutClone: 'In a clone of the repository, "npm start -- serve" does the same.',
   },
   home: {
     description: 'Turn a request into a reviewed, tested change.',
@@ -47,7 +47,7 @@ export const app = {
   },
   demo: {
     run: 'Run the demo',
-    scripted: 'Scripted',
+    scripted: 'Scripted model',
     taskNote:
       "This is the demo: the model's replies are scripted. The edits, checks and diff are real, on a copy of a sample project.",
     projectNote:

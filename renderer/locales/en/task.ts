@@ -8,7 +8,7 @@ export const task = {
     goalPlaceholder: 'Describe a change, a bug or a question…',
     start: 'Start task',
     mode: 'Mode',
-    inMode: '{mode} mode',
+    inMode: 'Mode: {mode}',
     approval: 'Approval',
     base: 'Start from',
     approvePlan: 'Approve the plan in advance',

@@ -28,12 +28,12 @@ export const app: typeof english = {
   connection: {
     connecting: '正在连接…',
     lost: '连接已断开，正在重连…',
-    lostHint: '如果 ForgePilot 已停止，请重新启动。草稿不会丢失。',
+    lostHint: '如果 ForgePilot 已停止，请重新启动并打开它输出的链接。',
     offline: '窗口未连接到 ForgePilot，请在重新连接后再试。',
     signedOut: '请打开登录链接',
     signedOutCause: '此标签页没有有效的链接。链接只在输出它的命令运行期间有效。',
     signedOutStep: '请打开运行 ForgePilot 的终端中显示的链接，或用以下命令获取新链接：',
-    signedOutClone: '在仓库的克隆目录中，也可以运行“npm start”。',
+    signedOutClone: '在仓库的克隆目录中，也可以运行“npm start -- serve”。',
   },
   home: {
     description: '把一个需求变成经过评审和测试的变更。',
@@ -47,7 +47,7 @@ export const app: typeof english = {
   },
   demo: {
     run: '运行演示',
-    scripted: '预设脚本',
+    scripted: '预设脚本模型',
     taskNote: '这是演示：模型的回复是预设的。修改、检查和差异都是真实的，作用于示例项目的副本。',
     projectNote: '这是演示项目，其模型按预设脚本运行，对任何需求都给出相同的回复。实际工作请打开你自己的文件夹。',
   },

@@ -10,7 +10,7 @@ export const task: typeof english = {
     goalPlaceholder: '描述一项修改、一个缺陷或一个问题…',
     start: '开始任务',
     mode: '模式',
-    inMode: '{mode}模式',
+    inMode: '模式：{mode}',
     approval: '审批',
     base: '起点',
     approvePlan: '预先批准计划',
