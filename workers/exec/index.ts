@@ -13,6 +13,9 @@ import { createWorktree } from './worktree/create';
 import { removeWorktree } from './worktree/remove';
 import { snapshot } from './worktree/snapshot';
 
+// Electron shows an .asar file as a folder. This worker's own code has loaded, and a project's files are just files.
+Object.assign(process, { noAsar: true });
+
 serveBroker<ExecProtocol, ExecHostProtocol>(
   (broker) => ({
     checkGit: ({ scope }) => checkGit(scope).then(() => null),

@@ -77,8 +77,9 @@ export class WorkbenchWindow {
   }
 
   private load(window: BrowserWindow): void {
-    // Even a page that failed to load is shown, or the app would run with no window to close.
-    window.loadURL(APP_URL).catch(() => !window.isDestroyed() && window.show());
+    // 'ready-to-show' may never fire on Wayland. A page that failed is shown too, or there would be no window to close.
+    const show = (): void => void (window.isDestroyed() || window.isVisible() || window.show());
+    window.loadURL(APP_URL).then(show, show);
   }
 
   /** Tasks run in the broker, so a reload loses nothing. */
