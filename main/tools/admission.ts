@@ -1,7 +1,7 @@
 import { formatCommand } from '@shared/domain/command-line';
 import type { UserRole } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
-import { resolveWorkspacePath } from '@shared/node/workspace-path';
+import { resolveWorkspaceEntry, resolveWorkspacePath } from '@shared/node/workspace-path';
 import { findTool, toolsOfferedTo } from '@shared/tools';
 import type { Effect, Tool } from '@shared/tools/define';
 import { decide, type Decision } from '../gate/decide';
@@ -63,7 +63,8 @@ export function validateCall(call: ToolCallRow): ValidCall {
 async function resolveEffect(root: string, effect: Effect): Promise<Effect> {
   if (effect.kind === 'check') return effect;
   if (effect.kind === 'command') return { ...effect, cwd: (await resolveWorkspacePath(root, effect.cwd)).relative };
-  return { ...effect, path: (await resolveWorkspacePath(root, effect.path)).relative };
+  const resolve = effect.onEntry ? resolveWorkspaceEntry : resolveWorkspacePath;
+  return { ...effect, path: (await resolve(root, effect.path)).relative };
 }
 
 /** Puts a call's effects before the gate. A refusal is thrown, as is any failure on the way, which thus refuses too. */

@@ -61,3 +61,13 @@ export async function resolveWorkspacePath(root: string, given: string): Promise
   }
   return { absolute, relative };
 }
+
+/** The same, for deleting or moving: a link at the end of the path is meant itself, and not what it leads to. */
+export async function resolveWorkspaceEntry(root: string, given: string): Promise<WorkspacePath> {
+  const folder = await resolveWorkspacePath(root, path.dirname(given)).catch(() => null);
+  const name = path.basename(given);
+  if (folder && (await readlink(path.join(folder.absolute, name)).catch(() => null)) !== null) {
+    return { absolute: path.join(folder.absolute, name), relative: path.posix.join(folder.relative, name) };
+  }
+  return resolveWorkspacePath(root, given);
+}

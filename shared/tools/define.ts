@@ -3,7 +3,11 @@ import type { AgentRole, CheckKind } from '../domain/vocabulary';
 
 /** What a call would do. The gate judges these and knows nothing else about a tool. */
 export type Effect =
-  | { kind: 'read' | 'write' | 'delete'; path: string }
+  | {
+      kind: 'read' | 'write' | 'delete';
+      path: string;
+      /** A link is acted on itself, and not followed. */ onEntry?: true;
+    }
   | { kind: 'command'; program: string; args: string[]; cwd: string }
   | { kind: 'check'; check: CheckKind };
 

@@ -27,15 +27,15 @@ export const editingTools = {
     ...editsFiles,
     description: 'Delete one file.',
     parameters: { path: ProjectPath },
-    effects: ({ path }) => [{ kind: 'delete', path }],
+    effects: ({ path }) => [{ kind: 'delete', path, onEntry: true }],
   }),
   rename_file: defineTool({
     ...editsFiles,
     description: 'Move one file to a path that is free.',
     parameters: { from: ProjectPath, to: ProjectPath },
     effects: ({ from, to }) => [
-      { kind: 'write', path: from },
-      { kind: 'write', path: to },
+      { kind: 'write', path: from, onEntry: true },
+      { kind: 'write', path: to, onEntry: true },
     ],
     subject: ({ from, to }) => `${from} → ${to}`,
   }),
@@ -43,6 +43,6 @@ export const editingTools = {
     ...editsFiles,
     description: 'Undo all changes of this task to one file.',
     parameters: { path: ProjectPath },
-    effects: ({ path }) => [{ kind: 'write', path }],
+    effects: ({ path }) => [{ kind: 'write', path, onEntry: true }],
   }),
 };

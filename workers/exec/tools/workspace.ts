@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { isSensitivePath } from '@shared/domain/sensitive-files';
 import { ForgeError } from '@shared/errors';
-import { resolveWorkspacePath, type WorkspacePath } from '@shared/node/workspace-path';
+import { resolveWorkspaceEntry, resolveWorkspacePath, type WorkspacePath } from '@shared/node/workspace-path';
 import type { ExecScope } from '@shared/workers/exec';
 import { statOf } from '../files/entry';
 
@@ -16,15 +16,8 @@ export function resolveFile(scope: ExecScope, given: string): Promise<WorkspaceP
 }
 
 /** Like `resolveFile`, but a link at the end of the path is meant itself. */
-export async function resolveEntry(scope: ExecScope, given: string): Promise<WorkspacePath> {
-  const folder = await resolveFile(scope, path.dirname(given)).catch(() => null);
-  const name = path.basename(given);
-  if (folder && !name.includes('\0')) {
-    const absolute = path.join(folder.absolute, name);
-    if ((await statOf(absolute))?.isSymbolicLink())
-      return { absolute, relative: path.posix.join(folder.relative, name) };
-  }
-  return resolveFile(scope, given);
+export function resolveEntry(scope: ExecScope, given: string): Promise<WorkspacePath> {
+  return resolveWorkspaceEntry(scope.worktree?.root ?? scope.projectPath, given);
 }
 
 /** The gate has refused already; this holds even if it fails to. */
