@@ -61,7 +61,7 @@ function describeToolRequest({ tool, subject, args, risk, why }: ToolRequest): s
 
 export function describeLimit({ limit, value }: LimitReached): string {
   return {
-    rounds: `The task has used its ${count(value, 'model request')}.`,
+    rounds: `The task has used its ${count(value, 'round')} of tool calls.`,
     repeatedCalls: `The model made the same call ${count(value, 'time')} in a row.`,
     invalidReplies: `The model gave ${value} unusable replies in a row.`,
   }[limit];

@@ -7,8 +7,15 @@ const MIN_SECRET_LENGTH = 12;
 const tokenShapes =
   /\b(gh[pousr]_\w{36,}|github_pat_\w{60,}|AKIA[0-9A-Z]{16}|xox[abprs]-[\w-]{20,}|sk-(proj|ant)-[\w-]{40,})/g;
 
-/** Masks the model's own key and well-known tokens in what a tool returned. */
-export function redact(text: string, apiKey: string | null): string {
-  const withoutKey = apiKey && apiKey.length >= MIN_SECRET_LENGTH ? text.split(apiKey).join(MASK) : text;
-  return withoutKey.replace(tokenShapes, MASK);
+/** Masks well-known tokens, and every model key that this broker has been given. */
+export class Redactor {
+  private readonly keys = new Set<string>();
+
+  remember(key: string | null | undefined): void {
+    if (key && key.length >= MIN_SECRET_LENGTH) this.keys.add(key);
+  }
+
+  redact(text: string): string {
+    return [...this.keys].reduce((masked, key) => masked.split(key).join(MASK), text).replace(tokenShapes, MASK);
+  }
 }

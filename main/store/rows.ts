@@ -60,7 +60,8 @@ export interface TaskRow {
   /** The working status that the task is in, was last in, or will begin with. */
   resumeAt: WorkingStatus;
   waitingFor: WaitingFor | null;
-  model: Task['model'];
+  /** `environmentServer` is the address of a model that came from the caller's variables, and has not failed. */
+  model: Task['model'] & { environmentServer: string | null };
   worktree: Worktree | null;
   /** The newest plan and patch; 0 before the first. */
   planVersion: number;

@@ -15,7 +15,7 @@ export interface SupervisionPolicy {
   /** Doubles with each crash. */
   firstBackoffMs: number;
   maxRestarts: number;
-  /** A shared worker's crashes are forgotten after this long. A task's count until the task stops. */
+  /** A shared worker's crashes are forgotten after this long without one. A task's count until the task stops. */
   crashMemoryMs: number;
   /** How long a worker may take to end its commands before it is killed. */
   exitGraceMs: number;
@@ -48,7 +48,8 @@ export class WorkerSlot {
   private readonly commands = new Set<number>();
   private worker: Worker | null = null;
   private starting: Promise<Worker> | null = null;
-  private crashTimes: number[] = [];
+  private crashes = 0;
+  private lastCrashAt = 0;
   private callsUnderWay = 0;
   private idleTimer?: NodeJS.Timeout;
 
@@ -108,8 +109,8 @@ export class WorkerSlot {
 
   private async backOff(): Promise<void> {
     const { policy, taskId } = this.options;
-    if (taskId === null) this.crashTimes = this.crashTimes.filter((time) => Date.now() - time < policy.crashMemoryMs);
-    const crashes = this.crashTimes.length;
+    if (taskId === null && Date.now() - this.lastCrashAt > policy.crashMemoryMs) this.crashes = 0;
+    const { crashes } = this;
     if (crashes > policy.maxRestarts) throw this.cannotStart(`stopped ${crashes} times and was not started again`);
     if (crashes > 0) await sleep(policy.firstBackoffMs * 2 ** (crashes - 1));
   }
@@ -135,7 +136,8 @@ export class WorkerSlot {
     const { kind, taskId, log } = this.options;
     if (!worker.dismissed) {
       worker.dismissed = true;
-      this.crashTimes.push(Date.now());
+      this.crashes++;
+      this.lastCrashAt = Date.now();
       const entry = { module: 'supervisor', task: taskId, workerPid: worker.process.pid } as const;
       log.info({ ...entry, operation: `${kind}.crash`, errorCode: 'PROCESS_EXITED' });
     }

@@ -9,7 +9,7 @@ import { recordChanges, recordWorkSoFar } from './changes';
 import type { TaskContext, TaskServices } from './context';
 import type { Engine } from './engine';
 import type { TaskRef } from './ledger';
-import type { TaskRecord } from './record';
+import { loadRecord, type TaskRecord } from './record';
 import type { TaskChange } from './task-change';
 import { applyTask, rollBackTask } from './user-files';
 
@@ -40,8 +40,8 @@ export class TaskActions {
   ): Promise<TaskRecord> {
     const { caller, ref, seen } = request;
     return this.inTurn(ref, async () => {
-      await this.services.ledger.change(ref, (task) => {
-        requireAction(task.row, caller.identity.role, action, seen);
+      await this.services.ledger.change(ref, async (task) => {
+        requireAction(await loadRecord(task.tables, task.row), caller.identity.role, action, seen);
         return decision(task);
       });
       this.engine.wake(ref, caller);
@@ -59,8 +59,8 @@ export class TaskActions {
   cancel(request: ActionRequest): Promise<TaskRecord> {
     return this.whileHalted('cancel', request, async (context) => {
       await recordWorkSoFar(context);
-      await context.ledger.change(request.ref, (task) => {
-        requireAction(task.row, request.caller.identity.role, 'cancel');
+      await context.ledger.change(request.ref, async (task) => {
+        requireAction(await loadRecord(task.tables, task.row), request.caller.identity.role, 'cancel');
         task.moveTo('cancelled');
       });
       this.engine.forget(request.ref);
@@ -105,7 +105,7 @@ export class TaskActions {
   ): Promise<TaskRecord> {
     const { caller, ref, seen } = request;
     return this.inTurn(ref, async () => {
-      requireAction(await this.services.ledger.row(ref), caller.identity.role, action, seen);
+      requireAction(await this.services.ledger.read(ref), caller.identity.role, action, seen);
       await this.engine.halt(ref);
       await work(this.contextFor(request));
     });

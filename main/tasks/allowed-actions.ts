@@ -1,14 +1,16 @@
-import { canMove, isEnded, isRunning, type TaskAction, taskActions } from '@shared/domain/task-status';
+import { canMove, isEnded, isRunning, type TaskAction, taskActions, type TaskStatus } from '@shared/domain/task-status';
 import { modeEdits, type UserRole } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
-import type { TaskRow } from '../store/rows';
+import type { PatchRow, TaskRow } from '../store/rows';
+import type { TaskRecord } from './record';
 
+const stoppedShort: TaskStatus[] = ['paused', 'interrupted', 'failed', 'cancelled'];
 const decides = ({ status }: TaskRow): boolean =>
   status === 'awaitingPlanApproval' || status === 'awaitingToolApproval';
 const isResumable = ({ status, error }: TaskRow): boolean =>
   status === 'paused' || status === 'interrupted' || (status === 'failed' && error?.recoverable === true);
 
-const stateAllows: Record<TaskAction, (row: TaskRow) => boolean> = {
+const stateAllows: Record<TaskAction, (row: TaskRow, patch: PatchRow | null) => boolean> = {
   approve: decides,
   reject: decides,
   answer: ({ status }) => status === 'clarifying',
@@ -19,7 +21,10 @@ const stateAllows: Record<TaskAction, (row: TaskRow) => boolean> = {
   pause: ({ status }) => isRunning(status),
   resume: isResumable,
   cancel: ({ status }) => canMove(status, 'cancelled'),
-  apply: ({ status }) => status === 'awaitingPatchApproval',
+  // What a task has done is never locked in by the way that it stopped.
+  apply: ({ status, planApproved }, patch) =>
+    status === 'awaitingPatchApproval' ||
+    (stoppedShort.includes(status) && planApproved && Boolean(patch?.changes.length)),
   rollback: ({ status, applied }) => (status === 'completed' ? applied !== null : canMove(status, 'rolledBack')),
 };
 
@@ -27,8 +32,8 @@ function roleAllows(role: UserRole, action: TaskAction, row: TaskRow): boolean {
   return role !== 'viewer' || (!modeEdits(row.mode) && !row.planApproved && action !== 'approve');
 }
 
-export function allowedActions(row: TaskRow, role: UserRole): TaskAction[] {
-  return taskActions.filter((action) => stateAllows[action](row) && roleAllows(role, action, row));
+export function allowedActions({ row, patch }: TaskRecord, role: UserRole): TaskAction[] {
+  return taskActions.filter((action) => stateAllows[action](row, patch) && roleAllows(role, action, row));
 }
 
 export function refuseViewer(role: UserRole, deed: string): void {
@@ -37,9 +42,10 @@ export function refuseViewer(role: UserRole, deed: string): void {
 }
 
 /** `seen` is the sequence of the task as the user saw it, where their decision is about something that it showed. */
-export function requireAction(row: TaskRow, role: UserRole, action: TaskAction, seen?: number): void {
+export function requireAction(record: TaskRecord, role: UserRole, action: TaskAction, seen?: number): void {
+  const { row } = record;
   if (!roleAllows(role, action, row)) refuseViewer(role, `use "${action}" on this task`);
-  const actions = allowedActions(row, role);
+  const actions = allowedActions(record, role);
   const context = { taskId: row.id, status: row.status, actions };
   if (!actions.includes(action)) {
     throw new ForgeError('INVALID_TASK_STATE', `"${action}" does not apply to this task, which is ${row.status}.`, {

@@ -3,7 +3,6 @@ import type { EventBody } from '@shared/domain/events';
 import type { Question } from '@shared/domain/plan';
 import type { TaskMode } from '@shared/domain/vocabulary';
 import { In } from 'typeorm';
-import { redact } from '../gate/redact';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { judgeEffects } from '../tools/admission';
 import { runInWorker } from '../tools/pipeline';
@@ -40,7 +39,7 @@ async function projectInstructions(run: TaskRun, record: TaskRecord): Promise<st
   try {
     // It could be a link to a secret, so it passes the gate like any other read.
     await judgeEffects([{ kind: 'read', path }], record, run.caller.identity.role);
-    return redact(await onceMoreIfWorkerDies(() => runInWorker(run, record, 'read_file', { path })), null);
+    return await onceMoreIfWorkerDies(() => runInWorker(run, record, 'read_file', { path }));
   } catch {
     return null;
   }
@@ -125,6 +124,6 @@ export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promis
     'Assumptions, limits and risks that the user has accepted': bullets([...assumptions, ...nonGoals, ...risks]),
     "The coder's own account, which may be wrong": row.summary,
     'Checks on this change': bullets(results) || 'None have run.',
-    'The change': diff && redact(diff, run.caller.model.apiKey ?? null),
+    'The change': diff,
   });
 }

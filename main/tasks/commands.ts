@@ -2,7 +2,6 @@ import { type Command, formatCommand } from '@shared/domain/command-line';
 import type { CheckKind } from '@shared/domain/vocabulary';
 import { type ErrorData, toErrorData } from '@shared/errors';
 import { type CommandOutcome, outputArtifact } from '@shared/workers/exec';
-import { redact } from '../gate/redact';
 import { readSettings } from '../settings';
 import { recordChanges } from './changes';
 import { execScope, type TaskRun } from './context';
@@ -86,7 +85,7 @@ export async function runCommand(run: TaskRun, request: CommandRequest): Promise
     });
     const tree = check && outcome.error?.code !== 'CANCELLED' ? await recordChanges(run) : null;
     await ledger.change(ref, (task) => finishCommandRun(task, number, outcome, tree));
-    const text = redact(describeOutcome(command, runId, outcome), run.caller.model.apiKey ?? null);
+    const text = describeOutcome(command, runId, outcome);
     return { passed: outcome.exitCode === 0 && outcome.error === null, error: outcome.error, text };
   } catch (error) {
     const ending = { exitCode: null, error: toErrorData(error), durationMs: Date.now() - startedAt };

@@ -51,3 +51,16 @@ export function execScope({ dataFolder, commandEnv }: TaskContext, { row, projec
 export function workspaceRoot({ row, project }: TaskRecord): string {
   return row.worktree?.root ?? project.path;
 }
+
+/** Stops waiting for work that a pause or a cancel cannot end. */
+export function unlessStopped<Value>({ signal }: TaskRun, work: Promise<Value>): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(signal.reason as Error);
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp);
+    work
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', giveUp))
+      .catch(reject);
+  });
+}

@@ -47,8 +47,8 @@ export async function createTask(
   }
   const checks = edits || mode === 'plan' ? chooseChecks(request.checks, project) : [];
   const model: TaskRow['model'] = project.demo
-    ? { name: 'Scripted demo', scripted: true }
-    : { name: (await activeModel(store, caller)).model, scripted: false };
+    ? { name: 'Scripted demo', scripted: true, environmentServer: null }
+    : { name: (await activeModel(store, caller)).model, scripted: false, environmentServer: null };
 
   const now = new Date().toISOString();
   const row: Omit<TaskRow, 'number'> = {

@@ -25,6 +25,8 @@ async function rejectCall(
   message: string,
 ): Promise<void> {
   task.emit({ type: 'approval-answered', callId, approved: false, message });
+  // As mail, it also holds back the commands that were to follow this call.
+  if (message) task.row.inbox.push(`About the call that I refused: ${message}`);
   const detail = message ? `They said: ${message}` : 'Do not try it again; go on without it, or stop and say why.';
   await startCall(task, await getCall(task, callId), 'rejected', { subject, reason: String(args.reason ?? '') });
   await finishCall(

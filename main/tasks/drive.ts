@@ -53,6 +53,8 @@ export async function failTask(run: TaskRun, cause: unknown): Promise<void> {
     if (!isRunning(task.row.status)) return;
     task.moveTo('failed');
     task.row.error = error;
+    // The user is told, so whichever model they resume with is their choice.
+    if (error.code.startsWith('MODEL_')) task.row.model.environmentServer = null;
     task.emit({ type: 'failed', error });
   });
 }

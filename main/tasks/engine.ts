@@ -36,6 +36,7 @@ export class Engine {
 
   /** Sees that a task which has just been put in a running status is driven, with the caller's model and `PATH`. */
   wake(ref: TaskRef, caller: Caller): void {
+    this.services.ledger.redactor.remember(caller.model.apiKey);
     const earlier = this.callers.get(ref.id);
     // A task begun in a terminal with a model in its environment can be carried on in a window that has none.
     const keepsModel =
@@ -115,7 +116,11 @@ export class Engine {
       while (!signal.aborted && (await advance(run())));
       if ((await services.ledger.row(ref)).applied) this.forget(ref);
     } catch (error) {
-      if (!signal.aborted) await failTask(run(), error);
+      if (signal.aborted) return;
+      // It may be the model or the key that is wrong, and a resume must not bring them back.
+      const failed = run();
+      callers.set(ref.id, { ...failed.caller, model: {} });
+      await failTask(failed, error);
     } finally {
       freeSlot?.();
     }

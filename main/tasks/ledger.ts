@@ -1,6 +1,7 @@
 import type { EventBody, MessageDelta, TaskEvent } from '@shared/domain/events';
 import { ForgeError } from '@shared/errors';
 import { Between } from 'typeorm';
+import { Redactor } from '../gate/redact';
 import type { Log } from '../logging';
 import type { TaskRow } from '../store/rows';
 import type { Store, Tables } from '../store/store';
@@ -35,6 +36,7 @@ async function getRow({ tasks }: Tables, id: string): Promise<TaskRow> {
 /** Reads and changes tasks, and tells watchers of a change only once it is committed. */
 export class Ledger {
   readonly watchers = new Set<TaskWatcher>();
+  readonly redactor = new Redactor();
 
   constructor(
     private readonly store: Store,
@@ -94,7 +96,7 @@ export class Ledger {
     work: (task: TaskChange) => Value | Promise<Value>,
   ): Promise<Value> {
     const { task, value, record } = await this.store.transact(ref.tenant, async (tables) => {
-      const task = new TaskChange(await load(tables), tables);
+      const task = new TaskChange(await load(tables), tables, this.redactor);
       const value = await work(task);
       if (task.events.length > 0) task.row.updatedAt = task.time;
       const { id, ...columns } = task.row;

@@ -11,6 +11,11 @@ export const MAX_INVALID_REPLIES = 3;
 /** Resuming, or sending a message, is the user's word to go on. */
 export const renewedAllowance = { rounds: 0, invalidReplies: 0, lastCall: '', repeatedCalls: 0 } as const;
 
+/** Checked before a call and not before a request, so that the reply which ends a turn is never the one too many. */
+export function roundsLimit({ rounds }: TaskCounters, maxRounds: number): LimitReached | null {
+  return rounds > maxRounds ? { limit: 'rounds', value: maxRounds } : null;
+}
+
 export function repetitionLimit({ repeatedCalls }: TaskCounters): LimitReached | null {
   return repeatedCalls >= MAX_REPEATED_CALLS ? { limit: 'repeatedCalls', value: MAX_REPEATED_CALLS } : null;
 }

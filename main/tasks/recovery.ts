@@ -1,8 +1,10 @@
 import { isRunning, workingStatuses } from '@shared/domain/task-status';
 import { ForgeError, toErrorData } from '@shared/errors';
+import { commandEnvironment } from '@shared/node/command-environment';
 import { In, IsNull, Not } from 'typeorm';
+import { recordWorkSoFar } from './changes';
 import { finishCommandRun } from './commands';
-import type { TaskServices } from './context';
+import type { TaskContext, TaskServices } from './context';
 import type { TaskRef } from './ledger';
 import { settleWrite } from './user-files';
 
@@ -13,8 +15,14 @@ const error = toErrorData(
   }),
 );
 
-export function interruptTask({ ledger }: TaskServices, ref: TaskRef): Promise<void> {
-  return ledger.change(ref, async (task) => {
+/** No caller is there, so git runs in the broker's own environment. */
+function unattended(services: TaskServices, ref: TaskRef): TaskContext {
+  return { ...services, ref, exec: services.supervisor.exec(null), commandEnv: commandEnvironment(process.env) };
+}
+
+export async function interruptTask(services: TaskServices, ref: TaskRef): Promise<void> {
+  await recordWorkSoFar(unattended(services, ref));
+  await services.ledger.change(ref, async (task) => {
     if (!isRunning(task.row.status)) return;
     for (const { number } of await task.tables.commandRuns.find({ taskId: ref.id, durationMs: IsNull() })) {
       await finishCommandRun(task, number, { exitCode: null, error, durationMs: 0 });
@@ -27,12 +35,11 @@ export function interruptTask({ ledger }: TaskServices, ref: TaskRef): Promise<v
 
 /** Puts right what a broker that died left behind. Nothing goes on by itself: its key and its `PATH` died with it. */
 export async function recoverTasks(services: TaskServices): Promise<void> {
-  const { store, supervisor, log } = services;
-  const commandEnv = { PATH: process.env.PATH ?? '' };
+  const { store, log } = services;
   for (const tenant of await store.tenantsWithTasks()) {
     for (const { id } of await store.transact(tenant, ({ tasks }) => tasks.find({ writing: Not(IsNull()) }))) {
-      await settleWrite({ ...services, ref: { tenant, id }, exec: supervisor.exec(null), commandEnv }).catch(
-        (cause: unknown) => log.failure({ module: 'tasks', operation: 'recover', task: id }, cause),
+      await settleWrite(unattended(services, { tenant, id })).catch((cause: unknown) =>
+        log.failure({ module: 'tasks', operation: 'recover', task: id }, cause),
       );
     }
     const running = await store.transact(tenant, ({ tasks }) =>

@@ -3,6 +3,7 @@ import type { EventBody, TaskEvent } from '@shared/domain/events';
 import type { WaitingFor } from '@shared/domain/task';
 import { canMove, isWorking, type TaskStatus } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
+import type { Redactor } from '../gate/redact';
 import type { MessageRow, TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
 
@@ -14,6 +15,7 @@ export class TaskChange {
   constructor(
     readonly row: TaskRow,
     readonly tables: Tables,
+    readonly redactor: Redactor,
   ) {}
 
   emit(body: EventBody): void {
@@ -31,6 +33,7 @@ export class TaskChange {
 
   approvePlan({ inAdvance }: { inAdvance: boolean }): void {
     this.row.planApproved = true;
+    this.row.counters.rounds = 0;
     this.emit({ type: 'plan-approved', planVersion: this.row.planVersion, inAdvance });
     this.moveTo('approved');
   }
@@ -44,7 +47,9 @@ export class TaskChange {
     return this.tables.messages.first({ taskId: this.row.id, thread }, { position: 'DESC' });
   }
 
-  async appendMessage(thread: string, content: Message): Promise<void> {
+  /** All that a model is sent comes through here, so this is where secrets are masked. Its own words stay as they are. */
+  async appendMessage(thread: string, message: Message): Promise<void> {
+    const content = message.kind === 'assistant' ? message : { ...message, text: this.redactor.redact(message.text) };
     const position = ((await this.lastMessage(thread))?.position ?? -1) + 1;
     await this.tables.messages.insert({ taskId: this.row.id, thread, position, content, createdAt: this.time });
   }

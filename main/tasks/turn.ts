@@ -3,15 +3,15 @@ import type { Reply } from '@shared/domain/conversation';
 import type { AgentRole } from '@shared/domain/vocabulary';
 import type { Handlers } from '@shared/rpc/peer';
 import { toolsOfferedTo } from '@shared/tools';
-import type { AgentHostProtocol, ModelConnection, Usage } from '@shared/workers/agent';
+import type { AgentHostProtocol, Usage } from '@shared/workers/agent';
 import { MoreThanOrEqual } from 'typeorm';
-import { activeModel } from '../models/connection';
 import { readSettings } from '../settings';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
 import type { TaskRun } from './context';
-import { MAX_INVALID_REPLIES, pauseAtLimit, repetitionLimit } from './limits';
+import { MAX_INVALID_REPLIES, pauseAtLimit, repetitionLimit, roundsLimit } from './limits';
 import type { TaskChange } from './task-change';
+import { chooseModel } from './task-model';
 
 export interface Turn {
   role: AgentRole;
@@ -37,7 +37,7 @@ async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Repl
     calls.push({ ...call, id });
   }
   await task.appendMessage(thread, { kind: 'assistant', ...reply, calls });
-  row.counters.rounds++;
+  if (calls.length > 0) row.counters.rounds++;
   row.usage.rounds++;
   row.usage.inputTokens += usage.inputTokens;
   row.usage.outputTokens += usage.outputTokens;
@@ -46,7 +46,7 @@ async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Repl
 }
 
 /** The agent's side of a turn. The agent has no authority: all that it asks is looked up in the log or checked here. */
-function agentHost(run: TaskRun, turn: Turn, apiKey: string | null): Handlers<AgentHostProtocol> {
+function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
   const { ledger, store, ref, signal } = run;
   const { role, thread } = turn;
   return {
@@ -63,11 +63,7 @@ function agentHost(run: TaskRun, turn: Turn, apiKey: string | null): Handlers<Ag
       const limit = await ledger.change(ref, async (task) => {
         if (hasMail(task, role))
           await task.appendMessage(thread, { kind: 'user', text: task.row.inbox.splice(0).join('\n\n') });
-        const { maxRounds } = await readSettings(task.tables);
-        const { counters } = task.row;
-        return counters.rounds >= maxRounds
-          ? ({ limit: 'rounds', value: maxRounds } as const)
-          : repetitionLimit(counters);
+        return repetitionLimit(task.row.counters);
       });
       if (limit) await pauseAtLimit(run, limit);
       return limit ? 'stop' : 'go';
@@ -78,13 +74,15 @@ function agentHost(run: TaskRun, turn: Turn, apiKey: string | null): Handlers<Ag
 
     async callTool({ callId }) {
       if (signal.aborted) return 'stop';
-      const limit = repetitionLimit((await ledger.row(ref)).counters);
+      const { counters } = await ledger.row(ref);
+      const { maxRounds } = await store.transact(ref.tenant, readSettings);
+      const limit = roundsLimit(counters, maxRounds) ?? repetitionLimit(counters);
       if (limit) return pauseAtLimit(run, limit).then(() => 'stop');
       const call = await store.transact(ref.tenant, ({ toolCalls }) =>
         toolCalls.first({ taskId: ref.id, thread, id: callId }),
       );
       if (!call || call.state === 'finished') throw new Error('The agent named a call that is not waiting.');
-      return callTool(run, call, apiKey);
+      return callTool(run, call);
     },
 
     streamDelta({ channel, text }) {
@@ -115,15 +113,13 @@ function tracked(host: Handlers<AgentHostProtocol>, underWay: Set<Promise<unknow
 
 /** Lets a role talk to the model until it replies without a tool call, or until the task has to stop. */
 export async function runTurn(run: TaskRun, turn: Turn): Promise<'replied' | 'stopped'> {
-  const { ledger, store, supervisor, ref, caller, signal } = run;
+  const { ledger, supervisor, ref, signal } = run;
   const { role, thread } = turn;
-  const { scripted } = (await ledger.row(ref)).model;
-  const model: ModelConnection = scripted ? { provider: 'scripted' } : await activeModel(store, caller);
-
-  const { last, mail } = await ledger.change(ref, async (task) => {
-    if ('model' in model) task.row.model.name = model.model;
-    return { last: (await task.lastMessage(thread))?.content, mail: hasMail(task, role) };
-  });
+  const model = await chooseModel(run);
+  const { last, mail } = await ledger.change(ref, async (task) => ({
+    last: (await task.lastMessage(thread))?.content,
+    mail: hasMail(task, role),
+  }));
   // The turn had ended, and the task was stopped before it could move on.
   if (last?.kind === 'assistant' && last.calls.length === 0 && !mail) return 'replied';
   if (!last) {
@@ -133,7 +129,7 @@ export async function runTurn(run: TaskRun, turn: Turn): Promise<'replied' | 'st
 
   signal.throwIfAborted();
   const underWay = new Set<Promise<unknown>>();
-  const host = tracked(agentHost(run, turn, 'apiKey' in model ? model.apiKey : null), underWay);
+  const host = tracked(agentHost(run, turn), underWay);
   try {
     return await supervisor.agent(ref.id, host).call('runTurn', { role, model, tools: toolsOfferedTo(role) });
   } finally {

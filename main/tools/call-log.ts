@@ -45,8 +45,12 @@ export async function startCall(
 
 export async function finishCall(task: TaskChange, callId: string, result: ToolResult): Promise<void> {
   const call = await getCall(task, callId);
-  const { error = null } = result;
-  const text = clipMiddle(result.text, MAX_RESULT_LENGTH);
+  const redact = (text: string): string => task.redactor.redact(text);
+  const error = result.error
+    ? { ...result.error, message: redact(result.error.message), detail: redact(result.error.detail) }
+    : null;
+  // Before the clip, which could cut a secret in two.
+  const text = clipMiddle(redact(result.text), MAX_RESULT_LENGTH);
   const fields = { state: 'finished', errorCode: error?.code ?? null, finishedAt: task.time } as const;
   await task.tables.toolCalls.update({ taskId: call.taskId, id: callId }, fields);
   await task.appendMessage(call.thread, { kind: 'tool', callId, name: call.name, text, isError: error !== null });

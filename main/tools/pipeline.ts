@@ -1,11 +1,10 @@
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { findTool, runHandler, type ToolsOf } from '@shared/tools';
-import { redact } from '../gate/redact';
 import { readSettings } from '../settings';
 import type { ToolCallRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordWorkSoFar } from '../tasks/changes';
-import { execScope, type TaskRun, workspaceRoot } from '../tasks/context';
+import { execScope, type TaskRun, unlessStopped, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import { judgeEffects, type Judgement, validateCall, type ValidCall } from './admission';
 import { brokerTools, type CallContext, type Settlement } from './broker-tools';
@@ -17,6 +16,12 @@ const interrupted = toErrorData(
     recoverable: true,
   }),
 );
+
+function overtaken(): ForgeError {
+  return new ForgeError('CANCELLED', 'This command was not run, because the user has written since you chose it.', {
+    detail: 'Read their message. If it is still wanted, call it again.',
+  });
+}
 
 /** For the engine's own reads too, such as the project summary that opens a conversation. */
 export async function runInWorker(
@@ -31,7 +36,9 @@ export async function runInWorker(
   }
   const { ripgrepPath } = await run.store.transact(run.ref.tenant, readSettings);
   const root = workspaceRoot(record);
-  return run.supervisor.indexer().call('runTool', { root, ripgrepPath, name: name as ToolsOf<'indexer'>, args });
+  const params = { root, ripgrepPath, name: name as ToolsOf<'indexer'>, args };
+  // The indexer is shared, so stopping a task does not end it.
+  return unlessStopped(run, run.supervisor.indexer().call('runTool', params));
 }
 
 async function runTool({ tool, args }: ValidCall, context: CallContext): Promise<Settlement> {
@@ -46,7 +53,7 @@ async function runTool({ tool, args }: ValidCall, context: CallContext): Promise
  * The one path of every tool call: schema and role, the gate, the user's approval, the record, the handler, redaction,
  * the clip and the event. A refusal or a failure becomes the call's result, and the task goes on.
  */
-export async function callTool(run: TaskRun, call: ToolCallRow, apiKey: string | null): Promise<'go' | 'stop'> {
+export async function callTool(run: TaskRun, call: ToolCallRow): Promise<'go' | 'stop'> {
   const { ledger, ref, log } = run;
   const record = await ledger.read(ref);
   const logEntry = {
@@ -59,13 +66,7 @@ export async function callTool(run: TaskRun, call: ToolCallRow, apiKey: string |
   async function settle(settlement: Settlement): Promise<'go' | 'stop'> {
     const result = await ledger.change(ref, async (task): Promise<ToolResult | null> => {
       const result = await settlement(task);
-      if (!result) return null;
-      const error = result.error && {
-        ...result.error,
-        message: redact(result.error.message, apiKey),
-        detail: redact(result.error.detail, apiKey),
-      };
-      await finishCall(task, call.id, { text: redact(result.text, apiKey), error });
+      if (result) await finishCall(task, call.id, result);
       return result;
     });
     log.info({ ...logEntry, errorCode: result?.error?.code });
@@ -79,7 +80,10 @@ export async function callTool(run: TaskRun, call: ToolCallRow, apiKey: string |
   let decision: Judgement;
   try {
     valid = validateCall(call);
-    decision = await judgeEffects(valid.tool.effects(valid.args), record, run.caller.identity.role);
+    const effects = valid.tool.effects(valid.args);
+    decision = await judgeEffects(effects, record, run.caller.identity.role);
+    // An edit can be undone in the worktree, and a command cannot. The message may well be "do not run that".
+    if (record.row.inbox.length > 0 && effects.some(({ kind }) => kind === 'command')) throw overtaken();
   } catch (error) {
     const label = valid?.label ?? { subject: '', reason: '' };
     return settle(async (task) => {
@@ -109,6 +113,8 @@ export async function callTool(run: TaskRun, call: ToolCallRow, apiKey: string |
   if (run.signal.aborted) return 'stop';
   if (!isRepeat) await ledger.change(ref, (task) => startCall(task, call, call.decision ?? 'allowed', label));
   const settlement = await runTool(valid, { run, record, call }).catch(async (error: unknown): Promise<Settlement> => {
+    // Left as started, it is run again when the task goes on.
+    if (run.signal.aborted && findTool(call.name)?.idempotent) return () => null;
     const data = hasCode(error, 'PROCESS_EXITED') ? interrupted : toErrorData(error);
     if (data.code === 'INTERNAL_ERROR') log.failure(logEntry, error);
     if (!('worker' in data.context)) return () => failure(data);

@@ -4,7 +4,7 @@ import { exactly, oneOf } from './schema';
 export const Settings = exactly({
   theme: oneOf(['system', 'light', 'dark']),
   language: oneOf(['system', 'en', 'zh-CN']),
-  /** Model requests before a task pauses; resuming allows as many again. */
+  /** Replies with tool calls that each role may make before the task pauses; resuming allows as many again. */
   maxRounds: Type.Integer({ minimum: 1, maximum: 10_000 }),
   /** Times that failed checks go back to the model. */
   maxRepairs: Type.Integer({ minimum: 0, maximum: 20 }),

@@ -38,11 +38,11 @@ const transitions: Record<TaskStatus, readonly TaskStatus[]> = {
   validating: ['executing', 'reviewing', ...stops],
   reviewing: ['executing', 'awaitingPatchApproval', 'completed', ...stops],
   awaitingPatchApproval: ['executing', 'completed', ...abandoned],
-  paused: [...workingStatuses, ...abandoned],
-  interrupted: [...workingStatuses, ...abandoned],
-  failed: [...workingStatuses, ...abandoned],
+  paused: [...workingStatuses, 'completed', ...abandoned],
+  interrupted: [...workingStatuses, 'completed', ...abandoned],
+  failed: [...workingStatuses, 'completed', ...abandoned],
   completed: ['analyzing', 'rolledBack'],
-  cancelled: ['rolledBack'],
+  cancelled: ['completed', 'rolledBack'],
   rolledBack: [],
 };
 

@@ -55,12 +55,12 @@ test('a limit says how to go on', async ({ openWindow }) => {
     script: { planner: [calls('read_file', { path: 'greet.js' }), plans(['greet.js'])] },
   });
   await app.page.getByRole('link', { name: 'Settings' }).click();
-  await app.page.getByLabel('Model requests per task').fill('1');
+  await app.page.getByLabel('Rounds of tool calls').fill('1');
   await app.page.keyboard.press('Enter');
   await expect(app.page.getByRole('status')).toHaveText('Saved');
 
   await app.startTask('Greet politely');
-  await expect(app.conversation).toContainText('Paused at the limit of model requests (1)');
+  await expect(app.conversation).toContainText('Paused at the limit of rounds (1)');
   await app.conversation.getByRole('button', { name: 'Resume' }).click();
   await app.reaches('Plan ready');
 });

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
@@ -86,4 +87,27 @@ test('an apply that the broker did not live to record is found in its journal', 
   expect(await json(['show', id])).toMatchObject({ status: 'completed', applied: ['greet.js'] });
   await json(['rollback', id, '--yes']);
   expect(project.read('greet.js')).toBe(greeter['greet.js']);
+});
+
+test.each(['stopped', 'killed'])('the work of a task whose broker was %s is shown, and can be applied', async (how) => {
+  const stalled = stall();
+  const { client, json, run, project } = await startBench({ script: { planner: [plan], coder: [fix, stalled.step] } });
+  const taskId = await client.create();
+  await stalled.reached;
+  if (how === 'stopped') await run(['stop']);
+  else process.kill(client.brokerPid, 'SIGKILL');
+  await client.peer.closed;
+  expect(await json(['show', taskId])).toMatchObject({ status: 'interrupted', changes: [{ path: 'greet.js' }] });
+  expect(await json(['apply', taskId])).toMatchObject({ status: 'completed', verdict: 'notRun' });
+  expect(project.read('greet.js')).toContain('Hello');
+});
+
+test('a change outlives its worktree', async () => {
+  const { client, project } = await startBench({ script: { planner: [plan], coder: [fix] } });
+  const { id: taskId, worktree } = await client.runTask();
+  fs.rmSync(worktree!, { recursive: true });
+  await client.call('tasks.send', { taskId, text: 'Go on.' });
+  expect((await client.settled(taskId)).error?.code).toBe('SNAPSHOT_FAILED');
+  await client.call('tasks.apply', { taskId });
+  expect(project.read('greet.js')).toContain('Hello');
 });

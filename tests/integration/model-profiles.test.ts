@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { connectClient, startBench } from '../support/client';
+import { fails, plans, startModelServer } from '../support/model-server';
 
 const noModel = { FORGEPILOT_PROVIDER: undefined, FORGEPILOT_BASE_URL: undefined, FORGEPILOT_MODEL: undefined };
 
@@ -55,4 +56,23 @@ test.runIf(process.platform === 'linux')('without a keychain a key is refused, a
     detail: expect.stringContaining('FORGEPILOT_API_KEY'),
   });
   expect(await client.call('models.overview', {})).toMatchObject({ keychainAvailable: false, profiles: [] });
+});
+
+test('a task is not moved to another server without a word, nor kept on one that failed', async () => {
+  const { json, run, model } = await startBench({ script: { planner: [plans(['greet.js'])], analyst: [fails(401)] } });
+  const saved = await startModelServer(onTestFinished);
+  await json(['models', 'add', 'test-model', '--url', saved.url, '--no-test']);
+  const planned = await json(['run', 'Greet']);
+
+  const failed = await json(['run', 'Why?', '--mode', 'analyze']);
+  expect((await json(['resume', failed.id], noModel)).status).toBe('completed');
+  expect(saved.requests.map(({ role }) => role)).toEqual(['analyst']);
+
+  await run(['stop']);
+  expect((await json(['approve', planned.id], noModel)).error).toMatchObject({
+    message: expect.stringContaining(model.url),
+    detail: expect.stringContaining(saved.url),
+  });
+  expect(saved.requests).toHaveLength(1);
+  expect((await json(['resume', planned.id], noModel)).status).toBe('awaitingPatchApproval');
 });

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { connectClient, endlessScript, startBench } from '../support/client';
 import { calls, edits, plans, says, stall } from '../support/model-server';
@@ -33,7 +35,11 @@ test('cancel ends a command with its children, and keeps the work', async () => 
   await endless.running;
   const cancelled = await client.call('tasks.cancel', { taskId });
   await endless.ended;
-  expect([cancelled.status, paths(cancelled), cancelled.actions]).toEqual(['cancelled', ['greet.js'], ['rollback']]);
+  expect([cancelled.status, paths(cancelled), cancelled.actions]).toEqual([
+    'cancelled',
+    ['greet.js'],
+    ['apply', 'rollback'],
+  ]);
 });
 
 test('a check that is cut short by a pause is no evidence, and runs again', async () => {
@@ -105,4 +111,36 @@ test('tasks beyond the limit queue, can be cancelled there, and start when a pla
   expect((await client.call('tasks.get', { taskId: third })).status).toBe('queued');
   stalled.release();
   expect((await client.settled(third)).summary).toBe('Third.');
+});
+
+test('a command that the model chose before the user wrote is not started', async () => {
+  const unplanned = calls('create_file', { path: 'other.md', content: '' });
+  const coder = [{ calls: [...unplanned.calls!, ...hang.calls!] }, fix];
+  const { client, model } = await startBench({ script: { planner: [plan], coder } });
+  const { id: taskId } = await client.runTask();
+  await client.call('tasks.send', { taskId, text: 'Stop, and run nothing.' });
+  await client.settled(taskId);
+  expect(model.toolResults('coder')[1]).toMatch(/^CANCELLED: This command was not run/);
+  expect(await client.events(taskId)).not.toContainEqual(expect.objectContaining({ command: 'node hang.js' }));
+});
+
+test('a pause does not wait for a search, which is made again on resuming', async () => {
+  const endless = await endlessScript();
+  const stalled = stall(calls('search_text', { query: 'Goodbye' }));
+  const { client, model, project } = await startBench({ script: { analyst: [stalled.step] } });
+  const ripgrepPath = path.join(project.scratch, 'slow-rg');
+  fs.writeFileSync(ripgrepPath, `#!${process.execPath}\n${endless.source}`, { mode: 0o755 });
+  const taskId = await client.create({ mode: 'analyze' });
+  await stalled.reached;
+  await client.call('settings.update', { changes: { ripgrepPath } });
+  stalled.release();
+  const search = await endless.running;
+  await client.call('tasks.pause', { taskId });
+  expect((await client.events(taskId)).map(({ type }) => type)).not.toContain('tool-result');
+  search.end();
+
+  await client.call('settings.update', { changes: { ripgrepPath: '' } });
+  await client.call('tasks.resume', { taskId });
+  await client.settled(taskId);
+  expect(model.toolResults('analyst')).toEqual([expect.stringContaining('greet.js:1:')]);
 });

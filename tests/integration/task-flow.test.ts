@@ -4,7 +4,7 @@ import { api } from '@shared/api';
 import { expect, onTestFinished, test } from 'vitest';
 import { findProblems } from '../../main/validation';
 import { startBench } from '../support/client';
-import { calls, edits, plans, says } from '../support/model-server';
+import { calls, edits, fails, plans, says } from '../support/model-server';
 import { greeter } from '../support/project';
 import { createWorkbench } from '../support/workbench';
 
@@ -170,8 +170,10 @@ test('a read-only project can be asked about, reviewed and planned for, but its 
   expect(project.git('status', '--porcelain')).toBe(' M greet.js\n');
 });
 
-test('a reviewer that never submits does not hold up the change', async () => {
-  const reviewer = [says('Fine.'), says('Fine.'), says('Fine.')];
+test.each([
+  ['never submits', Array(3).fill(says('Fine.'))],
+  ['has no room for the diff', Array(3).fill(fails(400, 'The input exceeds the context window.'))],
+])('a reviewer that %s does not hold up the change', async (_name, reviewer) => {
   const { client } = await startBench({ script: { planner: [plan], coder: [fix], reviewer } });
   const task = await client.runTask();
   expect(task).toMatchObject({ status: 'awaitingPatchApproval', review: null });

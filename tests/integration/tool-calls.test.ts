@@ -127,15 +127,42 @@ test('calls that reuse an id each get their own result', async () => {
 });
 
 test.each([
-  ['rounds', Array.from({ length: 10 }, (_, line) => calls('search_text', { query: `word${line}` })), 10],
-  ['repeatedCalls', Array(8).fill(calls('list_directory')), 8],
-  ['invalidReplies', Array(3).fill(says('Here is my plan, in prose.')), 3],
-])('the limit on %s pauses the task, and resuming goes on', async (limit, wandering, requests) => {
+  ['rounds', Array.from({ length: 11 }, (_, line) => calls('search_text', { query: `word${line}` })), 10, 11],
+  ['repeatedCalls', Array(8).fill(calls('list_directory')), 8, 8],
+  ['invalidReplies', Array(3).fill(says('Here is my plan, in prose.')), 3, 3],
+])('the limit on %s pauses the task, and resuming goes on', async (limit, wandering, value, requests) => {
   const { client, model } = await startBench({ script: { planner: [...wandering, plan] } });
   await client.call('settings.update', { changes: { maxRounds: 10 } });
   const paused = await client.runTask({ approvePlan: false });
-  expect(paused).toMatchObject({ status: 'paused', waitingFor: { kind: 'limit', limit, value: requests } });
+  expect(paused).toMatchObject({ status: 'paused', waitingFor: { kind: 'limit', limit, value } });
   expect(model.requests).toHaveLength(requests);
   await client.call('tasks.resume', { taskId: paused.id });
   expect((await client.settled(paused.id)).status).toBe('awaitingPlanApproval');
+});
+
+test('each role has its own rounds, and the reply that ends a turn is not one', async () => {
+  const { client } = await startBench({ script: { planner: [plan], coder: [fix] } });
+  await client.call('settings.update', { changes: { maxRounds: 1 } });
+  expect((await client.runTask()).status).toBe('awaitingPatchApproval');
+});
+
+test('moving a link is judged by the link, and not by the planned file that it leads to', async () => {
+  const coder = [calls('rename_file', { from: 'alias.js', to: 'new.js' })];
+  const { client, project } = await startBench({ script: { planner: [plans(['greet.js', 'new.js'])], coder } });
+  fs.symlinkSync('greet.js', project.path('alias.js'));
+  expect((await client.runTask()).waitingFor).toMatchObject({ why: 'unplannedFile', subject: 'alias.js, new.js' });
+});
+
+test("the model's key is masked wherever the project holds it", async () => {
+  const key = 'a-key-left-lying-about';
+  const files = { ...greeter, 'AGENTS.md': key, 'greet.js': `${greeter['greet.js']}console.log('${key}');\n` };
+  const coder = [calls('read_file', { path: 'greet.js' }), edits('greet.js', 'Goodbye', 'Hi')];
+  const { client, model } = await startBench({
+    files,
+    script: { planner: [plan], coder },
+    env: { FORGEPILOT_API_KEY: key },
+  });
+  const events = await client.events((await client.runTask()).id);
+  expect(model.transcript('reviewer')).toContain("console.log('[redacted]')");
+  expect(JSON.stringify([events, model.requests.map(({ body }) => body)])).not.toContain(key);
 });

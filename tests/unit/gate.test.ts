@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { classifyCommand } from '../../main/gate/command-risk';
 import { decide, type Permissions } from '../../main/gate/decide';
 import { grantOf, grantsFile } from '../../main/gate/grant';
-import { redact } from '../../main/gate/redact';
+import { Redactor } from '../../main/gate/redact';
 
 const usual: Permissions = {
   trust: 'commands',
@@ -118,6 +118,7 @@ describe('a grant', () => {
 
 test('keys and tokens are masked, and placeholder keys are not', () => {
   const token = `ghp_${'a'.repeat(36)}`;
-  expect(redact(`a long-model-key-1 b ${token}`, 'long-model-key-1')).toBe('a [redacted] b [redacted]');
-  expect(redact('return none', 'none')).toBe('return none');
+  const redactor = new Redactor();
+  for (const key of ['long-model-key-1', 'none', null]) redactor.remember(key);
+  expect(redactor.redact(`none long-model-key-1 b ${token}`)).toBe('none [redacted] b [redacted]');
 });

@@ -3,6 +3,7 @@ import { coderBriefing } from '../briefings';
 import { recordChanges } from '../changes';
 import { type CommandReport, runCommand } from '../commands';
 import { execScope, type TaskRun } from '../context';
+import { renewedAllowance } from '../limits';
 import type { TaskRecord } from '../record';
 import type { TaskChange } from '../task-change';
 import { runTurn } from '../turn';
@@ -76,7 +77,7 @@ export async function runChecks(run: TaskRun, { row }: TaskRecord): Promise<void
       task.emit({ type: 'notice', notice: 'checksNotTrusted', message });
     }
     const repairs = failures.length > 0 && (await sendBackForRepair(task, failures));
-    task.row.counters.invalidReplies = 0;
+    if (!repairs) Object.assign(task.row.counters, renewedAllowance);
     task.moveTo(repairs || task.row.inbox.length > 0 ? 'executing' : 'reviewing');
   });
 }

@@ -1,4 +1,4 @@
-import { ForgeError, type ErrorData, toErrorData } from '@shared/errors';
+import { ForgeError, type ErrorData, hasCode, toErrorData } from '@shared/errors';
 import { reviewerBriefing } from '../briefings';
 import { recordChanges } from '../changes';
 import type { TaskRun } from '../context';
@@ -49,7 +49,13 @@ export async function reviewUncommitted(run: TaskRun, record: TaskRecord): Promi
 
 export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<void> {
   const { ledger, ref } = run;
-  if (record.row.inbox.length === 0 && needsReview(record) && (await askReviewer(run, record))) return;
+  const goOnUnreviewed = (error: unknown): false => {
+    // A review is advice. Asking again would end the same way, and keep the change from the user.
+    if (hasCode(error, 'MODEL_CONTEXT_OVERFLOW', 'MODEL_RESPONSE_INVALID')) return false;
+    throw error;
+  };
+  if (record.row.inbox.length === 0 && needsReview(record) && (await askReviewer(run, record).catch(goOnUnreviewed)))
+    return;
 
   // The worktree is removed after an apply, so anything edited there since the checks must be noticed first.
   if (record.row.options.apply) await recordChanges(run);

@@ -15,7 +15,9 @@ const writing = useAction();
 const confirming = ref<'apply' | 'undo' | null>(null);
 
 /** A task that was to apply itself, and could not, carries the reason. */
-const refusal = computed(() => writing.error ?? (task.actions.includes('apply') && !writing.busy ? task.error : null));
+const refusal = computed(
+  () => writing.error ?? (task.waitingFor?.kind === 'patch' && !writing.busy ? task.error : null),
+);
 const undoKind = computed(() => (task.applied ? 'rollback' : 'discard'));
 const hasOwnChange = computed(() => task.changes.length > 0 && task.mode !== 'review');
 const verdictLooks = {

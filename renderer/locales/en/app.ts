@@ -156,8 +156,8 @@ export const app = {
     theme: { label: 'Theme', hint: 'Light, dark, or as your system has it.' },
     language: { label: 'Language', hint: 'The language of this window.' },
     maxRounds: {
-      label: 'Model requests per task',
-      hint: 'A task pauses after this many. Resuming allows as many again.',
+      label: 'Rounds of tool calls',
+      hint: 'A task pauses when its planner, coder or reviewer needs more. Resuming allows as many again.',
     },
     maxRepairs: { label: 'Repair attempts', hint: 'How often failed checks go back to the model.' },
     maxRunningTasks: { label: 'Tasks at once', hint: 'Further tasks wait in a queue.' },

@@ -212,7 +212,7 @@ export const task = {
   limits: {
     raise: 'Raise the limit',
     rounds: {
-      title: 'Paused at the limit of model requests ({value})',
+      title: 'Paused at the limit of rounds ({value})',
       hint: 'Nothing is lost. Resume to allow as many again, or raise the limit in Settings.',
     },
     repeatedCalls: {

@@ -148,7 +148,7 @@ export const app: typeof english = {
     themes: { system: '跟随系统', light: '浅色', dark: '深色' },
     theme: { label: '主题', hint: '浅色、深色，或与系统保持一致。' },
     language: { label: '语言', hint: '此窗口使用的语言。' },
-    maxRounds: { label: '每个任务的模型请求数', hint: '达到此数量后任务会暂停，继续后可再请求同样多次。' },
+    maxRounds: { label: '工具调用轮数', hint: '规划、编码或评审超过此轮数时任务会暂停，继续后可再进行同样多轮。' },
     maxRepairs: { label: '修复次数', hint: '检查失败后交回模型修复的最多次数。' },
     maxRunningTasks: { label: '同时运行的任务数', hint: '超出的任务将排队等待。' },
     commandTimeoutSeconds: { label: '命令超时（秒）', hint: '运行超过此时间的检查或命令将被终止。' },

@@ -202,8 +202,8 @@ export const task: typeof english = {
   limits: {
     raise: '调高上限',
     rounds: {
-      title: '已达到模型请求数上限（{value}），任务已暂停',
-      hint: '进度不会丢失。继续后可再请求同样多次，也可以在设置中调高上限。',
+      title: '已达到轮数上限（{value}），任务已暂停',
+      hint: '进度不会丢失。继续后可再进行同样多轮，也可以在设置中调高上限。',
     },
     repeatedCalls: {
       title: '连续 {value} 次相同的调用，任务已暂停',
