@@ -10,6 +10,7 @@ const statements = [
     trustChosenAt TEXT,
     facts TEXT NOT NULL,
     demo BOOLEAN NOT NULL,
+    setupCommand TEXT,
     openedAt TEXT NOT NULL,
     UNIQUE (tenant, path)
   )`,
@@ -50,6 +51,10 @@ const statements = [
     planVersion INTEGER NOT NULL,
     planApproved BOOLEAN NOT NULL,
     patchVersion INTEGER NOT NULL,
+    coderThread TEXT NOT NULL,
+    excluded TEXT NOT NULL,
+    trial TEXT,
+    carry TEXT,
     summary TEXT,
     inbox TEXT NOT NULL,
     counters TEXT NOT NULL,
@@ -116,6 +121,19 @@ const statements = [
     review TEXT,
     createdAt TEXT NOT NULL,
     PRIMARY KEY (taskId, version)
+  )`,
+  `CREATE TABLE checkpoints (
+    tenant TEXT NOT NULL,
+    taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    summary TEXT,
+    patchVersion INTEGER NOT NULL,
+    files INTEGER NOT NULL,
+    thread TEXT NOT NULL,
+    messageCount INTEGER NOT NULL,
+    createdAt TEXT NOT NULL,
+    PRIMARY KEY (taskId, number)
   )`,
   `CREATE TABLE command_runs (
     tenant TEXT NOT NULL,

@@ -42,6 +42,7 @@ export async function openProject({ store, supervisor }: Services, tenant: strin
       trustChosenAt: null,
       facts,
       demo: false,
+      setupCommand: null,
       openedAt,
     };
     await tables.projects.insert(project);

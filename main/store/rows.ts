@@ -1,3 +1,5 @@
+import type { Exclusions } from '@shared/domain/changes';
+import type { Checkpoint } from '@shared/domain/checkpoint';
 import type { Message } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { ModelProfile } from '@shared/domain/model';
@@ -67,13 +69,20 @@ export interface TaskRow {
   planVersion: number;
   planApproved: boolean;
   patchVersion: number;
+  /** A rewind continues the coder's conversation in a new thread, so that the log stays append-only. */
+  coderThread: string;
+  excluded: Exclusions;
+  /** The latest run of the checks on the user's present files. `tree` is null until they are merged. */
+  trial: { choice: string; tree: string | null; running: boolean } | null;
+  /** The patch to take along while the task moves onto the user's present files. */
+  carry: { patchVersion: number; worktreeClosed: boolean } | null;
   summary: string | null;
   /** Text for the model's next round. It waits here because nothing may come between a call and its result. */
   inbox: string[];
   counters: TaskCounters;
   usage: Task['usage'];
   /** Set while the user's files are being written, so that a crash in the middle is noticed. */
-  writing: 'apply' | 'rollback' | null;
+  writing: 'apply' | 'rollback' | 'reapply' | null;
   applied: string[] | null;
   error: ErrorData | null;
   sequence: number;
@@ -124,6 +133,14 @@ export interface PatchRow extends Snapshot {
   version: number;
   review: Review | null;
   createdAt: string;
+}
+
+export interface CheckpointRow extends Omit<Checkpoint, 'summary'> {
+  taskId: string;
+  summary: string | null;
+  patchVersion: number;
+  thread: string;
+  messageCount: number;
 }
 
 export interface CommandRunRow {

@@ -3,7 +3,7 @@ import type { WorkerKind } from '@shared/domain/vocabulary';
 import { ForgeError, hasCode } from '@shared/errors';
 import { dispatchTo, type Handlers, type Protocol, type Remote } from '@shared/rpc/peer';
 import type { AgentHostProtocol, AgentProtocol } from '@shared/workers/agent';
-import type { ExecProtocol } from '@shared/workers/exec';
+import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import type { IndexerProtocol } from '@shared/workers/indexer';
 import type { Host } from '../host';
 import type { Log } from '../logging';
@@ -45,7 +45,7 @@ export class Supervisor {
     return this.remote('indexer', null);
   }
 
-  exec(taskId: string | null): Remote<ExecProtocol> {
+  exec(taskId: string | null): Remote<WholeExecProtocol> {
     return this.remote('exec', taskId);
   }
 

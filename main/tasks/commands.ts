@@ -1,7 +1,7 @@
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import type { CheckKind } from '@shared/domain/vocabulary';
 import { type ErrorData, toErrorData } from '@shared/errors';
-import { type CommandOutcome, outputArtifact } from '@shared/workers/exec';
+import { type CommandOutcome, type ExecScope, outputArtifact } from '@shared/workers/exec';
 import { readSettings } from '../settings';
 import { recordChanges } from './changes';
 import { execScope, type TaskRun } from './context';
@@ -12,6 +12,10 @@ interface CommandRequest extends Command {
   timeoutSeconds?: number;
   /** Null for the engine's own checks. */
   callId: string | null;
+  /** Keeps the files that it creates out of the change, as those of a check are. */
+  makesByProducts?: boolean;
+  /** A worktree that is not, or not yet, the one on the task's record. */
+  scope?: ExecScope;
 }
 
 export interface CommandReport {
@@ -55,6 +59,10 @@ function describeOutcome(command: string, runId: string, { exitCode, error, exce
   return `$ ${command}\n${ending}\n${excerpt.trim() ? `Output (id "${runId}"):\n${excerpt}` : 'No output.'}`;
 }
 
+async function treeNow(run: TaskRun, scope?: ExecScope): Promise<string> {
+  return scope ? (await run.exec.call('snapshot', { scope })).tree : recordChanges(run);
+}
+
 /** Runs a command that has been allowed, and records it. One of the task's checks counts as a check whoever asks. */
 export async function runCommand(run: TaskRun, request: CommandRequest): Promise<CommandReport> {
   const { ledger, store, ref, exec, signal } = run;
@@ -73,7 +81,7 @@ export async function runCommand(run: TaskRun, request: CommandRequest): Promise
   const runId = String(number);
   try {
     signal.throwIfAborted();
-    const scope = execScope(run, record);
+    const scope = request.scope ?? execScope(run, record);
     const outcome = await exec.call('runCommand', {
       scope,
       program,
@@ -81,9 +89,9 @@ export async function runCommand(run: TaskRun, request: CommandRequest): Promise
       cwd,
       runId,
       timeoutMs,
-      isCheck: Boolean(check),
+      isCheck: Boolean(check ?? request.makesByProducts),
     });
-    const tree = check && outcome.error?.code !== 'CANCELLED' ? await recordChanges(run) : null;
+    const tree = check && outcome.error?.code !== 'CANCELLED' ? await treeNow(run, request.scope) : null;
     await ledger.change(ref, (task) => finishCommandRun(task, number, outcome, tree));
     const text = describeOutcome(command, runId, outcome);
     return { passed: outcome.exitCode === 0 && outcome.error === null, error: outcome.error, text };

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Caller } from '@shared/domain/caller';
 import type { Remote } from '@shared/rpc/peer';
-import type { ExecProtocol, ExecScope } from '@shared/workers/exec';
+import type { ExecScope } from '@shared/workers/exec';
+import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import type { LimitFunction } from 'p-limit';
 import type { Services } from '../services';
 import type { Ledger, TaskRef } from './ledger';
@@ -17,7 +18,7 @@ export interface TaskServices extends Services {
 export interface TaskContext extends TaskServices {
   ref: TaskRef;
   /** The task's own exec worker while it runs, and the shared one for what the user asks in between. */
-  exec: Remote<ExecProtocol>;
+  exec: Remote<WholeExecProtocol>;
   commandEnv: Record<string, string>;
 }
 

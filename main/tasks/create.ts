@@ -3,6 +3,7 @@ import type { BrokerProtocol } from '@shared/api';
 import type { Caller } from '@shared/domain/caller';
 import { clipEnd } from '@shared/domain/clip';
 import { formatCommand, parseCommandLine } from '@shared/domain/command-line';
+import { nothingExcluded } from '@shared/domain/exclusions';
 import type { Check, Project } from '@shared/domain/project';
 import { modeEdits } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
@@ -73,6 +74,10 @@ export async function createTask(
     planVersion: 0,
     planApproved: false,
     patchVersion: 0,
+    coderThread: 'coder',
+    excluded: nothingExcluded,
+    trial: null,
+    carry: null,
     summary: null,
     inbox: [],
     counters: { ...renewedAllowance, repairs: 0, repairedPatch: 0, questions: {} },

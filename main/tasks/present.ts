@@ -1,4 +1,5 @@
 import { formatCommand } from '@shared/domain/command-line';
+import { normalizeExclusions } from '@shared/domain/exclusions';
 import type { Task } from '@shared/domain/task';
 import type { UserRole } from '@shared/domain/vocabulary';
 import { allowedActions } from './allowed-actions';
@@ -24,6 +25,7 @@ export function presentTask(record: TaskRecord, role: UserRole): Task {
     waitingFor: row.waitingFor,
     plan: plan && { version: plan.version, content: plan.content, grant: plan.grant },
     changes: patch?.changes ?? [],
+    excluded: normalizeExclusions(patch?.changes ?? [], row.excluded),
     tree: patch?.tree ?? null,
     checkCommands: row.options.checks.map(formatCommand),
     checks,

@@ -1,10 +1,8 @@
 import { createI18n } from 'vue-i18n';
-import { app } from './en/app';
-import { task } from './en/task';
-import { app as chineseApp } from './zh-CN/app';
-import { task as chineseTask } from './zh-CN/task';
+import { messages as english } from './en';
+import { messages as chinese } from './zh-CN';
 
-export const messages = { en: { ...app, ...task }, 'zh-CN': { ...chineseApp, ...chineseTask } };
+export const messages = { en: english, 'zh-CN': chinese };
 
 type Locale = keyof typeof messages;
 

@@ -3,11 +3,13 @@ import type { MessageDelta, TaskEvent } from '../domain/events';
 import type { Task } from '../domain/task';
 import { modelsApi } from './models';
 import { projectsApi } from './projects';
+import { reviewApi } from './review';
 import { systemApi } from './system';
 import { tasksApi } from './tasks';
+import { worktreesApi } from './worktrees';
 
 /** Everything that a client can ask of the broker. Clients import the types alone. */
-export const api = { ...systemApi, ...projectsApi, ...tasksApi, ...modelsApi };
+export const api = { ...systemApi, ...projectsApi, ...tasksApi, ...reviewApi, ...worktreesApi, ...modelsApi };
 
 type Api = typeof api;
 

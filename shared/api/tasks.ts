@@ -1,18 +1,18 @@
 import Type from 'typebox';
-import { FileSides, Selection } from '../domain/changes';
+import { FileSides, Resolution, Selection } from '../domain/changes';
 import { TaskEvent as TaskEventSchema } from '../domain/events';
 import type { TaskEvent } from '../domain/events';
-import { nullable, oneOf } from '../domain/schema';
+import { exactly, nullable, oneOf } from '../domain/schema';
 import { Task } from '../domain/task';
 import { approvalModes, taskBases, taskModes } from '../domain/vocabulary';
 import { method } from './define';
 
 /** Any unique prefix of a task's id. */
-const taskId = Type.String({ minLength: 1, maxLength: 64 });
+export const taskId = Type.String({ minLength: 1, maxLength: 64 });
 /** Long enough for a pasted bug report with its logs, and short enough to leave a model room to work. */
 const text = Type.String({ maxLength: 50_000 });
 /** The task's `sequence` when the user saw what they decide on. The call is refused if the task has moved on since. */
-const seen = Type.Optional(Type.Integer());
+export const seen = Type.Optional(Type.Integer());
 
 // An action returns as soon as it is recorded; the task then moves on by itself, and subscribers hear of it.
 export const tasksApi = {
@@ -37,17 +37,37 @@ export const tasksApi = {
     Type.Object({ tasks: Type.Array(Task), next: nullable(Type.String()) }),
   ),
   'tasks.get': method({ taskId }, Task),
-  'tasks.approve': method({ taskId, seen }, Task),
+  /** With a plan, `base` replaces the task's: whether it starts from the uncommitted work or from the last commit. */
+  'tasks.approve': method({ taskId, seen, base: Type.Optional(oneOf(taskBases)) }, Task),
   'tasks.reject': method({ taskId, seen, message: Type.Optional(text) }, Task),
   /** One answer for each question, in order. */
   'tasks.answer': method({ taskId, answers: Type.Array(text, { minItems: 1, maxItems: 50 }) }, Task),
   /** Steers a running task's next round. To a waiting task it is the answer, the feedback or the next request. */
-  'tasks.send': method({ taskId, text }, Task),
+  'tasks.send': method(
+    {
+      taskId,
+      text,
+      /** Makes it a comment on a line of a changed file, or a request to rewrite one hunk and nothing else. */
+      about: Type.Optional(
+        Type.Union([
+          exactly({ path: Type.String(), line: Type.Integer({ minimum: 1 }) }),
+          exactly({ hunk: Type.String() }),
+        ]),
+      ),
+    },
+    Task,
+  ),
   'tasks.pause': method({ taskId }, Task),
   'tasks.resume': method({ taskId }, Task),
   'tasks.cancel': method({ taskId }, Task),
-  /** Returns once the files are written. A conflict is `PATCH_CONFLICT` with `context.paths`, and writes nothing. */
-  'tasks.apply': method({ taskId, seen, ...Selection.properties }, Task),
+  /**
+   * Applies the selection or, without one, all that is not excluded. Returns once the files are written. A conflict is
+   * `PATCH_CONFLICT` with `context.paths`, and writes nothing; try again with a resolution for each, or leave them out.
+   */
+  'tasks.apply': method(
+    { taskId, seen, ...Selection.properties, resolutions: Type.Optional(Type.Array(Resolution)) },
+    Task,
+  ),
   /** Undoes an applied task, or discards an unapplied one. */
   'tasks.rollback': method({ taskId }, Task),
   /** The artifact of a patch that `git apply` accepts; null if nothing has changed. */

@@ -1,4 +1,5 @@
 import Type, { type Static, type TLiteral, type TObject, type TProperties } from 'typebox';
+import { Checkpoint } from './checkpoint';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
@@ -30,7 +31,8 @@ const Notice = oneOf([
 export const EventBody = Type.Union([
   event('session-started', { goal: Type.String(), mode: oneOf(taskModes) }),
   event('status-changed', { from: oneOf(taskStatuses), to: oneOf(taskStatuses) }),
-  event('user-message', { text: Type.String() }),
+  /** `about` is the place in the diff that it comments on, such as `src/app.ts:12`. */
+  event('user-message', { text: Type.String(), about: Type.Optional(Type.String()) }),
   /** A whole reply. It replaces the deltas streamed before it. */
   event('assistant-message', { role, text: Type.String() }),
   event('questions-required', { callId, questions: Type.Array(Question) }),
@@ -51,7 +53,7 @@ export const EventBody = Type.Union([
   }),
   event('approval-required', { request: ToolRequest }),
   event('approval-answered', { callId, approved: Type.Boolean(), message: Type.String() }),
-  /** `output` is an artifact that grows while the command runs. `callId` is null for the engine's own checks. */
+  /** `output` is an artifact that grows while the command runs. `callId` is null for the engine's own checks, and for the project's set-up command, whose `check` is null too. */
   event('command-started', {
     runId: Type.String(),
     callId: nullable(callId),
@@ -71,6 +73,15 @@ export const EventBody = Type.Union([
   event('changes-updated', { files: Type.Integer(), additions: Type.Integer(), deletions: Type.Integer() }),
   event('review-completed', { review: Review }),
   event('patch-required', {}),
+  /** How many whole files, and how many hunks of other files, are now left out. */
+  event('choice-changed', { files: Type.Integer(), hunks: Type.Integer() }),
+  event('recheck-started', {}),
+  event('file-restored', { path: Type.String() }),
+  /** The coder is asked to redo the files in `conflicts`. */
+  event('updated-from-checkout', { conflicts: Strings }),
+  event('checkpoint-saved', { checkpoint: Checkpoint }),
+  /** Both are checkpoints' numbers. The model no longer knows of what happened after `to`. */
+  event('rewound', { to: Type.Integer(), undo: Type.Integer() }),
   event('limit-reached', LimitReached.properties),
   event('notice', { notice: Notice, message: Type.String() }),
   event('applied', { paths: Strings }),

@@ -1,10 +1,6 @@
-import Type, { type Static, type TArray, type TOptional, type TString } from 'typebox';
-import { oneOf } from './schema';
+import Type, { type Static } from 'typebox';
+import { oneOf, optionalList } from './schema';
 import { riskLevels } from './vocabulary';
-
-function optionalList(description: string): TOptional<TArray<TString>> {
-  return Type.Optional(Type.Array(Type.String(), { description }));
-}
 
 export const PlanStep = Type.Object({
   title: Type.String({ minLength: 1 }),

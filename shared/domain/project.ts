@@ -29,6 +29,8 @@ export const Project = Type.Object({
   facts: ProjectFacts,
   /** The bundled sample, whose tasks use the scripted model. */
   demo: Type.Boolean(),
+  /** The user's own command line that prepares a worktree for testing. A repository's files can never set it. */
+  setupCommand: nullable(Type.String()),
   openedAt: Time,
 });
 export type Project = Static<typeof Project>;

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { oneOf } from './schema';
+import { oneOf, optionalList } from './schema';
 
 export const Finding = Type.Object({
   severity: oneOf(['info', 'low', 'medium', 'high', 'critical']),
@@ -14,5 +14,8 @@ export type Finding = Static<typeof Finding>;
 export const Review = Type.Object({
   summary: Type.String({ description: 'What the change does, and whether it meets the request.' }),
   findings: Type.Array(Finding, { maxItems: 100 }),
+  sideEffects: optionalList('What else behaves differently now, beyond what was asked.'),
+  openProblems: optionalList('What is left undone or unknown, and belongs to no one line.'),
+  manualChecks: optionalList('What the user should try by hand, because no check covers it.'),
 });
 export type Review = Static<typeof Review>;

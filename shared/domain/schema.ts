@@ -1,4 +1,14 @@
-import Type, { type TNull, type TObject, type TProperties, type TSchema, type TUnion, type TUnsafe } from 'typebox';
+import Type, {
+  type TArray,
+  type TNull,
+  type TOptional,
+  type TString,
+  type TObject,
+  type TProperties,
+  type TSchema,
+  type TUnion,
+  type TUnsafe,
+} from 'typebox';
 import { type ErrorData, errorCodes } from '../errors';
 
 /** A plain `enum`, because Ollama and llama.cpp lose the `anyOf` of constants that a union would give. */
@@ -13,6 +23,10 @@ export function nullable<Schema extends TSchema>(schema: Schema): TUnion<[Schema
 /** An object that refuses unknown fields, so that a misspelt one is an error and not a silent default. */
 export function exactly<Properties extends TProperties>(properties: Properties): TObject<Properties> {
   return Type.Object(properties, { additionalProperties: false });
+}
+
+export function optionalList(description: string): TOptional<TArray<TString>> {
+  return Type.Optional(Type.Array(Type.String(), { description }));
 }
 
 export const Strings = Type.Array(Type.String());

@@ -73,5 +73,11 @@ export const taskActions = [
   'cancel',
   'apply',
   'rollback',
+  'choose',
+  'recheck',
+  'restore',
+  'update',
+  'rewind',
+  'reapply',
 ] as const;
 export type TaskAction = (typeof taskActions)[number];

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Change } from './changes';
+import { Change, Exclusions } from './changes';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
@@ -26,7 +26,8 @@ export type LimitReached = Static<typeof LimitReached>;
 
 export const WaitingFor = Type.Union([
   Type.Object({ kind: Type.Literal('answers'), callId: Type.String(), questions: Type.Array(Question) }),
-  Type.Object({ kind: Type.Literal('plan'), version: Type.Integer() }),
+  /** `uncommitted` counts the user's uncommitted files when the plan was made. It is 0 where there is no commit to choose instead. */
+  Type.Object({ kind: Type.Literal('plan'), version: Type.Integer(), uncommitted: Type.Integer() }),
   Type.Object({ kind: Type.Literal('tool'), ...ToolRequest.properties }),
   Type.Object({ kind: Type.Literal('patch') }),
   Type.Object({ kind: Type.Literal('limit'), ...LimitReached.properties }),
@@ -65,13 +66,15 @@ export const Task = Type.Object({
   /** The newest version. */
   plan: nullable(PlanVersion),
   changes: Type.Array(Change),
+  /** What the user has rejected of `changes`; after an apply, what was left out. */
+  excluded: Exclusions,
   /** The git tree that `changes` lead to. */
   tree: nullable(Type.String()),
   /** The command lines that the task is checked with. */
   checkCommands: Strings,
   /** The latest run of each. */
   checks: Type.Array(CheckResult),
-  /** `passed` only when every check ran on the present files and passed; `unchecked` when there are none. */
+  /** `passed` only when every check ran on the accepted part of the change and passed; `unchecked` when there are none. */
   verdict: oneOf(['passed', 'failed', 'notRun', 'unchecked']),
   /** The review of the present files. */
   review: nullable(Review),

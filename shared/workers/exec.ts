@@ -1,4 +1,4 @@
-import type { Change, FileSides, Selection } from '../domain/changes';
+import type { Change, FileSides } from '../domain/changes';
 import type { Command } from '../domain/command-line';
 import type { TaskBase } from '../domain/vocabulary';
 import type { ErrorData } from '../errors';
@@ -86,13 +86,6 @@ export interface ExecProtocol {
   /** The patch as a model may see it: without sensitive files' content, and of bounded length. */
   describePatch(params: Scoped<TreePair>): string;
   writeFileSides(params: Scoped<TreePair & { change: Pick<Change, 'path' | 'from'> }>): FileSides;
-
-  /** Three-way, journalled, all or nothing. Returns the paths written. */
-  apply(params: Scoped<TreePair & Selection>): string[];
-  /** Reverts what `apply` wrote, in the same manner. Returns the paths written. */
-  rollback(params: Scoped): string[];
-  /** Undoes a half-written apply or rollback, and tells which of them last went through, with its paths. */
-  recover(params: Scoped): { state: 'untouched' | 'applied' | 'rolledBack'; paths: string[] };
 }
 
 /** The broker keeps these ids so that it can end the commands of a worker that is killed. */

@@ -4,11 +4,12 @@ import path from 'node:path';
 import type { Selection } from '@shared/domain/changes';
 import type { TaskBase } from '@shared/domain/vocabulary';
 import type { ToolsOf } from '@shared/tools';
-import type { ExecProtocol, ExecScope } from '@shared/workers/exec';
+import type { ExecScope } from '@shared/workers/exec';
+import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import type { TestProject } from './project';
 import { startWorker } from './worker';
 
-type ExecWorker = Awaited<ReturnType<typeof startWorker<ExecProtocol>>>;
+type ExecWorker = Awaited<ReturnType<typeof startWorker<WholeExecProtocol>>>;
 
 /** Drives one task through a real exec worker, as the broker would. */
 export async function startExecTask(project: TestProject, options: { folder?: string; worker?: ExecWorker } = {}) {
@@ -27,7 +28,8 @@ export async function startExecTask(project: TestProject, options: { folder?: st
     env: project.env,
   };
   const hostCalls: [string, unknown][] = [];
-  const start = () => startWorker<ExecProtocol>('exec', (method, params) => (hostCalls.push([method, params]), null));
+  const start = () =>
+    startWorker<WholeExecProtocol>('exec', (method, params) => (hostCalls.push([method, params]), null));
 
   const task = {
     scope,

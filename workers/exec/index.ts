@@ -1,12 +1,13 @@
 import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
-import type { ExecHostProtocol, ExecProtocol } from '@shared/workers/exec';
-import { apply, recover, rollback } from './apply';
+import type { ExecHostProtocol } from '@shared/workers/exec';
+import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import { finishTransactions } from './apply/transaction';
 import { runCommand, stopCommands } from './commands/runner';
 import { diffTrees } from './repository/diff';
 import { describeDiffs, writeFileSides, writePatch } from './repository/patches';
 import { checkGit, openRepository } from './repository/repository';
+import { reviewHandlers } from './review';
 import { toolHandlers } from './tools';
 import { inTurn } from './turns';
 import { createWorktree } from './worktree/create';
@@ -16,7 +17,7 @@ import { snapshot } from './worktree/snapshot';
 // Electron shows an .asar file as a folder. This worker's own code has loaded, and a project's files are just files.
 Object.assign(process, { noAsar: true });
 
-serveBroker<ExecProtocol, ExecHostProtocol>(
+serveBroker<WholeExecProtocol, ExecHostProtocol>(
   (broker) => ({
     checkGit: ({ scope }) => checkGit(scope).then(() => null),
     runTool: ({ scope, name, args }) => inTurn(scope, () => runHandler(toolHandlers, name, args, scope)),
@@ -32,9 +33,7 @@ serveBroker<ExecProtocol, ExecHostProtocol>(
     describePatch: async ({ scope, ...trees }) => describeDiffs(await diffTrees(await openRepository(scope), trees)),
     writeFileSides: ({ scope, change, ...trees }) => writeFileSides(scope, trees, change),
 
-    apply: ({ scope, ...request }) => inTurn(scope, () => apply(scope, request)),
-    rollback: ({ scope }) => inTurn(scope, () => rollback(scope)),
-    recover: ({ scope }) => inTurn(scope, () => recover(scope)),
+    ...reviewHandlers,
   }),
   () => stopCommands().then(finishTransactions),
 );

@@ -1,0 +1,3 @@
+import type { recovery as english } from '../en/recovery';
+
+export const recovery: typeof english = {};

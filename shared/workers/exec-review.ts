@@ -1,0 +1,27 @@
+import type { Change, ConflictSides, Resolution, RollbackPreview, Selection } from '../domain/changes';
+import type { ExecProtocol, ExecScope, TreePair } from './exec';
+
+type Scoped<Params = unknown> = Params & { scope: ExecScope };
+
+/** The exec worker's methods for reviewing, applying and taking back a change. */
+export interface ExecReviewProtocol {
+  /** Three-way, journalled, all or nothing. Returns the paths written. */
+  apply(params: Scoped<TreePair & Selection & { resolutions?: Resolution[] }>): string[];
+  /** Reverts what `apply` wrote, in the same manner. Returns the paths written. */
+  rollback(params: Scoped): string[];
+  /** Reverts what `rollback` wrote. */
+  reapply(params: Scoped): string[];
+  /** Undoes a half-written apply or rollback, and tells which of them last went through, with its paths. */
+  recover(params: Scoped): { state: 'untouched' | 'applied' | 'rolledBack'; paths: string[] };
+  previewRollback(params: Scoped): RollbackPreview;
+  describeConflict(params: Scoped<TreePair & Selection & { change: Pick<Change, 'path' | 'from'> }>): ConflictSides;
+
+  /** How many of the user's files differ from the last commit; 0 where there is none. */
+  countUncommitted(params: Scoped): number;
+  /** Merges a change into the worktree, as `apply` would into the user's files. Files that conflict are left out. */
+  mergeIntoWorktree(params: Scoped<TreePair & Selection>): { conflicts: string[] };
+  /** Makes the worktree's files those of one of the task's trees. The last snapshot must be current. */
+  resetWorktree(params: Scoped<{ tree: string }>): null;
+}
+
+export type WholeExecProtocol = ExecProtocol & ExecReviewProtocol;
