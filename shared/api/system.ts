@@ -18,6 +18,20 @@ export const WorkerInfo = Type.Object({
 });
 export type WorkerInfo = Static<typeof WorkerInfo>;
 
+/** What was done about a damaged database. */
+export const Restoration = Type.Object({
+  foundAt: Type.String(),
+  /** Where the damaged database is kept, with its write-ahead log beside it. */
+  damagedFile: Type.String(),
+  /** When the restored backup was made; null if there was no sound one, and the database began empty. */
+  backupAt: nullable(Type.String()),
+});
+export type Restoration = Static<typeof Restoration>;
+
+/** The window and the command line each tell of a restoration, so that a script cannot swallow the only notice. */
+export const NoticePlace = oneOf(['window', 'terminal']);
+export type NoticePlace = Static<typeof NoticePlace>;
+
 export const systemApi = {
   /** With `system.stop`, the only method that needs no session. Neither may ever change: every build speaks them. */
   'system.status': method({}, Type.Object({ broker: BrokerInfo, workers: Type.Array(WorkerInfo) })),
@@ -37,6 +51,14 @@ export const systemApi = {
       token: Type.String({ minLength: 16, maxLength: 512 }),
     },
     Type.Object({ origin: Type.String() }),
+  ),
+  /** The latest restoration, unless it has been dismissed in that place. */
+  'recovery.notice': method({ place: NoticePlace }, nullable(Restoration)),
+  'recovery.dismiss': method({ place: NoticePlace }, Type.Null()),
+  /** `restoration` is the latest one, for as long as its damaged file is kept. */
+  'recovery.overview': method(
+    {},
+    Type.Object({ newestBackupAt: nullable(Type.String()), restoration: nullable(Restoration) }),
   ),
   'settings.get': method({}, Settings),
   'settings.update': method({ changes: exactly(Type.Partial(Settings).properties) }, Settings),

@@ -1,0 +1,23 @@
+// Runs in a thread of its own, because reading a whole database would block the broker. It is loaded as text, so it
+// can import only Node's modules.
+import { createRequire } from 'node:module';
+import { parentPort, workerData } from 'node:worker_threads';
+
+const { importer, source, target } = workerData;
+const Database = createRequire(importer)('better-sqlite3');
+
+let database;
+try {
+  database = new Database(source, { readonly: true });
+  // An emptied file passes SQLite's check, but has no pages.
+  const isSound =
+    database.pragma('page_count', { simple: true }) > 0 &&
+    database.pragma('integrity_check(1)', { simple: true }) === 'ok';
+  if (!isSound) throw new Database.SqliteError('database disk image is malformed', 'SQLITE_CORRUPT');
+  database.prepare('VACUUM INTO ?').run(target);
+  parentPort.postMessage(null);
+} catch ({ code, message }) {
+  parentPort.postMessage({ code, message });
+} finally {
+  database?.close();
+}
