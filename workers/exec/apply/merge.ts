@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { Git } from '@shared/node/git';
+import { Git, type GitResult } from '@shared/node/git';
 import type { ExecScope } from '@shared/workers/exec';
 import { type Entry, isBinary, sameContent } from '../files/entry';
 import { lineEndsIn, restoreLineEnds, withLf } from '../files/line-ends';
@@ -12,16 +12,34 @@ const MAX_CONFLICT_EXIT_CODE = 127;
 /** The file on disk, and the two ends of the change to make to it. */
 type Sides<Side> = [present: Side, before: Side, after: Side];
 
-/** Texts are latin1, one character a byte, so that any encoding passes through unharmed. Null is a conflict. */
-function mergeExactly(scope: ExecScope, texts: Sides<string>): Promise<string | null> {
+function mergeFiles(scope: ExecScope, contents: Buffer[]): Promise<GitResult> {
   return withScratchFolder(scope, async (scratch) => {
-    const files = texts.map((_, side) => path.join(scratch, String(side)));
-    await Promise.all(files.map((file, side) => fs.writeFile(file, texts[side] ?? '', 'latin1')));
-    const { exitCode, stdout } = await Git.in(scratch, scope.env).run(['merge-file', '--stdout', ...files], {
+    const files = contents.map((_, side) => path.join(scratch, String(side)));
+    await Promise.all(files.map((file, side) => fs.writeFile(file, contents[side] ?? '')));
+    const labels = ['yours', 'base', 'task'].flatMap((label) => ['-L', label]);
+    return Git.in(scratch, scope.env).run(['merge-file', '--stdout', ...labels, ...files], {
       accepts: (code) => code > 0 && code <= MAX_CONFLICT_EXIT_CODE,
     });
-    return exitCode === 0 ? stdout.toString('latin1') : null;
   });
+}
+
+/** For a person to finish. */
+export async function mergeWithMarkers(scope: ExecScope, texts: Sides<string>): Promise<Buffer> {
+  return (
+    await mergeFiles(
+      scope,
+      texts.map((text) => Buffer.from(text)),
+    )
+  ).stdout;
+}
+
+/** Texts are latin1, one character a byte, so that any encoding passes through unharmed. Null is a conflict. */
+async function mergeExactly(scope: ExecScope, texts: Sides<string>): Promise<string | null> {
+  const { exitCode, stdout } = await mergeFiles(
+    scope,
+    texts.map((text) => Buffer.from(text, 'latin1')),
+  );
+  return exitCode === 0 ? stdout.toString('latin1') : null;
 }
 
 /** Git lets a file's line ends on disk differ from a checkout's without calling it changed, and so must we. */
@@ -45,7 +63,7 @@ export function mergeMode(...[present, before, after]: Sides<Entry>): number {
   return (present.mode & ~(before.mode & ~after.mode)) | gained;
 }
 
-function isText({ kind, bytes }: Entry): boolean {
+export function isText({ kind, bytes }: Entry): boolean {
   return kind === 'file' && !isBinary(bytes);
 }
 

@@ -1,47 +1,20 @@
-import fs from 'node:fs/promises';
 import path from 'node:path';
+import type { Resolution } from '@shared/domain/changes';
 import { ForgeError } from '@shared/errors';
 import type { ExecScope } from '@shared/workers/exec';
-import { type Entry, foldersAbove, readEntry, sameContent, statOf } from '../files/entry';
+import { sameContent, statOf } from '../files/entry';
 import { nameSome } from '../wording';
 import { mergeEntries, sameButForLineEnds } from './merge';
+import { readPlace } from './place';
+import { resolve } from './resolution';
 import type { Step } from './step';
 
 export function conflict(paths: string[]): ForgeError {
   return new ForgeError('PATCH_CONFLICT', `Your own changes conflict with the task's in ${nameSome(paths)}.`, {
-    detail: 'Nothing was written. Undo or set aside your changes in those places, then try again.',
+    detail: 'Nothing was written. Settle those files, then try again.',
     recoverable: true,
     context: { paths },
   });
-}
-
-async function holdsOnly(root: string, folder: string, leaving: Set<string>): Promise<boolean> {
-  const entries = await fs.readdir(path.join(root, folder), { withFileTypes: true });
-  for (const entry of entries) {
-    const inside = `${folder}/${entry.name}`;
-    if (!(entry.isDirectory() ? await holdsOnly(root, inside, leaving) : leaving.has(inside))) return false;
-  }
-  return entries.length > 0;
-}
-
-/**
- * What is at a path once the `leaving` files are gone. It is blocked by a folder in its place, or by a file or a link
- * in the place of one of its folders: a link is never followed, wherever it leads.
- */
-export async function readPlace(
-  root: string,
-  file: string,
-  leaving = new Set<string>(),
-): Promise<Entry | null | 'blocked'> {
-  for (const folder of foldersAbove(file)) {
-    const stats = await statOf(path.join(root, folder));
-    if (!stats) return null;
-    if (!stats.isDirectory()) return leaving.has(folder) ? null : 'blocked';
-  }
-  const stats = await statOf(path.join(root, file));
-  if (!stats) return null;
-  if (stats.isDirectory()) return (await holdsOnly(root, file, leaving)) ? null : 'blocked';
-  return (await readEntry(path.join(root, file))) ?? 'blocked';
 }
 
 /** Where letter case is ignored, a file that only changes its case seems to be at its new path already. */
@@ -73,15 +46,27 @@ async function fit(scope: ExecScope, step: Step, leaving: Set<string>): Promise<
 }
 
 /** Merges the steps with the user's files as they are now, and writes nothing. */
-export async function fitToDisk(scope: ExecScope, steps: Step[]): Promise<Step[]> {
+export async function fitEach(
+  scope: ExecScope,
+  steps: Step[],
+  resolutions: Resolution[] = [],
+): Promise<{ fitted: Step[]; conflicts: string[] }> {
   const leaving = new Set(steps.filter(({ from, to, after }) => !after || from !== to).map(({ from }) => from));
+  const resolutionOf = new Map(resolutions.map((resolution) => [resolution.path, resolution]));
   const fitted: Step[] = [];
   const conflicts: string[] = [];
   for (const step of steps) {
-    const outcome = await fit(scope, step, leaving);
+    const resolution = resolutionOf.get(step.to) ?? resolutionOf.get(step.from);
+    const outcome = await (resolution ? resolve(scope.projectPath, step, resolution) : fit(scope, step, leaving));
     if (outcome === 'conflict') conflicts.push(...new Set([step.from, step.to]));
     else if (outcome) fitted.push(outcome);
   }
+  return { fitted, conflicts };
+}
+
+/** The same, where one conflict refuses all. */
+export async function fitToDisk(scope: ExecScope, steps: Step[], resolutions?: Resolution[]): Promise<Step[]> {
+  const { fitted, conflicts } = await fitEach(scope, steps, resolutions);
   if (conflicts.length > 0) throw conflict(conflicts);
   return fitted;
 }

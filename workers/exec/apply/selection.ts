@@ -3,9 +3,11 @@ import path from 'node:path';
 import type { Selection } from '@shared/domain/changes';
 import { ForgeError } from '@shared/errors';
 import type { Git } from '@shared/node/git';
+import type { ExecScope, TreePair } from '@shared/workers/exec';
 import { type Entry, readEntry } from '../files/entry';
-import type { FileDiff } from '../repository/diff';
-import type { Repository } from '../repository/repository';
+import { withScratchFolder } from '../files/task-folder';
+import { diffTrees, type FileDiff } from '../repository/diff';
+import { openRepository, type Repository } from '../repository/repository';
 import { checkOutItems, readBlob, type TreeItem } from '../repository/trees';
 import { nameSome } from '../wording';
 import type { Step } from './step';
@@ -46,7 +48,7 @@ async function withHunks(git: Git, diff: FileDiff, chosen: Set<string>, scratch:
 }
 
 /** The chosen part of a change, in the bytes that a checkout in the user's folder would write. */
-export async function selectSteps(
+async function selectSteps(
   { git }: Repository,
   diffs: FileDiff[],
   selection: Selection,
@@ -92,4 +94,10 @@ export async function selectSteps(
   for (const step of chosen)
     steps.push({ ...step, before: await load(step, 'before'), after: await load(step, 'after') });
   return steps;
+}
+
+export async function wantedSteps(scope: ExecScope, request: TreePair & Selection): Promise<Step[]> {
+  const repository = await openRepository(scope);
+  const diffs = await diffTrees(repository, request);
+  return withScratchFolder(scope, (scratch) => selectSteps(repository, diffs, request, scratch));
 }

@@ -20,7 +20,8 @@ import {
   writeJournal,
 } from './journal';
 import { mergeMode } from './merge';
-import { conflict, readPlace } from './plan';
+import { readPlace } from './place';
+import { conflict } from './plan';
 import { type Step, writesOf } from './step';
 
 const underWay = new Set<Promise<void>>();
@@ -70,7 +71,7 @@ export async function recoverJournal(scope: ExecScope): Promise<Journal> {
   return recovered;
 }
 
-async function perform(root: string, steps: Step[], mayRemove: (folder: string) => boolean): Promise<void> {
+export async function perform(root: string, steps: Step[], mayRemove: (folder: string) => boolean): Promise<void> {
   const writes = writesOf(steps);
   const written = new Set(writes.map((write) => write.path));
   for (const { path: file, before, after } of writes) {

@@ -16,7 +16,7 @@ const MAX_DESCRIPTION_LENGTH = 60_000;
 /** Enough to see what kind of change a file has. */
 const MIN_FILE_SHARE_LENGTH = 2000;
 /** The diff editor grows slow beyond this. */
-const MAX_SIDE_BYTES = 2 * 1024 * 1024;
+export const MAX_SIDE_BYTES = 2 * 1024 * 1024;
 
 export async function writePatch(scope: ExecScope, { baseTree, tree }: TreePair): Promise<string> {
   const { git, prefix, patchPrefix } = await openRepository(scope);

@@ -1,0 +1,27 @@
+import type { Handlers } from '@shared/rpc/peer';
+import type { ExecScope } from '@shared/workers/exec';
+import type { ExecReviewProtocol } from '@shared/workers/exec-review';
+import { apply, reapply, recover, rollback } from '../apply';
+import { describeConflict, previewRollback } from '../apply/previews';
+import { findHead, openRepository } from '../repository/repository';
+import { inTurn } from '../turns';
+import { mergeIntoWorktree, resetWorktree } from './worktree';
+
+async function countUncommitted(scope: ExecScope): Promise<number> {
+  const repository = await openRepository(scope);
+  if (!(await findHead(repository))) return 0;
+  const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=all'];
+  return (await repository.git.list(['status', ...flags, '--', repository.prefix || '.'])).length;
+}
+
+export const reviewHandlers: Handlers<ExecReviewProtocol> = {
+  apply: ({ scope, ...request }) => inTurn(scope, () => apply(scope, request)),
+  rollback: ({ scope }) => inTurn(scope, () => rollback(scope)),
+  reapply: ({ scope }) => inTurn(scope, () => reapply(scope)),
+  recover: ({ scope }) => inTurn(scope, () => recover(scope)),
+  previewRollback: ({ scope }) => inTurn(scope, () => previewRollback(scope)),
+  describeConflict,
+  countUncommitted: ({ scope }) => countUncommitted(scope),
+  mergeIntoWorktree: ({ scope, ...request }) => inTurn(scope, () => mergeIntoWorktree(scope, request)),
+  resetWorktree: ({ scope, tree }) => inTurn(scope, () => resetWorktree(scope, tree)).then(() => null),
+};

@@ -1,0 +1,42 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import type { Selection } from '@shared/domain/changes';
+import type { ExecScope, TreePair } from '@shared/workers/exec';
+import { fitEach } from '../apply/plan';
+import { wantedSteps } from '../apply/selection';
+import { perform } from '../apply/transaction';
+import { withScratchFolder } from '../files/task-folder';
+import { copyIndex } from '../repository/capture';
+import { openRepository } from '../repository/repository';
+import { readWorktreeRecord, requireWorktree, snapshotIndex, worktreeRecord } from '../worktree/record';
+import { captureWorktree } from '../worktree/snapshot';
+
+/** It needs no journal: the change is pinned in git, and merging it a second time changes nothing. */
+export async function mergeIntoWorktree(
+  scope: ExecScope,
+  request: TreePair & Selection,
+): Promise<{ conflicts: string[] }> {
+  const { root, path: top } = requireWorktree(scope);
+  const { fitted, conflicts } = await fitEach({ ...scope, projectPath: root }, await wantedSteps(scope, request));
+  // As if a tool had written them, so that those at ignored paths stay in the change.
+  const inTree = fitted.map(({ to }) => path.relative(top, path.join(root, to)).split(path.sep).join('/'));
+  const record = await readWorktreeRecord(scope);
+  await worktreeRecord.write(scope, { ...record, written: [...record.written, ...inTree] });
+  await perform(root, fitted, () => true);
+  return { conflicts };
+}
+
+export async function resetWorktree(scope: ExecScope, tree: string): Promise<void> {
+  const repository = await openRepository(scope);
+  await captureWorktree(scope, repository);
+  // On a copy of the index, so that a crash leaves no lock behind.
+  await withScratchFolder(scope, async (scratch) => {
+    const index = path.join(scratch, 'index');
+    await copyIndex(snapshotIndex(scope), index);
+    await repository.git
+      .withWorkTree(requireWorktree(scope).path)
+      .withVariables({ GIT_INDEX_FILE: index, GIT_LFS_SKIP_SMUDGE: '1' })
+      .run(['read-tree', '--reset', '-u', tree]);
+    await fs.rename(index, snapshotIndex(scope));
+  });
+}
