@@ -1,31 +1,25 @@
+import type { reviewApi } from '@shared/api/review';
 import type { TaskEvent } from '@shared/domain/events';
-import type { Task } from '@shared/domain/task';
 import { ForgeError } from '@shared/errors';
 import { LessThan, MoreThan } from 'typeorm';
 import { fitPage, PAGE_ROWS } from '../store/paging';
-import type { ActionRequest } from '../tasks/actions';
 import { readArtifactChunk, writeFileSides, writePatch } from '../tasks/artifacts';
 import { createTask } from '../tasks/create';
 import { answer, approve, reject, resume, send } from '../tasks/decisions';
-import { presentTask } from '../tasks/present';
-import { loadRecord, type TaskRecord } from '../tasks/record';
+import { loadRecord } from '../tasks/record';
 import type { HandlerFactory } from './context';
+import { taskRequests } from './task-requests';
 
 /** Each listed task costs several queries, and about this many ordinary ones fill a page. */
 const TASKS_PER_PAGE = 25;
 
-export const taskHandlers: HandlerFactory<'tasks' | 'events' | 'artifacts', 'events.subscribe'> = (
-  services,
-  caller,
-) => {
+export const taskHandlers: HandlerFactory<
+  'tasks' | 'events' | 'artifacts',
+  'events.subscribe' | keyof typeof reviewApi
+> = (services, caller) => {
   const { store, ledger, engine, actions, dataFolder } = services;
-  const { tenant, role } = caller.identity;
-  const present = (record: TaskRecord): Task => presentTask(record, role);
-  const about = async ({ taskId, seen }: { taskId: string; seen?: number }): Promise<ActionRequest> => ({
-    caller,
-    ref: await ledger.resolve(tenant, taskId),
-    seen,
-  });
+  const { tenant } = caller.identity;
+  const { about, present } = taskRequests(services, caller);
 
   return {
     'tasks.create': async (request) => {
@@ -46,18 +40,19 @@ export const taskHandlers: HandlerFactory<'tasks' | 'events' | 'artifacts', 'eve
       }),
     'tasks.get': async (params) => present(await ledger.read((await about(params)).ref)),
 
-    'tasks.approve': async (params) => present(await actions.decide('approve', await about(params), approve)),
+    'tasks.approve': async (params) =>
+      present(await actions.decide('approve', await about(params), (task) => approve(task, params.base))),
     'tasks.reject': async (params) =>
       present(await actions.decide('reject', await about(params), (task) => reject(task, params.message ?? ''))),
     'tasks.answer': async (params) =>
       present(await actions.decide('answer', await about(params), (task) => answer(task, params.answers))),
     'tasks.send': async (params) =>
-      present(await actions.decide('send', await about(params), (task) => send(task, params.text))),
+      present(await actions.decide('send', await about(params), (task) => send(task, params.text, params.about))),
     'tasks.resume': async (params) => present(await actions.decide('resume', await about(params), resume)),
     'tasks.pause': async (params) => present(await actions.pause(await about(params))),
     'tasks.cancel': async (params) => present(await actions.cancel(await about(params))),
-    'tasks.apply': async ({ files, hunks, ...params }) =>
-      present(await actions.apply(await about(params), { files, hunks })),
+    'tasks.apply': async ({ files, hunks, resolutions, ...params }) =>
+      present(await actions.apply(await about(params), { files, hunks, resolutions })),
     'tasks.rollback': async (params) => present(await actions.rollback(await about(params))),
 
     'tasks.diff': async (params) => ({ artifact: await writePatch(actions.contextFor(await about(params))) }),

@@ -7,7 +7,7 @@ import type { ApprovalMode, TrustLevel, UserRole } from '@shared/domain/vocabula
 import type { ErrorCode } from '@shared/errors';
 import type { Effect } from '@shared/tools/define';
 import { classifyCommand } from './command-risk';
-import { grantsFile } from './grant';
+import { fileMatcher } from './grant';
 
 export interface Permissions {
   trust: TrustLevel;
@@ -86,7 +86,7 @@ function decideEffect(effect: Effect, permissions: Permissions): Decision {
       return ask('high', 'deletion');
     case 'write':
       if (approval === 'strict') return ask('medium', 'strictMode');
-      return approval === 'auto' || grantsFile(grant, effect.path) ? allow : ask('medium', 'unplannedFile');
+      return approval === 'auto' || fileMatcher(grant)(effect.path) ? allow : ask('medium', 'unplannedFile');
     case 'check':
       return approval === 'strict' ? ask('low', 'strictMode') : allow;
     case 'command':

@@ -40,8 +40,10 @@ export function grantOf(plan: Plan): Grant {
 }
 
 /** Only `*`, `?` and `{a,b}` are special. Brackets and parentheses are ordinary in paths such as `app/(shop)/[id]`. */
-export function grantsFile(grant: Grant, file: string): boolean {
-  return grant.files.some(
-    (pattern) => pattern === file || picomatch.isMatch(file, pattern.replace(/[()[\]+|!@^$"]/g, '\\$&'), { dot: true }),
+export function fileMatcher({ files }: Grant): (file: string) => boolean {
+  const matchesGlob = picomatch(
+    files.map((pattern) => pattern.replace(/[()[\]+|!@^$"]/g, '\\$&')),
+    { dot: true },
   );
+  return (file) => files.includes(file) || matchesGlob(file);
 }

@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
 import type { Caller } from '@shared/domain/caller';
-import type { Selection } from '@shared/domain/changes';
+import type { Exclusions, Resolution, Selection } from '@shared/domain/changes';
 import { isRunning, type TaskAction } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import { KeyedQueue } from '../keyed-queue';
 import { requireAction } from './allowed-actions';
-import { recordChanges, recordWorkSoFar } from './changes';
+import { recordHandEdits, recordWorkSoFar } from './changes';
+import { choiceKey, choose } from './choice';
 import type { TaskContext, TaskServices } from './context';
 import type { Engine } from './engine';
 import type { TaskRef } from './ledger';
@@ -40,6 +40,9 @@ export class TaskActions {
   ): Promise<TaskRecord> {
     const { caller, ref, seen } = request;
     return this.inTurn(ref, async () => {
+      // Once the task runs again, nobody could tell the user's edits from the coder's. An update would even drop them.
+      if (action === 'update') await this.whenAllowed(action, request, recordHandEdits);
+      else if (action === 'send' || action === 'resume' || action === 'recheck') await this.lookAtWorktree(request);
       await this.services.ledger.change(ref, async (task) => {
         requireAction(await loadRecord(task.tables, task.row), caller.identity.role, action, seen);
         return decision(task);
@@ -67,10 +70,11 @@ export class TaskActions {
     });
   }
 
-  apply(request: ActionRequest, selection: Selection): Promise<TaskRecord> {
+  apply(request: ActionRequest, selection: Selection & { resolutions?: Resolution[] }): Promise<TaskRecord> {
     return this.whileHalted('apply', request, async (context) => {
       const record = await context.ledger.read(request.ref);
-      if (await wasEditedByHand(context, record)) {
+      // The worktree goes after an apply, so edits that the user made there must not go unnoticed.
+      if (await recordHandEdits(context)) {
         throw new ForgeError(
           'PATCH_VALIDATION_FAILED',
           "The task's worktree has been edited since its change was shown.",
@@ -94,31 +98,57 @@ export class TaskActions {
     });
   }
 
+  refresh(request: ActionRequest): Promise<TaskRecord> {
+    return this.inTurn(request.ref, () => this.lookAtWorktree(request));
+  }
+
+  choose(request: ActionRequest, excluded: Exclusions): Promise<TaskRecord> {
+    return this.whileHalted('choose', request, ({ ledger, ref }) =>
+      ledger.change(ref, async (task) => {
+        const { patch } = await loadRecord(task.tables, task.row);
+        if (patch) choose(task, patch, excluded);
+        // A recheck that was paused would go on with the former choice.
+        if (task.row.trial?.running)
+          task.row.trial = { choice: choiceKey({ row: task.row, patch }), tree: null, running: true };
+      }),
+    );
+  }
+
   drained(): Promise<void> {
     return this.queue.drained();
   }
 
-  private whileHalted(
+  /** For what is done to a task that nothing else works on meanwhile. */
+  whileHalted(
     action: TaskAction,
     request: ActionRequest,
     work: (context: TaskContext) => Promise<void>,
   ): Promise<TaskRecord> {
+    return this.inTurn(request.ref, () => this.whenAllowed(action, request, work));
+  }
+
+  private async whenAllowed(
+    action: TaskAction,
+    request: ActionRequest,
+    work: (context: TaskContext) => Promise<unknown>,
+  ): Promise<void> {
     const { caller, ref, seen } = request;
-    return this.inTurn(ref, async () => {
-      requireAction(await this.services.ledger.read(ref), caller.identity.role, action, seen);
-      await this.engine.halt(ref);
-      await work(this.contextFor(request));
-    });
+    requireAction(await this.services.ledger.read(ref), caller.identity.role, action, seen);
+    await this.engine.halt(ref);
+    await work(this.contextFor(request));
+  }
+
+  /** A task can be shown, and can go on, even if its worktree cannot be read just now. */
+  private async lookAtWorktree(request: ActionRequest): Promise<void> {
+    const { ledger, log } = this.services;
+    const { status, applied } = await ledger.row(request.ref);
+    if (isRunning(status) || applied !== null) return;
+    await recordHandEdits(this.contextFor(request)).catch((error: unknown) =>
+      log.failure({ module: 'tasks', operation: 'snapshot', task: request.ref.id }, error),
+    );
   }
 
   private inTurn(ref: TaskRef, work: () => Promise<void>): Promise<TaskRecord> {
     return this.queue.run(ref.id, () => work().then(() => this.services.ledger.read(ref)));
   }
-}
-
-/** The worktree is removed after an apply, so edits that the user made there must not go unnoticed. */
-async function wasEditedByHand(context: TaskContext, { row, patch }: TaskRecord): Promise<boolean> {
-  // The change itself is pinned in git, so it can be applied even if its worktree has been deleted.
-  if (!row.worktree || !existsSync(row.worktree.root)) return false;
-  return (await recordChanges(context)) !== patch?.tree;
 }

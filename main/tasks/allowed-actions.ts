@@ -2,9 +2,16 @@ import { canMove, isEnded, isRunning, type TaskAction, taskActions, type TaskSta
 import { modeEdits, type UserRole } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import type { PatchRow, TaskRow } from '../store/rows';
+import { rejectsEverything } from './choice';
 import type { TaskRecord } from './record';
 
 const stoppedShort: TaskStatus[] = ['paused', 'interrupted', 'failed', 'cancelled'];
+const isStopped = ({ status }: TaskRow): boolean => status === 'awaitingPatchApproval' || stoppedShort.includes(status);
+/** What a task has done is never locked in by the way that it stopped. */
+const holdsChange = (row: TaskRow, patch: PatchRow | null): boolean =>
+  isStopped(row) && row.planApproved && Boolean(patch?.changes.length);
+const offersChange = (row: TaskRow, patch: PatchRow | null): boolean =>
+  row.status === 'awaitingPatchApproval' && holdsChange(row, patch);
 const decides = ({ status }: TaskRow): boolean =>
   status === 'awaitingPlanApproval' || status === 'awaitingToolApproval';
 const isResumable = ({ status, error }: TaskRow): boolean =>
@@ -21,11 +28,16 @@ const stateAllows: Record<TaskAction, (row: TaskRow, patch: PatchRow | null) => 
   pause: ({ status }) => isRunning(status),
   resume: isResumable,
   cancel: ({ status }) => canMove(status, 'cancelled'),
-  // What a task has done is never locked in by the way that it stopped.
-  apply: ({ status, planApproved }, patch) =>
-    status === 'awaitingPatchApproval' ||
-    (stoppedShort.includes(status) && planApproved && Boolean(patch?.changes.length)),
+  apply: (row, patch) => row.status === 'awaitingPatchApproval' || holdsChange(row, patch),
   rollback: ({ status, applied }) => (status === 'completed' ? applied !== null : canMove(status, 'rolledBack')),
+  choose: holdsChange,
+  recheck: (row, patch) =>
+    offersChange(row, patch) && row.options.checks.length > 0 && !rejectsEverything({ row, patch }),
+  restore: (row, patch) => offersChange(row, patch) && row.worktree !== null,
+  update: (row, patch) => holdsChange(row, patch) && row.status !== 'cancelled' && row.carry === null,
+  rewind: (row, patch) =>
+    isStopped(row) && row.status !== 'cancelled' && row.worktree !== null && patch !== null && row.carry === null,
+  reapply: ({ status, applied }) => status === 'rolledBack' && Boolean(applied?.length),
 };
 
 function roleAllows(role: UserRole, action: TaskAction, row: TaskRow): boolean {

@@ -1,12 +1,16 @@
 import { open } from 'node:fs/promises';
 import path from 'node:path';
 import type { BrokerProtocol } from '@shared/api';
-import type { FileSides } from '@shared/domain/changes';
-import { ForgeError, hasCode } from '@shared/errors';
+import type { Change, ConflictSides, FileSides, RollbackPreview } from '@shared/domain/changes';
+import { acceptedPart } from '@shared/domain/exclusions';
+import { hasCode } from '@shared/errors';
 import type { Result } from '@shared/rpc/peer';
+import type { ExecScope, TreePair } from '@shared/workers/exec';
 import { PAGE_BYTES } from '../store/paging';
+import type { PatchRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { artifactFolder, execScope, type TaskContext } from './context';
+import { findChange, type TaskRecord } from './record';
 
 /** Base64 makes four bytes of three. */
 const CHUNK_BYTES = (PAGE_BYTES * 3) / 4;
@@ -40,20 +44,31 @@ export async function writePatch(context: TaskContext): Promise<string | null> {
   );
 }
 
+function patchOf(
+  context: TaskContext,
+  record: TaskRecord,
+  file: string,
+): TreePair & { scope: ExecScope; change: Pick<Change, 'path' | 'from'> } {
+  const { path, from } = findChange(record, file);
+  const { baseTree, tree } = record.patch as PatchRow;
+  return { scope: execScope(context, record), baseTree, tree, change: { path, from } };
+}
+
 export async function writeFileSides(context: TaskContext, file: string): Promise<FileSides> {
-  const record = await context.ledger.read(context.ref);
-  const change = record.patch?.changes.find((candidate) => candidate.path === file);
-  if (!record.patch || !change) {
-    throw new ForgeError('INVALID_INPUT', `The task has not changed ${file}.`, {
-      detail: 'Choose one of its changed files.',
-    });
-  }
-  const { baseTree, tree } = record.patch;
-  const params = {
-    scope: execScope(context, record),
-    baseTree,
-    tree,
-    change: { path: change.path, from: change.from },
-  };
+  const params = patchOf(context, await context.ledger.read(context.ref), file);
   return onceMoreIfWorkerDies(() => context.exec.call('writeFileSides', params));
+}
+
+export async function describeConflict(context: TaskContext, file: string): Promise<ConflictSides> {
+  const record = await context.ledger.read(context.ref);
+  const params = {
+    ...patchOf(context, record, file),
+    ...acceptedPart([findChange(record, file)], record.row.excluded),
+  };
+  return onceMoreIfWorkerDies(() => context.exec.call('describeConflict', params));
+}
+
+export async function previewRollback(context: TaskContext): Promise<RollbackPreview> {
+  const scope = execScope(context, await context.ledger.read(context.ref));
+  return onceMoreIfWorkerDies(() => context.exec.call('previewRollback', { scope }));
 }

@@ -1,34 +1,46 @@
+import { existsSync } from 'node:fs';
 import type { Change } from '@shared/domain/changes';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
+import { annotate } from './annotations';
 import { execScope, type TaskContext } from './context';
+import type { TaskChange } from './task-change';
 
-function total(changes: Change[], field: 'additions' | 'deletions'): number {
-  return changes.reduce((sum, change) => sum + change[field], 0);
+export function announceChanges(task: TaskChange, changes: Change[]): void {
+  const total = (field: 'additions' | 'deletions'): number => changes.reduce((sum, change) => sum + change[field], 0);
+  task.emit({
+    type: 'changes-updated',
+    files: changes.length,
+    additions: total('additions'),
+    deletions: total('deletions'),
+  });
 }
 
 /** Records the task's files as they are now, as a new patch if they have changed. Returns their tree. */
-export async function recordChanges(context: TaskContext): Promise<string> {
+export async function recordChanges(context: TaskContext, { byHand = false } = {}): Promise<string> {
   const { ledger, ref, exec } = context;
   const record = await ledger.read(ref);
   const snapshot = await onceMoreIfWorkerDies(() => exec.call('snapshot', { scope: execScope(context, record) }));
-  const { tree, baseTree, changes } = snapshot;
+  const { tree, baseTree } = snapshot;
   if (tree === record.patch?.tree && baseTree === record.patch.baseTree) return tree;
 
   await ledger.change(ref, async (task) => {
-    const version = ++task.row.patchVersion;
-    await task.tables.patches.insert({
-      taskId: ref.id,
-      version,
-      tree,
-      baseTree,
-      changes,
-      review: null,
-      createdAt: task.time,
-    });
-    const [additions, deletions] = [total(changes, 'additions'), total(changes, 'deletions')];
-    task.emit({ type: 'changes-updated', files: changes.length, additions, deletions });
+    const { patches } = task.tables;
+    const changes = await annotate(task.tables, record, snapshot.changes, byHand);
+    // After a rewind the present patch is not the newest.
+    const version = ((await patches.first({ taskId: ref.id }, { version: 'DESC' }))?.version ?? 0) + 1;
+    await patches.insert({ taskId: ref.id, version, tree, baseTree, changes, review: null, createdAt: task.time });
+    task.row.patchVersion = version;
+    announceChanges(task, changes);
   });
   return tree;
+}
+
+/** For a task that is not running: whatever differs now is the user's doing. Returns whether anything does. */
+export async function recordHandEdits(context: TaskContext): Promise<boolean> {
+  const { row, patch } = await context.ledger.read(context.ref);
+  // The change itself is pinned in git, so it is still of use if its worktree has been deleted.
+  if (!row.worktree || !existsSync(row.worktree.root)) return false;
+  return (await recordChanges(context, { byHand: true })) !== patch?.tree;
 }
 
 /**

@@ -1,12 +1,18 @@
+import type { BrokerProtocol } from '@shared/api';
 import type { WaitingFor } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
+import type { TaskBase } from '@shared/domain/vocabulary';
 import { ForgeError, toErrorData } from '@shared/errors';
+import type { Params } from '@shared/rpc/peer';
 import { getProject } from '../projects/projects';
 import { failure, finishCall, getCall, startCall } from '../tools/call-log';
 import { describeAnswers } from './briefings';
+import { saveCheckpoint } from './checkpoints';
+import { choiceKey } from './choice';
 import { renewedAllowance } from './limits';
+import { findChange, loadRecord, type TaskRecord } from './record';
 import type { TaskChange } from './task-change';
-import { requireWritable } from './user-files';
+import { requireCommands, requireWritable } from './user-files';
 
 // What a person's word does to a task. Each runs in one transaction, after `requireAction`, and leaves the task running.
 
@@ -37,10 +43,11 @@ async function rejectCall(
   task.moveTo('executing');
 }
 
-export async function approve(task: TaskChange): Promise<void> {
+export async function approve(task: TaskChange, base?: TaskBase): Promise<void> {
   const { row, tables } = task;
   if (row.waitingFor?.kind !== 'tool') {
     requireWritable(await getProject(tables, row.projectId));
+    if (base) row.options.base = base;
     return task.approvePlan({ inAdvance: false });
   }
   const { callId } = row.waitingFor;
@@ -72,18 +79,60 @@ export function resume(task: TaskChange): void {
   task.moveTo(task.row.resumeAt);
 }
 
-export async function send(task: TaskChange, given: string): Promise<void> {
+type Place = NonNullable<Params<BrokerProtocol, 'tasks.send'>['about']>;
+
+/** `label` is for people, and `preface` for the coder. */
+function describePlace(record: TaskRecord, place: Place): { label: string; preface: string } {
+  if ('line' in place) {
+    const label = `${findChange(record, place.path).path}:${place.line}`;
+    return { label, preface: `A comment on ${label}, as the file is now:` };
+  }
+  for (const { path, hunks } of record.patch?.changes ?? []) {
+    const hunk = hunks.find(({ id }) => id === place.hunk);
+    if (!hunk) continue;
+    const label = `${path}:${hunk.newStart}-${hunk.newStart + Math.max(hunk.newLines - 1, 0)}`;
+    return { label, preface: `Rewrite your change in ${label}, and leave the rest of your change as it is:` };
+  }
+  throw new ForgeError('INVALID_INPUT', `The change has no hunk "${place.hunk}".`, {
+    detail: '"forgepilot show" lists its hunks.',
+  });
+}
+
+export async function send(task: TaskChange, given: string, place?: Place): Promise<void> {
   const { row } = task;
   const text = given.trim();
   if (!text)
     throw new ForgeError('INVALID_INPUT', 'The message is empty.', {
       detail: 'Write what you want to tell the model.',
     });
-  if (row.status === 'clarifying') return answer(task, [text]);
-  if (row.status === 'awaitingPlanApproval' || row.status === 'awaitingToolApproval') return reject(task, text);
+  const about = place && describePlace(await loadRecord(task.tables, row), place);
+  const message = about ? `${about.preface}\n${text}` : text;
+  if (row.status === 'clarifying') return answer(task, [message]);
+  if (row.status === 'awaitingPlanApproval' || row.status === 'awaitingToolApproval') return reject(task, message);
 
-  task.emit({ type: 'user-message', text });
-  row.inbox.push(text);
+  task.emit({ type: 'user-message', text, ...(about && { about: about.label }) });
+  row.inbox.push(message);
   Object.assign(row.counters, renewedAllowance, { repairs: 0 });
-  if (!isRunning(row.status)) task.moveTo(row.worktree ? 'executing' : row.resumeAt);
+  if (isRunning(row.status)) return;
+  if (row.trial?.running) row.trial = null;
+  task.moveTo(row.worktree && !row.carry ? 'executing' : row.resumeAt);
+}
+
+export async function startRecheck(task: TaskChange): Promise<void> {
+  const record = await loadRecord(task.tables, task.row);
+  requireCommands(record.project);
+  task.row.trial = { choice: choiceKey(record), tree: null, running: true };
+  task.emit({ type: 'recheck-started' });
+  task.moveTo('validating');
+}
+
+export async function startUpdate(task: TaskChange): Promise<void> {
+  const { row } = task;
+  requireWritable(await getProject(task.tables, row.projectId));
+  await saveCheckpoint(task, 'beforeUpdate');
+  row.carry = { patchVersion: row.patchVersion, worktreeClosed: false };
+  // The coder may have been stopped in the middle of its turn.
+  if (row.status !== 'awaitingPatchApproval') row.inbox.push('Finish whatever is left of the plan.');
+  Object.assign(row.counters, renewedAllowance, { repairs: 0 });
+  task.moveTo('approved');
 }

@@ -4,8 +4,10 @@ import { findFolder } from '../projects/folders';
 import { recordWorkSoFar } from './changes';
 import type { TaskRun } from './context';
 import type { TaskRecord } from './record';
-import { prepareWorktree, runChecks, writeCode } from './steps/coding';
+import { runChecks, writeCode } from './steps/coding';
 import { answerQuestion, makePlan } from './steps/planning';
+import { prepareWorktree } from './steps/preparing';
+import { recheck } from './steps/rechecking';
 import { reviewChange, reviewUncommitted } from './steps/reviewing';
 
 /**
@@ -18,7 +20,7 @@ const steps: Record<WorkingStatus, Step> = {
   analyzing: (run, record) => (record.row.mode === 'analyze' ? answerQuestion : makePlan)(run, record),
   approved: prepareWorktree,
   executing: writeCode,
-  validating: runChecks,
+  validating: (run, record) => (record.row.trial?.running ? recheck : runChecks)(run, record),
   reviewing: (run, record) => (record.row.mode === 'review' ? reviewUncommitted : reviewChange)(run, record),
 };
 

@@ -1,8 +1,8 @@
 import { formatCommand } from '@shared/domain/command-line';
-import { normalizeExclusions } from '@shared/domain/exclusions';
 import type { Task } from '@shared/domain/task';
 import type { UserRole } from '@shared/domain/vocabulary';
 import { allowedActions } from './allowed-actions';
+import { exclusionsOf } from './choice';
 import { type TaskRecord, verdictOf } from './record';
 
 /** A task as a client with this role sees it. Scripts rely on these fields: add to them, and never change one. */
@@ -25,7 +25,7 @@ export function presentTask(record: TaskRecord, role: UserRole): Task {
     waitingFor: row.waitingFor,
     plan: plan && { version: plan.version, content: plan.content, grant: plan.grant },
     changes: patch?.changes ?? [],
-    excluded: normalizeExclusions(patch?.changes ?? [], row.excluded),
+    excluded: exclusionsOf(record),
     tree: patch?.tree ?? null,
     checkCommands: row.options.checks.map(formatCommand),
     checks,

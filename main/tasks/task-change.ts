@@ -2,7 +2,7 @@ import type { Message } from '@shared/domain/conversation';
 import type { EventBody, TaskEvent } from '@shared/domain/events';
 import type { WaitingFor } from '@shared/domain/task';
 import { canMove, isWorking, type TaskStatus } from '@shared/domain/task-status';
-import { ForgeError } from '@shared/errors';
+import { type ErrorData, ForgeError } from '@shared/errors';
 import type { Redactor } from '../gate/redact';
 import type { MessageRow, TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
@@ -36,6 +36,13 @@ export class TaskChange {
     this.row.counters.rounds = 0;
     this.emit({ type: 'plan-approved', planVersion: this.row.planVersion, inAdvance });
     this.moveTo('approved');
+  }
+
+  /** `error` says why the change was not applied, or not checked, as had been asked. */
+  offerPatch(error: ErrorData | null = null): void {
+    this.emit({ type: 'patch-required' });
+    this.moveTo('awaitingPatchApproval', { kind: 'patch' });
+    this.row.error = error;
   }
 
   complete(): void {

@@ -1,51 +1,51 @@
-import type { Selection } from '@shared/domain/changes';
-import { ForgeError } from '@shared/errors';
+import path from 'node:path';
+import type { Resolution, Selection } from '@shared/domain/changes';
+import { excludeAllBut } from '@shared/domain/exclusions';
 import type { Project } from '@shared/domain/project';
+import { ForgeError } from '@shared/errors';
+import type { TaskRow } from '../store/rows';
+import { rejectsEverything, selectionOf } from './choice';
 import { execScope, type TaskContext } from './context';
 import type { TaskRecord } from './record';
+import { closeWorktree } from './worktrees';
 
 // Apply and rollback: the only times that a task writes in the user's folder. They run in the shared exec worker, which
 // pausing or cancelling a task never ends.
 
-export function requireWritable({ trust, path }: Project): void {
-  if (trust !== 'read-only') return;
-  throw new ForgeError('PROJECT_NOT_TRUSTED', `${path} is read-only for ForgePilot.`, {
+type Write = NonNullable<TaskRow['writing']>;
+
+function notTrusted(message: string, { path }: Project): ForgeError {
+  return new ForgeError('PROJECT_NOT_TRUSTED', message, {
     detail: 'Trust the project in the window, or run "forgepilot trust commands" ("write" allows edits but no checks).',
     recoverable: true,
     context: { path },
   });
 }
 
-/** A worktree that cannot be removed only wastes space, so the task keeps its path and ends all the same. */
-async function removeWorktree(context: TaskContext, record: TaskRecord): Promise<boolean> {
-  try {
-    await context.supervisor.exec(null).call('removeWorktree', { scope: execScope(context, record) });
-    return true;
-  } catch (error) {
-    context.log.failure({ module: 'tasks', operation: 'removeWorktree', task: record.row.id }, error);
-    return false;
-  }
+export function requireWritable(project: Project): void {
+  if (project.trust === 'read-only') throw notTrusted(`${project.path} is read-only for ForgePilot.`, project);
 }
 
-async function finishApply(context: TaskContext, record: TaskRecord, paths: string[]): Promise<void> {
-  const removed = await removeWorktree(context, record);
+export function requireCommands(project: Project): void {
+  if (project.trust !== 'commands') throw notTrusted(`${project.path} is not trusted to run commands.`, project);
+}
+
+async function finish(context: TaskContext, record: TaskRecord, kind: Write, paths: string[]): Promise<void> {
+  const { planApproved, applied, worktree } = record.row;
+  // One that is half made is not on the task's record yet.
+  const mayHaveWorktree = worktree !== null || (planApproved && applied === null);
+  const closed = mayHaveWorktree && (await closeWorktree(context, execScope(context, record)));
   await context.ledger.change(context.ref, (task) => {
-    Object.assign(task.row, { writing: null, applied: paths }, removed && { worktree: null });
+    Object.assign(task.row, { writing: null }, closed && { worktree: null });
+    if (kind === 'rollback') {
+      task.emit({ type: 'rolled-back', paths });
+      return task.moveTo('rolledBack');
+    }
+    task.row.applied = paths;
     task.emit({ type: 'applied', paths });
     task.complete();
   });
 }
-
-async function finishRollback(context: TaskContext, record: TaskRecord, paths: string[]): Promise<void> {
-  const removed = record.row.planApproved && (await removeWorktree(context, record));
-  await context.ledger.change(context.ref, (task) => {
-    Object.assign(task.row, { writing: null }, removed && { worktree: null });
-    task.emit({ type: 'rolled-back', paths });
-    task.moveTo('rolledBack');
-  });
-}
-
-const finishers = { apply: finishApply, rollback: finishRollback };
 
 /** Brings a task whose write broke off in line with its journal. Returns whether the write had gone through. */
 export async function settleWrite(context: TaskContext): Promise<boolean> {
@@ -54,8 +54,8 @@ export async function settleWrite(context: TaskContext): Promise<boolean> {
   const { writing } = record.row;
   if (writing === null) return false;
   const { state, paths } = await supervisor.exec(null).call('recover', { scope: execScope(context, record) });
-  const wentThrough = state === (writing === 'apply' ? 'applied' : 'rolledBack');
-  if (wentThrough) await finishers[writing](context, record, paths);
+  const wentThrough = state === (writing === 'rollback' ? 'rolledBack' : 'applied');
+  if (wentThrough) await finish(context, record, writing, paths);
   else await ledger.change(ref, (task) => void (task.row.writing = null));
   return wentThrough;
 }
@@ -63,7 +63,7 @@ export async function settleWrite(context: TaskContext): Promise<boolean> {
 async function write(
   context: TaskContext,
   record: TaskRecord,
-  kind: 'apply' | 'rollback',
+  kind: Write,
   work: () => Promise<string[]>,
 ): Promise<void> {
   await context.ledger.change(context.ref, (task) => void (task.row.writing = kind));
@@ -73,20 +73,52 @@ async function write(
       throw error;
     }),
   );
-  if (paths) await finishers[kind](context, record, paths);
+  if (paths) await finish(context, record, kind, paths);
 }
 
-export async function applyTask(context: TaskContext, record: TaskRecord, selection: Selection = {}): Promise<void> {
-  requireWritable(record.project);
-  const { patch } = record;
+/** Applies the selection or, without one, all that the user has not rejected. */
+export async function applyTask(
+  context: TaskContext,
+  record: TaskRecord,
+  { files, hunks, resolutions }: Selection & { resolutions?: Resolution[] } = {},
+): Promise<void> {
+  const { ledger, supervisor, ref } = context;
+  const { row, project, patch } = record;
+  requireWritable(project);
   if (!patch) throw new ForgeError('INVALID_TASK_STATE', 'The task has no change to apply.');
-  const params = { scope: execScope(context, record), baseTree: patch.baseTree, tree: patch.tree, ...selection };
-  await write(context, record, 'apply', () => context.supervisor.exec(null).call('apply', params));
+  const named = (files ?? hunks) && {
+    files: files?.map((file) => path.normalize(file).split(path.sep).join('/')),
+    hunks,
+  };
+  if (!named && rejectsEverything(record)) {
+    throw new ForgeError('INVALID_INPUT', 'Every file of the change is rejected.', {
+      detail: 'Accept some of it, or discard the task.',
+    });
+  }
+
+  const params = { scope: execScope(context, record), baseTree: patch.baseTree, tree: patch.tree, resolutions };
+  // Before the write, so that the task says what was left out even if the broker dies in it.
+  if (named) await ledger.change(ref, (task) => void (task.row.excluded = excludeAllBut(patch.changes, named)));
+  try {
+    await write(context, record, 'apply', () =>
+      supervisor.exec(null).call('apply', { ...params, ...(named ?? selectionOf(record)) }),
+    );
+  } catch (error) {
+    if (named)
+      await ledger.change(ref, (task) => void (task.row.writing === null && (task.row.excluded = row.excluded)));
+    throw error;
+  }
 }
 
 /** Undoes an applied task, or discards an unapplied one. Either way its trees stay pinned, so its diff is not lost. */
 export async function rollBackTask(context: TaskContext, record: TaskRecord): Promise<void> {
-  if (!record.row.applied?.length) return finishRollback(context, record, []);
+  if (!record.row.applied?.length) return finish(context, record, 'rollback', []);
   const scope = execScope(context, record);
   await write(context, record, 'rollback', () => context.supervisor.exec(null).call('rollback', { scope }));
+}
+
+export async function reapplyTask(context: TaskContext, record: TaskRecord): Promise<void> {
+  requireWritable(record.project);
+  const scope = execScope(context, record);
+  await write(context, record, 'reapply', () => context.supervisor.exec(null).call('reapply', { scope }));
 }

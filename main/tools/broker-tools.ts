@@ -6,7 +6,7 @@ import { grantOf } from '../gate/grant';
 import type { ToolCallRow } from '../store/rows';
 import { recordWorkSoFar } from '../tasks/changes';
 import { type CommandReport, runCommand } from '../tasks/commands';
-import { type TaskRun, workspaceRoot } from '../tasks/context';
+import { execScope, type TaskRun, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import type { TaskChange } from '../tasks/task-change';
 import { failure, type ToolResult } from './call-log';
@@ -60,9 +60,11 @@ export const brokerTools: ToolHandlers<'broker', CallContext, Settlement> = {
     };
   },
 
-  submit_plan:
-    async ({ reason, ...content }) =>
-    async (task) => {
+  async submit_plan({ reason, ...content }, { run, record }) {
+    const count = (): Promise<number> => run.exec.call('countUncommitted', { scope: execScope(run, record) });
+    // It only decides whether a choice is offered, so mode plan can do without git.
+    const uncommitted = record.row.options.approvePlan ? 0 : await count().catch(() => 0);
+    return async (task) => {
       const { row } = task;
       if (row.inbox.length > 0) {
         return {
@@ -74,14 +76,14 @@ export const brokerTools: ToolHandlers<'broker', CallContext, Settlement> = {
       task.emit({ type: 'plan-required', plan });
       row.counters.invalidReplies = 0;
       if (row.options.approvePlan) task.approvePlan({ inAdvance: true });
-      else task.moveTo('awaitingPlanApproval', { kind: 'plan', version: plan.version });
+      else task.moveTo('awaitingPlanApproval', { kind: 'plan', version: plan.version, uncommitted });
       return { text: 'The plan is with the user.', endsTurn: true };
-    },
+    };
+  },
 
   submit_review:
-    async ({ summary, findings }) =>
+    async ({ reason, ...review }) =>
     async (task) => {
-      const review = { summary, findings };
       await task.tables.patches.update({ taskId: task.row.id, version: task.row.patchVersion }, { review });
       task.emit({ type: 'review-completed', review });
       return { text: 'The review is recorded.', endsTurn: true };

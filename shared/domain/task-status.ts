@@ -26,24 +26,26 @@ export type WorkingStatus = (typeof workingStatuses)[number];
 const stops: TaskStatus[] = ['queued', 'paused', 'interrupted', 'failed', 'cancelled'];
 const abandoned: TaskStatus[] = ['cancelled', 'rolledBack'];
 
+const afterStop: TaskStatus[] = [...workingStatuses, 'awaitingPatchApproval', 'completed', ...abandoned];
+
 const transitions: Record<TaskStatus, readonly TaskStatus[]> = {
   draft: ['queued', 'cancelled'],
   queued: [...workingStatuses, 'paused', 'interrupted', 'failed', 'cancelled'],
   analyzing: ['clarifying', 'awaitingPlanApproval', 'approved', 'completed', ...stops],
   clarifying: ['analyzing', 'executing', ...abandoned],
   awaitingPlanApproval: ['approved', 'analyzing', ...abandoned],
-  approved: ['executing', ...stops],
+  approved: ['executing', 'validating', ...stops],
   executing: ['clarifying', 'awaitingToolApproval', 'validating', ...stops],
   awaitingToolApproval: ['executing', ...abandoned],
-  validating: ['executing', 'reviewing', ...stops],
+  validating: ['executing', 'reviewing', 'awaitingPatchApproval', ...stops],
   reviewing: ['executing', 'awaitingPatchApproval', 'completed', ...stops],
-  awaitingPatchApproval: ['executing', 'completed', ...abandoned],
-  paused: [...workingStatuses, 'completed', ...abandoned],
-  interrupted: [...workingStatuses, 'completed', ...abandoned],
-  failed: [...workingStatuses, 'completed', ...abandoned],
+  awaitingPatchApproval: ['approved', 'executing', 'validating', 'completed', ...abandoned],
+  paused: afterStop,
+  interrupted: afterStop,
+  failed: afterStop,
   completed: ['analyzing', 'rolledBack'],
   cancelled: ['completed', 'rolledBack'],
-  rolledBack: [],
+  rolledBack: ['completed'],
 };
 
 export function canMove(from: TaskStatus, to: TaskStatus): boolean {

@@ -3,7 +3,7 @@ import type { Effect } from '@shared/tools/define';
 import { describe, expect, test } from 'vitest';
 import { classifyCommand } from '../../main/gate/command-risk';
 import { decide, type Permissions } from '../../main/gate/decide';
-import { grantOf, grantsFile } from '../../main/gate/grant';
+import { fileMatcher, grantOf } from '../../main/gate/grant';
 import { Redactor } from '../../main/gate/redact';
 
 const usual: Permissions = {
@@ -112,7 +112,7 @@ describe('a grant', () => {
     ['!a.js', 'b.js', false],
     ['*.js', 'src/a.js', false],
   ])('of %s and the file %s: %s', (pattern, file, expected) => {
-    expect(grantsFile({ files: [pattern], commands: [] }, file)).toBe(expected);
+    expect(fileMatcher({ files: [pattern], commands: [] })(file)).toBe(expected);
   });
 });
 

@@ -1,33 +1,20 @@
 import { readSettings } from '../../settings';
 import { coderBriefing } from '../briefings';
 import { recordChanges } from '../changes';
+import { saveCheckpoint } from '../checkpoints';
 import { type CommandReport, runCommand } from '../commands';
-import { execScope, type TaskRun } from '../context';
+import { type TaskRun } from '../context';
 import { renewedAllowance } from '../limits';
 import type { TaskRecord } from '../record';
 import type { TaskChange } from '../task-change';
 import { runTurn } from '../turn';
-import { requireWritable } from '../user-files';
-
-const CODER_THREAD = 'coder';
-
-export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise<void> {
-  requireWritable(record.project);
-  const params = { scope: execScope(run, record), base: record.row.options.base };
-  const { worktree, warnings } = await run.exec.call('createWorktree', params);
-  await run.ledger.change(run.ref, (task) => {
-    task.row.worktree = worktree;
-    task.emit({ type: 'worktree-ready', worktree: worktree.root, branch: worktree.branch });
-    for (const message of warnings) task.emit({ type: 'notice', notice: 'workspaceWarning', message });
-    task.moveTo('executing');
-  });
-}
 
 export async function writeCode(run: TaskRun, record: TaskRecord): Promise<void> {
   const opening = (): Promise<string> => coderBriefing(run, record);
-  if ((await runTurn(run, { role: 'coder', thread: CODER_THREAD, opening })) === 'stopped') return;
+  if ((await runTurn(run, { role: 'coder', thread: record.row.coderThread, opening })) === 'stopped') return;
   await recordChanges(run);
-  await run.ledger.change(run.ref, (task) => {
+  await run.ledger.change(run.ref, async (task) => {
+    await saveCheckpoint(task, 'turn');
     if (task.row.inbox.length === 0) task.moveTo('validating');
   });
 }
@@ -51,7 +38,7 @@ async function sendBackForRepair(task: TaskChange, failures: CommandReport[]): P
   const request =
     'These checks failed. Fix the cause, and do not weaken a test to make it pass. ' +
     'If a failure has nothing to do with your change, say so and leave it.';
-  await task.appendMessage(CODER_THREAD, {
+  await task.appendMessage(task.row.coderThread, {
     kind: 'user',
     text: [request, ...failures.map(({ text }) => text)].join('\n\n'),
   });

@@ -1,6 +1,7 @@
-import { ForgeError, type ErrorData, hasCode, toErrorData } from '@shared/errors';
+import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { reviewerBriefing } from '../briefings';
 import { recordChanges } from '../changes';
+import { rejectsEverything } from '../choice';
 import type { TaskRun } from '../context';
 import { MAX_INVALID_REPLIES } from '../limits';
 import { loadRecord, type TaskRecord, verdictOf } from '../record';
@@ -23,12 +24,6 @@ async function askReviewer(run: TaskRun, record: TaskRecord): Promise<boolean> {
 
 function noteIfEmpty(task: TaskChange, { patch }: TaskRecord, message: string): void {
   if (!patch?.changes.length) task.emit({ type: 'notice', notice: 'noChanges', message });
-}
-
-function offerPatch(task: TaskChange, error: ErrorData | null = null): void {
-  task.emit({ type: 'patch-required' });
-  task.moveTo('awaitingPatchApproval', { kind: 'patch' });
-  task.row.error = error;
 }
 
 /** Mode `review`: the change is the user's own uncommitted work, and there is nothing to apply. */
@@ -68,7 +63,7 @@ export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<vo
       task.emit({ type: 'notice', notice: 'reviewMissing', message: 'The model did not review this change.' });
 
     const isSound = ['passed', 'unchecked'].includes(verdictOf(present)) && present.patch?.tree === record.patch?.tree;
-    if (!task.row.options.apply || !isSound) return offerPatch(task);
+    if (!task.row.options.apply || !isSound || rejectsEverything(present)) return task.offerPatch();
     // From here on a message could no longer reach the coder, so none is accepted.
     task.row.writing = 'apply';
     return present;
@@ -77,7 +72,7 @@ export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<vo
   await applyTask(run, toApply).catch((error: unknown) =>
     ledger.change(ref, (task) => {
       task.row.writing = null;
-      offerPatch(task, toErrorData(error));
+      task.offerPatch(toErrorData(error));
     }),
   );
 }

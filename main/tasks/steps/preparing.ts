@@ -1,0 +1,92 @@
+import { nothingExcluded } from '@shared/domain/exclusions';
+import type { ExecScope, Worktree } from '@shared/workers/exec';
+import type { PatchRow, TaskRow } from '../../store/rows';
+import { recordChanges } from '../changes';
+import { exclusionsOf, selectionOf } from '../choice';
+import { execScope, type TaskRun } from '../context';
+import type { TaskRecord } from '../record';
+import type { TaskChange } from '../task-change';
+import { requireWritable } from '../user-files';
+import { openWorktree } from '../worktrees';
+
+function takeWorktree(task: TaskChange, { worktree, warnings }: { worktree: Worktree; warnings: string[] }): void {
+  task.row.worktree = worktree;
+  task.emit({ type: 'worktree-ready', worktree: worktree.root, branch: worktree.branch });
+  for (const message of warnings) task.emit({ type: 'notice', notice: 'workspaceWarning', message });
+}
+
+async function describeUpdate(
+  run: TaskRun,
+  scope: ExecScope,
+  row: TaskRow,
+  patch: PatchRow,
+  conflicts: string[],
+): Promise<string> {
+  const { files, hunks } = exclusionsOf({ row, patch });
+  const parts = [
+    'Your worktree now holds my present files, with your change merged onto them. Read a file again before you edit it.',
+  ];
+  if (files.length + hunks.length > 0)
+    parts.push('The parts of your change that I rejected are gone. Do not bring them back.');
+  if (conflicts.length > 0) {
+    parts.push(
+      `I have changed these files too, so they are as I left them, without your change: ${conflicts.join(', ')}. ` +
+        'Make your change to them again, and keep mine. For reference, this was your whole change:',
+      await run.exec.call('describePatch', { scope, baseTree: patch.baseTree, tree: patch.tree }),
+    );
+  }
+  return parts.join('\n\n');
+}
+
+/** Moves a task onto the user's present files. The old patch stays pinned, so this can be cut short at any point. */
+async function updateFromCheckout(
+  run: TaskRun,
+  record: TaskRecord,
+  carry: NonNullable<TaskRow['carry']>,
+): Promise<void> {
+  const { ledger, store, ref } = run;
+  const patch = await store.transact(ref.tenant, ({ patches }) =>
+    patches.first({ taskId: ref.id, version: carry.patchVersion }),
+  );
+  if (!patch) throw new Error('The patch to carry is not on record.');
+  if (!carry.worktreeClosed) {
+    await run.exec.call('removeWorktree', { scope: execScope(run, record) });
+    return ledger.change(
+      ref,
+      ({ row }) => void Object.assign(row, { worktree: null, carry: { ...carry, worktreeClosed: true } }),
+    );
+  }
+
+  const opened = await openWorktree(run, { ...execScope(run, record), worktree: null }, 'current');
+  const scope = { ...execScope(run, record), worktree: opened.worktree };
+  const change = { baseTree: patch.baseTree, tree: patch.tree, ...selectionOf({ row: record.row, patch }) };
+  const { conflicts } = await run.exec.call('mergeIntoWorktree', { scope, ...change });
+  const text = await describeUpdate(run, scope, record.row, patch, conflicts);
+  await ledger.change(ref, (task) => takeWorktree(task, opened));
+  await recordChanges(run);
+  await ledger.change(ref, async (task) => {
+    const { row } = task;
+    Object.assign(row, {
+      carry: null,
+      trial: null,
+      excluded: nothingExcluded,
+      options: { ...row.options, base: 'current' },
+    });
+    task.emit({ type: 'updated-from-checkout', conflicts });
+    const needsCoder = conflicts.length > 0 || row.inbox.length > 0;
+    if (needsCoder) row.inbox.unshift(text);
+    else await task.appendMessage(row.coderThread, { kind: 'user', text });
+    task.moveTo(needsCoder ? 'executing' : 'validating');
+  });
+}
+
+export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise<void> {
+  requireWritable(record.project);
+  const { carry, options } = record.row;
+  if (carry) return updateFromCheckout(run, record, carry);
+  const opened = await openWorktree(run, execScope(run, record), options.base);
+  await run.ledger.change(run.ref, (task) => {
+    takeWorktree(task, opened);
+    task.moveTo('executing');
+  });
+}
