@@ -110,6 +110,7 @@ test('a task goes from opening a project to rollback', async ({ openWindow }) =>
   await test.step('a conflict shows its paths and writes nothing', async () => {
     project.write('greet.js', "exports.greet = () => 'Mine';\n");
     await button('Apply to my files').click();
+    await dialog.getByRole('button', { name: 'Close' }).click();
     await expect(change.getByRole('alert')).toContainText('PATCH_CONFLICT');
     await expect(change.getByRole('alert').getByRole('listitem')).toHaveText(['greet.js']);
     expect(project.read('greet.js')).toContain('Mine');

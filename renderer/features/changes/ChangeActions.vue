@@ -1,49 +1,23 @@
 <script setup lang="ts">
 import type { Task } from '@shared/domain/task';
-import { Check, CircleCheck, CircleDashed, CircleX, Undo2 } from '@lucide/vue';
-import { computed, ref, watch } from 'vue';
+import { ArrowDownToLine, Check, Redo2, Undo2 } from '@lucide/vue';
+import { computed } from 'vue';
 import { t } from '../../locales';
-import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
-import { useTasks } from '../tasks/store';
+import ConflictDialog from '../conflicts/ConflictDialog.vue';
+import { useDrafts } from '../conflicts/drafts';
+import { type Outcome, useOutcome } from '../history/outcome';
+import RollbackDialog from '../history/RollbackDialog.vue';
+import VerdictLine from '../history/VerdictLine.vue';
 import TaskError from '../tasks/TaskError.vue';
 
 const { task } = defineProps<{ task: Task }>();
-const tasks = useTasks();
-const writing = useAction();
-const confirming = ref<'apply' | 'undo' | null>(null);
-
-/** A task that was to apply itself, and could not, carries the reason. */
-const refusal = computed(
-  () => writing.error ?? (task.waitingFor?.kind === 'patch' && !writing.busy ? task.error : null),
-);
+const outcome = useOutcome();
+const drafts = useDrafts(() => task);
 const undoKind = computed(() => (task.applied ? 'rollback' : 'discard'));
 const hasOwnChange = computed(() => task.changes.length > 0 && task.mode !== 'review');
-const verdictLooks = {
-  passed: { icon: CircleCheck, tone: 'success' },
-  failed: { icon: CircleX, tone: 'danger' },
-  notRun: { icon: CircleDashed, tone: 'warning' },
-  unchecked: { icon: CircleDashed, tone: 'neutral' },
-};
-
-function apply(): void {
-  void writing.run(() => tasks.call('tasks.apply', { taskId: task.id, seen: task.sequence }));
-}
-
-function undo(): void {
-  void writing.run(() => tasks.call('tasks.rollback', { taskId: task.id }));
-}
-
-// A question or a refusal is about the task as it was.
-watch(
-  () => task.sequence,
-  () => (confirming.value = null),
-);
-watch(
-  () => task.status,
-  () => (writing.error = null),
-);
+const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outcome.deed === deed;
 </script>
 
 <template>
@@ -51,65 +25,117 @@ watch(
     v-if="hasOwnChange || task.actions.includes('apply') || task.actions.includes('rollback')"
     class="stack actions"
   >
-    <TaskError v-if="refusal" :error="refusal" :project-id="task.projectId" />
-    <div class="row wrap">
-      <span class="row verdict">
-        <template v-if="hasOwnChange">
-          <component :is="verdictLooks[task.verdict].icon" class="toned" :data-tone="verdictLooks[task.verdict].tone" />
-          {{ t(`verdicts.${task.verdict}.label`) }}
-        </template>
-      </span>
-      <div class="row">
+    <TaskError v-if="outcome.refusal" :error="outcome.refusal" :project-id="task.projectId">
+      <UiButton v-if="outcome.conflicts.length > 0" @click="outcome.dialog = 'conflicts'">
+        {{ t('conflicts.open') }}
+      </UiButton>
+    </TaskError>
+    <div class="row wrap end">
+      <p v-if="outcome.accepted === 'nothing' && task.actions.includes('choose')" class="muted nothing">
+        {{ t('outcome.nothingAccepted') }}
+      </p>
+      <VerdictLine v-else-if="hasOwnChange" :task />
+      <div class="row wrap end">
+        <UiButton
+          v-if="task.actions.includes('update')"
+          variant="quiet"
+          :icon="ArrowDownToLine"
+          :aria-label="t('outcome.update')"
+          :title="t('outcome.updateHint')"
+          :busy="isDoing('update')"
+          @click="outcome.perform('update')"
+        >
+          <span class="roomy">{{ t('outcome.update') }}</span>
+          <span class="cramped">{{ t('outcome.updateShort') }}</span>
+        </UiButton>
         <UiButton
           v-if="task.actions.includes('rollback')"
           :icon="task.applied ? Undo2 : undefined"
-          :disabled="writing.busy"
-          @click="confirming = 'undo'"
+          :disabled="outcome.action.busy"
+          :busy="isDoing('rollback')"
+          @click="outcome.dialog = undoKind"
         >
           {{ t(`actions.${undoKind}`) }}
         </UiButton>
         <UiButton
-          v-if="task.actions.includes('apply')"
-          :variant="task.verdict === 'failed' ? 'plain' : 'primary'"
-          :icon="Check"
-          :busy="writing.busy"
-          @click="task.verdict === 'passed' ? apply() : (confirming = 'apply')"
+          v-if="task.actions.includes('reapply')"
+          :icon="Redo2"
+          :busy="isDoing('reapply')"
+          @click="outcome.perform('reapply')"
         >
-          {{ t('actions.apply') }}
+          {{ t('outcome.reapply') }}
+        </UiButton>
+        <UiButton
+          v-if="outcome.canApply"
+          :variant="task.verdict === 'failed' || task.status === 'interrupted' ? 'plain' : 'primary'"
+          :icon="Check"
+          :busy="isDoing('apply')"
+          @click="outcome.offerApply"
+        >
+          {{ t(outcome.accepted === 'part' ? 'outcome.applyPart' : 'actions.apply') }}
         </UiButton>
       </div>
     </div>
 
     <UiConfirm
-      v-if="confirming === 'apply' && task.verdict !== 'passed'"
+      v-if="outcome.dialog === 'apply' && task.verdict !== 'passed'"
       :title="t(`verdicts.${task.verdict}.label`)"
       :description="t(`verdicts.${task.verdict}.warning`)"
       :confirm-label="t('actions.applyAnyway')"
-      @confirm="apply"
-      @close="confirming = null"
+      @confirm="outcome.perform('apply')"
+      @close="outcome.dialog = null"
     />
     <UiConfirm
-      v-if="confirming === 'undo'"
-      :title="t(`actions.${undoKind}Title`)"
-      :description="t(`actions.${undoKind}Effect`)"
-      :confirm-label="t(`actions.${undoKind}`)"
-      @confirm="undo"
-      @close="confirming = null"
-    >
-      <pre v-if="task.applied?.length" class="block">{{ task.applied.join('\n') }}</pre>
-    </UiConfirm>
+      v-else-if="outcome.dialog === 'discard'"
+      :title="t('actions.discardTitle')"
+      :description="t('actions.discardEffect')"
+      :confirm-label="t('actions.discard')"
+      @confirm="outcome.perform('rollback')"
+      @close="outcome.dialog = null"
+    />
+    <RollbackDialog
+      v-else-if="outcome.dialog === 'rollback'"
+      :task
+      @confirm="outcome.perform('rollback')"
+      @close="outcome.dialog = null"
+    />
+    <ConflictDialog
+      v-else-if="outcome.dialog === 'conflicts'"
+      v-model:drafts="drafts"
+      :task
+      :conflicts="outcome.conflicts"
+      @close="outcome.dialog = null"
+    />
   </footer>
 </template>
 
 <style scoped>
 .actions {
+  container-type: inline-size;
   flex: none;
   padding: 10px 12px 10px 16px;
   border-top: 1px solid var(--border);
 }
 
-.verdict {
+.end {
+  justify-content: flex-end;
+}
+
+.nothing {
   flex: auto;
-  min-height: var(--control-height);
+}
+
+.cramped {
+  display: none;
+}
+
+@container (width < 460px) {
+  .roomy {
+    display: none;
+  }
+
+  .cramped {
+    display: inline;
+  }
 }
 </style>

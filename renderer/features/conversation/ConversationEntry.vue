@@ -8,6 +8,8 @@ import {
   FileDiff,
   GitBranch,
   ListChecks,
+  PackageCheck,
+  RotateCw,
   ScanSearch,
   Trash,
   Undo2,
@@ -21,6 +23,8 @@ import UiCallout from '../../ui/UiCallout.vue';
 import UiCard from '../../ui/UiCard.vue';
 import UiMarkdown from '../../ui/UiMarkdown.vue';
 import ReviewFindings from '../changes/ReviewFindings.vue';
+import HistoryLine from '../history/HistoryLine.vue';
+import InterruptedCard from '../history/InterruptedCard.vue';
 import TaskError from '../tasks/TaskError.vue';
 import ApprovalCard from './ApprovalCard.vue';
 import type { Entry, EntryOf } from './entries';
@@ -32,7 +36,7 @@ import RunRow from './RunRow.vue';
 import ToolRow from './ToolRow.vue';
 
 /** `isLatestStop` marks the error or limit that the task would go on from. */
-defineProps<{ task: Task; entry: Entry; isLatestStop: boolean }>();
+defineProps<{ task: Task; entry: Entry; isLatestStop: boolean; isSetAside: boolean }>();
 const router = useRouter();
 const milestoneIcons = {
   paused: CirclePause,
@@ -40,6 +44,7 @@ const milestoneIcons = {
   cancelled: CircleSlash,
   ready: FileDiff,
   discarded: Trash,
+  recheck: RotateCw,
 };
 
 /** Notices that have a particular cause carry it in their message. The others are worded here, with the next step. */
@@ -50,14 +55,23 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
 </script>
 
 <template>
-  <p v-if="entry.kind === 'user'" class="verbatim request">{{ entry.text }}</p>
+  <div v-if="entry.kind === 'user'" class="request">
+    <p v-if="entry.about" class="muted small verbatim">
+      {{ t('conversation.about') }} <code>{{ entry.about }}</code>
+    </p>
+    <p class="verbatim">{{ entry.text }}</p>
+  </div>
   <UiMarkdown v-else-if="entry.kind === 'assistant'" :text="entry.text" />
   <ToolRow v-else-if="entry.kind === 'tool'" :task :entry />
   <QuestionsCard v-else-if="entry.kind === 'questions'" :task :entry />
   <PlanCard v-else-if="entry.kind === 'plan'" :task :entry />
   <ApprovalCard v-else-if="entry.kind === 'approval'" :task :entry />
 
-  <UiCard v-else-if="entry.kind === 'checks'" :icon="ListChecks" :title="t('checks.title')">
+  <UiCard
+    v-else-if="entry.kind === 'checks' || entry.kind === 'setup'"
+    :icon="entry.kind === 'setup' ? PackageCheck : ListChecks"
+    :title="t(entry.kind === 'setup' ? 'checks.setup' : 'checks.title')"
+  >
     <div class="runs"><RunRow v-for="run in entry.runs" :key="run.runId" :task :run /></div>
   </UiCard>
 
@@ -79,6 +93,11 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
     </template>
   </UiCallout>
 
+  <InterruptedCard
+    v-else-if="entry.kind === 'error' && isLatestStop && task.status === 'interrupted'"
+    :task
+    :error="entry.error"
+  />
   <TaskError v-else-if="entry.kind === 'error'" :error="entry.error" :project-id="task.projectId">
     <ResumeButton v-if="isLatestStop" :task />
   </TaskError>
@@ -101,7 +120,10 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
   >
     {{ t(`milestones.${entry.by}`, { count: entry.count }) }}
   </MilestoneLine>
-  <MilestoneLine v-else :icon="milestoneIcons[entry.milestone]">{{ t(`milestones.${entry.milestone}`) }}</MilestoneLine>
+  <MilestoneLine v-else-if="entry.kind === 'milestone'" :icon="milestoneIcons[entry.milestone]">{{
+    t(`milestones.${entry.milestone}`)
+  }}</MilestoneLine>
+  <HistoryLine v-else :task :entry :is-set-aside />
 </template>
 
 <style scoped>

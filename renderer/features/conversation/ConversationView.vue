@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
-import { ArrowDown } from '@lucide/vue';
+import { ArrowDown, EyeOff } from '@lucide/vue';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
 import UiBoundary from '../../ui/UiBoundary.vue';
@@ -11,6 +11,7 @@ import UiFollow from '../../ui/UiFollow.vue';
 import UiMarkdown from '../../ui/UiMarkdown.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
+import { setAsideEntries } from '../history/set-aside';
 import ConversationEntry from './ConversationEntry.vue';
 import type { Entry } from './entries';
 import MessageComposer from './MessageComposer.vue';
@@ -24,7 +25,12 @@ const REASONING_TAIL_CHARACTERS = 400;
 const { task, timeline } = defineProps<{ task: Task; timeline: Timeline }>();
 const scroller = useTemplateRef('scroller');
 const following = ref(true);
-const entries = computed(() => timeline.conversation.value.entries);
+const allEntries = computed(() => timeline.conversation.value.entries);
+const setAside = computed(() => setAsideEntries(allEntries.value));
+// The other checkpoints are reached through the "Undo" of what they were saved for.
+const entries = computed(() =>
+  allEntries.value.filter((entry) => entry.kind !== 'checkpoint' || entry.checkpoint.reason === 'turn'),
+);
 const stream = computed(() => timeline.conversation.value.stream);
 
 const hiddenCount = ref(0);
@@ -33,7 +39,12 @@ watch(
   (length) => following.value && (hiddenCount.value = Math.max(0, length - PAGE_ENTRIES)),
   { immediate: true },
 );
-const shown = computed(() => entries.value.slice(hiddenCount.value));
+const shown = computed(() =>
+  entries.value.slice(hiddenCount.value).map((entry, index, page) => {
+    const [isSetAside, previous] = [setAside.value.has(entry), page[index - 1]];
+    return { entry, isSetAside, opensAside: isSetAside && !(previous && setAside.value.has(previous)) };
+  }),
+);
 const latestStop = computed(() =>
   entries.value.findLast(
     (entry) =>
@@ -68,12 +79,18 @@ watch(
           {{ t('conversation.earlier', { count: hiddenCount }) }}
         </UiButton>
         <div
-          v-for="entry in shown"
+          v-for="{ entry, isSetAside, opensAside } in shown"
           :key="entry.sequence"
-          v-memo="[entry, showsTask(entry) && task, entry === latestStop]"
+          v-memo="[entry, showsTask(entry) && task, entry === latestStop, isSetAside, opensAside]"
           :data-kind="entry.kind"
+          :data-set-aside="isSetAside || undefined"
         >
-          <UiBoundary><ConversationEntry :task :entry :is-latest-stop="entry === latestStop" /></UiBoundary>
+          <p v-if="opensAside" class="row small medium aside-note"><EyeOff />{{ t('history.setAside') }}</p>
+          <div class="entry">
+            <UiBoundary
+              ><ConversationEntry :task :entry :is-latest-stop="entry === latestStop" :is-set-aside
+            /></UiBoundary>
+          </div>
         </div>
         <p v-if="stream?.reasoning" class="muted small quote verbatim">
           {{ stream.reasoning.slice(-REASONING_TAIL_CHARACTERS).trim() }}
@@ -116,6 +133,28 @@ watch(
 
 [data-kind='tool'] + [data-kind='tool'] {
   margin-top: -8px;
+}
+
+[data-set-aside] {
+  position: relative;
+  padding-left: 16px;
+}
+
+/* It reaches over the gaps, so that neighbours share one line. */
+[data-set-aside]::before {
+  position: absolute;
+  inset: -6px auto -6px 2px;
+  border-left: 2px solid var(--border-strong);
+  content: '';
+}
+
+[data-set-aside] > .entry:not(:hover, :focus-within) {
+  filter: grayscale(1);
+  opacity: 0.6;
+}
+
+.aside-note {
+  margin-bottom: 10px;
 }
 
 .foot {

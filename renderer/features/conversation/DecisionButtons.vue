@@ -10,7 +10,7 @@ import UiTextarea from '../../ui/UiTextarea.vue';
 import { useTasks } from '../tasks/store';
 import TaskError from '../tasks/TaskError.vue';
 
-const { task, about } = defineProps<{ task: Task; about: 'plan' | 'approval' }>();
+const { task, about, base } = defineProps<{ task: Task; about: 'plan' | 'approval'; base?: Task['base'] }>();
 const tasks = useTasks();
 const deciding = useAction();
 const root = useTemplateRef('root');
@@ -29,7 +29,9 @@ async function decide(approved: boolean): Promise<void> {
   const decision = { taskId: task.id, seen: task.sequence };
   const message = feedback.value.trim() || undefined;
   const send = (): Promise<Task> =>
-    approved ? tasks.call('tasks.approve', decision) : tasks.call('tasks.reject', { ...decision, message });
+    approved
+      ? tasks.call('tasks.approve', { ...decision, base })
+      : tasks.call('tasks.reject', { ...decision, message });
   if (await deciding.run(send)) forgetStored(draftName);
 }
 
@@ -57,7 +59,8 @@ function approve({ detail: clickCount }: MouseEvent): void {
         <UiButton variant="quiet" @click="isRejecting = false">{{ t('common.goBack') }}</UiButton>
       </div>
     </template>
-    <div v-else class="row wrap">
+    <slot v-if="!isRejecting" />
+    <div v-if="!isRejecting" class="row wrap">
       <UiButton
         v-if="task.actions.includes('approve')"
         variant="primary"

@@ -9,12 +9,17 @@ const { tone = 'neutral' } = defineProps<{ icon: Component; tone?: Tone }>();
   <p class="row muted small milestone" :data-tone="tone">
     <component :is="icon" class="toned" />
     <span><slot /></span>
+    <span v-if="$slots.action" class="fixed action"><slot name="action" /></span>
   </p>
 </template>
 
 <style scoped>
 .milestone {
   overflow-wrap: anywhere;
+}
+
+.action {
+  order: 1;
 }
 
 .milestone::after {

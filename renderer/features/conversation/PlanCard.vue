@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import type { Task } from '@shared/domain/task';
 import { ClipboardList } from '@lucide/vue';
-import { computed } from 'vue';
+import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiCard from '../../ui/UiCard.vue';
+import UiChoice from '../../ui/UiChoice.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import DecisionButtons from './DecisionButtons.vue';
 import type { EntryOf } from './entries';
@@ -12,6 +13,15 @@ import PlanDetails from './PlanDetails.vue';
 
 const { task, entry } = defineProps<{ task: Task; entry: EntryOf<'plan'> }>();
 const isOpen = computed(() => task.waitingFor?.kind === 'plan' && task.waitingFor.version === entry.plan.version);
+const uncommitted = computed(() => (task.waitingFor?.kind === 'plan' ? task.waitingFor.uncommitted : 0));
+const base = ref(task.base);
+const bases = computed(() =>
+  (['current', 'head'] as const).map((value) => ({
+    value,
+    label: t(`plan.bases.${value}.label`),
+    hint: t(`plan.bases.${value}.hint`),
+  })),
+);
 const title = computed(() =>
   entry.plan.version > 1 ? t('plan.version', { version: entry.plan.version }) : t('plan.title'),
 );
@@ -27,7 +37,12 @@ const title = computed(() =>
     <p class="verbatim">{{ entry.plan.content.goal }}</p>
     <template v-if="isOpen">
       <PlanDetails :plan="entry.plan" />
-      <DecisionButtons :task about="plan" />
+      <DecisionButtons :task about="plan" :base="uncommitted > 0 ? base : undefined">
+        <div v-if="uncommitted > 0 && task.actions.includes('approve')" class="stack tight">
+          <p class="muted small">{{ t('plan.uncommitted', { count: uncommitted }) }}</p>
+          <UiChoice v-model="base" inline :label="t('tasks.base')" :options="bases" />
+        </div>
+      </DecisionButtons>
     </template>
     <UiDisclosure v-else class="folded">
       <template #summary>

@@ -3,6 +3,7 @@ import type { Task } from '@shared/domain/task';
 import type { ToolName } from '@shared/tools';
 import {
   ClipboardList,
+  FileDiff,
   FileMinus,
   FilePen,
   FilePlus,
@@ -37,6 +38,7 @@ const icons: Record<ToolName, Component> = {
   get_command_output: SquareTerminal,
   create_file: FilePlus,
   edit_file: FilePen,
+  apply_patch: FileDiff,
   delete_file: FileMinus,
   rename_file: FilePen,
   restore_file: Undo2,

@@ -1,3 +1,4 @@
+import type { Checkpoint } from '@shared/domain/checkpoint';
 import type { PlanVersion, Question } from '@shared/domain/plan';
 import type { Review } from '@shared/domain/review';
 import type { LimitReached, ToolRequest } from '@shared/domain/task';
@@ -22,8 +23,9 @@ export interface Run {
 
 export type PlanDecision = { outcome: 'approved' | 'approvedInAdvance' } | { outcome: 'rejected'; feedback: string };
 
+/** `undo` is the checkpoint that was saved just before. */
 export type EntryBody =
-  | { kind: 'user'; text: string }
+  | { kind: 'user'; text: string; about?: string }
   | { kind: 'assistant'; role: AgentRole; text: string }
   | { kind: 'questions'; callId: string; questions: Question[]; answers?: string[] }
   | { kind: 'plan'; plan: PlanVersion; decision?: PlanDecision }
@@ -39,13 +41,18 @@ export type EntryBody =
       result?: { error: ErrorData | null; preview: string; durationMs: number };
     }
   | { kind: 'checks'; runs: Run[] }
+  | { kind: 'setup'; runs: Run[] }
   | { kind: 'repair'; attempt: number; of: number }
   | { kind: 'review'; review: Review }
   | ({ kind: 'limit' } & LimitReached)
   | { kind: 'notice'; notice: Extract<TaskEvent, { type: 'notice' }>['notice']; message: string }
   | { kind: 'error'; error: ErrorData }
   | { kind: 'worktree'; branch: string; worktree: string }
-  | { kind: 'milestone'; milestone: 'paused' | 'resumed' | 'cancelled' | 'ready' | 'discarded' }
+  | { kind: 'milestone'; milestone: 'paused' | 'resumed' | 'cancelled' | 'ready' | 'discarded' | 'recheck' }
+  | { kind: 'checkpoint'; checkpoint: Checkpoint }
+  | { kind: 'rewound'; to: number; toReason: Checkpoint['reason']; undo: number }
+  | { kind: 'restored'; path: string; undo?: number }
+  | { kind: 'updated'; conflicts: string[]; undo?: number }
   | { kind: 'written'; by: 'apply' | 'rollback'; count: number };
 
 /** `sequence` is that of the event which began the entry. */

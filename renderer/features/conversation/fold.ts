@@ -1,3 +1,4 @@
+import type { Checkpoint } from '@shared/domain/checkpoint';
 import type { MessageDelta, TaskEvent } from '@shared/domain/events';
 import { isRunning, type TaskStatus } from '@shared/domain/task-status';
 import type { Conversation, Entry, EntryBody, EntryOf, Progress, Run } from './entries';
@@ -27,7 +28,7 @@ function stopUnfinished(entries: Entry[]): void {
     runs(work) ? { ...work, progress: 'stopped' } : work;
   entries.forEach((entry, index) => {
     if (entry.kind === 'tool' && runs(entry)) entries[index] = { ...stop(entry), runs: entry.runs.map(stop) };
-    if (entry.kind === 'checks' && entry.runs.some(runs)) entries[index] = { ...entry, runs: entry.runs.map(stop) };
+    else if ('runs' in entry && entry.runs.some(runs)) entries[index] = { ...entry, runs: entry.runs.map(stop) };
   });
 }
 
@@ -36,6 +37,7 @@ function startRun(entries: Entry[], event: Extract<TaskEvent, { type: 'command-s
   const run: Run = { runId, command, check, output, progress: 'running' };
   const withRun = ({ runs }: { runs: Run[] }): { runs: Run[] } => ({ runs: [...runs, run] });
   if (callId !== null && amend(entries, 'tool', (entry) => entry.callId === callId, withRun)) return;
+  if (callId === null && check === null) return { kind: 'setup', runs: [run] };
   const last = entries.at(-1);
   if (last?.kind !== 'checks') return { kind: 'checks', runs: [run] };
   entries[entries.length - 1] = { ...last, ...withRun(last) };
@@ -72,13 +74,19 @@ function changeStatus(entries: Entry[], from: TaskStatus, to: TaskStatus): Entry
   if (halts.has(from) && isRunning(to)) return { kind: 'milestone', milestone: 'resumed' };
 }
 
+function lastCheckpoint(entries: Entry[], matches: (checkpoint: Checkpoint) => boolean): Checkpoint | undefined {
+  return entries.findLast(
+    (entry): entry is EntryOf<'checkpoint'> => entry.kind === 'checkpoint' && matches(entry.checkpoint),
+  )?.checkpoint;
+}
+
 /** Amends the entries that the event concerns, and returns the entry that it begins, if any. */
 function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
   switch (event.type) {
     case 'session-started':
       return { kind: 'user', text: event.goal };
     case 'user-message':
-      return { kind: 'user', text: event.text };
+      return { kind: 'user', text: event.text, about: event.about };
     case 'assistant-message':
       return event.text.trim() ? { kind: 'assistant', role: event.role, text: event.text } : undefined;
     case 'status-changed':
@@ -141,6 +149,22 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
       return { kind: 'review', review: event.review };
     case 'patch-required':
       return { kind: 'milestone', milestone: 'ready' };
+    case 'recheck-started':
+      return { kind: 'milestone', milestone: 'recheck' };
+    case 'checkpoint-saved':
+      return { kind: 'checkpoint', checkpoint: event.checkpoint };
+    case 'rewound': {
+      const toReason = lastCheckpoint(entries, ({ number }) => number === event.to)?.reason ?? 'turn';
+      return { kind: 'rewound', to: event.to, toReason, undo: event.undo };
+    }
+    case 'file-restored': {
+      const undo = lastCheckpoint(entries, ({ reason }) => reason === 'beforeRestore')?.number;
+      return { kind: 'restored', path: event.path, undo };
+    }
+    case 'updated-from-checkout': {
+      const undo = lastCheckpoint(entries, ({ reason }) => reason === 'beforeUpdate')?.number;
+      return { kind: 'updated', conflicts: event.conflicts, undo };
+    }
     case 'limit-reached':
       return { kind: 'limit', limit: event.limit, value: event.value };
     case 'notice':
@@ -154,6 +178,7 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
     case 'interrupted':
       return { kind: 'error', error: event.error };
     case 'changes-updated':
+    case 'choice-changed':
     case 'completed':
       return;
   }

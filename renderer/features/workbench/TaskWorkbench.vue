@@ -7,12 +7,14 @@ import ChangeColumn from '../changes/ChangeColumn.vue';
 import { useChangeView } from '../changes/store';
 import ConversationView from '../conversation/ConversationView.vue';
 import { useTimeline } from '../conversation/timeline';
+import { provideOutcome } from '../history/outcome';
 import BottomPanel, { type PanelTab } from '../panel/BottomPanel.vue';
 import TaskHeader from './TaskHeader.vue';
 
 const { task } = defineProps<{ task: Task }>();
 const timeline = useTimeline(task.id);
 const panel = useStored('panel', { open: false, tab: 'output' as PanelTab });
+provideOutcome(() => task);
 useChangeView().reset();
 </script>
 

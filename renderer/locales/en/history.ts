@@ -1,1 +1,102 @@
-export const history = {};
+export const history = {
+  outcome: {
+    applyPart: 'Apply accepted part',
+    nothingAccepted: 'Everything is left out, so there is nothing to apply.',
+    checking: 'Running the checks…',
+    stale: 'Checks are stale',
+    causes: {
+      otherPart: 'They did not run on the part that you accepted.',
+      otherFiles: 'The change is no longer what they ran on.',
+      notYet: 'The task stopped before they had all run.',
+      notTrusted: 'This project is not trusted to run commands.',
+    },
+    recheck: 'Run checks',
+    recheckAgain: 'Run the checks again, on your present files',
+    update: 'Update from my files',
+    updateShort: 'Update',
+    updateHint: 'Moves the task onto your present files. The model redoes what conflicts, and the checks run again.',
+    reapply: 'Undo rollback',
+  },
+  history: {
+    checkpoint:
+      'Checkpoint {number} · no changes | Checkpoint {number} · {count} file | Checkpoint {number} · {count} files',
+    rewound: {
+      turn: 'Rewound to checkpoint {number}',
+      beforeRewind: 'The rewind was undone',
+      beforeRestore: 'The restore was undone',
+      beforeUpdate: 'The update was undone',
+    },
+    restored: "Took back the task's change to {path}",
+    updated:
+      'Updated from your files | Updated from your files, with {count} conflict for the model to redo | Updated from your files, with {count} conflicts for the model to redo',
+    setAside: 'Set aside: the model no longer knows of this',
+    rewind: {
+      ask: 'Rewind here',
+      title: 'Rewind to checkpoint {number}?',
+      effect:
+        "The task's files and the model's memory go back to that moment. Your own files are not touched, and you can undo it.",
+      confirm: 'Rewind',
+    },
+    undo: {
+      ask: 'Undo',
+      title: 'Undo this, and all that came after it?',
+      effect:
+        "The task's files and the model's memory go back to just before it. Your own files are not touched, and you can undo this too.",
+      confirm: 'Undo',
+    },
+  },
+  interrupted: {
+    title: 'This task was interrupted',
+    kept: 'It has changed no files, and can go on from where it stopped. | Its change to {count} file is kept, and has not been applied. | Its changes to {count} files are kept, and have not been applied.',
+    look: 'Look at the change',
+    apply: 'Apply what is there',
+    discard: 'Discard',
+  },
+  rollback: {
+    operations: { create: 'Comes back', modify: 'Changes back', delete: 'Is removed', rename: 'Moves back' },
+    blocked: 'Later edits to {count} file prevent the rollback | Later edits to {count} files prevent the rollback',
+    blockedHint: 'They overlap what the task wrote, and would be lost. Undo them in your editor, then look again.',
+    lookAgain: 'Look again',
+    nothing: "Your files no longer hold any of this task's change, so nothing will be written.",
+  },
+  conflicts: {
+    open: 'Resolve…',
+    title: '{count} file conflicts with your edits | {count} files conflict with your edits',
+    description: 'Nothing has been written. What you decide here is kept if you close this.',
+    files: 'Conflicting files',
+    states: {
+      open: 'To decide',
+      outdated: 'Changed again',
+      markers: 'Has markers',
+      merge: 'Merged',
+      task: "Task's version",
+      leave: 'Left out',
+    },
+    choice: 'What to do with {path}',
+    choices: {
+      merge: { label: 'Merge by hand', hint: 'Edit the result below' },
+      task: { label: "Take the task's version", hint: 'Replaces your edits to this file' },
+      leave: { label: 'Leave this file out', hint: 'Keeps yours as it is' },
+    },
+    versions: { label: 'Versions', current: 'Your file', proposed: "Task's version", base: 'Before both' },
+    result: 'Result',
+    absent: 'The file does not exist in this version',
+    sameText: 'The text is the same',
+    untouched: 'Your file stays as it is',
+    cannotMerge: 'These versions cannot be merged as text. Choose above.',
+    markersRemain: 'Conflict markers remain',
+    markersEffect: 'They would be written into your file as they are, and most programs cannot read them.',
+    outdatedText:
+      'This file has changed again. Your text is kept, but would overwrite that change: compare it with the versions on the left.',
+    outdatedChoice: 'This file has changed again since you chose. Look at what would be replaced now.',
+    startAgain: 'Merge afresh',
+    startAgainHint: 'Undo in the editor brings your text back.',
+    keepText: 'Use my text',
+    keepChoice: 'Take it anyway',
+    undecided: '{count} file still to decide | {count} files still to decide',
+    unchecked: 'The checks have not run on this result.',
+    redo: 'Have the model redo it',
+    close: 'Close',
+    leaveAll: 'Leave everything out',
+  },
+};

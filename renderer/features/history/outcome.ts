@@ -1,0 +1,81 @@
+import { acceptanceUnder } from '@shared/domain/exclusions';
+import type { Task } from '@shared/domain/task';
+import type { ErrorData } from '@shared/errors';
+import { computed, inject, type InjectionKey, provide, reactive, ref, watch } from 'vue';
+import { type Action, useAction } from '../../ui/action';
+import { conflictingPaths } from '../conflicts/drafts';
+import { useTasks } from '../tasks/store';
+
+type Deed = 'apply' | 'rollback' | 'recheck' | 'update' | 'reapply';
+
+/** The ways in which a task's change ends, shared by the footer and by the card of an interrupted task. */
+export interface Outcome {
+  readonly accepted: 'all' | 'part' | 'nothing';
+  readonly canApply: boolean;
+  readonly action: Action;
+  /** What `action` is doing, or did last. */
+  readonly deed: Deed | null;
+  readonly refusal: ErrorData | null;
+  /** The files that keep the change from being applied. */
+  readonly conflicts: string[];
+  dialog: 'apply' | 'discard' | 'rollback' | 'conflicts' | null;
+  perform(deed: Deed): Promise<void>;
+  /** Asks first, unless the checks have passed. */
+  offerApply(): void;
+}
+
+const outcomeKey: InjectionKey<Outcome> = Symbol('outcome');
+
+function acceptedOf({ changes, excluded }: Task): Outcome['accepted'] {
+  const acceptances = changes.map(acceptanceUnder(excluded));
+  if (acceptances.every((acceptance) => acceptance === 'accepted')) return 'all';
+  return acceptances.every((acceptance) => acceptance === 'rejected') ? 'nothing' : 'part';
+}
+
+export function provideOutcome(task: () => Task): void {
+  const tasks = useTasks();
+  const action = useAction();
+  const deed = ref<Deed | null>(null);
+  const dialog = ref<Outcome['dialog']>(null);
+  const accepted = computed(() => acceptedOf(task()));
+  const canApply = computed(() => task().actions.includes('apply') && accepted.value !== 'nothing');
+  // A task that could not apply itself, or could not be checked again, carries the reason.
+  const refusal = computed(
+    () => action.error ?? (task().waitingFor?.kind === 'patch' && !action.busy ? task().error : null),
+  );
+  const conflicts = computed(() => (canApply.value ? conflictingPaths(task(), refusal.value) : []));
+
+  async function perform(asked: Deed): Promise<void> {
+    if (action.busy) return;
+    deed.value = asked;
+    const { id: taskId, sequence: seen } = task();
+    await action.run(() =>
+      asked === 'apply' ? tasks.call('tasks.apply', { taskId, seen }) : tasks.call(`tasks.${asked}`, { taskId }),
+    );
+    if (asked === 'apply' && conflicts.value.length > 0) dialog.value = 'conflicts';
+  }
+
+  function offerApply(): void {
+    if (task().verdict === 'passed') void perform('apply');
+    else dialog.value = 'apply';
+  }
+
+  // A question or a refusal is about the task as it was. Resolving conflicts moves the sequence on by itself.
+  watch(
+    () => task().sequence,
+    () => dialog.value !== 'conflicts' && (dialog.value = null),
+  );
+  watch(
+    () => task().status,
+    () => (dialog.value = null),
+  );
+  watch([() => task().status, () => task().tree, () => JSON.stringify(task().excluded)], () => (action.error = null));
+
+  provide(outcomeKey, reactive({ accepted, canApply, action, deed, refusal, conflicts, dialog, perform, offerApply }));
+}
+
+export function useOutcome(): Outcome {
+  const outcome = inject(outcomeKey);
+  if (!outcome) throw new Error('useOutcome() needs a provideOutcome() above it.');
+  return outcome;
+}
