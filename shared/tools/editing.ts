@@ -1,7 +1,15 @@
 import Type from 'typebox';
-import { defineTool, ProjectPath } from './define';
+import { defineTool, type Effect, ProjectPath } from './define';
+import { type FilePatch, parsePatch } from './patch';
 
 const editsFiles = { roles: ['coder'], home: 'exec', idempotent: false } as const;
+
+/** As the tool for each operation alone has them. */
+function effectsOf({ from, to }: FilePatch): Effect[] {
+  if (from !== null && to === null) return [{ kind: 'delete', path: from, onEntry: true }];
+  const paths = [...new Set([from, to])].filter((path) => path !== null);
+  return paths.map((path) => ({ kind: 'write', path, ...(paths.length > 1 && { onEntry: true }) }));
+}
 
 export const editingTools = {
   create_file: defineTool({
@@ -22,6 +30,15 @@ export const editingTools = {
       replaceAll: Type.Optional(Type.Boolean({ description: 'Replace every match.' })),
     },
     effects: ({ path }) => [{ kind: 'write', path }],
+  }),
+  apply_patch: defineTool({
+    ...editsFiles,
+    description:
+      'Apply a unified diff to one or more files: all of it, or nothing. Start each file with "--- a/PATH" and ' +
+      '"+++ b/PATH" (/dev/null to create or delete), and each hunk with "@@". Line numbers are ignored, so give ' +
+      'each hunk enough unchanged lines to match in one place only.',
+    parameters: { patch: Type.String({ minLength: 1 }) },
+    effects: ({ patch }) => parsePatch(patch).flatMap(effectsOf),
   }),
   delete_file: defineTool({
     ...editsFiles,

@@ -47,8 +47,8 @@ test('read_file pages through long files and says why it cannot read others', as
   const task = await startExecTask(project);
   const read = (path: string, range = {}) => task.tool('read_file', { path, ...range });
   expect(await read('long.txt')).toMatch(/\n2000\tx\n.*startLine 2001\.\]$/);
-  expect(await read('long.txt', { startLine: 4999, endLine: 9999 })).toBe('4999\tx\n5000\tx');
-  expect(await read('long.txt', { startLine: 7, endLine: 7 })).toBe('7\tx');
+  expect(await read('long.txt', { startLine: 4999, endLine: 9999 })).toBe('4999\tx\n5000\tx\n[5000 lines in all.]');
+  expect(await read('long.txt', { startLine: 7, endLine: 7 })).toBe('7\tx\n[5000 lines in all.]');
   expect(await read('wide.txt')).toMatch(/startLine 60\.\]$/);
   expect(await read('minified.js')).toMatch(/^1\tz{4999}…\[line cut short\]\n2\tend$/);
   expect(await read('cr.txt')).toBe('1\ta\n2\tb');
@@ -91,7 +91,7 @@ describe('edit_file', () => {
       'a.py': 'def total(items):\r\n\treturn sum(items)\r\n\r\nx = 1\r\nx = 1\r\n# aaa 😀\r\n',
       'latin1.txt': Buffer.from('café one\n', 'latin1'),
     });
-    await expect(task.edit('a.py', '    return sum(items)', '')).rejects.toMatchObject({
+    await expect(task.edit('a.py', '    return sum(item)', '')).rejects.toMatchObject({
       detail: expect.stringMatching(/:\n2\t\treturn sum\(items\)$/),
     });
     await expect(task.edit('a.py', '4\tx = 1', '')).rejects.toMatchObject({

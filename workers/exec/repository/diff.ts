@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Change, Hunk } from '@shared/domain/changes';
 import type { TreePair } from '@shared/workers/exec';
 import type { Repository } from './repository';
+import { flagTest } from './test-flags';
 import { ABSENT_MODE, type TreeItem } from './trees';
 
 /** Larger files count as binary, so that they are neither compared line by line nor held as text. */
@@ -79,6 +80,8 @@ export async function diffTrees({ git, prefix }: Repository, { baseTree, tree }:
       deletions: countLines(hunkBodies, '-'),
       hunks: hunks.map(({ hunk }) => hunk),
     };
+    const testFlag = flagTest(change, hunkBodies);
+    if (testFlag) change.testFlag = testFlag;
     diffs.push({ change, before: side(from, oldMode, oldId), after: side(file, newMode, newId), patch, hunkBodies });
   }
   return diffs;

@@ -2,6 +2,7 @@ import type { ToolHandlers } from '@shared/tools';
 import type { ExecScope } from '@shared/workers/exec';
 import { createFile, deleteFile, editFile, renameFile, restoreFile } from './editing';
 import { getGitDiff, getGitLog, getGitStatus } from './git';
+import { applyPatch } from './patching';
 import { getCommandOutput, readFile } from './reading';
 
 export const toolHandlers: ToolHandlers<'exec', ExecScope> = {
@@ -12,6 +13,7 @@ export const toolHandlers: ToolHandlers<'exec', ExecScope> = {
   get_command_output: getCommandOutput,
   create_file: createFile,
   edit_file: editFile,
+  apply_patch: applyPatch,
   delete_file: deleteFile,
   rename_file: renameFile,
   restore_file: restoreFile,

@@ -30,6 +30,8 @@ interface PageOptions {
   startLine?: number;
   endLine?: number;
   lineEnd?: '\n' | '\r';
+  /** Reads on past the page, to say how many lines there are. */
+  countsLines?: boolean;
   /** Sees each line without its end. */
   clean?: (line: string) => string;
 }
@@ -37,25 +39,28 @@ interface PageOptions {
 /** A bounded page of a file, which says how to go on. */
 export async function readNumberedLines(
   file: string,
-  { startLine = 1, endLine = Infinity, lineEnd = '\n', clean = (line) => line }: PageOptions,
+  { startLine = 1, endLine = Infinity, lineEnd = '\n', countsLines = false, clean = (line) => line }: PageOptions,
 ): Promise<string> {
   if (endLine < startLine) throw refusal(`endLine ${endLine} is before startLine ${startLine}.`, 'Swap them.');
   const page: string[] = [];
   let length = 0;
   let number = 0;
+  let nextLine: number | undefined;
   for await (const lines of readLines(file, lineEnd)) {
     for (const line of lines) {
-      if (++number < startLine) continue;
-      if (number > endLine) return page.join('\n');
+      if (++number < startLine || number > endLine || nextLine) continue;
       const numbered = numberLine(clean(line.replace(/\r$/, '')), number);
       length += numbered.length + 1;
-      if (page.length === MAX_LINES || length > MAX_LENGTH) {
-        return `${page.join('\n')}\n[More follows. Call again with startLine ${number}.]`;
-      }
-      page.push(numbered);
+      if (page.length === MAX_LINES || length > MAX_LENGTH) nextLine = number;
+      else page.push(numbered);
     }
+    if (!countsLines && (nextLine || number > endLine)) break;
   }
   if (number === 0) return '[Empty]';
-  if (page.length > 0) return page.join('\n');
+  const notes = [
+    countsLines && page.length < number && `${number} lines in all.`,
+    nextLine && `More follows. Call again with startLine ${nextLine}.`,
+  ].filter(Boolean);
+  if (page.length > 0) return page.join('\n') + (notes.length > 0 ? `\n[${notes.join(' ')}]` : '');
   throw refusal(`startLine ${startLine} is past the end: the last line is ${number}.`, 'Give a smaller startLine.');
 }

@@ -8,6 +8,9 @@ import { isBinary, SNIFFED_BYTES, statOf } from '../files/entry';
 import { readNumberedLines } from './numbered-lines';
 import { refusal, refuseSensitive, requireFile, resolveFile } from './workspace';
 
+/** Up to this size, reading on to count the lines takes a few milliseconds. */
+const MAX_COUNTED_BYTES = 4 * 1024 * 1024;
+
 export async function readFile(args: ToolArgs<'read_file'>, scope: ExecScope): Promise<string> {
   const file = await resolveFile(scope, args.path);
   refuseSensitive(file);
@@ -19,8 +22,11 @@ export async function readFile(args: ToolArgs<'read_file'>, scope: ExecScope): P
   }
   // A stray CR among other line ends does not end a line, so that the numbers agree with those of a search.
   const lineEnd = start.includes('\r') && !start.includes('\n') ? '\r' : '\n';
-  const page = await readNumberedLines(file.absolute, { startLine: args.startLine, endLine: args.endLine, lineEnd });
-  return page.includes('\uFFFD') ? `${page}\n[\uFFFD may stand for bytes that are not UTF-8.]` : page;
+  const { startLine, endLine } = args;
+  const countsLines = size <= MAX_COUNTED_BYTES;
+  const page = await readNumberedLines(file.absolute, { startLine, endLine, lineEnd, countsLines });
+  const note = '[\uFFFD may stand for bytes that are not UTF-8. A file with such bytes cannot be edited.]';
+  return page.includes('\uFFFD') ? `${page}\n${note}` : page;
 }
 
 export async function getCommandOutput(args: ToolArgs<'get_command_output'>, scope: ExecScope): Promise<string> {
