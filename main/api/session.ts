@@ -11,8 +11,11 @@ import { findProblems } from '../validation';
 import type { ApiServices } from './context';
 import { modelHandlers } from './models';
 import { projectHandlers } from './projects';
+import { recoveryHandlers } from './recovery';
+import { reviewHandlers } from './review';
 import { settingsHandlers } from './settings';
 import { taskHandlers } from './tasks';
+import { worktreeHandlers } from './worktrees';
 
 /** What a session needs of the broker itself. */
 export interface BrokerControl {
@@ -92,6 +95,9 @@ export class Session {
     this.dispatchInSession = dispatchTo<SessionProtocol>({
       ...projectHandlers(services, caller),
       ...taskHandlers(services, caller),
+      ...reviewHandlers(services, caller),
+      ...worktreeHandlers(services, caller),
+      ...recoveryHandlers(services, caller),
       ...modelHandlers(services, caller),
       ...settingsHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),

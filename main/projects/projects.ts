@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { demoSample } from '@shared/demo/sample';
+import { parseCommandLine } from '@shared/domain/command-line';
 import type { Project } from '@shared/domain/project';
 import type { TrustLevel } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
@@ -24,6 +25,11 @@ async function changeProject(tables: Tables, id: string, changes: Partial<Projec
 
 export function trustProject(tables: Tables, id: string, trust: TrustLevel): Promise<Project> {
   return changeProject(tables, id, { trust, trustChosenAt: new Date().toISOString() });
+}
+
+export function setSetupCommand(tables: Tables, id: string, line: string | null): Promise<Project> {
+  if (line !== null) parseCommandLine(line);
+  return changeProject(tables, id, { setupCommand: line?.trim() ?? null });
 }
 
 export async function openProject({ store, supervisor }: Services, tenant: string, given: string): Promise<Project> {

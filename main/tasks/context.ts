@@ -33,17 +33,26 @@ export function artifactFolder(dataFolder: string, taskId: string): string {
   return path.join(dataFolder, 'tasks', taskId, 'artifacts');
 }
 
-export function execScope({ dataFolder, commandEnv }: TaskContext, { row, project }: TaskRecord): ExecScope {
+export function worktreesFolder(dataFolder: string): string {
+  return path.join(dataFolder, 'worktrees');
+}
+
+export function scopeFolders(dataFolder: string, projectId: string, taskId: string): ExecScope['folders'] {
+  return {
+    project: path.join(dataFolder, 'projects', projectId),
+    task: path.join(dataFolder, 'tasks', taskId),
+    artifacts: artifactFolder(dataFolder, taskId),
+    worktrees: worktreesFolder(dataFolder),
+  };
+}
+
+export function execScope({ dataFolder, commandEnv, ref }: TaskContext, { row, project }: TaskRecord): ExecScope {
   return {
     taskId: row.id,
+    tenant: ref.tenant,
     projectPath: project.path,
     worktree: row.worktree,
-    folders: {
-      project: path.join(dataFolder, 'projects', project.id),
-      task: path.join(dataFolder, 'tasks', row.id),
-      artifacts: artifactFolder(dataFolder, row.id),
-      worktree: path.join(dataFolder, 'worktrees', row.id),
-    },
+    folders: scopeFolders(dataFolder, project.id, row.id),
     env: commandEnv,
   };
 }

@@ -11,6 +11,8 @@ export const Settings = exactly({
   maxRunningTasks: Type.Integer({ minimum: 1, maximum: 32 }),
   /** For a check, and the most that the model may ask for a command. */
   commandTimeoutSeconds: Type.Integer({ minimum: 1, maximum: 86_400 }),
+  /** Above this much for all worktrees, free ones are removed. With 0, none is kept or prepared. */
+  worktreeCapMb: Type.Integer({ minimum: 0, maximum: 100_000_000 }),
   /** Another `rg` than the bundled one; empty for the bundled one. */
   ripgrepPath: Type.String({ maxLength: 4096 }),
 });
@@ -23,5 +25,6 @@ export const defaultSettings: Settings = {
   maxRepairs: 3,
   maxRunningTasks: 5,
   commandTimeoutSeconds: 600,
+  worktreeCapMb: 20_000,
   ripgrepPath: '',
 };

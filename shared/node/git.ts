@@ -76,6 +76,7 @@ export class Git {
   private constructor(
     private readonly cwd: string,
     private readonly env: Variables,
+    private readonly signal?: AbortSignal,
   ) {}
 
   /** Drops the variables that would lead git to another repository, as they do when we are started from a hook. */
@@ -85,11 +86,16 @@ export class Git {
   }
 
   withVariables(variables: Variables): Git {
-    return new Git(this.cwd, { ...this.env, ...variables });
+    return new Git(this.cwd, { ...this.env, ...variables }, this.signal);
+  }
+
+  /** Ends the calls under way, and refuses later ones, once the signal is aborted. */
+  withSignal(signal: AbortSignal): Git {
+    return new Git(this.cwd, this.env, signal);
   }
 
   withWorkTree(folder: string): Git {
-    return new Git(folder, { ...this.env, GIT_WORK_TREE: folder });
+    return new Git(folder, { ...this.env, GIT_WORK_TREE: folder }, this.signal);
   }
 
   /** Appends to the settings in the environment, where the user may have put `safe.directory`. */
@@ -141,7 +147,7 @@ export class Git {
       allowEnvironment: Object.keys(this.env),
       allowConfig: ['*'],
       unsafe: { allowUnsafeOutputPath: true, allowUnsafeCustomBinary: true },
-      abort: overflow.signal,
+      abort: this.signal ? AbortSignal.any([overflow.signal, this.signal]) : overflow.signal,
       // By default it stops reading soon after the exit, which cuts output short on a busy machine.
       completion: { onClose: true, onExit: false },
       input: () => input,
@@ -153,12 +159,15 @@ export class Git {
     });
     await client
       .env(this.env)
-      .outputHandler((_name, stdout) =>
-        stdout.on('data', (chunk: Buffer) => (outputBytes += chunk.length) > MAX_OUTPUT_BYTES && overflow.abort()),
-      )
+      .outputHandler((_name, stdout) => {
+        stdout.on('data', (chunk: Buffer) => (outputBytes += chunk.length) > MAX_OUTPUT_BYTES && overflow.abort());
+        // It waits 50 ms for late output after a call that printed nothing, although the stream has ended by then.
+        stdout.on('end', () => stdout.emit('data', Buffer.alloc(0)));
+      })
       .raw([command, ...(showsDiffs.has(command) ? ['--no-ext-diff', '--no-textconv'] : []), ...rest])
       .catch((error: Error) => Promise.reject(gitFailure(command, error.message)));
 
+    if (this.signal?.aborted) throw new ForgeError('CANCELLED', `git ${command} was stopped.`, { recoverable: true });
     if (!result || overflow.signal.aborted) {
       throw gitFailure(command, `its output is larger than ${MAX_OUTPUT_BYTES / 1024 / 1024} MB.`);
     }

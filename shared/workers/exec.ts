@@ -18,6 +18,7 @@ export interface Worktree {
 /** Everything an exec worker knows of a task. It comes with each call, so a fresh worker can take over at any time. */
 export interface ExecScope {
   taskId: string;
+  tenant: string;
   /** The real path of the user's folder. */
   projectPath: string;
   /** Null until the plan is approved, and again once the worktree is removed. */
@@ -30,8 +31,8 @@ export interface ExecScope {
     task: string;
     /** Files that clients read by name. */
     artifacts: string;
-    /** Where this task's worktree goes. */
-    worktree: string;
+    /** For all worktrees. This task's is named by its id. */
+    worktrees: string;
   };
   /** The variables for git and for commands. The worker's own never reach them. */
   env: Record<string, string>;
@@ -57,6 +58,20 @@ export interface CommandOutcome {
   excerpt: string;
 }
 
+/** An entry of the folder of worktrees. */
+export interface StoredWorktree {
+  /** For the kind `task`, the `taskId` of the scope that made it. */
+  name: string;
+  kind: 'task' | 'free' | 'preparing' | 'abandoned';
+  path: string;
+  /** Null for one from the first release, which did not record this. */
+  holder: { projectPath: string; projectFolder: string; taskFolder: string } | null;
+  /** False where no task has been given its files, or the task has given them back. */
+  mayHoldWork: boolean;
+  usedAt: string;
+  bytes: number;
+}
+
 type Scoped<Params = unknown> = Params & { scope: ExecScope };
 
 export interface ExecProtocol {
@@ -64,10 +79,23 @@ export interface ExecProtocol {
   checkGit(params: Scoped): null;
   runTool(params: Scoped<{ name: ToolsOf<'exec'>; args: unknown }>): string;
 
-  /** Makes the worktree on a task branch, with the project's dependencies. Safe to repeat after being cut short. */
+  /**
+   * Makes the worktree on a task branch, with the project's dependencies, from a free slot where there is one. Safe to
+   * repeat after being cut short.
+   */
   createWorktree(params: Scoped<{ base: TaskBase }>): { worktree: Worktree; warnings: string[] };
-  /** Removes the worktree and its branch, also half-made ones. The pinned trees stay. */
+  /** Removes the worktree and its branch, also half-made ones, and frees its slot. The pinned trees stay. */
   removeWorktree(params: Scoped): null;
+  /** Leaves a free slot ready for the project's next task. Writes nothing in the project. For the shared worker. */
+  prepareSlot(params: Scoped): null;
+  /** Measures the tenant's entries of `folder`, and those whose tenant is unknown. For the shared worker. */
+  listWorktrees(params: { folder: string; tenant: string }): StoredWorktree[];
+  /** Whether the worktree is, or may be, neither as it began nor as `settledTree`. */
+  holdsWork(params: Scoped<{ settledTree: string | null }>): boolean;
+  /** Deletes a free or abandoned slot. False where a task has taken it first. */
+  deleteFreeSlot(params: { folder: string; name: string }): boolean;
+  /** Deletes a worktree with its slot and its branch. False where its task has used it since `usedAt`. */
+  deleteOrphan(params: Scoped<{ usedAt: string }>): boolean;
   /** The worktree against its base or, without one, the user's uncommitted work against HEAD. */
   snapshot(params: Scoped): Snapshot;
 

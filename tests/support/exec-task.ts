@@ -17,13 +17,14 @@ export async function startExecTask(project: TestProject, options: { folder?: st
   const data = path.join(project.scratch, 'data folder');
   const scope: ExecScope = {
     taskId,
+    tenant: 'local',
     projectPath: options.folder ?? project.root,
     worktree: null,
     folders: {
       project: path.join(data, 'project'),
       task: path.join(data, 'tasks', taskId),
       artifacts: path.join(data, 'tasks', taskId, 'artifacts'),
-      worktree: path.join(data, 'worktrees', taskId),
+      worktrees: path.join(data, 'worktrees'),
     },
     env: project.env,
   };

@@ -11,8 +11,10 @@ import { reviewHandlers } from './review';
 import { toolHandlers } from './tools';
 import { inTurn } from './turns';
 import { createWorktree } from './worktree/create';
+import { prepareSlot, stopPreparing } from './worktree/prepare';
 import { removeWorktree } from './worktree/remove';
 import { snapshot } from './worktree/snapshot';
+import { deleteFreeSlot, deleteOrphan, holdsWork, listWorktrees } from './worktree/storage';
 
 // Electron shows an .asar file as a folder. This worker's own code has loaded, and a project's files are just files.
 Object.assign(process, { noAsar: true });
@@ -24,6 +26,11 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
 
     createWorktree: ({ scope, base }) => inTurn(scope, () => createWorktree(scope, base)),
     removeWorktree: ({ scope }) => inTurn(scope, () => removeWorktree(scope)).then(() => null),
+    prepareSlot: ({ scope }) => prepareSlot(scope).then(() => null),
+    listWorktrees: ({ folder, tenant }) => listWorktrees(folder, tenant),
+    holdsWork: ({ scope, settledTree }) => inTurn(scope, () => holdsWork(scope, settledTree)),
+    deleteFreeSlot: ({ folder, name }) => deleteFreeSlot(folder, name),
+    deleteOrphan: ({ scope, usedAt }) => inTurn(scope, () => deleteOrphan(scope, usedAt)),
     snapshot: ({ scope }) => inTurn(scope, () => snapshot(scope)),
 
     runCommand: (request) => runCommand(request, broker),
@@ -35,5 +42,8 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
 
     ...reviewHandlers,
   }),
-  () => stopCommands().then(finishTransactions),
+  () => {
+    stopPreparing();
+    return stopCommands().then(finishTransactions);
+  },
 );

@@ -3,6 +3,7 @@ import { execScope, type TaskRun } from '../context';
 import { MAX_INVALID_REPLIES, pauseAtLimit } from '../limits';
 import type { TaskRecord } from '../record';
 import { remind, runTurn } from '../turn';
+import { prepareWorktreeMeanwhile } from '../worktrees';
 
 async function remindOrPause(run: TaskRun, thread: string, text: string): Promise<void> {
   if (!(await remind(run, thread, text)))
@@ -26,6 +27,7 @@ export async function makePlan(run: TaskRun, record: TaskRecord): Promise<void> 
     if (record.row.mode !== 'plan') await run.exec.call('checkGit', { scope: execScope(run, record) });
     return plannerBriefing(run, record);
   };
+  prepareWorktreeMeanwhile(run, record);
   const thread = 'planner';
   if ((await runTurn(run, { role: 'planner', thread, opening })) === 'stopped') return;
   await remindOrPause(

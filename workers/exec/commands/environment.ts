@@ -18,13 +18,17 @@ const unattended = {
 
 /** These would open a prompt, or lead a command's git from the worktree to the user's checkout. */
 const dropped = /^((GIT|SSH)_ASKPASS|FORCE_COLOR|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX))$/;
+/** In a folder that worktrees share, Cargo takes another task's output for this one's, and broken code passes. */
+const sharedBuildFolder = /^CARGO_(BUILD_)?(TARGET|BUILD)_DIR$/;
 
 export async function commandEnvironment(
   given: Record<string, string>,
   root: string,
   cwd: string,
 ): Promise<Record<string, string>> {
-  const env = Object.fromEntries(Object.entries(given).filter(([name]) => !dropped.test(name)));
+  const env = Object.fromEntries(
+    Object.entries(given).filter(([name]) => !dropped.test(name) && !sharedBuildFolder.test(name)),
+  );
   const prepend = (variable: string, folders: string[]): void => {
     // Windows spells it "Path".
     const name = Object.keys(env).find((key) => key.toUpperCase() === variable) ?? variable;

@@ -30,8 +30,8 @@ interface CaptureOptions {
   seed: string;
   /** Whether the index is ours, and is replaced with the updated one. */
   updatesSeed: boolean;
-  /** The folders to look at, from the top. */
-  within: { tracked: string; untracked: string };
+  /** The folders to look at, from the top. Null spares the search for untracked files. */
+  within: { tracked: string; untracked: string | null };
   /** Chooses the paths to add, given the untracked ones. A nested repository ends in `/`. */
   admit(untracked: string[]): Promise<string[]>;
 }
@@ -81,7 +81,7 @@ export function captureTree(scope: ExecScope, options: CaptureOptions): Promise<
     const { tracked, untracked } = options.within;
     const [statuses, others] = await Promise.all([
       git.list(['diff-files', '-z', '--name-status', '--ignore-submodules=all', '--', tracked || '.']),
-      git.list([...untrackedQuery, '--', untracked || '.']),
+      untracked === null ? [] : git.list([...untrackedQuery, '--', untracked || '.']),
     ]);
     const touched = statuses.filter((_, field) => field % 2 === 1);
     const deleted = new Set(touched.filter((_, row) => statuses[row * 2] === 'D'));

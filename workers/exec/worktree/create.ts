@@ -8,11 +8,14 @@ import { statOf } from '../files/entry';
 import { makePrivateFolder } from '../files/task-folder';
 import { captureTree, captureUserWork, copyIndex } from '../repository/capture';
 import { findHead, openRepository, pinTrees, type Repository } from '../repository/repository';
-import { FOLDER_MODE, listTree, SUBMODULE_MODE } from '../repository/trees';
-import { copyNodeModules } from './node-modules';
+import { SUBMODULE_MODE } from '../repository/trees';
+import { removeFolder } from './folders';
+import { copyIncludedFiles } from './included';
 import { copyVersionFiles, mirrorPythonEnvironment } from './python';
 import { snapshotIndex, worktreeRecord } from './record';
-import { branchOf, clearWorktree, worktreeFolder } from './remove';
+import { branchOf, clearWorktree, unregister, worktreeFolder } from './remove';
+import { readySlot } from './reset';
+import { readSlot, type Slot, SLOT_SUFFIX, slotFiles, slotIndex, updateSlot } from './slots';
 import { warnOfFilters, warnOfLeftOutWork, warnOfSubmodules } from './warnings';
 
 /** `worktree add` fails when it reads another task's half-written entry, which is whole a moment later. */
@@ -38,33 +41,35 @@ async function commitBase(scope: ExecScope, repository: Repository, base: TaskBa
 
 async function register(scope: ExecScope, repository: Repository, folder: string, commit: string): Promise<void> {
   for (let attempt = 1; ; attempt++) {
-    await clearWorktree(scope, repository);
     try {
       await repository.git.run(['worktree', 'add', '--no-checkout', '-B', branchOf(scope), folder, commit]);
       return;
     } catch (error) {
       if (attempt === ADD_ATTEMPTS) throw error;
+      await removeFolder(folder);
+      await unregister(repository, folder);
       await sleep(ADD_RETRY_MS * attempt);
     }
   }
 }
 
-/** Returns the tree that the files give when read back. */
-async function checkOut(scope: ExecScope, repository: Repository, folder: string): Promise<string> {
-  const git = await Git.in(folder, scope.env)
-    .withSettings({ 'checkout.workers': '0' })
-    .withVariables({ GIT_LFS_SKIP_SMUDGE: '1' })
-    .withoutRepositoryFilters();
-  await git.run(['read-tree', '--reset', '-u', 'HEAD']);
-  const index = await git.text(['rev-parse', '--path-format=absolute', '--git-path', 'index']);
+/** Puts the slot's files in the place of the empty worktree, so that git's own state of it is new for each task. */
+async function moveIn(scope: ExecScope, slot: Slot, folder: string): Promise<void> {
+  const index = await Git.in(folder, scope.env).text(['rev-parse', '--path-format=absolute', '--git-path', 'index']);
   await makePrivateFolder(scope.folders.task);
-  await copyIndex(index, snapshotIndex(scope));
-  // A file committed against its own attributes reads back changed, and must not look like the task's doing.
+  await Promise.all([index, snapshotIndex(scope)].map((copy) => copyIndex(slotIndex(slot), copy)));
+  await fs.rename(path.join(folder, '.git'), path.join(slotFiles(slot), '.git'));
+  await fs.rmdir(folder);
+  await fs.rename(slotFiles(slot), folder);
+}
+
+/** A file committed against its own attributes reads back changed, and must not look like the task's doing. */
+function readBack(scope: ExecScope, repository: Repository, folder: string): Promise<string> {
   return captureTree(scope, {
     git: repository.git.withWorkTree(folder),
     seed: snapshotIndex(scope),
     updatesSeed: true,
-    within: { tracked: repository.prefix, untracked: repository.prefix },
+    within: { tracked: repository.prefix, untracked: null },
     admit: () => Promise.resolve([]),
   });
 }
@@ -73,37 +78,51 @@ export async function createWorktree(
   scope: ExecScope,
   base: TaskBase,
 ): Promise<{ worktree: Worktree; warnings: string[] }> {
-  const made = await worktreeRecord.read(scope);
-  if (made && (await statOf(made.worktree.path))) return { worktree: made.worktree, warnings: made.warnings };
+  const folder = await worktreeFolder(scope);
+  const [made, held] = await Promise.all([worktreeRecord.read(scope), readSlot(folder + SLOT_SUFFIX)]);
+  if (made?.worktree.path === folder && held?.record.state !== 'used' && (await statOf(folder))) {
+    // The new date keeps it from whoever has just taken it for an orphan.
+    if (held) await updateSlot(held, {});
+    return { worktree: made.worktree, warnings: made.warnings };
+  }
 
   const repository = await openRepository(scope);
-  const folder = await worktreeFolder(scope);
-  const { commit, warnings } = await commitBase(scope, repository, base);
+  await clearWorktree(scope, repository, false);
+  const committing = commitBase(scope, repository, base);
+  const baseCommit = committing.then(({ commit }) => commit);
+  const readying = readySlot(scope, repository, folder + SLOT_SUFFIX, baseCommit);
+  // Nothing may still be at work when a failure leads to another attempt.
+  await Promise.allSettled([baseCommit, readying]);
+  const [{ commit, warnings }, { slot, items, warnings: ofDependencies }] = await Promise.all([committing, readying]);
   await register(scope, repository, folder, commit);
-  const baseTree = await checkOut(scope, repository, folder);
+  await moveIn(scope, slot, folder);
+  const baseTree = await readBack(scope, repository, folder);
   await pinTrees(scope, repository, [baseTree]);
   const worktree = { path: folder, root: path.resolve(folder, repository.prefix), branch: branchOf(scope), baseTree };
   await fs.mkdir(worktree.root, { recursive: true });
 
-  const items = await listTree(repository.git, ['-r', '-t', baseTree]);
-  const pathsWith = (mode: string): string[] => items.filter((item) => item.mode === mode).map((item) => item.path);
-  const submodules = pathsWith(SUBMODULE_MODE);
+  const submodules = items.filter((item) => item.mode === SUBMODULE_MODE).map((item) => item.path);
+  const included = await copyIncludedFiles(repository, folder);
   warnings.push(
     ...warnOfSubmodules(submodules),
     ...(await warnOfFilters(repository, items)),
-    ...(await copyNodeModules(repository, worktree, pathsWith(FOLDER_MODE))),
+    ...ofDependencies,
     ...(await mirrorPythonEnvironment(scope, repository, worktree)),
+    ...included.warnings,
   );
+  const byProducts = await copyVersionFiles(
+    repository,
+    worktree,
+    items.map((item) => item.path),
+  );
+  await updateSlot(slot, { state: 'inUse' });
   await worktreeRecord.write(scope, {
     worktree,
     warnings,
     submodules,
     written: [],
-    byProducts: await copyVersionFiles(
-      repository,
-      worktree,
-      items.map((item) => item.path),
-    ),
+    byProducts,
+    included: included.files,
     checkStarted: false,
   });
   return { worktree, warnings };

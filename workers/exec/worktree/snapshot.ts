@@ -25,6 +25,7 @@ export async function captureWorktree(scope: ExecScope, { git, prefix }: Reposit
   const { path: top } = requireWorktree(scope);
   const written = new Set(record.written);
   const known = new Set(record.byProducts);
+  const included = new Set(record.included);
   let byProducts: string[] = [];
   const tree = await captureTree(scope, {
     git: git.withWorkTree(top),
@@ -33,9 +34,14 @@ export async function captureWorktree(scope: ExecScope, { git, prefix }: Reposit
     within: { tracked: prefix, untracked: prefix },
     async admit(untracked) {
       const isByProduct = (file: string): boolean => record.checkStarted || known.has(file);
-      const byCommands = untracked.filter((file) => !written.has(file) && !isSensitivePath(file));
+      const byCommands = untracked.filter(
+        (file) => !written.has(file) && !included.has(file) && !isSensitivePath(file),
+      );
       byProducts = byCommands.filter(isByProduct);
-      const byTools = await withoutLinkedPaths(top, record.written);
+      const byTools = await withoutLinkedPaths(
+        top,
+        record.written.filter((file) => !included.has(file)),
+      );
       return (await measureNewFiles(top, [...byTools, ...byCommands.filter((file) => !isByProduct(file))])).taken;
     },
   });

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { MAX_UNTRACKED_FILE_MB, untrackedQuery } from '../repository/capture';
 import type { Repository } from '../repository/repository';
 import { readBlob, type TreeItem } from '../repository/trees';
@@ -25,7 +24,7 @@ export async function warnOfLeftOutWork({ git, prefix }: Repository, leftOut: st
 export async function warnOfFilters({ git, isPrivate }: Repository, items: TreeItem[]): Promise<string[]> {
   if (isPrivate) return [];
   const filters = new Set<string>();
-  const attributeFiles = items.filter((item) => path.posix.basename(item.path) === '.gitattributes');
+  const attributeFiles = items.filter((item) => /(^|\/)\.gitattributes$/.test(item.path));
   for (const id of new Set(attributeFiles.map((item) => item.id))) {
     const attributes = (await readBlob(git, id)).toString();
     for (const [, name = ''] of attributes.matchAll(/^[^#\n]*[ \t]filter=(\S+)/gm)) filters.add(name);

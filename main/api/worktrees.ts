@@ -1,0 +1,19 @@
+import { cleanWorktrees, listWorktrees } from '../projects/disk-use';
+import { setSetupCommand } from '../projects/projects';
+import { refuseViewer } from '../tasks/allowed-actions';
+import type { HandlerFactory } from './context';
+
+export const worktreeHandlers: HandlerFactory<'worktrees'> = (
+  services,
+  { identity: { tenant, role }, commandEnv },
+) => ({
+  'worktrees.list': () => listWorktrees(services, tenant, commandEnv),
+  'worktrees.clean': () => {
+    refuseViewer(role, 'remove worktrees');
+    return cleanWorktrees(services, tenant, commandEnv);
+  },
+  'worktrees.setup': ({ projectId, command }) => {
+    refuseViewer(role, "change a project's set-up command");
+    return services.store.transact(tenant, (tables) => setSetupCommand(tables, projectId, command));
+  },
+});

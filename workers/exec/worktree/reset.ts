@@ -1,0 +1,116 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import type { Git } from '@shared/node/git';
+import type { ExecScope } from '@shared/workers/exec';
+import { foldersAbove, removeEmptyFolders, statOf } from '../files/entry';
+import type { Repository } from '../repository/repository';
+import { listTree, type TreeItem } from '../repository/trees';
+import { removeFolder } from './folders';
+import { findNodeModules, type NodeModules, syncNodeModules } from './node-modules';
+import { createSlot, deleteSlot, type Slot, slotFiles, slotIndex, takeFreeSlot } from './slots';
+import { sweep } from './sweep';
+
+const checkoutSettings = {
+  'checkout.workers': '0',
+  // The change time is the one stamp that a program cannot set back after it has written a file.
+  'core.trustctime': 'true',
+  'core.checkStat': 'default',
+};
+const SETTINGS_THAT_SHAPE_FILES = '^(core\\.(autocrlf|eol|symlinks|attributesfile|sparsecheckout.*)|filter\\..*)$';
+
+export interface ReadySlot {
+  slot: Slot;
+  /** The files and folders of the tree. */
+  items: TreeItem[];
+  warnings: string[];
+  /** Whether the next reset may go without a sweep, if no task uses the slot before it. */
+  isClean: boolean;
+}
+
+/** Git does not write a file again when only the rules for writing it have changed, such as those for line ends. */
+async function describeRules({ git, gitDir, commonDir }: Repository, items: TreeItem[]): Promise<string> {
+  const ruleFiles = [path.join(commonDir, 'info', 'attributes'), path.join(gitDir, 'info', 'sparse-checkout')];
+  const rules = await Promise.all([
+    git.text(['config', '--get-regexp', SETTINGS_THAT_SHAPE_FILES], { accepts: (exitCode) => exitCode === 1 }),
+    ...ruleFiles.map((file) => fs.readFile(file, 'latin1').catch(() => '')),
+  ]);
+  const attributes = items.filter((item) => item.path.endsWith('.gitattributes'));
+  return createHash('sha256')
+    .update(JSON.stringify([gitDir, rules, attributes]))
+    .digest('hex');
+}
+
+function gitIn(slot: Slot, { git }: Repository): Git {
+  return git
+    .withWorkTree(slotFiles(slot))
+    .withSettings(checkoutSettings)
+    .withVariables({ GIT_INDEX_FILE: slotIndex(slot), GIT_LFS_SKIP_SMUDGE: '1' });
+}
+
+/** Leaves the files of the last checkout and the copied dependencies, which are both compared afterwards. */
+async function removeTraces(slot: Slot, repository: Repository, folderMode: number): Promise<void> {
+  const entries = await gitIn(slot, repository).list(['ls-files', '-z', '-t']);
+  // "S" marks a file outside a sparse checkout.
+  const files = entries.filter((entry) => !entry.startsWith('S')).map((entry) => entry.slice(2));
+  await sweep(slotFiles(slot), { files, whole: Object.keys(slot.record.dependencies), folderMode });
+}
+
+async function emptySlot(slot: Slot, rules: string): Promise<void> {
+  await removeFolder(slotFiles(slot));
+  await fs.rm(slotIndex(slot), { force: true });
+  await fs.mkdir(slotFiles(slot));
+  const { mode } = await fs.lstat(slotFiles(slot));
+  Object.assign(slot.record, { checkout: { rules, folderMode: mode }, dependencies: {} });
+}
+
+async function dropUnwantedModules(slot: Slot, modules: NodeModules[]): Promise<void> {
+  const { dependencies } = slot.record;
+  for (const folder of Object.keys(dependencies)) {
+    if (modules.some((wanted) => wanted.path === folder && !wanted.isTracked)) continue;
+    await removeFolder(path.join(slotFiles(slot), folder));
+    await removeEmptyFolders(slotFiles(slot), foldersAbove(folder));
+    delete dependencies[folder];
+  }
+}
+
+async function resetSlot(slot: Slot, repository: Repository, tree: Promise<string>): Promise<ReadySlot> {
+  const { state, checkout } = slot.record;
+  const isUsable = checkout && (await statOf(slotFiles(slot)))?.isDirectory() && (await statOf(slotIndex(slot)));
+  const listing = tree.then((id) => listTree(repository.git, ['-r', '-t', id]));
+  const sweeping = isUsable && state !== 'clean' ? removeTraces(slot, repository, checkout.folderMode) : null;
+  await Promise.allSettled([listing, sweeping]);
+  const [items] = await Promise.all([listing, sweeping]);
+
+  const rules = await describeRules(repository, items);
+  const modules = findNodeModules(repository, items);
+  if (!isUsable || rules !== checkout.rules) await emptySlot(slot, rules);
+  await dropUnwantedModules(slot, modules);
+  await gitIn(slot, repository).run(['read-tree', '--reset', '-u', await tree]);
+  const warnings = await syncNodeModules(repository, slot, modules);
+  // What was copied into a tracked `node_modules` is in no record, so only a sweep can take it out again.
+  return { slot, items, warnings, isClean: modules.every(({ isTracked }) => !isTracked) };
+}
+
+/**
+ * Puts a slot at `folder` that holds exactly `tree` and the dependencies: a free one where there is one, else a new one.
+ * The tree may still be in the making, because clearing a used slot does not need it.
+ */
+export async function readySlot(
+  scope: ExecScope,
+  repository: Repository,
+  folder: string,
+  tree: Promise<string>,
+): Promise<ReadySlot> {
+  const free = await takeFreeSlot(scope, folder);
+  if (free) {
+    try {
+      return await resetSlot(free, repository, tree);
+    } catch {
+      // Where the slot is not the cause, the error comes again below.
+      await tree;
+      await deleteSlot(folder);
+    }
+  }
+  return resetSlot(await createSlot(scope, folder), repository, tree);
+}
