@@ -57,7 +57,8 @@ export async function createWorkbench(defer: Defer, options: WorkbenchOptions = 
 
   defer(async () => void (await run(['stop'])));
   const { trust = 'commands' } = options;
-  if (trust) await json(['trust', trust]);
+  const { error } = trust ? await json(['trust', trust]) : { error: null };
+  if (error) throw new Error(`The project could not be trusted: ${error.message}`);
   return { project, model, home, env, start, run, json };
 }
 

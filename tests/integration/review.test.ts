@@ -1,0 +1,197 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readArtifact } from '@shared/api/paging';
+import { expect, test } from 'vitest';
+import { startBench } from '../support/client';
+import { numberedLines } from '../support/exec-task';
+import { calls, edits, plans, says, stall } from '../support/model-server';
+
+const plan = plans(['*.txt']);
+const editLine = (line, text = 'task') => edits('notes.txt', `line ${line};`, text);
+const create = (path, more = {}) => calls('create_file', { path, content: 'new\n', ...more });
+const paths = ({ changes }) => changes.map(({ path }) => path);
+/** Fails on a file that holds "bad", and prints the lines that differ from the original. */
+const check =
+  "const text = require('fs').readFileSync('notes.txt', 'utf8'); console.log(text.match(/^(?!line).+/gm)?.join()); process.exit(+text.includes('bad'));";
+
+async function taskOnNotes(coder, { notes = numberedLines(), ...options } = {}) {
+  const files = { 'notes.txt': notes, 'check.js': check, '.gitignore': 'ignored.txt\n' };
+  const bench = await startBench({ files, script: { planner: [plan], coder }, ...options });
+  const { client } = bench;
+  const task = await client.runTask({ checks: ['node check.js'] });
+  const taskId = task.id;
+  return {
+    ...bench,
+    task,
+    act: (action, params = {}) => client.call(`tasks.${action}`, { taskId, ...params }),
+    drive: async (action, params = {}) => (
+      await client.call(`tasks.${action}`, { taskId, ...params }),
+      client.settled(taskId)
+    ),
+    text: async (artifact) =>
+      Buffer.concat(await Array.fromAsync(readArtifact(client.peer, taskId, artifact))).toString(),
+  };
+}
+
+test.each([true, false])('a recheck runs on the accepted hunks and the present files (git: %s)', async (git) => {
+  const { task, act, drive, text, project, model } = await taskOnNotes([editLine(3), editLine(35, 'bad')], { git });
+  expect(task.verdict).toBe('failed');
+  const excluded = { files: [], hunks: [task.changes[0].hunks[1].id] };
+  expect(await act('choose', { excluded })).toMatchObject({ excluded, verdict: 'notRun', checks: [{ stale: true }] });
+
+  project.write('notes.txt', numberedLines({ 20: 'mine' }));
+  const requests = model.requests.length;
+  const rechecked = await drive('recheck');
+  expect(rechecked).toMatchObject({ status: 'awaitingPatchApproval', verdict: 'passed', tree: task.tree, error: null });
+  expect(await text(rechecked.checks[0].output)).toBe('task,mine\n');
+  expect(model.requests).toHaveLength(requests);
+  expect(project.read('notes.txt')).toBe(numberedLines({ 20: 'mine' }));
+
+  expect((await act('choose', { excluded: { files: [], hunks: [] } })).verdict).toBe('failed');
+  await act('choose', { excluded });
+  expect(await act('apply')).toMatchObject({ status: 'completed', excluded, verdict: 'passed' });
+  expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task', 20: 'mine' }));
+});
+
+test('applying a named part records what was left out, and a bad choice changes nothing', async () => {
+  const { act } = await taskOnNotes([editLine(3), create('a.txt')]);
+  await expect(act('choose', { excluded: { files: ['b.txt'], hunks: [] } })).rejects.toThrow('no file or hunk "b.txt"');
+  await expect(act('apply', { files: ['b.txt'] })).rejects.toMatchObject({ code: 'INVALID_INPUT' });
+  expect((await act('get')).excluded).toEqual({ files: [], hunks: [] });
+  await act('choose', { excluded: { files: ['a.txt', 'notes.txt'], hunks: [] } });
+  await expect(act('apply')).rejects.toThrow('Every file');
+  expect(await act('apply', { files: ['./a.txt'] })).toMatchObject({
+    applied: ['a.txt'],
+    excluded: { files: ['notes.txt'] },
+    verdict: 'notRun',
+  });
+});
+
+test("a resolution keeps the file's own style, never overwrites a later save, and can be rolled back and redone", async () => {
+  const notes = (changes = {}) => `\ufeff${numberedLines(changes, '\r\n')}`;
+  const { act, drive, text, project } = await taskOnNotes([editLine(3), editLine(35), create('a.txt')], {
+    notes: notes(),
+  });
+  project.write('notes.txt', notes({ 3: 'mine' }));
+  project.write('a.txt', 'also mine\n');
+  expect(await drive('recheck')).toMatchObject({ status: 'awaitingPatchApproval', error: { code: 'PATCH_CONFLICT' } });
+
+  const sides = await act('conflict', { path: 'notes.txt' });
+  expect(await Promise.all([sides.base, sides.current, sides.proposed].map(text))).toEqual([
+    notes(),
+    notes({ 3: 'mine' }),
+    notes({ 3: 'task', 35: 'task' }),
+  ]);
+  expect(await text(sides.merged)).toBe(
+    numberedLines({ 3: '<<<<<<< yours\nmine\n=======\ntask\n>>>>>>> task', 35: 'task' }),
+  );
+  const resolutions = [
+    { path: 'notes.txt', currentHash: sides.currentHash, text: numberedLines({ 3: 'both', 35: 'task' }) },
+    { path: 'a.txt', currentHash: (await act('conflict', { path: 'a.txt' })).currentHash },
+  ];
+
+  project.write('notes.txt', notes({ 3: 'mine', 20: 'saved since' }));
+  await expect(act('apply', { resolutions })).rejects.toMatchObject({
+    code: 'PATCH_CONFLICT',
+    context: { paths: ['notes.txt'] },
+  });
+  expect(project.read('a.txt')).toBe('also mine\n');
+  project.write('notes.txt', notes({ 3: 'mine' }));
+  await act('apply', { resolutions });
+  expect([project.read('notes.txt'), project.read('a.txt')]).toEqual([notes({ 3: 'both', 35: 'task' }), 'new\n']);
+
+  const preview = await act('previewRollback');
+  expect(preview.files).toMatchObject([{ path: 'a.txt', operation: 'modify' }, { path: 'notes.txt' }]);
+  expect(await text(preview.files[0].after)).toBe('also mine\n');
+  expect(project.read('a.txt')).toBe('new\n');
+  await act('rollback');
+  expect([project.read('notes.txt'), project.read('a.txt')]).toEqual([notes({ 3: 'mine' }), 'also mine\n']);
+
+  project.write('notes.txt', notes({ 3: 'mine', 20: 'later' }));
+  expect((await act('reapply')).status).toBe('completed');
+  expect(project.read('notes.txt')).toBe(notes({ 3: 'both', 20: 'later', 35: 'task' }));
+  project.write('a.txt', 'changed again\n');
+  expect(await act('previewRollback')).toEqual({ files: [], conflicts: ['a.txt'] });
+});
+
+test('an update carries the accepted part onto the present files, has conflicts redone, and can be undone', async () => {
+  const coder = [
+    editLine(3),
+    create('ignored.txt'),
+    create('unwanted.txt'),
+    says('Done.'),
+    edits('notes.txt', 'mine', 'mine and task'),
+  ];
+  const { task, act, drive, project, model } = await taskOnNotes(coder);
+  await act('choose', { excluded: { files: ['unwanted.txt'], hunks: [] } });
+  project.write('notes.txt', numberedLines({ 3: 'mine' }));
+  const updated = await drive('update');
+  expect([updated.verdict, paths(updated)]).toEqual(['passed', ['ignored.txt', 'notes.txt']]);
+  expect(model.transcript('coder')).toMatch(/without your change: notes\.txt\.[^]*\+task/);
+
+  const { number } = (await act('checkpoints')).find(({ reason }) => reason === 'beforeUpdate');
+  expect((await act('rewind', { checkpoint: number })).tree).toBe(task.tree);
+  expect((await act('refresh')).changes).toEqual(task.changes);
+  await act('rewind', { checkpoint: (await act('checkpoints')).at(-1).number });
+  await act('apply');
+  expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'mine and task' }));
+});
+
+test('a rewind takes back files and conversation, also from the middle of a turn, and can be undone', async () => {
+  const stalled = stall();
+  const coder = [editLine(3), says('First turn.'), create('a.txt'), stalled.step, says('Third turn.')];
+  const { task, act, drive, model, client } = await taskOnNotes(coder);
+  await act('send', { text: 'Add a file.', about: { hunk: task.changes[0].hunks[0].id } });
+  await stalled.reached;
+  expect(model.transcript('coder')).toMatch(/Rewrite your change in notes\.txt:1-6.*\nAdd a file\./);
+  await act('pause');
+  fs.writeFileSync(path.join(task.worktree, 'by-hand.txt'), 'mine\n');
+
+  const rewound = await act('rewind', { checkpoint: 1 });
+  expect(rewound).toMatchObject({
+    status: 'awaitingPatchApproval',
+    tree: task.tree,
+    verdict: 'passed',
+    review: task.review,
+    summary: 'First turn.',
+  });
+  expect(fs.readdirSync(task.worktree).filter((name) => name.endsWith('.txt'))).toEqual(['notes.txt']);
+  await drive('send', { text: 'Why this?', about: { path: 'notes.txt', line: 3 } });
+  expect(model.transcript('coder')).toMatch(/First turn\.\nA comment on notes\.txt:3.*\nWhy this\?$/);
+
+  const { undo } = (await client.events(task.id)).find(({ type }) => type === 'rewound');
+  const undone = await act('rewind', { checkpoint: undo });
+  expect(undone.changes.map(({ path, editedByHand }) => [path, editedByHand])).toEqual([
+    ['a.txt', undefined],
+    ['by-hand.txt', true],
+    ['notes.txt', undefined],
+  ]);
+  expect(fs.readFileSync(path.join(task.worktree, 'by-hand.txt'), 'utf8')).toBe('mine\n');
+  await expect(act('rewind', { checkpoint: 99 })).rejects.toThrow('no checkpoint 99');
+});
+
+test('each file has its reason and its step, and restoring one tells the coder', async () => {
+  const coder = [
+    create('./a.txt', { reason: 'For the list.' }),
+    calls('rename_file', { from: 'notes.txt', to: 'moved.txt' }),
+  ];
+  const { task, act, drive, model } = await taskOnNotes(coder);
+  expect(task.changes[0]).toMatchObject({ path: 'a.txt', reason: 'For the list.', step: 1 });
+  const restored = await act('restore', { path: 'moved.txt' });
+  expect([paths(restored), restored.verdict]).toEqual([['a.txt'], 'notRun']);
+  expect((await drive('send', { text: 'Go on.' })).verdict).toBe('passed');
+  expect(model.transcript('coder')).toContain('I have undone your change to moved.txt');
+});
+
+test('a plan says how many files are uncommitted, and its approval can leave them out', async () => {
+  const { client, project } = await startBench({
+    files: { 'notes.txt': numberedLines() },
+    script: { planner: [plan], coder: [editLine(3)] },
+  });
+  project.write('draft.md', 'Not committed\n');
+  const { id: taskId, waitingFor } = await client.runTask({ approvePlan: false });
+  expect(waitingFor).toMatchObject({ kind: 'plan', uncommitted: 1 });
+  await client.call('tasks.approve', { taskId, base: 'head' });
+  const { base, worktree } = await client.settled(taskId);
+  expect([base, fs.existsSync(path.join(worktree!, 'draft.md'))]).toEqual(['head', false]);
+});
