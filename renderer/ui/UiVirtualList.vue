@@ -1,16 +1,18 @@
 <script setup lang="ts" generic="Item">
 import { useVirtualizer } from '@tanstack/vue-virtual';
-import { computed, useTemplateRef } from 'vue';
+import { computed, useTemplateRef, watch } from 'vue';
 
 /** Rows drawn beyond each edge, so that the keyboard always has a next row to move to. */
 const OVERSCAN_ROWS = 10;
 
-const { items, rowHeight, keyOf } = defineProps<{
+const { items, rowHeight, keyOf, inSight } = defineProps<{
   items: readonly Item[];
   /** In pixels. */
   rowHeight: number;
   keyOf: (item: Item) => string | number;
   label: string;
+  /** The index of a row to scroll to. */
+  inSight?: number;
 }>();
 defineSlots<{ default(props: { item: Item }): unknown }>();
 
@@ -29,6 +31,10 @@ const rows = computed(() =>
     return item === undefined ? [] : [{ item, index, start }];
   }),
 );
+
+watch([viewport, () => inSight], () => inSight !== undefined && virtualizer.value.scrollToIndex(inSight), {
+  flush: 'post',
+});
 
 function moveFocus(event: KeyboardEvent, direction: 'previousElementSibling' | 'nextElementSibling'): void {
   (event.target as HTMLElement).closest('li')?.[direction]?.querySelector<HTMLElement>('a, button')?.focus();

@@ -1,21 +1,20 @@
 <script setup lang="ts">
+import type { Change } from '@shared/domain/changes';
 import type { Task } from '@shared/domain/task';
-import { FileDiff as FileDiffIcon, FileMinus, FilePen, FilePlus, FileSymlink } from '@lucide/vue';
-import { computed } from 'vue';
+import { FileDiff as FileDiffIcon, Pilcrow } from '@lucide/vue';
 import { t } from '../../locales';
 import UiBoundary from '../../ui/UiBoundary.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
+import ChangeSummary from './ChangeSummary.vue';
+import type { Choices } from './choices';
 import FileDiff from './FileDiff.vue';
-import LineCounts from './LineCounts.vue';
+import FileHeader from './FileHeader.vue';
+import FileRow from './FileRow.vue';
 import { useChangeView } from './store';
 
-const { task } = defineProps<{ task: Task }>();
+defineProps<{ task: Task; chosen: Change | undefined; choices: Choices }>();
 const view = useChangeView();
-const chosen = computed(() => task.changes.find(({ path }) => path === view.place?.path) ?? task.changes[0]);
-
-const icons = { create: FilePlus, modify: FilePen, delete: FileMinus, rename: FileSymlink };
-const tones = { create: 'success', modify: 'neutral', delete: 'danger', rename: 'accent' };
 </script>
 
 <template>
@@ -26,33 +25,29 @@ const tones = { create: 'success', modify: 'neutral', delete: 'danger', rename: 
     :hint="t(task.mode === 'review' ? 'changes.noneToReview' : 'changes.noneHint')"
   />
   <template v-else>
+    <ChangeSummary :task />
     <div class="files">
       <UiVirtualList
         v-slot="{ item }"
         :items="task.changes"
         :row-height="28"
         :key-of="({ path }) => path"
+        :in-sight="task.changes.indexOf(chosen)"
         :label="t('changes.files')"
       >
-        <button
-          class="row item"
+        <FileRow
+          :change="item"
+          :choices
           :aria-current="item.path === chosen.path"
-          :title="item.path"
           @click="view.show({ path: item.path })"
-        >
-          <component :is="icons[item.operation]" class="toned" :data-tone="tones[item.operation]" />
-          <span class="truncate grow"
-            ><span v-if="item.from" class="muted">{{ item.from }} → </span>{{ item.path }}</span
-          >
-          <span v-if="item.operation !== 'modify'" class="muted small fixed">{{
-            t(`changes.operations.${item.operation}`)
-          }}</span>
-          <span v-if="item.binary" class="muted small fixed">{{ t('changes.binary') }}</span>
-          <LineCounts v-else :additions="item.additions" :deletions="item.deletions" />
-        </button>
+        />
       </UiVirtualList>
     </div>
-    <UiBoundary><FileDiff :task :path="chosen.path" /></UiBoundary>
+    <FileHeader :task :change="chosen" :choices />
+    <UiBoundary><FileDiff :task :path="chosen.path" :choices /></UiBoundary>
+    <p v-if="view.ignoreWhitespace" class="row muted small whitespace">
+      <Pilcrow />{{ t(task.mode === 'review' ? 'whitespace.ignored' : 'whitespace.stillApplied') }}
+    </p>
   </template>
 </template>
 
@@ -60,8 +55,16 @@ const tones = { create: 'success', modify: 'neutral', delete: 'danger', rename: 
 .files {
   display: flex;
   flex: none;
-  max-height: min(166px, 35%);
+  max-height: min(166px, 24%);
   padding: 6px 8px;
   border-bottom: 1px solid var(--border);
+}
+
+.whitespace {
+  flex: none;
+  margin-top: auto;
+  padding: 5px 16px;
+  border-top: 1px solid var(--border);
+  background: var(--sunken);
 }
 </style>

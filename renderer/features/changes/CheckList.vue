@@ -8,9 +8,15 @@ import type { Run } from '../conversation/entries';
 import RunRow from '../conversation/RunRow.vue';
 
 const { task, runs } = defineProps<{ task: Task; runs: Run[] }>();
-const rows = computed(() =>
-  task.checkCommands.map((command) => ({ command, run: runs.findLast((run) => run.check && run.command === command) })),
-);
+
+/** The run that counts for the accepted part, which need not be the latest. One under way is about to replace it. */
+function runOf(command: string): Run | undefined {
+  const running = runs.findLast((run) => run.check && run.command === command && run.progress === 'running');
+  const result = task.checks.find((check) => check.command === command);
+  return running ?? runs.find(({ runId }) => runId === result?.runId);
+}
+
+const rows = computed(() => task.checkCommands.map((command) => ({ command, run: runOf(command) })));
 </script>
 
 <template>

@@ -5,14 +5,32 @@ import { t } from '../../locales';
 import type { Monaco } from './load-monaco';
 import { useChangeView } from './store';
 
-const { monaco, path, before, after } = defineProps<{ monaco: Monaco; path: string; before: string; after: string }>();
+const { monaco, path, before, after, ignoreWhitespace, unfolded } = defineProps<{
+  monaco: Monaco;
+  path: string;
+  before: string;
+  after: string;
+  ignoreWhitespace?: boolean;
+  /** Shows the long stretches without a change too. */
+  unfolded?: boolean;
+}>();
+/** Drawn over the diff, anew for each text. It takes over the scrolling to the first change. */
+const slots = defineSlots<{ default?(props: { viewer: editor.ICodeEditor; changedLines: number[] }): unknown }>();
 const view = useChangeView();
 const container = useTemplateRef('container');
 const diff = shallowRef<editor.IStandaloneDiffEditor>();
 // Side by side, wrapped lines would be too short to read.
 const layout = computed(
-  () => ({ renderSideBySide: view.sideBySide, wordWrap: view.sideBySide ? 'off' : 'on' }) as const,
+  () =>
+    ({
+      renderSideBySide: view.sideBySide,
+      wordWrap: view.sideBySide ? 'off' : 'on',
+      ignoreTrimWhitespace: ignoreWhitespace,
+      hideUnchangedRegions: { enabled: !unfolded, contextLineCount: 6, minimumLineCount: 8 },
+    }) as const,
 );
+/** Null until the text on show has been compared. */
+const changedLines = shallowRef<number[] | null>(null);
 let shown: editor.IDiffEditorViewModel | undefined;
 
 function release(viewModel: editor.IDiffEditorViewModel | undefined): void {
@@ -22,19 +40,22 @@ function release(viewModel: editor.IDiffEditorViewModel | undefined): void {
 }
 
 function revealPlace(): void {
-  if (!diff.value || view.place?.path !== path || !view.place.line) diff.value?.revealFirstDiff();
-  else monaco.showLine(diff.value, view.place.line);
+  if (diff.value && view.place?.path === path && view.place.line) monaco.showLine(diff.value, view.place.line);
+  else if (!slots.default) diff.value?.revealFirstDiff();
 }
 
 async function showFile(): Promise<void> {
   if (!diff.value) return;
+  changedLines.value = null;
   const [original, modified] = [monaco.createModel(path, before), monaco.createModel(path, after)];
   const [previous, next] = [shown, diff.value.createViewModel({ original, modified })];
   diff.value.setModel((shown = next));
   diff.value.updateOptions(monaco.gutterFor(original, modified));
   release(previous);
   await next.waitForDiff();
-  if (shown === next) revealPlace();
+  if (shown !== next) return;
+  changedLines.value = diff.value.getLineChanges()?.map((lines) => lines.modifiedStartLineNumber) ?? [];
+  revealPlace();
 }
 
 watchEffect(() => diff.value?.updateOptions(layout.value));
@@ -47,9 +68,6 @@ onMounted(() => {
     ...monaco.viewerOptions,
     ...layout.value,
     useInlineViewWhenSpaceIsLimited: false,
-    // Whitespace is part of what gets applied.
-    ignoreTrimWhitespace: false,
-    hideUnchangedRegions: { enabled: true, contextLineCount: 6, minimumLineCount: 8 },
     renderOverviewRuler: false,
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
@@ -67,5 +85,20 @@ onBeforeUnmount(() => {
 </script>
 
 <template>
-  <div ref="container" />
+  <div class="viewer">
+    <div ref="container" class="editor" />
+    <slot v-if="diff && changedLines" :viewer="diff.getModifiedEditor()" :changed-lines />
+  </div>
 </template>
+
+<style scoped>
+.viewer {
+  position: relative;
+}
+
+.editor {
+  position: absolute;
+  inset: 0;
+  isolation: isolate;
+}
+</style>

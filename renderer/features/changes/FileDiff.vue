@@ -2,17 +2,22 @@
 import { readArtifact } from '@shared/api/paging';
 import type { Task } from '@shared/domain/task';
 import { FileX } from '@lucide/vue';
-import { watchEffect } from 'vue';
+import { computed, watchEffect } from 'vue';
 import { t } from '../../locales';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { type Broker, useFetched } from '../connection/fetched';
 import { useSettings } from '../settings/store';
+import type { Choices } from './choices';
 import DiffEditor from './DiffEditor.vue';
+import { hunkAt } from './hunks';
 import { loadMonaco } from './load-monaco';
+import ReviewLayer from './ReviewLayer.vue';
+import { useChangeView } from './store';
 import WholeFile from './WholeFile.vue';
 
-const { task, path } = defineProps<{ task: Task; path: string }>();
+const { task, path } = defineProps<{ task: Task; path: string; choices: Choices }>();
+const view = useChangeView();
 const settings = useSettings();
 
 async function readText(broker: Broker, artifact: string | null): Promise<string | null> {
@@ -35,6 +40,12 @@ const file = useFetched(
   () => task.tree,
 );
 
+// The last file stays on show while the next one loads.
+const change = computed(() => task.changes.find((each) => each.path === file.value?.shownPath));
+const hasFindingOutsideHunks = computed(() =>
+  task.review?.findings.some((finding) => finding.path === change.value?.path && !hunkAt(change.value, finding.line)),
+);
+
 watchEffect(() => file.value?.monaco.editor.setTheme(settings.isDark ? 'dark' : 'light'));
 </script>
 
@@ -47,14 +58,27 @@ watchEffect(() => file.value?.monaco.editor.setTheme(settings.isDark ? 'dark' : 
       :hint="t('changes.notShownHint')"
     />
     <section v-else class="file-diff" :aria-label="t('changes.diffOf', { path: shownPath })">
-      <DiffEditor v-if="before !== null && after !== null" :monaco :path="shownPath" :before :after />
+      <DiffEditor
+        v-if="before !== null && after !== null"
+        v-slot="{ viewer, changedLines }"
+        :monaco
+        :path="shownPath"
+        :before
+        :after
+        :ignore-whitespace="view.ignoreWhitespace"
+        :unfolded="view.ignoreWhitespace || hasFindingOutsideHunks"
+      >
+        <ReviewLayer v-if="change" :task :change :choices :viewer :changed-lines />
+      </DiffEditor>
       <WholeFile
         v-else
+        v-slot="{ viewer }"
         :monaco
         :path="shownPath"
         :text="after ?? before ?? ''"
         :side="after === null ? 'before' : 'after'"
-      />
+        ><ReviewLayer v-if="change" :task :change :choices :viewer
+      /></WholeFile>
     </section>
   </UiResource>
 </template>
@@ -63,7 +87,6 @@ watchEffect(() => file.value?.monaco.editor.setTheme(settings.isDark ? 'dark' : 
 .file-diff {
   flex: 1;
   min-height: 0;
-  padding-top: 6px;
   overflow: hidden;
 
   & > div {

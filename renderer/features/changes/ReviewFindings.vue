@@ -1,10 +1,9 @@
 <script setup lang="ts">
 import type { Review } from '@shared/domain/review';
 import type { Task } from '@shared/domain/task';
-import { t } from '../../locales';
-import { severityTones } from '../../ui/tone';
-import UiBadge from '../../ui/UiBadge.vue';
 import UiMarkdown from '../../ui/UiMarkdown.vue';
+import FindingText from './FindingText.vue';
+import ReviewNotes from './ReviewNotes.vue';
 import { useChangeView } from './store';
 
 defineProps<{ task: Task; review: Review }>();
@@ -13,26 +12,19 @@ const view = useChangeView();
 
 <template>
   <UiMarkdown :text="review.summary" />
+  <ReviewNotes :review />
   <ul v-if="review.findings.length" class="stack">
-    <li
-      v-for="({ severity, path, line, message, trigger, suggestion }, index) in review.findings"
-      :key="index"
-      class="stack tight finding"
-    >
-      <div class="row">
-        <UiBadge :tone="severityTones[severity]">{{ t(`review.severities.${severity}`) }}</UiBadge>
+    <li v-for="(finding, index) in review.findings" :key="index" class="finding">
+      <FindingText :finding>
         <button
-          v-if="task.changes.some((change) => change.path === path)"
+          v-if="task.changes.some((change) => change.path === finding.path)"
           class="link code truncate"
-          @click="view.show({ path, line })"
+          @click="view.show({ path: finding.path, line: finding.line })"
         >
-          {{ path }}:{{ line }}
+          {{ finding.path }}:{{ finding.line }}
         </button>
-        <code v-else class="muted truncate">{{ path }}:{{ line }}</code>
-      </div>
-      <UiMarkdown :text="message" />
-      <p v-if="trigger" class="muted verbatim">{{ t('review.trigger', { text: trigger }) }}</p>
-      <p v-if="suggestion" class="muted verbatim">{{ t('review.suggestion', { text: suggestion }) }}</p>
+        <code v-else class="muted truncate">{{ finding.path }}:{{ finding.line }}</code>
+      </FindingText>
     </li>
   </ul>
 </template>

@@ -12,9 +12,12 @@ const { monaco, path, text, side } = defineProps<{
   text: string;
   side: 'before' | 'after';
 }>();
+/** Drawn over the file, anew for each text. */
+defineSlots<{ default?(props: { viewer: editor.ICodeEditor }): unknown }>();
 const view = useChangeView();
 const container = useTemplateRef('container');
 const viewer = shallowRef<editor.IStandaloneCodeEditor>();
+const modelId = shallowRef<string>();
 
 watchEffect((onCleanup) => {
   if (!viewer.value) return;
@@ -23,6 +26,7 @@ watchEffect((onCleanup) => {
   model.deltaDecorations([], [{ range: model.getFullModelRange(), options: { isWholeLine: true, className } }]);
   viewer.value.setModel(model);
   viewer.value.updateOptions({ ...monaco.gutterFor(model), ariaLabel: t(`changes.${side}`) });
+  modelId.value = model.id;
   onCleanup(() => model.dispose());
 });
 
@@ -37,5 +41,20 @@ onBeforeUnmount(() => viewer.value?.dispose());
 </script>
 
 <template>
-  <div ref="container" />
+  <div class="viewer">
+    <div ref="container" class="editor" />
+    <div v-if="viewer && modelId" :key="modelId"><slot :viewer /></div>
+  </div>
 </template>
+
+<style scoped>
+.viewer {
+  position: relative;
+}
+
+.editor {
+  position: absolute;
+  inset: 0;
+  isolation: isolate;
+}
+</style>

@@ -42,6 +42,8 @@ export function showLine(viewer: editor.IEditor, line: number): void {
 export const viewerOptions: editor.IEditorOptions = {
   readOnly: true,
   domReadOnly: true,
+  // A read-only text area wakes no input method, which would swallow the review's keys.
+  editContext: false,
   automaticLayout: true,
   overviewRulerLanes: 0,
   overviewRulerBorder: false,

@@ -5,18 +5,33 @@ import { useStored } from '../../ui/stored';
 export interface Place {
   path: string;
   line?: number;
+  hunk?: string;
 }
 
 /** What the change column shows. The conversation's findings steer it too. */
 export const useChangeView = defineStore('changeView', () => {
   const tab = ref<'files' | 'checks' | 'review'>('files');
   const place = shallowRef<Place | null>(null);
+  /** The hunk that the keys act on. A click moves it without scrolling, so it is apart from `place`. */
+  const hunk = ref<string>();
+  /** The line of the changed file that the cursor is on. */
+  const line = ref<number>();
   const sideBySide = useStored('diff.sideBySide', false);
+  const summaryOpen = useStored('diff.summaryOpen', false);
+  /** Never carried to another task, where it could hide a change that matters. */
+  const ignoreWhitespace = ref(false);
 
   function show(target: Place | null): void {
     tab.value = 'files';
     place.value = target;
+    hunk.value = target?.hunk;
+    line.value = target?.line;
   }
 
-  return { tab, place, sideBySide, show, reset: () => show(null) };
+  function reset(): void {
+    show(null);
+    ignoreWhitespace.value = false;
+  }
+
+  return { tab, place, hunk, line, sideBySide, summaryOpen, ignoreWhitespace, show, reset };
 });

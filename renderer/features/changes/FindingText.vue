@@ -1,0 +1,21 @@
+<script setup lang="ts">
+import type { Finding } from '@shared/domain/review';
+import { t } from '../../locales';
+import { severityTones } from '../../ui/tone';
+import UiBadge from '../../ui/UiBadge.vue';
+import UiMarkdown from '../../ui/UiMarkdown.vue';
+
+defineProps<{ finding: Finding }>();
+</script>
+
+<template>
+  <div class="stack tight">
+    <div class="row">
+      <UiBadge :tone="severityTones[finding.severity]">{{ t(`review.severities.${finding.severity}`) }}</UiBadge>
+      <slot />
+    </div>
+    <UiMarkdown :text="finding.message" />
+    <p v-if="finding.trigger" class="muted verbatim">{{ t('review.trigger', { text: finding.trigger }) }}</p>
+    <p v-if="finding.suggestion" class="muted verbatim">{{ t('review.suggestion', { text: finding.suggestion }) }}</p>
+  </div>
+</template>
