@@ -46,8 +46,13 @@ export const taskHandlers: HandlerFactory<
       present(await actions.decide('reject', await about(params), (task) => reject(task, params.message ?? ''))),
     'tasks.answer': async (params) =>
       present(await actions.decide('answer', await about(params), (task) => answer(task, params.answers))),
-    'tasks.send': async (params) =>
-      present(await actions.decide('send', await about(params), (task) => send(task, params.text, params.about))),
+    'tasks.send': async (params) => {
+      const request = await about(params);
+      const followUp = await actions.followUp(request, params.text);
+      return present(
+        followUp ?? (await actions.decide('send', request, (task) => send(task, params.text, params.about))),
+      );
+    },
     'tasks.resume': async (params) => present(await actions.decide('resume', await about(params), resume)),
     'tasks.pause': async (params) => present(await actions.pause(await about(params))),
     'tasks.cancel': async (params) => present(await actions.cancel(await about(params))),

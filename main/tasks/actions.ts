@@ -8,6 +8,7 @@ import { recordHandEdits, recordWorkSoFar } from './changes';
 import { choiceKey, choose } from './choice';
 import type { TaskContext, TaskServices } from './context';
 import type { Engine } from './engine';
+import { createFollowUp } from './follow-up';
 import type { TaskRef } from './ledger';
 import { loadRecord, type TaskRecord } from './record';
 import type { TaskChange } from './task-change';
@@ -96,6 +97,16 @@ export class TaskActions {
       await rollBackTask(context, await context.ledger.read(request.ref));
       this.engine.forget(request.ref);
     });
+  }
+
+  /** Returns null, and does nothing, unless the task is applied. */
+  async followUp({ caller, ref }: ActionRequest, text: string): Promise<TaskRecord | null> {
+    const earlier = await this.services.ledger.read(ref);
+    if (earlier.row.status !== 'completed' || earlier.row.applied === null) return null;
+    requireAction(earlier, caller.identity.role, 'send');
+    const next = await createFollowUp(this.services, caller, earlier, text);
+    this.engine.wake(next, caller);
+    return this.services.ledger.read(next);
   }
 
   refresh(request: ActionRequest): Promise<TaskRecord> {

@@ -24,7 +24,7 @@ const stateAllows: Record<TaskAction, (row: TaskRow, patch: PatchRow | null) => 
   send: (row) =>
     row.mode !== 'review' &&
     row.writing === null &&
-    (!isEnded(row.status) || isResumable(row) || (row.status === 'completed' && row.mode === 'analyze')),
+    (!isEnded(row.status) || isResumable(row) || row.status === 'completed'),
   pause: ({ status }) => isRunning(status),
   resume: isResumable,
   cancel: ({ status }) => canMove(status, 'cancelled'),

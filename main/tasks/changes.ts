@@ -3,6 +3,7 @@ import type { Change } from '@shared/domain/changes';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { annotate } from './annotations';
 import { execScope, type TaskContext } from './context';
+import { warnOfOverlaps } from './overlaps';
 import type { TaskChange } from './task-change';
 
 export function announceChanges(task: TaskChange, changes: Change[]): void {
@@ -31,6 +32,7 @@ export async function recordChanges(context: TaskContext, { byHand = false } = {
     await patches.insert({ taskId: ref.id, version, tree, baseTree, changes, review: null, createdAt: task.time });
     task.row.patchVersion = version;
     announceChanges(task, changes);
+    if (task.row.worktree) await warnOfOverlaps(task, changes, record.patch?.changes ?? []);
   });
   return tree;
 }

@@ -1,6 +1,5 @@
 import type { Checkpoint } from '@shared/domain/checkpoint';
 import { clipEnd } from '@shared/domain/clip';
-import type { Message } from '@shared/domain/conversation';
 import { ForgeError } from '@shared/errors';
 import { LessThan } from 'typeorm';
 import type { CheckpointRow } from '../store/rows';
@@ -36,18 +35,6 @@ export async function saveCheckpoint(task: TaskChange, reason: Checkpoint['reaso
   return checkpoint.number;
 }
 
-/** A conversation can be saved in the middle of a reply's calls, and a provider refuses one that lacks a result. */
-function missingResults(messages: Message[]): Message[] {
-  const start = messages.findLastIndex(({ kind }) => kind === 'assistant');
-  const reply = messages[start];
-  if (reply?.kind !== 'assistant') return [];
-  const text =
-    'CANCELLED: This call was not finished, because the user rewound the task. Look at the files before you repeat it.';
-  return reply.calls
-    .slice(messages.length - start - 1)
-    .map(({ id, name }) => ({ kind: 'tool', callId: id, name, text, isError: true }));
-}
-
 /** Goes on in a copy of the conversation as it was, so that the log stays append-only and the rewind can be undone. */
 async function forkThread(
   task: TaskChange,
@@ -60,7 +47,7 @@ async function forkThread(
     { order: { position: 'ASC' } },
   );
   for (const message of kept) await messages.insert({ ...message, thread: name });
-  for (const result of missingResults(kept.map(({ content }) => content))) await task.appendMessage(name, result);
+  await task.answerOpenCalls(name);
   task.row.coderThread = name;
 }
 

@@ -1,11 +1,19 @@
+import { availableParallelism } from 'node:os';
 import { type Command, formatCommand } from '@shared/domain/command-line';
+import type { Check } from '@shared/domain/project';
 import type { CheckKind } from '@shared/domain/vocabulary';
 import { type ErrorData, toErrorData } from '@shared/errors';
 import { type CommandOutcome, type ExecScope, outputArtifact } from '@shared/workers/exec';
 import { readSettings } from '../settings';
 import { recordChanges } from './changes';
 import { execScope, type TaskRun } from './context';
+import type { TaskRecord } from './record';
+import { RunSlots } from './run-slots';
 import type { TaskChange } from './task-change';
+
+/** For all tasks and tenants. A test runner uses every core it finds, so checks that all ran at once would time out. */
+const checkSlots = new RunSlots();
+checkSlots.setLimit(Math.max(1, Math.floor(availableParallelism() / 2)));
 
 interface CommandRequest extends Command {
   cwd?: string;
@@ -63,13 +71,15 @@ async function treeNow(run: TaskRun, scope?: ExecScope): Promise<string> {
   return scope ? (await run.exec.call('snapshot', { scope })).tree : recordChanges(run);
 }
 
-/** Runs a command that has been allowed, and records it. One of the task's checks counts as a check whoever asks. */
-export async function runCommand(run: TaskRun, request: CommandRequest): Promise<CommandReport> {
+async function runNow(
+  run: TaskRun,
+  record: TaskRecord,
+  request: CommandRequest,
+  check?: Check,
+): Promise<CommandReport> {
   const { ledger, store, ref, exec, signal } = run;
   const { program, args, cwd = '.', callId, timeoutSeconds = Infinity } = request;
-  const record = await ledger.read(ref);
   const command = formatCommand(request);
-  const check = cwd === '.' ? record.row.options.checks.find((known) => formatCommand(known) === command) : undefined;
   const { commandTimeoutSeconds } = await store.transact(ref.tenant, readSettings);
   const timeoutMs = Math.ceil(Math.min(timeoutSeconds, commandTimeoutSeconds) * 1000);
 
@@ -100,4 +110,20 @@ export async function runCommand(run: TaskRun, request: CommandRequest): Promise
     await ledger.change(ref, (task) => finishCommandRun(task, number, ending));
     throw error;
   }
+}
+
+/** Runs a command that has been allowed, and records it. One of the task's checks counts as a check whoever asks. */
+export async function runCommand(run: TaskRun, request: CommandRequest): Promise<CommandReport> {
+  const { ledger, ref, signal } = run;
+  const record = await ledger.read(ref);
+  const command = formatCommand(request);
+  const check = record.row.options.checks.find((known) => formatCommand(known) === command);
+  if (!check || (request.cwd ?? '.') !== '.') return runNow(run, record, request);
+
+  if (checkSlots.isFull) {
+    const message = `${command} waits for the checks of other tasks. Its time limit starts when it runs.`;
+    await ledger.change(ref, (task) => task.emit({ type: 'notice', notice: 'checksQueued', message }));
+  }
+  const freeSlot = await checkSlots.take(signal);
+  return runNow(run, record, request, check).finally(freeSlot);
 }

@@ -15,6 +15,7 @@ import { refuseViewer } from './allowed-actions';
 import type { TaskServices } from './context';
 import type { TaskRef } from './ledger';
 import { renewedAllowance } from './limits';
+import type { TaskChange } from './task-change';
 import { requireWritable } from './user-files';
 
 const MAX_TITLE_LENGTH = 80;
@@ -33,6 +34,7 @@ export async function createTask(
   { store, ledger }: TaskServices,
   caller: Caller,
   request: Params<BrokerProtocol, 'tasks.create'>,
+  followUp?: { continues: string; prepare(task: TaskChange): Promise<void> },
 ): Promise<TaskRef> {
   const { tenant, user, role } = caller.identity;
   const { mode = 'execute', approval = 'balanced', base = 'current' } = request;
@@ -89,8 +91,9 @@ export async function createTask(
     createdAt: now,
     updatedAt: now,
   };
-  await ledger.create(tenant, row, (task) => {
-    task.emit({ type: 'session-started', goal, mode });
+  await ledger.create(tenant, row, async (task) => {
+    task.emit({ type: 'session-started', goal, mode, continues: followUp?.continues });
+    await followUp?.prepare(task);
     task.moveTo('queued');
   });
   return { tenant, id: row.id };

@@ -105,6 +105,8 @@ export async function send(task: TaskChange, given: string, place?: Place): Prom
     throw new ForgeError('INVALID_INPUT', 'The message is empty.', {
       detail: 'Write what you want to tell the model.',
     });
+  if (row.applied !== null)
+    throw new ForgeError('INVALID_TASK_STATE', 'The task was applied just now.', { detail: 'Send the message again.' });
   const about = place && describePlace(await loadRecord(task.tables, row), place);
   const message = about ? `${about.preface}\n${text}` : text;
   if (row.status === 'clarifying') return answer(task, [message]);

@@ -70,7 +70,7 @@ export class Ledger {
     return this.commit(ref, (tables) => getRow(tables, ref.id), work);
   }
 
-  create(tenant: string, fields: Omit<TaskRow, 'number'>, work: (task: TaskChange) => void): Promise<void> {
+  create(tenant: string, fields: Omit<TaskRow, 'number'>, work: (task: TaskChange) => Promise<void>): Promise<void> {
     const insert = async ({ tasks }: Tables): Promise<TaskRow> => {
       const row = { ...fields, number: ((await tasks.first({}, { number: 'DESC' }))?.number ?? 0) + 1 };
       await tasks.insert(row);

@@ -60,4 +60,17 @@ export class TaskChange {
     const position = ((await this.lastMessage(thread))?.position ?? -1) + 1;
     await this.tables.messages.insert({ taskId: this.row.id, thread, position, content, createdAt: this.time });
   }
+
+  /** A conversation can be copied in the middle of a reply's calls, and a provider refuses a call without a result. */
+  async answerOpenCalls(thread: string): Promise<void> {
+    const rows = await this.tables.messages.find({ taskId: this.row.id, thread }, { order: { position: 'ASC' } });
+    const start = rows.findLastIndex(({ content }) => content.kind === 'assistant');
+    const reply = rows[start]?.content;
+    if (reply?.kind !== 'assistant') return;
+    const text =
+      'CANCELLED: The user stopped the task before this call had finished. Look at the files before you repeat it.';
+    for (const { id, name } of reply.calls.slice(rows.length - start - 1)) {
+      await this.appendMessage(thread, { kind: 'tool', callId: id, name, text, isError: true });
+    }
+  }
 }

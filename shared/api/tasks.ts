@@ -42,7 +42,10 @@ export const tasksApi = {
   'tasks.reject': method({ taskId, seen, message: Type.Optional(text) }, Task),
   /** One answer for each question, in order. */
   'tasks.answer': method({ taskId, answers: Type.Array(text, { minItems: 1, maxItems: 50 }) }, Task),
-  /** Steers a running task's next round. To a waiting task it is the answer, the feedback or the next request. */
+  /**
+   * Steers a running task's next round. To a waiting task it is the answer, the feedback or the next request. To an
+   * applied task it begins a new one that continues it, which is then the task that is returned.
+   */
   'tasks.send': method(
     {
       taskId,

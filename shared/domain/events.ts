@@ -26,10 +26,13 @@ const Notice = oneOf([
   'reviewMissing',
   'noChanges',
   'workspaceWarning',
+  'checksQueued',
+  'overlap',
 ]);
 
 export const EventBody = Type.Union([
-  event('session-started', { goal: Type.String(), mode: oneOf(taskModes) }),
+  /** `continues` is the applied task whose conversation and plan this one takes over. */
+  event('session-started', { goal: Type.String(), mode: oneOf(taskModes), continues: Type.Optional(Type.String()) }),
   event('status-changed', { from: oneOf(taskStatuses), to: oneOf(taskStatuses) }),
   /** `about` is the place in the diff that it comments on, such as `src/app.ts:12`. */
   event('user-message', { text: Type.String(), about: Type.Optional(Type.String()) }),

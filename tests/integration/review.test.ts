@@ -195,3 +195,25 @@ test('a plan says how many files are uncommitted, and its approval can leave the
   const { base, worktree } = await client.settled(taskId);
   expect([base, fs.existsSync(path.join(worktree!, 'draft.md'))]).toEqual(['head', false]);
 });
+
+test('a message after an apply continues the conversation, as a change that is rolled back by itself', async () => {
+  const { task, act, client, model, project } = await taskOnNotes([
+    editLine(3),
+    says('First turn.'),
+    edits('notes.txt', 'mine', 'second'),
+  ]);
+  await act('apply');
+  project.write('notes.txt', numberedLines({ 3: 'task', 20: 'mine' }));
+  const next = await client.settled((await act('send', { text: 'One more thing.' })).id);
+  expect(next).toMatchObject({
+    status: 'awaitingPatchApproval',
+    verdict: 'passed',
+    plan: task.plan,
+    checkCommands: task.checkCommands,
+  });
+  expect(model.transcript('coder')).toMatch(/First turn\.\nI have applied your change[^]*One more thing\./);
+  expect((await client.events(next.id))[0]).toMatchObject({ continues: task.id });
+  await client.call('tasks.apply', { taskId: next.id });
+  await act('rollback');
+  expect(project.read('notes.txt')).toBe(numberedLines({ 20: 'second' }));
+});

@@ -1,0 +1,55 @@
+import type { Caller } from '@shared/domain/caller';
+import { formatCommand } from '@shared/domain/command-line';
+import { exclusionsOf } from './choice';
+import type { TaskServices } from './context';
+import { createTask } from './create';
+import type { TaskRef } from './ledger';
+import type { TaskRecord } from './record';
+import type { TaskChange } from './task-change';
+
+async function inherit(task: TaskChange, earlier: TaskRecord): Promise<void> {
+  const { row, tables } = task;
+  const { id: taskId, coderThread: thread } = earlier.row;
+  for (const message of await tables.messages.find({ taskId, thread })) {
+    await tables.messages.insert({ ...message, taskId: row.id, thread: row.coderThread });
+  }
+  // So that no new call gets the id of one in the inherited conversation.
+  for (const call of await tables.toolCalls.find({ taskId }))
+    await tables.toolCalls.insert({ ...call, taskId: row.id, state: 'finished' });
+  await task.answerOpenCalls(row.coderThread);
+
+  if (earlier.plan) {
+    const plan = { version: ++row.planVersion, content: earlier.plan.content, grant: earlier.plan.grant };
+    await tables.plans.insert({ ...plan, taskId: row.id, createdAt: task.time });
+    task.emit({ type: 'plan-required', plan });
+    task.emit({ type: 'plan-approved', planVersion: plan.version, inAdvance: true });
+  }
+  Object.assign(row, { planApproved: true, resumeAt: 'approved' });
+  const { files, hunks } = exclusionsOf(earlier);
+  const applied = files.length + hunks.length > 0 ? 'part of your change' : 'your change';
+  row.inbox.push(
+    `I have applied ${applied}. Your worktree now holds my present files, so read a file again before you edit it.`,
+    row.goal,
+  );
+}
+
+/**
+ * Goes on from an applied task in a new one, which has its conversation and its approved plan. Each change thus has a
+ * journal of its own, and either can be rolled back without the other.
+ */
+export function createFollowUp(
+  services: TaskServices,
+  caller: Caller,
+  earlier: TaskRecord,
+  goal: string,
+): Promise<TaskRef> {
+  const { id, projectId, mode, options } = earlier.row;
+  const request = {
+    projectId,
+    goal,
+    mode: mode === 'plan' ? 'execute' : mode,
+    approval: options.approval,
+    checks: options.checks.map(formatCommand),
+  } as const;
+  return createTask(services, caller, request, { continues: id, prepare: (task) => inherit(task, earlier) });
+}
