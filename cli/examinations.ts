@@ -7,6 +7,7 @@ import type { Broker } from '@shared/node/broker-client';
 import { commandEnvironment } from '@shared/node/command-environment';
 import { installRoot } from '@shared/node/installation';
 import { findElectron, findSupportedNode, hasDisplay } from '@shared/node/programs.js';
+import { describeRestoration, localTime } from './broker/restoration';
 import { typed } from './views/next-steps';
 
 export interface Finding {
@@ -74,6 +75,13 @@ export async function examineFolder(folder: string): Promise<Finding> {
 export async function examineBroker(broker: Broker): Promise<Finding> {
   const { pid, build, host } = (await broker.call('system.status', {})).broker;
   return ok(`${build.version}, ${host}, process ${pid}`);
+}
+
+export async function examineDatabase(broker: Broker): Promise<Finding> {
+  const { newestBackupAt, restoration } = await broker.call('recovery.overview', {});
+  if (restoration)
+    return warning(describeRestoration(restoration), 'Delete the damaged file once you no longer need it.');
+  return ok(newestBackupAt ? `last backed up ${localTime(newestBackupAt)}` : 'not backed up yet');
 }
 
 export async function examineKeychain(broker: Broker): Promise<Finding> {

@@ -4,6 +4,7 @@ import type { ClientProtocol } from '@shared/api';
 import type { Project } from '@shared/domain/project';
 import type { Broker } from '@shared/node/broker-client';
 import { findDataFolder } from '@shared/node/data-folder';
+import { tellOfRestoration } from './broker/restoration';
 import { beginSession } from './broker/session';
 import type { ExitCode } from './exit-codes';
 import { print, printJson } from './terminal/output';
@@ -29,10 +30,13 @@ export class Invocation {
 
   /** Starts the broker if none is running. */
   async broker(): Promise<Broker> {
-    return (this.connection ??= await beginSession(this.dataFolder, (method, params) => {
+    if (this.connection) return this.connection;
+    const broker = (this.connection = await beginSession(this.dataFolder, (method, params) => {
       this.subscriber[method as keyof ClientProtocol]?.(params as never);
       return null;
     }));
+    await tellOfRestoration(broker);
+    return broker;
   }
 
   async openProject(folder: string = this.namedFolder ?? process.cwd()): Promise<Project> {

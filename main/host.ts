@@ -36,6 +36,8 @@ export interface Connections {
 export interface BrokerHandle extends Connections {
   /** Whether no client is attached and no task is running. */
   isIdle(): boolean;
+  /** Whether stopping now would interrupt a task. */
+  hasRunningTasks(): boolean;
   /** Interrupts running tasks, ends the workers, closes the database, and then calls the host's `exit`. */
   stop(): Promise<void>;
 }
@@ -46,6 +48,6 @@ export interface Host {
   /** Starts a bundle as a worker. Rejects if the process cannot start. */
   forkWorker(entry: string): Promise<WorkerProcess>;
   serveWeb(connections: Connections, options: WebServerOptions): Promise<WebServer>;
-  /** The broker has stopped; the process should end. */
-  exit(): void;
+  /** The broker has stopped; the process should end. `restart` says that only a new start can repair its database. */
+  exit(options: { restart: boolean }): void;
 }

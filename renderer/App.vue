@@ -6,6 +6,7 @@ import SignedOutPage from './features/connection/SignedOutPage.vue';
 import { useConnection } from './features/connection/store';
 import { useSettings } from './features/settings/store';
 import AppShell from './features/shell/AppShell.vue';
+import RestorationBanner from './features/shell/RestorationBanner.vue';
 import { t } from './locales';
 import UiLoading from './ui/UiLoading.vue';
 
@@ -20,6 +21,7 @@ onUnmounted(connection.stop);
   <SignedOutPage v-if="connection.state === 'signedOut'" />
   <template v-else>
     <ConnectionBanner v-if="connection.state === 'reconnecting'" />
+    <RestorationBanner />
     <AppShell v-if="connection.generation > 0" />
     <UiLoading v-else :label="t('connection.connecting')" />
   </template>

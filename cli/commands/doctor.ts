@@ -4,6 +4,7 @@ import type { Broker } from '@shared/node/broker-client';
 import { logFolder } from '@shared/node/data-folder';
 import {
   examineBroker,
+  examineDatabase,
   examineElectron,
   examineFolder,
   examineGit,
@@ -35,6 +36,7 @@ async function doctor(invocation: Invocation): Promise<ExitCode> {
     data: () => examineFolder(invocation.dataFolder),
     logs: () => examineFolder(logFolder(invocation.dataFolder)),
     broker: () => connecting.then(examineBroker),
+    database: withBroker(examineDatabase),
     keychain: withBroker(examineKeychain),
     model: withBroker(examineModel),
     electron: examineElectron,

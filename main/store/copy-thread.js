@@ -15,9 +15,11 @@ try {
     database.pragma('integrity_check(1)', { simple: true }) === 'ok';
   if (!isSound) throw new Database.SqliteError('database disk image is malformed', 'SQLITE_CORRUPT');
   database.prepare('VACUUM INTO ?').run(target);
-  parentPort.postMessage(null);
-} catch ({ code, message }) {
-  parentPort.postMessage({ code, message });
+  parentPort?.postMessage(null);
+} catch (error) {
+  // An error loses its code on the way.
+  const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+  parentPort?.postMessage({ code, message });
 } finally {
   database?.close();
 }

@@ -59,9 +59,22 @@ export function inspectDatabase(file: string): Condition {
   } catch (error) {
     if (isDamage(error)) return { state: 'damaged' };
     // A start was cut short as it turned a new or restored file to WAL mode, which only a writer can put right.
-    if (codeOf(error) === 'SQLITE_READONLY_ROLLBACK') return { state: 'sound', migrationsRun: [] };
-    throw error;
+    if (codeOf(error) !== 'SQLITE_READONLY_ROLLBACK') throw error;
+    database?.close();
+    database = new Database(file);
+    return readCondition(database, stats.size);
   } finally {
     database?.close();
   }
+}
+
+/** Keeps a writer that closes meanwhile from merging the write-ahead log into the file, and deleting it. */
+export async function whileLogIsHeld(file: string, work: () => Promise<void>): Promise<void> {
+  const reader = new Database(file, { readonly: true });
+  try {
+    reader.pragma('schema_version');
+  } catch {
+    // A file that cannot be read at all must be closed all the same.
+  }
+  await work().finally(() => reader.close());
 }

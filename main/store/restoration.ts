@@ -88,7 +88,10 @@ export async function afterRestoration(dataFolder: string, reconcile: () => Prom
   await writeRecord(dataFolder, { ...record, stage: 'reconciled' });
 }
 
-export async function readRestoration(dataFolder: string, unlessDismissedIn?: NoticePlace): Promise<Restoration | null> {
+export async function readRestoration(
+  dataFolder: string,
+  unlessDismissedIn?: NoticePlace,
+): Promise<Restoration | null> {
   const record = await readRecord(dataFolder);
   if (record?.stage !== 'reconciled' || record.dismissedIn.some((place) => place === unlessDismissedIn)) return null;
   return { foundAt: record.foundAt, backupAt: record.backupAt, damagedFile: damagedFile(dataFolder, record) };

@@ -1,10 +1,14 @@
-import path from 'node:path';
+import { EventEmitter } from 'node:events';
 import { ForgeError } from '@shared/errors';
 import Database from 'better-sqlite3';
 import pLimit from 'p-limit';
 import { DataSource, type EntitySchema, QueryFailedError } from 'typeorm';
 import { migrations } from '../../migrations';
+import { backUp } from './backups';
+import { databaseError, databaseFile, isDamage, isOutOfRoom, whileLogIsHeld } from './database-file';
 import { entities } from './entities';
+import { prepareDatabase } from './prepare';
+import { recordDamage } from './restoration';
 import { Table } from './table';
 
 type Entities = typeof entities;
@@ -12,74 +16,109 @@ export type Tables = {
   [Name in keyof Entities]: Entities[Name] extends EntitySchema<infer Row extends object> ? Table<Row> : never;
 };
 
-function refuseNewerFormat(database: Database.Database, file: string): void {
-  if (!database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'migrations'").get()) return;
-  const known = new Set(migrations.map((Migration) => new Migration().name));
-  const ran = database.prepare<[], string>('SELECT name FROM migrations').pluck().all();
-  if (ran.every((name) => known.has(name))) return;
-  database.close();
-  throw new ForgeError('UPGRADE_REQUIRED', `${file} was written by a newer ForgePilot.`, {
-    detail: 'Upgrade ForgePilot, or set FORGEPILOT_HOME to another folder. The file has not been changed.',
-  });
-}
-
-function databaseError(summary: string, cause: Error): ForgeError {
-  return new ForgeError('DATABASE_ERROR', `${summary}: ${cause.message}.`, {
-    detail: 'Check the free disk space and the permissions of the data folder. If the file is damaged, move it aside.',
-    recoverable: true,
-    cause,
-  });
-}
-
-export class Store {
+/** After `damaged` the store refuses all work, and the next to open it restores a backup. */
+export class Store extends EventEmitter<{ damaged: []; outOfRoom: [] }> {
   /** There is one connection, so work that overlapped a transaction would see its rows and share its rollback. */
   private readonly queue = pLimit(1);
+  private damage: ForgeError | null = null;
 
-  private constructor(private readonly source: DataSource) {}
+  private constructor(
+    private readonly dataFolder: string,
+    private readonly source: DataSource,
+    private readonly connection: Database.Database,
+  ) {
+    super();
+  }
 
-  static async open(dataFolder: string): Promise<Store> {
-    const file = path.join(dataFolder, 'forgepilot.db');
+  /** Restores a backup if the database is damaged, also where only a migration finds that out. */
+  static async open(dataFolder: string, mayRetry = true): Promise<Store> {
+    const file = databaseFile(dataFolder);
+    let connection: Database.Database | undefined;
     const source = new DataSource({
       type: 'better-sqlite3',
       driver: Database,
       database: file,
       enableWAL: true,
-      prepareDatabase: (database: Database.Database) => refuseNewerFormat(database, file),
+      prepareDatabase: (database: Database.Database) => void (connection = database),
       entities: Object.values(entities),
       migrations,
       migrationsRun: true,
     });
     try {
-      return new Store(await source.initialize());
+      await prepareDatabase(dataFolder);
+      return new Store(dataFolder, await source.initialize(), connection as Database.Database);
     } catch (error) {
-      throw error instanceof ForgeError ? error : databaseError(`${file} cannot be opened`, error as Error);
+      connection?.close();
+      if (error instanceof ForgeError) throw error;
+      const cause = (error instanceof QueryFailedError ? error.driverError : error) as Error;
+      if (!isDamage(cause) || !mayRetry) throw databaseError(`${file} cannot be opened`, cause);
+      await recordDamage(dataFolder);
+      return Store.open(dataFolder, false);
     }
   }
 
+  get isDamaged(): boolean {
+    return this.damage !== null;
+  }
+
   /** Runs `work` alone and atomically. It must wait for nothing but the tables, least of all another transaction. */
-  async transact<Value>(tenant: string, work: (tables: Tables) => Promise<Value>): Promise<Value> {
-    try {
-      return await this.queue(() =>
-        this.source.transaction((manager) => {
-          const tables = Object.entries(entities).map(([name, entity]: [string, EntitySchema]) => [
-            name,
-            new Table(manager.getRepository(entity), tenant),
-          ]);
-          return work(Object.fromEntries(tables) as Tables);
-        }),
-      );
-    } catch (error) {
-      throw error instanceof QueryFailedError ? databaseError('The database refused a change', error) : error;
-    }
+  transact<Value>(tenant: string, work: (tables: Tables) => Promise<Value>): Promise<Value> {
+    const tables = Object.entries(entities).map(([name, entity]: [string, EntitySchema]) => [
+      name,
+      new Table(this.source.getRepository(entity), tenant),
+    ]);
+    return this.atomically(() => work(Object.fromEntries(tables) as Tables));
   }
 
   /** For recovery after a crash, the one job that crosses tenants. */
   async tenantsWithTasks(): Promise<string[]> {
-    const rows = await this.queue(() => this.source.query<{ tenant: string }[]>('SELECT DISTINCT tenant FROM tasks'));
+    const query = 'SELECT DISTINCT tenant FROM tasks';
+    const rows = await this.atomically(() => this.source.query<{ tenant: string }[]>(query));
     return rows.map(({ tenant }) => tenant);
   }
 
+  /** It reads the whole file, so it also finds damage that no query has met. Other work goes on meanwhile. */
+  async backUp(): Promise<void> {
+    try {
+      await backUp(this.dataFolder);
+    } catch (error) {
+      throw await this.explain('The database could not be backed up', error as Error);
+    }
+  }
+
   close(): Promise<void> {
-    return this.queue(() => this.source.destroy());
+    const destroy = (): Promise<void> => this.source.destroy();
+    return this.queue(() => (this.damage ? whileLogIsHeld(databaseFile(this.dataFolder), destroy) : destroy()));
+  }
+
+  /**
+   * Not typeorm's transaction: on a full disk SQLite rolls back by itself, typeorm loses count, and later transactions
+   * become savepoints that may never be committed.
+   */
+  private atomically<Value>(work: () => Promise<Value>): Promise<Value> {
+    const { connection } = this;
+    return this.queue(async () => {
+      if (this.damage) throw this.damage;
+      try {
+        connection.exec('BEGIN');
+        const value = await work();
+        connection.exec('COMMIT');
+        return value;
+      } catch (error) {
+        if (connection.inTransaction) connection.exec('ROLLBACK');
+        const cause: unknown = error instanceof QueryFailedError ? error.driverError : error;
+        if (!(cause instanceof Database.SqliteError)) throw error;
+        if (isOutOfRoom(cause)) this.emit('outOfRoom');
+        throw await this.explain('The database refused a change', cause);
+      }
+    });
+  }
+
+  private async explain(summary: string, cause: Error): Promise<ForgeError> {
+    if (!isDamage(cause)) return databaseError(summary, cause);
+    if (this.damage) return this.damage;
+    this.damage = databaseError(`${databaseFile(this.dataFolder)} is damaged`, cause);
+    await recordDamage(this.dataFolder).finally(() => this.emit('damaged'));
+    return this.damage;
   }
 }

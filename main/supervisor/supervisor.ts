@@ -7,6 +7,7 @@ import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import type { IndexerProtocol } from '@shared/workers/indexer';
 import type { Host } from '../host';
 import type { Log } from '../logging';
+import type { ProcessRegister } from './process-register';
 import { type SupervisionPolicy, WorkerSlot } from './worker-slot';
 
 /** Twenty seconds of silence is far beyond any parse or merge, even on a machine that is running five builds. */
@@ -37,6 +38,7 @@ export class Supervisor {
 
   constructor(
     private readonly forkWorker: Host['forkWorker'],
+    private readonly register: ProcessRegister,
     private readonly log: Log,
     private readonly policy: SupervisionPolicy = defaultPolicy,
   ) {}
@@ -93,9 +95,9 @@ export class Supervisor {
   }
 
   private slot(kind: WorkerKind, taskId: string | null): WorkerSlot {
-    const { forkWorker, policy, log } = this;
+    const { forkWorker, register, policy, log } = this;
     const key = slotKey(kind, taskId);
-    const slot = this.slots.get(key) ?? new WorkerSlot({ kind, taskId, forkWorker, policy, log });
+    const slot = this.slots.get(key) ?? new WorkerSlot({ kind, taskId, forkWorker, register, policy, log });
     this.slots.set(key, slot);
     return slot;
   }

@@ -7,6 +7,7 @@ import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer'
 import type { ExecHostProtocol } from '@shared/workers/exec';
 import type { Host, WorkerProcess } from '../host';
 import type { Log } from '../logging';
+import type { ProcessRegister, Registration } from './process-register';
 
 export interface SupervisionPolicy {
   pingIntervalMs: number;
@@ -28,6 +29,7 @@ export interface SlotOptions {
   taskId: string | null;
   forkWorker: Host['forkWorker'];
   policy: SupervisionPolicy;
+  register: ProcessRegister;
   log: Log;
 }
 
@@ -45,7 +47,7 @@ interface Worker {
 export class WorkerSlot {
   /** Answers the worker's own calls. */
   host: Dispatch;
-  private readonly commands = new Set<number>();
+  private readonly commands = new Map<number, Promise<Registration>>();
   private worker: Worker | null = null;
   private starting: Promise<Worker> | null = null;
   private crashes = 0;
@@ -55,8 +57,8 @@ export class WorkerSlot {
 
   constructor(readonly options: SlotOptions) {
     this.host = dispatchTo<ExecHostProtocol>({
-      processStarted: ({ pid }) => (this.commands.add(pid), null),
-      processEnded: ({ pid }) => (this.commands.delete(pid), null),
+      processStarted: ({ pid }) => (this.commands.set(pid, options.register.add('command', pid)), null),
+      processEnded: ({ pid }) => this.forgetCommand(pid).then(() => null),
     });
   }
 
@@ -93,16 +95,19 @@ export class WorkerSlot {
     if (this.worker && !this.worker.dismissed) return this.worker;
     await this.worker?.gone;
     await this.backOff();
-    const { kind, taskId, forkWorker, log } = this.options;
+    const { kind, taskId, forkWorker, register, log } = this.options;
     const process = await forkWorker(distPath(kind, 'index.js')).catch((cause: Error) => {
       throw this.cannotStart(`could not start: ${cause.message}`);
     });
     log.info({ module: 'supervisor', operation: `${kind}.start`, task: taskId, workerPid: process.pid });
+    // Before its first call, so that it never writes anything without the next broker knowing of it.
+    const registration = kind === 'exec' ? await register.add('worker', process.pid) : null;
 
     const peer = connect<AnyProtocol>(process.channel, `The ${kind} worker`, (method, params) =>
       this.host(method, params),
     );
-    const worker: Worker = { process, peer, dismissed: false, gone: peer.closed.then(() => this.bury(worker)) };
+    const gone = peer.closed.then(() => this.bury(worker)).then(() => registration?.remove());
+    const worker: Worker = { process, peer, dismissed: false, gone };
     this.watch(worker);
     return (this.worker = worker);
   }
@@ -134,16 +139,25 @@ export class WorkerSlot {
 
   private async bury(worker: Worker): Promise<void> {
     const { kind, taskId, log } = this.options;
+    const leaders = [...this.commands.keys()];
     if (!worker.dismissed) {
+      // The git that it was running would get in the way of its successor's.
+      leaders.push(worker.process.pid);
       worker.dismissed = true;
       this.crashes++;
       this.lastCrashAt = Date.now();
       const entry = { module: 'supervisor', task: taskId, workerPid: worker.process.pid } as const;
       log.info({ ...entry, operation: `${kind}.crash`, errorCode: 'PROCESS_EXITED' });
     }
-    await Promise.allSettled([worker.process.exited, ...[...this.commands].map((pid) => endProcessTree(pid))]);
-    this.commands.clear();
+    await Promise.allSettled([worker.process.exited, ...leaders.map((pid) => endProcessTree(pid))]);
+    await Promise.all(leaders.map((pid) => this.forgetCommand(pid)));
     this.worker = null;
+  }
+
+  private async forgetCommand(pid: number): Promise<void> {
+    const registration = this.commands.get(pid);
+    this.commands.delete(pid);
+    await (await registration)?.remove();
   }
 
   private cannotStart(cause: string): ForgeError {

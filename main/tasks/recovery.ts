@@ -1,26 +1,49 @@
-import { isRunning, workingStatuses } from '@shared/domain/task-status';
+import { isRunning, type TaskStatus, workingStatuses } from '@shared/domain/task-status';
 import { ForgeError, toErrorData } from '@shared/errors';
 import { commandEnvironment } from '@shared/node/command-environment';
 import { In, IsNull, Not } from 'typeorm';
+import type { TaskRow } from '../store/rows';
+import type { Table } from '../store/table';
 import { recordWorkSoFar } from './changes';
 import { finishCommandRun } from './commands';
-import type { TaskContext, TaskServices } from './context';
+import { execScope, type TaskContext, type TaskServices } from './context';
 import type { TaskRef } from './ledger';
+import type { TaskChange } from './task-change';
 import { settleWrite } from './user-files';
 
-const error = toErrorData(
-  new ForgeError('PROCESS_EXITED', 'ForgePilot stopped while this task was running.', {
-    detail: 'Its work so far is kept. Resume it to go on.',
-    recoverable: true,
-  }),
-);
+const brokerStopped = new ForgeError('PROCESS_EXITED', 'ForgePilot stopped while this task was running.', {
+  detail: 'Its work so far is kept. Resume it to go on.',
+  recoverable: true,
+});
 
 /** No caller is there, so git runs in the broker's own environment. */
 function unattended(services: TaskServices, ref: TaskRef): TaskContext {
   return { ...services, ref, exec: services.supervisor.exec(null), commandEnv: commandEnvironment(process.env) };
 }
 
-export async function interruptTask(services: TaskServices, ref: TaskRef): Promise<void> {
+async function findTasks({ store }: TaskServices, where: Parameters<Table<TaskRow>['find']>[0]): Promise<TaskRef[]> {
+  const refs: TaskRef[] = [];
+  for (const tenant of await store.tenantsWithTasks()) {
+    for (const { id } of await store.transact(tenant, ({ tasks }) => tasks.find(where))) refs.push({ tenant, id });
+  }
+  return refs;
+}
+
+export function findWriting(services: TaskServices): Promise<TaskRef[]> {
+  return findTasks(services, { writing: Not(IsNull()) });
+}
+
+/** One task whose folder is gone must not keep the others from being recovered. */
+function logFailure({ log }: TaskServices, ref: TaskRef): (cause: unknown) => void {
+  return (cause) => log.failure({ module: 'tasks', operation: 'recover', task: ref.id }, cause);
+}
+
+export async function settleUnattended(services: TaskServices, ref: TaskRef): Promise<void> {
+  await settleWrite(unattended(services, ref)).catch(logFailure(services, ref));
+}
+
+export async function interruptTask(services: TaskServices, ref: TaskRef, cause = brokerStopped): Promise<void> {
+  const error = toErrorData(cause);
   await recordWorkSoFar(unattended(services, ref));
   await services.ledger.change(ref, async (task) => {
     if (!isRunning(task.row.status)) return;
@@ -35,16 +58,37 @@ export async function interruptTask(services: TaskServices, ref: TaskRef): Promi
 
 /** Puts right what a broker that died left behind. Nothing goes on by itself: its key and its `PATH` died with it. */
 export async function recoverTasks(services: TaskServices): Promise<void> {
-  const { store, log } = services;
-  for (const tenant of await store.tenantsWithTasks()) {
-    for (const { id } of await store.transact(tenant, ({ tasks }) => tasks.find({ writing: Not(IsNull()) }))) {
-      await settleWrite(unattended(services, { tenant, id })).catch((cause: unknown) =>
-        log.failure({ module: 'tasks', operation: 'recover', task: id }, cause),
-      );
-    }
-    const running = await store.transact(tenant, ({ tasks }) =>
-      tasks.find({ status: In(['queued', ...workingStatuses]) }),
-    );
-    for (const { id } of running) await interruptTask(services, { tenant, id });
+  for (const ref of await findWriting(services)) await settleUnattended(services, ref);
+  const running = await findTasks(services, { status: In(['queued', ...workingStatuses]) });
+  for (const ref of running) await interruptTask(services, ref);
+}
+
+/** The one change of status that the state machine does not judge: the steps between were lost with the database. */
+function skipTo(task: TaskChange, to: TaskStatus): void {
+  if (task.row.status !== to) task.emit({ type: 'status-changed', from: task.row.status, to });
+  Object.assign(task.row, { status: to, waitingFor: null, error: null });
+}
+
+async function catchUpWithJournal(context: TaskContext): Promise<void> {
+  const { ledger, exec, ref } = context;
+  const record = await ledger.read(ref);
+  const { state, paths } = await exec.call('recover', { scope: execScope(context, record) });
+  if (state === 'untouched') return;
+  if (record.row.status === (state === 'applied' ? 'completed' : 'rolledBack')) return;
+  await ledger.change(ref, (task) => {
+    task.row.planApproved = true;
+    task.row.writing = state === 'applied' ? 'apply' : 'rollback';
+    skipTo(task, state === 'applied' ? 'awaitingPatchApproval' : 'completed');
+    if (state === 'rolledBack') task.row.applied = paths;
+  });
+}
+
+/**
+ * A restored database knows nothing of what was applied or rolled back since its backup, but the journals do. Each such
+ * task is put where it stood just before that write was recorded, from where `recoverTasks` settles it.
+ */
+export async function catchUpWithJournals(services: TaskServices): Promise<void> {
+  for (const ref of await findTasks(services, {})) {
+    await catchUpWithJournal(unattended(services, ref)).catch(logFailure(services, ref));
   }
 }

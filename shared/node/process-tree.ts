@@ -8,6 +8,8 @@ const GRACE_MS = 250;
 /** A process that is stuck in the kernel outlives even SIGKILL, and is not waited for. */
 const KILL_WAIT_MS = 250;
 const POLL_MS = 20;
+/** Where `starttime` is in /proc/PID/stat, counted from the state. */
+const START_TIME_FIELD = 19;
 
 const run = promisify(execFile);
 
@@ -22,14 +24,40 @@ function toRow([pid, state = '', ...owners]: string[]): ProcessRow {
   return { pid: Number(pid), state, owners: owners.map(Number) };
 }
 
-function readProcStat(pid: string): ProcessRow[] {
+/** The fields from the state on; null if there is no such process. */
+function readStatFields(pid: string | number): string[] | null {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
     // The program's name, in brackets, may itself hold spaces and brackets.
-    return [toRow([pid, ...stat.slice(stat.lastIndexOf(')') + 2).split(' ', 4)])];
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   } catch {
-    return [];
+    return null;
   }
+}
+
+function readProcStat(pid: string): ProcessRow[] {
+  const fields = readStatFields(pid);
+  return fields ? [toRow([pid, ...fields.slice(0, 4)])] : [];
+}
+
+/**
+ * When a process started, as a word that tells it from any other that had or will have its id. Null if it has exited,
+ * and on Windows, where it is not known.
+ */
+export async function readStartTime(pid: number): Promise<string | null> {
+  if (process.platform === 'win32') return null;
+  if (process.platform === 'linux') {
+    const fields = readStatFields(pid);
+    if (!fields || fields[0] === 'Z') return null;
+    // It counts from the boot.
+    return `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}-${fields[START_TIME_FIELD]}`;
+  }
+  const options = { env: { LC_ALL: 'C', TZ: 'UTC' } };
+  const { stdout } = await run('/bin/ps', ['-o', 'state=,lstart=', '-p', String(pid)], options).catch(() => ({
+    stdout: '',
+  }));
+  const [state, ...start] = stdout.trim().split(/[\s:]+/);
+  return state && !state.startsWith('Z') ? start.join('-') : null;
 }
 
 async function listProcesses(): Promise<ProcessRow[]> {
@@ -51,7 +79,7 @@ async function findLiving(family: Set<number>): Promise<number[]> {
   return rows.filter(({ pid, state }) => family.has(pid) && !state.startsWith('Z')).map(({ pid }) => pid);
 }
 
-function send(signal: NodeJS.Signals, pids: number[]): void {
+export function sendSignal(signal: NodeJS.Signals, pids: number[]): void {
   for (const pid of pids) {
     try {
       process.kill(pid, signal);
@@ -74,16 +102,16 @@ export async function endProcessTree(pid: number): Promise<void> {
   }
   const family = new Set([pid]);
   let living = await findLiving(family);
-  send('SIGTERM', living);
+  sendSignal('SIGTERM', living);
   const killAt = Date.now() + GRACE_MS;
   while (living.length > 0 && Date.now() < killAt) {
     await sleep(POLL_MS);
     living = await findLiving(family);
   }
   const giveUpAt = Date.now() + KILL_WAIT_MS;
-  send('SIGKILL', [-pid]);
+  sendSignal('SIGKILL', [-pid]);
   while (living.length > 0 && Date.now() < giveUpAt) {
-    send('SIGKILL', living);
+    sendSignal('SIGKILL', living);
     await sleep(POLL_MS);
     living = await findLiving(family);
   }

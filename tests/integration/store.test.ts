@@ -58,21 +58,13 @@ test("a tenant can neither read, change nor delete another's rows", async () => 
   expect(await store.transact('a', ({ settings }) => settings.find())).toEqual([{ name: 'theme', value: 'dark' }]);
 });
 
-test('a database from a newer release, or a damaged one, is refused and left as it is', async () => {
+test('a database from a newer release is refused and left as it is', async () => {
   const { store, folder, file } = await openStore();
   await store.close();
   new Database(file).exec("INSERT INTO migrations (timestamp, name) VALUES (1, 'Future1000000009999')").close();
   const newer = fs.readFileSync(file);
   await expect(Store.open(folder)).rejects.toMatchObject({ code: 'UPGRADE_REQUIRED' });
   expect(fs.readFileSync(file).equals(newer)).toBe(true);
-
-  const junk = 'This is not a database. '.repeat(100);
-  fs.writeFileSync(file, junk);
-  await expect(Store.open(folder)).rejects.toMatchObject({
-    code: 'DATABASE_ERROR',
-    message: expect.stringContaining(file),
-  });
-  expect(fs.readFileSync(file, 'utf8')).toBe(junk);
 });
 
 test('a data folder has one holder at a time', async () => {

@@ -1,14 +1,16 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { forkWorker } from '../../main/hosts/background/fork-worker';
+import { ProcessRegister } from '../../main/supervisor/process-register';
 import { defaultPolicy, Supervisor } from '../../main/supervisor/supervisor';
-import { createProject } from '../support/project';
+import { createProject, tempFolder } from '../support/project';
 
 function supervise(policy = {}) {
   const operations: string[] = [];
   const processes = [];
   const log = { info: ({ operation }) => operations.push(operation) };
   const fork = async (entry) => (processes.push(await forkWorker(entry)), processes.at(-1));
-  const supervisor = new Supervisor(fork, log, { ...defaultPolicy, firstBackoffMs: 5, ...policy });
+  const register = new ProcessRegister(tempFolder(onTestFinished), log);
+  const supervisor = new Supervisor(fork, register, log, { ...defaultPolicy, firstBackoffMs: 5, ...policy });
   onTestFinished(() => supervisor.close());
   const { root } = createProject(onTestFinished, undefined, { git: false });
   const detect = () => supervisor.indexer().call('detect', { root, ripgrepPath: '' });

@@ -3,8 +3,13 @@ import { once } from 'node:events';
 import type { WorkerProcess } from '../../host';
 
 export async function forkWorker(entry: string): Promise<WorkerProcess> {
-  // A worker's own output could quote prompts or files, so it is dropped; the supervisor logs what happens to it.
-  const child = fork(entry, { stdio: ['ignore', 'ignore', 'ignore', 'ipc'], execArgv: [] });
+  const child = fork(entry, {
+    // A worker's own output could quote prompts or files, so it is dropped; the supervisor logs what happens to it.
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    execArgv: [],
+    // In a group of its own, its children can be found after it is killed.
+    detached: process.platform !== 'win32',
+  });
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
   await once(child, 'spawn');
   // Failed sends and signals end in 'exit', which is handled.

@@ -1,7 +1,7 @@
 // The broker as Electron's main process. It has no top-level await: `ready` fires only after this module has run.
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { app, dialog, utilityProcess } from 'electron';
+import { app, BrowserWindow, dialog, type MessageBoxOptions, utilityProcess } from 'electron';
 import { toErrorData } from '@shared/errors';
 import { callerFromEnvironment } from '@shared/node/caller';
 import { brokerEnvironment } from '@shared/node/command-environment';
@@ -13,13 +13,31 @@ import { serveWeb } from '../web';
 import { asWorker } from './channels';
 import { folderArgument, takeOver, userEnvironment } from './launch';
 import { installMenu } from './menu';
+import { QuitGuard } from './quit-guard';
 import { confinePages, servePages } from './security';
 import { WorkbenchWindow } from './window';
 
+/** On macOS an app stays, and its tasks run on, without a window. */
+const endsWithWindow = process.platform !== 'darwin';
+
+async function confirmQuit(): Promise<boolean> {
+  const options: MessageBoxOptions = {
+    type: 'question',
+    message: 'Quit while tasks are running?',
+    detail: 'They will be interrupted. Their work is kept, and you can resume them the next time.',
+    buttons: ['Keep Running', 'Quit'],
+    defaultId: 0,
+    cancelId: 0,
+    noLink: true,
+  };
+  const [window] = BrowserWindow.getAllWindows();
+  const { response } = await (window ? dialog.showMessageBox(window, options) : dialog.showMessageBox(options));
+  return response !== options.cancelId;
+}
+
 /** Makes this process the data folder's broker. From then on, quitting stops the broker first. */
-async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv): Promise<BrokerHandle> {
+async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv, guard: QuitGuard): Promise<BrokerHandle> {
   let socket: SocketServer | undefined = undefined;
-  let hasStopped = false;
   const host: Host = {
     kind: 'desktop',
     forkWorker: (entry) =>
@@ -32,17 +50,15 @@ async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv): Promise<B
         }),
       ),
     serveWeb,
-    exit() {
-      hasStopped = true;
+    exit({ restart }) {
+      guard.release();
+      if (restart) app.relaunch();
       void Promise.resolve(socket?.close()).finally(() => app.quit());
     },
   };
   const broker = await takeOver(dataFolder, () => startBroker(host, dataFolder));
-  app.on('before-quit', (event) => {
-    if (hasStopped) return;
-    event.preventDefault();
-    void broker.stop();
-  });
+  guard.protect(broker);
+  app.on('before-quit', (event) => guard.onQuit(event));
   socket = await listenOnSocket(broker, dataFolder);
   return broker;
 }
@@ -50,13 +66,15 @@ async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv): Promise<B
 async function openWorkbench(dataFolder: string): Promise<WorkbenchWindow> {
   const [env] = await Promise.all([userEnvironment(process.env), app.whenReady()]);
   const caller = callerFromEnvironment(env);
-  const broker = await hostBroker(dataFolder, env);
+  const guard = new QuitGuard(confirmQuit);
+  const broker = await hostBroker(dataFolder, env, guard);
   servePages();
   const window = new WorkbenchWindow((channel) => broker.attach(channel, caller));
   installMenu(() => void window.chooseFolder().then((folder) => folder !== null && window.show(folder)));
   app.on('activate', () => window.show());
-  // On macOS an app stays, and its tasks run on, without a window.
-  app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
+  app.on('window-all-closed', () => endsWithWindow && app.quit());
+  if (endsWithWindow)
+    app.on('browser-window-created', (_event, made) => made.on('close', (event) => guard.onQuit(event)));
   return window;
 }
 

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import pLimit from 'p-limit';
+import type { ApiServices } from './api/context';
+import type { Host } from './host';
+import type { Log } from './logging';
+import { databaseFile } from './store/database-file';
+import { releaseReserveIfFull } from './store/reserve';
+import { afterRestoration } from './store/restoration';
+import { Store } from './store/store';
+import { startUpkeep } from './store/upkeep';
+import { ProcessRegister } from './supervisor/process-register';
+import { Supervisor } from './supervisor/supervisor';
+import { TaskActions } from './tasks/actions';
+import type { TaskServices } from './tasks/context';
+import { Engine } from './tasks/engine';
+import { guardAgainstFullDisk } from './tasks/full-disk';
+import { Ledger } from './tasks/ledger';
+import { catchUpWithJournals, interruptTask, recoverTasks } from './tasks/recovery';
+
+interface OpenServices {
+  services: ApiServices;
+  close: (options: { atToolBoundary?: boolean }) => Promise<void>;
+}
+
+async function closeFoundations({ supervisor, store }: TaskServices): Promise<void> {
+  await supervisor.close();
+  await store.close();
+}
+
+async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry = true): Promise<TaskServices> {
+  const register = new ProcessRegister(dataFolder, log);
+  // An old worker may still be finishing the apply that is about to be recovered.
+  await register.endLeftovers();
+  const store = await Store.open(dataFolder);
+  const services: TaskServices = {
+    dataFolder,
+    log,
+    store,
+    supervisor: new Supervisor((entry) => host.forkWorker(entry), register, log),
+    ledger: new Ledger(store, log),
+    userFileWrites: pLimit(1),
+  };
+  try {
+    await afterRestoration(dataFolder, () => catchUpWithJournals(services));
+    await recoverTasks(services);
+    return services;
+  } catch (error) {
+    await closeFoundations(services);
+    if (store.isDamaged && mayRetry) return openAndRecover(host, dataFolder, log, false);
+    throw error;
+  }
+}
+
+/** Opens all that the API stands on, and first puts right what the last broker left behind. */
+export async function openServices(host: Host, dataFolder: string, log: Log): Promise<OpenServices> {
+  await releaseReserveIfFull(dataFolder);
+  const isNew = !existsSync(databaseFile(dataFolder));
+  const foundations = await openAndRecover(host, dataFolder, log);
+  const engine = new Engine(foundations);
+  const services = { ...foundations, engine, actions: new TaskActions(foundations, engine) };
+  const stopUpkeep = startUpkeep(services, { isNew });
+  const stopGuard = guardAgainstFullDisk(services);
+
+  async function close(options: { atToolBoundary?: boolean }): Promise<void> {
+    try {
+      // An apply under way is never cut short.
+      await services.actions.drained();
+      for (const ref of await engine.haltAll(options)) await interruptTask(services, ref);
+    } finally {
+      await Promise.all([stopGuard(), stopUpkeep()]);
+      await closeFoundations(services);
+    }
+  }
+  return { services, close };
+}

@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { readStartTime } from '@shared/node/process-tree';
+import { expect, onTestFinished, test } from 'vitest';
+import { ProcessRegister } from '../../main/supervisor/process-register';
+import { endlessScript, startBench } from '../support/client';
+import { calls, plans } from '../support/model-server';
+import { greeter, tempFolder } from '../support/project';
+
+async function startProcess(source = '') {
+  const script = `${source}; setInterval(() => {}, 1000); console.log('ready')`;
+  const child = spawn(process.execPath, ['-e', script], { detached: true });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await once(child.stdout, 'data');
+  return child.pid!;
+}
+
+test('the next start ends a command whose broker and worker were both killed', async () => {
+  const endless = await endlessScript();
+  const { client, json, home } = await startBench({
+    files: { ...greeter, 'hang.js': endless.source },
+    script: {
+      planner: [plans(['greet.js'], ['node hang.js'])],
+      coder: [calls('run_command', { program: 'node', args: ['hang.js'] })],
+    },
+  });
+  const taskId = await client.create();
+  const connection = await endless.running;
+  const pids = [client.brokerPid, await client.workerPid('exec', taskId)];
+  // Stopped first, so that neither lives to see the other die.
+  for (const signal of ['SIGSTOP', 'SIGKILL']) for (const pid of pids) process.kill(pid, signal);
+  await client.peer.closed;
+  expect(connection.closed).toBe(false);
+
+  expect(await json(['show', taskId])).toMatchObject({ status: 'interrupted' });
+  await endless.ended;
+  await json(['stop']);
+  expect(fs.readdirSync(path.join(home, 'processes'))).toEqual([]);
+});
+
+test('a process that only has the id of a recorded one is left alone', async () => {
+  const folder = tempFolder(onTestFinished);
+  const register = new ProcessRegister(folder, console);
+  const pid = await startProcess();
+  await Promise.all([register.add('command', pid), register.add('worker', pid)]);
+  for (const name of fs.readdirSync(path.join(folder, 'processes'))) {
+    const file = path.join(folder, 'processes', name);
+    fs.renameSync(file, `${file}0`);
+  }
+  await register.endLeftovers();
+  expect(await readStartTime(pid)).not.toBeNull();
+  expect(fs.readdirSync(path.join(folder, 'processes'))).toEqual([]);
+});
+
+test('an old worker may finish its write before recovery begins, and one that never does is killed', async () => {
+  const folder = tempFolder(onTestFinished);
+  const register = new ProcessRegister(folder, console);
+  const written = path.join(folder, 'written');
+  const finish = `require('fs').writeFileSync(${JSON.stringify(written)}, ''), process.exit()`;
+  await register.add('worker', await startProcess(`process.on('SIGTERM', () => setTimeout(() => (${finish}), 600))`));
+  await register.endLeftovers();
+  expect(fs.existsSync(written)).toBe(true);
+
+  const stuck = await startProcess("process.on('SIGTERM', () => {})");
+  await register.add('worker', stuck);
+  await register.endLeftovers(50);
+  expect(await readStartTime(stuck)).toBeNull();
+});

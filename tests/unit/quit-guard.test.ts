@@ -1,0 +1,38 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { QuitGuard } from '../../main/hosts/desktop/quit-guard';
+
+function guarded(hasRunningTasks: boolean, answers: boolean[] = []) {
+  const confirm = vi.fn(async () => answers.shift()!);
+  const guard = new QuitGuard(confirm);
+  const stop = vi.fn(async () => guard.release());
+  guard.protect({ hasRunningTasks: () => hasRunningTasks, stop });
+  function isHeldBack() {
+    const preventDefault = vi.fn();
+    guard.onQuit({ preventDefault });
+    return preventDefault.mock.calls.length > 0;
+  }
+  return { confirm, stop, isHeldBack };
+}
+
+test('with no task running, quitting stops the broker unasked and then goes through', async () => {
+  const { confirm, stop, isHeldBack } = guarded(false);
+  expect(isHeldBack()).toBe(true);
+  await nextTurn();
+  expect(stop).toHaveBeenCalledOnce();
+  expect(confirm).not.toHaveBeenCalled();
+  expect(isHeldBack()).toBe(false);
+});
+
+test('with tasks running, one question is asked at a time, and only a yes stops them', async () => {
+  const { confirm, stop, isHeldBack } = guarded(true, [false, true]);
+  expect([isHeldBack(), isHeldBack()]).toEqual([true, true]);
+  await nextTurn();
+  expect(confirm).toHaveBeenCalledOnce();
+  expect(stop).not.toHaveBeenCalled();
+
+  expect(isHeldBack()).toBe(true);
+  await nextTurn();
+  expect(stop).toHaveBeenCalledOnce();
+  expect(isHeldBack()).toBe(false);
+});
