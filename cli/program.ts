@@ -3,12 +3,16 @@ import { readBuildId } from '@shared/node/installation';
 import { addBrokerCommands } from './commands/broker';
 import { addChangeCommands } from './commands/changes';
 import { addConfigCommands } from './commands/config';
+import { addConflictCommand } from './commands/conflicts';
 import { addDoctorCommand } from './commands/doctor';
 import { addInspectCommands } from './commands/inspect';
 import { addModelCommands } from './commands/models';
+import { addReviewCommands } from './commands/review';
+import { addRollbackCommands } from './commands/rollback';
 import { addRunCommands } from './commands/run';
 import { addSteerCommands } from './commands/steer';
 import { addWorkbenchCommands } from './commands/workbench';
+import { addWorktreeCommands } from './commands/worktrees';
 
 const epilogue = `
 First steps:
@@ -43,9 +47,13 @@ export function createProgram(collect: (text: string) => void): Command {
   addRunCommands(program.commandsGroup('Start a task:'));
   addSteerCommands(program.commandsGroup('Steer a task:'));
   addInspectCommands(program.commandsGroup('See what happened:'));
+  addReviewCommands(program.commandsGroup('Shape the change:'));
   addChangeCommands(program.commandsGroup('Take or undo the change:'));
+  addConflictCommand(program);
+  addRollbackCommands(program);
   addModelCommands(program.commandsGroup('Set-up:'));
   addConfigCommands(program);
+  addWorktreeCommands(program);
   addDoctorCommand(program);
   addBrokerCommands(program);
   program.helpCommand('help [command]', 'print help for a command');

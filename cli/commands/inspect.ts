@@ -8,17 +8,14 @@ import { describeFailedChecks } from '../drive/failed-checks';
 import { TaskWatch } from '../drive/watch';
 import { action, type Invocation } from '../invocation';
 import { outputClosed, printJson } from '../terminal/output';
-import { dim, oneLine, table } from '../terminal/text';
+import { dim, localTime, oneLine, table } from '../terminal/text';
 import { summariseEvent } from '../views/event';
 import { shortId, typed } from '../views/next-steps';
 import { describeStatus, describeTask } from '../views/task';
 import { TASK_ID_HELP } from './options';
 
 /** The longest name of an event type. */
-const TYPE_WIDTH = 'questions-required'.length;
-
-/** Swedish writes local times as ISO 8601 does. */
-const localTime = (time: string): string => new Date(time).toLocaleString('sv');
+const TYPE_WIDTH = 'updated-from-checkout'.length;
 
 function describeTasks(tasks: Task[]): string {
   if (tasks.length === 0) return `No tasks yet. Start one with: ${typed('run "…"')}`;
@@ -40,7 +37,7 @@ async function listTasks(invocation: Invocation): Promise<void> {
 
 async function show(invocation: Invocation, taskId: string): Promise<void> {
   const broker = await invocation.broker();
-  const task = await broker.call('tasks.get', { taskId });
+  const task = await broker.call('tasks.refresh', { taskId });
   const failures = invocation.json ? '' : await describeFailedChecks(broker, task);
   invocation.report(task, () => describeTask(task, failures));
 }

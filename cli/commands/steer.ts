@@ -1,19 +1,28 @@
-import type { Command } from 'commander';
-import type { Task } from '@shared/domain/task';
-import type { Broker } from '@shared/node/broker-client';
-import { drive } from '../drive/drive';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type TaskBase, taskBases } from '@shared/domain/vocabulary';
+import { actAndDrive } from '../drive/drive';
 import type { ExitCode } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
+import { inProject } from '../project-path';
 import { describeStanding } from '../views/task';
 import { TASK_ID_HELP } from './options';
 
-async function actAndDrive(
-  invocation: Invocation,
-  id: string,
-  act: (broker: Broker, taskId: string) => Promise<Task>,
-): Promise<ExitCode> {
-  const task = await (await invocation.broker()).call('tasks.get', { taskId: id });
-  return drive(invocation, task, { act });
+interface SendOptions {
+  at?: { path: string; line: number };
+  hunk?: string;
+}
+
+function parsePlace(value: string): SendOptions['at'] {
+  const [, path, line] = /^(.+):([1-9]\d{0,8})$/s.exec(value) ?? [];
+  if (!path) throw new InvalidArgumentError('It must be PATH:LINE, with lines counted from 1.');
+  return { path, line: Number(line) };
+}
+
+function send(invocation: Invocation, id: string, text: string, { at, hunk }: SendOptions): Promise<ExitCode> {
+  return actAndDrive(invocation, id, async (broker, taskId) => {
+    const place = at && { ...at, path: inProject(await broker.call('tasks.get', { taskId }), at.path) };
+    return broker.call('tasks.send', { taskId, text, about: hunk === undefined ? place : { hunk } });
+  });
 }
 
 async function halt(invocation: Invocation, method: 'tasks.pause' | 'tasks.cancel', taskId: string): Promise<void> {
@@ -25,11 +34,15 @@ export function addSteerCommands(program: Command): void {
   const command = (name: string, description: string): Command =>
     program.command(name).description(description).argument('<id>', TASK_ID_HELP);
 
-  command('approve', 'approve the pending plan or request, and drive on').action(
-    action((invocation, id: string) =>
-      actAndDrive(invocation, id, (broker, taskId) => broker.call('tasks.approve', { taskId })),
-    ),
-  );
+  command('approve', 'approve the pending plan or request, and drive on')
+    .addOption(
+      new Option('--base <base>', 'with a plan: start from your files as they are, or from HEAD').choices(taskBases),
+    )
+    .action(
+      action((invocation, id: string, { base }: { base?: TaskBase }) =>
+        actAndDrive(invocation, id, (broker, taskId) => broker.call('tasks.approve', { taskId, base })),
+      ),
+    );
   command('reject', 'reject the pending plan or request, and drive on')
     .option('--message <text>', 'what the model should do instead')
     .action(
@@ -46,11 +59,13 @@ export function addSteerCommands(program: Command): void {
     );
   command('send', 'add a message to the conversation')
     .argument('<text>', 'the message, in quotes')
-    .action(
-      action((invocation, id: string, text: string) =>
-        actAndDrive(invocation, id, (broker, taskId) => broker.call('tasks.send', { taskId, text })),
-      ),
-    );
+    .addOption(
+      new Option('--at <path:line>', 'make it a comment on a line of a changed file')
+        .argParser(parsePlace)
+        .conflicts('hunk'),
+    )
+    .option('--hunk <id>', 'ask for this hunk to be rewritten, and nothing else')
+    .action(action(send));
   command('pause', 'stop a task for now').action(
     action((invocation, id: string) => halt(invocation, 'tasks.pause', id)),
   );

@@ -5,6 +5,7 @@ import { print } from '../terminal/output';
 import { askChoice, askLine } from '../terminal/prompt';
 import { dim, paragraphs } from '../terminal/text';
 import { colourPatch } from '../views/changes';
+import { withWaysOut } from '../views/next-steps';
 import { describeQuestion, describeWait } from '../views/task';
 import { describeFailedChecks } from './failed-checks';
 import { patchText } from './patch';
@@ -42,7 +43,16 @@ async function askApproval(broker: Broker, task: Task, question: string, signal:
   const decided = { taskId: task.id, seen: task.sequence };
   print(`\n${describeWait(task)}\n`);
   const choice = await askChoice(question, ['yes', 'no', 'later'], signal);
-  if (choice === 'yes') return broker.call('tasks.approve', decided);
+  if (choice === 'yes') {
+    const offersBase = task.waitingFor?.kind === 'plan' && task.waitingFor.uncommitted > 0 && task.base === 'current';
+    if (!offersBase) return broker.call('tasks.approve', decided);
+    const base = await askChoice(
+      'Start from your current files, or from the last commit?',
+      ['current', 'head'],
+      signal,
+    );
+    return base && broker.call('tasks.approve', { ...decided, base });
+  }
   if (choice !== 'no') return null;
   const message = await askLine(`What should it do instead? ${dim('(optional) ›')}`, { signal });
   return message === null ? null : broker.call('tasks.reject', { ...decided, message: message || undefined });
@@ -58,7 +68,7 @@ async function askApply(broker: Broker, task: Task, signal: AbortSignal): Decisi
   const question = task.verdict === 'failed' ? 'Apply it although the checks fail?' : 'Apply it to your files?';
   for (;;) {
     const choice = await askChoice(question, ['yes', 'no', 'diff', 'revise'], signal);
-    if (choice === 'yes') return broker.call('tasks.apply', { taskId, seen: task.sequence });
+    if (choice === 'yes') return withWaysOut(task, () => broker.call('tasks.apply', { taskId, seen: task.sequence }));
     if (choice === 'diff') print(`\n${colourPatch(patch)}\n`);
     else if (choice === 'revise') {
       const text = await askLine(`What should change? ${dim('›')}`, { signal });

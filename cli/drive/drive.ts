@@ -114,3 +114,12 @@ export async function drive(invocation: Invocation, first: Task, options: DriveO
   }
   return exitCode;
 }
+
+export async function actAndDrive(
+  invocation: Invocation,
+  id: string,
+  act: (broker: Broker, taskId: string) => Promise<Task>,
+): Promise<ExitCode> {
+  const task = await (await invocation.broker()).call('tasks.get', { taskId: id });
+  return drive(invocation, task, { act });
+}

@@ -8,6 +8,10 @@ export async function* patchBytes(broker: Broker, taskId: string): AsyncGenerato
   if (artifact !== null) yield* readArtifact(broker, taskId, artifact);
 }
 
+export function artifactText(broker: Broker, taskId: string, artifact: string): Promise<string> {
+  return text(readArtifact(broker, taskId, artifact));
+}
+
 export function patchText(broker: Broker, taskId: string): Promise<string> {
   return text(patchBytes(broker, taskId));
 }

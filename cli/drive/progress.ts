@@ -76,6 +76,13 @@ export class Progress {
       }
       case 'repair-started':
         return yellow(`  The failure goes back to the model: repair ${event.attempt} of ${event.of}.`);
+      case 'recheck-started':
+        return '  Checking the accepted part, merged onto your files as they are now.';
+      case 'updated-from-checkout':
+        if (event.conflicts.length === 0) return '  The task now builds on your present files.';
+        return yellow(
+          `  These conflict with your present files, so the model redoes them: ${oneLine(event.conflicts.join(', '))}`,
+        );
       case 'notice':
         return indent(yellow(event.message));
       default:

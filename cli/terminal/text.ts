@@ -68,3 +68,8 @@ export function count(amount: number, noun: string): string {
 export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${milliseconds} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
+
+/** Swedish writes local times as ISO 8601 does. */
+export function localTime(time: string): string {
+  return new Date(time).toLocaleString('sv');
+}

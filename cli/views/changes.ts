@@ -1,24 +1,49 @@
 import type { Change } from '@shared/domain/changes';
+import { acceptanceUnder } from '@shared/domain/exclusions';
 import type { Review } from '@shared/domain/review';
 import type { CheckResult, Task } from '@shared/domain/task';
 import { bold, cyan, dim, duration, green, indent, lines, oneLine, red, table, yellow } from '../terminal/text';
+import { section } from './plan';
 
 const operationLetters = { create: green('A'), modify: yellow('M'), delete: red('D'), rename: cyan('R') };
 
-function changeRow(change: Change, withHunks: boolean): string[] {
-  const name = oneLine(change.from ? `${change.from} → ${change.path}` : change.path);
-  const size = change.binary ? dim('binary') : `${green(`+${change.additions}`)} ${red(`-${change.deletions}`)}`;
-  const hunks = withHunks ? change.hunks.map(({ id, newStart }) => `${id} (line ${newStart})`).join(', ') : '';
-  return [operationLetters[change.operation], name, size, hunks && dim(`hunks: ${hunks}`)];
+const testFlagWords: Record<NonNullable<Change['testFlag']>, string> = {
+  deleted: 'deletes a test',
+  skipped: 'skips a test',
+  weakened: 'weakens a test',
+};
+
+export function describeOperation({ operation, path, from }: Pick<Change, 'operation' | 'path' | 'from'>): string[] {
+  return [operationLetters[operation], oneLine(from ? `${from} → ${path}` : path)];
 }
 
-export function describeChanges(changes: Change[], { withHunks = false } = {}): string {
-  const rows = changes.map((change) => changeRow(change, withHunks));
-  return rows.length === 0 ? '' : lines(bold('Changes'), indent(table(rows)));
+export function describeChanges({ changes, excluded, applied }: Task, { inDetail = false } = {}): string {
+  if (changes.length === 0) return '';
+  const [acceptanceOf, rejectedHunks] = [acceptanceUnder(excluded), new Set(excluded.hunks)];
+  const rejected = applied ? 'left out' : 'rejected';
+  const rows = changes.map((change) => {
+    const size = change.binary ? dim('binary') : `${green(`+${change.additions}`)} ${red(`-${change.deletions}`)}`;
+    const notes = [
+      { accepted: '', partly: `partly ${rejected}`, rejected }[acceptanceOf(change)],
+      change.testFlag && testFlagWords[change.testFlag],
+      change.editedByHand && 'edited by hand',
+    ].filter(Boolean);
+    return [...describeOperation(change), size, notes.length > 0 ? yellow(notes.join(', ')) : ''];
+  });
+  const describeDetail = ({ reason, step, hunks }: Change): string => {
+    const why = [step && `step ${step}`, reason && oneLine(reason)].filter(Boolean).join(': ');
+    const places = hunks.map(
+      ({ id, newStart }) => `${id} (line ${newStart}${rejectedHunks.has(id) ? `, ${rejected}` : ''})`,
+    );
+    return indent(lines(why, places.length > 0 && dim(`hunks: ${places.join(', ')}`)), 3);
+  };
+  const heads = table(rows).split('\n');
+  const described = changes.map((change, row) => lines(heads[row], inDetail && describeDetail(change)));
+  return lines(bold('Changes'), indent(described.join('\n')));
 }
 
 function describeCheck({ command, passed, stale, durationMs }: CheckResult): string {
-  const note = stale ? yellow('the files have changed since') : dim(duration(durationMs));
+  const note = stale ? yellow('stale: it ran on other files') : dim(duration(durationMs));
   return `${passed ? green('✓') : red('✗')} ${oneLine(command)}  ${note}`;
 }
 
@@ -34,7 +59,7 @@ export function describeChecks({ checks, changes, verdict }: Task): string {
   return lines(bold('Checks'), indent(lines(...checks.map(describeCheck), verdictNotes[verdict])));
 }
 
-export function describeReview({ summary, findings }: Review): string {
+export function describeReview({ summary, findings, sideEffects, openProblems, manualChecks }: Review): string {
   const described = findings.map(({ severity, path, line, message, trigger, suggestion }) =>
     lines(
       `${(severity === 'high' || severity === 'critical' ? red : yellow)(severity)} ${oneLine(path)}:${line} ${message}`,
@@ -42,7 +67,18 @@ export function describeReview({ summary, findings }: Review): string {
       suggestion && indent(dim(`Suggestion: ${suggestion}`)),
     ),
   );
-  return lines(bold('Review'), indent(lines(summary, ...described)));
+  return lines(
+    bold('Review'),
+    indent(
+      lines(
+        summary,
+        ...described,
+        section('Side effects', sideEffects),
+        section('Open problems', openProblems),
+        section('Check by hand', manualChecks),
+      ),
+    ),
+  );
 }
 
 export function colourPatch(patch: string): string {

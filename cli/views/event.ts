@@ -1,6 +1,7 @@
 import { clipEnd } from '@shared/domain/clip';
 import type { TaskEvent } from '@shared/domain/events';
 import { count, duration, oneLine } from '../terminal/text';
+import { checkpointReasons } from './checkpoints';
 import { describeLimit, describeStatus } from './task';
 
 /** About a terminal's line. `--json` has the whole text. */
@@ -16,6 +17,7 @@ export function summariseEvent(event: TaskEvent): string {
     case 'status-changed':
       return describeStatus(event.to);
     case 'user-message':
+      return brief(event.about ? `${event.about}: ${event.text}` : event.text);
     case 'assistant-message':
       return brief(event.text);
     case 'questions-required':
@@ -48,6 +50,18 @@ export function summariseEvent(event: TaskEvent): string {
       return `${count(event.files, 'file')}, +${event.additions} -${event.deletions}`;
     case 'review-completed':
       return count(event.review.findings.length, 'finding');
+    case 'choice-changed':
+      return `${count(event.files, 'file')} and ${count(event.hunks, 'hunk')} rejected`;
+    case 'recheck-started':
+      return 'the accepted part, on your present files';
+    case 'file-restored':
+      return brief(event.path);
+    case 'updated-from-checkout':
+      return brief(event.conflicts.length > 0 ? `to redo: ${event.conflicts.join(', ')}` : 'no conflicts');
+    case 'checkpoint-saved':
+      return `${event.checkpoint.number}, ${checkpointReasons[event.checkpoint.reason]}`;
+    case 'rewound':
+      return `to checkpoint ${event.to}; checkpoint ${event.undo} undoes it`;
     case 'limit-reached':
       return describeLimit(event);
     case 'notice':

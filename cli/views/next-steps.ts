@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Task } from '@shared/domain/task';
 import { isRunning, type TaskAction } from '@shared/domain/task-status';
+import { type ErrorData, ForgeError, toErrorData } from '@shared/errors';
 import { installRoot } from '@shared/node/installation';
-import { bold, cyan, dim, indent, lines, table } from '../terminal/text';
+import { bold, cyan, dim, indent, lines, oneLine, table } from '../terminal/text';
 
 /** Any unique prefix names a task, and this much is unique among many thousands. */
 const SHORT_ID_LENGTH = 8;
@@ -19,11 +20,41 @@ export function typed(args: string): string {
   return `npm --prefix ${/\s/.test(installRoot) ? `"${installRoot}"` : installRoot} start -- ${args}`;
 }
 
-type Step = [command: string, purpose: string];
+export type Step = [command: string, purpose: string];
 
 export function describeSteps(steps: Step[], title = 'Next'): string {
   const rows = steps.map(([command, purpose]) => [cyan(typed(command)), dim(purpose)]);
   return steps.length === 0 ? '' : lines(bold(title), indent(table(rows)));
+}
+
+/** Quoted for a POSIX shell where it must be, because a file's name is the repository's text. */
+export function asArgument(text: string): string {
+  const named = text.startsWith('-') ? `./${text}` : text;
+  return oneLine(/^[\w./=@+,:-]+$/.test(named) ? named : `'${named.replaceAll("'", `'\\''`)}'`);
+}
+
+function conflictSteps(task: Task, error: ErrorData | null): Step[] {
+  const paths: unknown = error?.code === 'PATCH_CONFLICT' && error.context.paths;
+  if (!Array.isArray(paths) || !task.actions.includes('apply')) return [];
+  const [id, file] = [shortId(task), paths.length === 1 ? asArgument(String(paths[0])) : 'PATH'];
+  const update: Step = [`update ${id}`, 'have the model redo it on your files'];
+  return [
+    [`conflict ${id} ${file}`, 'see it, then apply with --resolved or --theirs'],
+    [`choose ${id} --reject ${file}`, 'keep your file, and apply the rest afterwards'],
+    ...(task.actions.includes('update') ? [update] : []),
+  ];
+}
+
+/** Gives an apply's conflict the commands that settle it. They are plain text, as `--json` prints them too. */
+export async function withWaysOut(task: Task, apply: () => Promise<Task>): Promise<Task> {
+  try {
+    return await apply();
+  } catch (thrown) {
+    const error = toErrorData(thrown);
+    const rows = conflictSteps(task, error).map(([command, purpose]) => [typed(command), purpose]);
+    if (rows.length === 0) throw thrown;
+    throw ForgeError.from({ ...error, detail: lines('Nothing was written. The ways out:', indent(table(rows))) });
+  }
 }
 
 export function describeNextSteps(task: Task): string {
@@ -32,16 +63,31 @@ export function describeNextSteps(task: Task): string {
   const can = (action: TaskAction): boolean => task.actions.includes(action);
   const request = waitingFor?.kind === 'plan' ? 'the plan' : 'the request';
   const answers = waitingFor?.kind === 'answers' ? waitingFor.questions.map(() => '"…"').join(' ') : '';
+  const hasUncommitted = waitingFor?.kind === 'plan' && waitingFor.uncommitted > 0;
+  const [otherBase, baseWords] = task.base === 'head' ? ['current', 'with'] : ['head', 'without'];
   const offers: [isOffered: boolean, ...Step][] = [
     [isRunning(status), `events ${id} --follow`, 'watch it work'],
     [can('answer'), `answer ${id} ${answers}`, 'one answer for each question'],
     [can('approve'), `approve ${id}`, `approve ${request}`],
+    [
+      can('approve') && hasUncommitted,
+      `approve ${id} --base ${otherBase}`,
+      `the same, ${baseWords} your uncommitted work`,
+    ],
     [can('reject'), `reject ${id} --message "…"`, `reject ${request}, and say why`],
     [can('resume'), `resume ${id}`, 'go on where it stopped'],
     [can('apply'), `diff ${id}`, 'read the change'],
+    [can('choose'), `choose ${id} --reject PATH`, 'leave a file or a hunk out'],
+    [can('recheck') && task.verdict === 'notRun', `recheck ${id}`, 'run the checks on what you accept'],
     [can('apply'), `apply ${id}`, 'write it to your files'],
     [can('send') && waitingFor?.kind === 'patch', `send ${id} "…"`, 'ask for something different'],
     [can('rollback') && task.applied !== null, `rollback ${id} --yes`, 'undo it'],
+    [can('reapply'), `reapply ${id}`, 'undo the rollback'],
   ];
-  return describeSteps(offers.filter(([isOffered]) => isOffered).map(([, ...step]) => step));
+  const waysOut = conflictSteps(task, task.error);
+  const steps = offers.filter(([isOffered]) => isOffered).map(([, ...step]) => step);
+  return describeSteps([
+    ...waysOut,
+    ...steps.filter(([command]) => waysOut.length === 0 || !command.startsWith('choose')),
+  ]);
 }

@@ -3,7 +3,7 @@ import { bold, dim, indent, lines, oneLine, paragraphs, yellow } from '../termin
 
 export const NO_SANDBOX_WARNING = 'Commands run as you, without a sandbox: they can reach your files and the network.';
 
-function section(title: string, items: string[] = []): string {
+export function section(title: string, items: string[] = []): string {
   return items.length === 0 ? '' : lines(dim(title), ...items.map((item) => `- ${indent(item).trimStart()}`));
 }
 

@@ -67,12 +67,18 @@ export function describeLimit({ limit, value }: LimitReached): string {
   }[limit];
 }
 
-export function describeResult(task: Task, { withHunks = false } = {}): string {
+export function describeResult(task: Task, { inDetail = false } = {}): string {
   return paragraphs(
-    describeChanges(task.changes, { withHunks }),
+    describeChanges(task, { inDetail }),
     describeChecks(task),
     task.review && describeReview(task.review),
   );
+}
+
+function describeBase({ base }: Task, uncommitted: number): string {
+  if (!uncommitted) return '';
+  const outcome = base === 'head' ? 'starts from the last commit instead' : 'starts from your files as they are';
+  return `You have ${count(uncommitted, 'uncommitted file')}. The task ${outcome}.`;
 }
 
 /** What the person needs to know in order to give the task what it waits for. */
@@ -82,7 +88,7 @@ export function describeWait(task: Task): string {
     case 'answers':
       return paragraphs(...waitingFor.questions.map(describeQuestion));
     case 'plan':
-      return plan ? describePlan(plan) : '';
+      return paragraphs(plan && describePlan(plan), describeBase(task, waitingFor.uncommitted));
     case 'tool':
       return describeToolRequest(waitingFor);
     case 'patch':
@@ -121,7 +127,7 @@ export function describeTask(task: Task, failedChecks: string): string {
     task.goal !== task.title && lines(bold('Request'), indent(task.goal)),
     task.summary && lines(bold('Summary'), indent(task.summary)),
     failedChecks,
-    describeResult(task, { withHunks: true }),
+    describeResult(task, { inDetail: true }),
     task.waitingFor?.kind !== 'patch' && describeWait(task),
     describeStanding(task),
   );
