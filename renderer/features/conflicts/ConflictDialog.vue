@@ -60,7 +60,15 @@ function apply(): void {
           </button>
         </li>
       </ul>
-      <UiResource v-slot="{ value: file }" :of="resolving.versions">
+      <TaskError v-if="resolving.versions.error" :error="resolving.versions.error" :project-id="task.projectId">
+        <UiButton :busy="resolving.versions.loading" @click="resolving.versions.reload">{{
+          t('common.retry')
+        }}</UiButton>
+        <UiButton v-if="task.actions.includes('choose')" @click="resolving.leaveOut">{{
+          t('conflicts.choices.leave.label')
+        }}</UiButton>
+      </TaskError>
+      <UiResource v-else v-slot="{ value: file }" :of="resolving.versions">
         <ConflictFile
           :key="file.path"
           :file

@@ -23,7 +23,8 @@ export interface Versions extends Record<'base' | 'current' | 'proposed' | 'merg
 export interface Draft {
   path: string;
   choice: 'merge' | 'task' | 'leave';
-  basis: Basis;
+  /** Absent where the file was left out unseen. */
+  basis?: Basis;
   /** It outlives a change of `choice`, and so has a basis of its own. */
   typed?: { text: string; basis: Basis };
 }
@@ -44,36 +45,38 @@ export function useDrafts(task: () => Task): Ref<Draft[]> {
   return drafts;
 }
 
-/** The files that a refusal names, without those that have been left out since. */
+/** The accepted files that a refusal names. It can name a renamed file by either path, or by both. */
 export function conflictingPaths({ changes, excluded }: Task, refusal: ErrorData | null): string[] {
   if (refusal?.code !== 'PATCH_CONFLICT' || !Array.isArray(refusal.context.paths)) return [];
-  const acceptance = acceptanceUnder(excluded);
-  const leftOut = new Set(
-    changes.flatMap((change) => (acceptance(change) === 'rejected' ? [change.path, change.from] : [])),
-  );
-  return refusal.context.paths.map(String).filter((path) => !leftOut.has(path));
+  const [named, acceptance] = [new Set(refusal.context.paths), acceptanceUnder(excluded)];
+  return changes
+    .filter((change) => (named.has(change.path) || named.has(change.from)) && acceptance(change) !== 'rejected')
+    .map(({ path }) => path);
 }
 
 export function proposalOf({ changes, excluded }: Task, path: string): string {
-  const change = changes.find((each) => each.path === path || each.from === path);
+  const change = changes.find((each) => each.path === path);
   const rejected = new Set(excluded.hunks);
   return [change?.operation, ...(change?.hunks ?? []).map(({ id }) => id).filter((id) => !rejected.has(id))].join();
 }
 
-function basisOf({ choice, basis, typed }: Draft): Basis {
-  return choice === 'merge' && typed ? typed.basis : basis;
+function basisOf({ choice, basis, typed }: Draft): Basis | undefined {
+  return choice === 'merge' ? typed?.basis : basis;
 }
 
 /** `currentHash` is undefined until the file has been loaded; the broker refuses an outdated one in any case. */
 export function stateOf(draft: Draft | undefined, now: { currentHash?: string; proposal: string }): DraftState {
-  if (!draft || (draft.choice === 'merge' && !draft.typed)) return 'open';
-  if (draft.choice === 'leave') return 'leave';
-  const { currentHash, proposal } = basisOf(draft);
+  if (draft?.choice === 'leave') return 'leave';
+  const basis = draft && basisOf(draft);
+  if (!basis) return 'open';
+  const { currentHash, proposal } = basis;
   if (currentHash !== (now.currentHash ?? currentHash) || proposal !== now.proposal) return 'outdated';
   return draft.choice === 'merge' && markerLine.test(draft.typed?.text ?? '') ? 'markers' : draft.choice;
 }
 
-export function resolutionOf(draft: Draft): Resolution {
+export function resolutionOf(draft: Draft): Resolution | undefined {
+  const basis = basisOf(draft);
+  if (!basis || draft.choice === 'leave') return undefined;
   const text = draft.choice === 'merge' ? draft.typed?.text : undefined;
-  return { path: draft.path, currentHash: basisOf(draft).currentHash, text };
+  return { path: draft.path, currentHash: basis.currentHash, text };
 }

@@ -27,6 +27,8 @@ export interface Resolving {
   readonly leavesNothing: boolean;
   readonly action: Action;
   decide(draft: Draft): void;
+  /** For a chosen file whose versions cannot be loaded, as when a folder is in its place. */
+  leaveOut(): void;
   apply(): Promise<void>;
   redo(): Promise<void>;
 }
@@ -71,11 +73,7 @@ export function useResolving(task: () => Task, conflicts: string[], drafts: Ref<
     }),
   );
   const undecided = computed(() => files.value.filter(({ state }) => state === 'open' || state === 'outdated').length);
-  /** A renamed file can conflict under its former path, but is left out under its new one. */
-  const leftOut = computed(() => {
-    const named = new Set(files.value.filter(({ state }) => state === 'leave').map(({ path }) => path));
-    return task().changes.flatMap(({ path, from = path }) => (named.has(path) || named.has(from) ? [path] : []));
-  });
+  const leftOut = computed(() => files.value.filter(({ state }) => state === 'leave').map(({ path }) => path));
   const exclusions = computed(() => ({ ...task().excluded, files: [...task().excluded.files, ...leftOut.value] }));
   const leavesNothing = computed(() =>
     task()
@@ -87,15 +85,18 @@ export function useResolving(task: () => Task, conflicts: string[], drafts: Ref<
     drafts.value = [...drafts.value.filter(({ path }) => path !== draft.path), draft];
   }
 
+  function leaveOut(): void {
+    decide({ ...drafts.value.find(({ path }) => path === chosen.value), path: chosen.value, choice: 'leave' });
+  }
+
   async function write(): Promise<void> {
-    const resolutions = files.value.flatMap(({ draft }) =>
-      draft && draft.choice !== 'leave' ? [resolutionOf(draft)] : [],
-    );
+    const resolutions = files.value.flatMap(({ draft }) => (draft && resolutionOf(draft)) ?? []);
     let seen = task().sequence;
     if (leftOut.value.length > 0) {
       seen = (await tasks.call('tasks.choose', { taskId, excluded: exclusions.value })).sequence;
       if (leavesNothing.value) return;
       paths.value = resolutions.map(({ path }) => path);
+      if (!paths.value.includes(chosen.value)) chosen.value = paths.value[0] ?? chosen.value;
     }
     await tasks.call('tasks.apply', { taskId, seen, resolutions });
   }
@@ -103,7 +104,11 @@ export function useResolving(task: () => Task, conflicts: string[], drafts: Ref<
   /** Shows the files that have changed again, or that conflict only now. The drafts stay as they are. */
   async function catchUp(refused: string[]): Promise<void> {
     paths.value = [...new Set([...paths.value, ...refused])];
-    for (const path of refused) hashes.set(path, (await broker.call('tasks.conflict', { taskId, path })).currentHash);
+    for (const path of refused) {
+      // A file that cannot be loaded is not as it was either. Choosing it shows why.
+      const sides = await broker.call('tasks.conflict', { taskId, path }).catch(() => null);
+      hashes.set(path, sides?.currentHash ?? '');
+    }
   }
 
   async function apply(): Promise<void> {
@@ -122,5 +127,5 @@ export function useResolving(task: () => Task, conflicts: string[], drafts: Ref<
     if (await action.run(() => tasks.call('tasks.update', { taskId }))) done();
   }
 
-  return reactive({ files, chosen, versions, undecided, leavesNothing, action, decide, apply, redo });
+  return reactive({ files, chosen, versions, undecided, leavesNothing, action, decide, leaveOut, apply, redo });
 }

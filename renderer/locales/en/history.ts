@@ -1,7 +1,7 @@
 export const history = {
   outcome: {
     applyPart: 'Apply accepted part',
-    nothingAccepted: 'Everything is left out, so there is nothing to apply.',
+    nothingAccepted: 'Everything is rejected, so there is nothing to apply.',
     checking: 'Running the checks…',
     stale: 'Checks are stale',
     causes: {
@@ -14,7 +14,8 @@ export const history = {
     recheckAgain: 'Run the checks again, on your present files',
     update: 'Update from my files',
     updateShort: 'Update',
-    updateHint: 'Moves the task onto your present files. The model redoes what conflicts, and the checks run again.',
+    updateHint:
+      'Moves the accepted part onto your present files. The model redoes what conflicts, and the checks run again.',
     reapply: 'Undo rollback',
   },
   history: {

@@ -3,7 +3,7 @@ import type { history as english } from '../en/history';
 export const history: typeof english = {
   outcome: {
     applyPart: '应用已接受的部分',
-    nothingAccepted: '所有改动都已排除，没有可应用的内容。',
+    nothingAccepted: '所有改动都已拒绝，没有可应用的内容。',
     checking: '正在运行检查…',
     stale: '检查已过期',
     causes: {
@@ -16,7 +16,7 @@ export const history: typeof english = {
     recheckAgain: '在你当前的文件上重新运行检查',
     update: '同步我的文件',
     updateShort: '同步',
-    updateHint: '把任务移到你当前的文件之上。模型会重做有冲突的部分，并重新运行检查。',
+    updateHint: '把已接受的部分移到你当前的文件之上。模型会重做有冲突的部分，并重新运行检查。',
     reapply: '撤销回滚',
   },
   history: {
