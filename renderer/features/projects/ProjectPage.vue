@@ -8,6 +8,7 @@ import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
 import NewTaskForm from '../tasks/NewTaskForm.vue';
 import ProjectFacts from './ProjectFacts.vue';
+import SetupCommand from './SetupCommand.vue';
 import { useProjects } from './store';
 
 const { projectId } = defineProps<{ projectId: string }>();
@@ -37,6 +38,7 @@ watch(
       <section class="stack">
         <h2>{{ t('projects.about') }}</h2>
         <ProjectFacts :facts="project.facts" />
+        <SetupCommand :key="project.id" :project />
       </section>
     </UiPage>
   </UiResource>

@@ -61,6 +61,10 @@ export const useProjects = defineStore('projects', () => {
     remember(await broker.call('projects.trust', { projectId, level }));
   }
 
+  async function setSetupCommand(projectId: string, command: string | null): Promise<void> {
+    remember(await broker.call('worktrees.setup', { projectId, command }));
+  }
+
   /** Settles when the dialog closes, whether or not a level was chosen. */
   function askTrust(project: Project, toEdit = false): Promise<void> {
     trustQuestion.value?.close();
@@ -98,6 +102,7 @@ export const useProjects = defineStore('projects', () => {
     openOrExplain,
     chooseFolder,
     trust,
+    setSetupCommand,
     askTrust,
   };
 });

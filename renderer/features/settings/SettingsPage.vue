@@ -6,6 +6,7 @@ import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import SettingRow from './SettingRow.vue';
 import { useSettings } from './store';
+import WorktreeList from './WorktreeList.vue';
 
 /** The bounds of the `Settings` schema, which the window cannot load. The broker enforces them too. */
 const limits = [
@@ -14,6 +15,7 @@ const limits = [
   { name: 'maxRunningTasks', min: 1, max: 32 },
   { name: 'commandTimeoutSeconds', min: 1, max: 86_400 },
 ] as const;
+const MAX_WORKTREE_CAP_MB = 100_000_000;
 
 const settings = useSettings();
 const themes = computed(() =>
@@ -89,6 +91,24 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
             />
           </SettingRow>
         </div>
+      </section>
+      <section class="stack">
+        <h2>{{ t('worktrees.title') }}</h2>
+        <div class="group">
+          <SettingRow v-slot="{ id, save }" name="worktreeCapMb">
+            <input
+              :id
+              class="input"
+              type="number"
+              required
+              min="0"
+              :max="MAX_WORKTREE_CAP_MB"
+              :value="value.worktreeCapMb"
+              @change="saveIfValid($event, save)"
+            />
+          </SettingRow>
+        </div>
+        <WorktreeList />
       </section>
     </UiResource>
   </UiPage>

@@ -165,6 +165,10 @@ export const app = {
       label: 'Command timeout, in seconds',
       hint: 'A check or command that runs longer is ended.',
     },
+    worktreeCapMb: {
+      label: 'Disk space for worktrees, in MB',
+      hint: 'Above it, free ones are removed, the oldest first. Unapplied work never is. 0 keeps none.',
+    },
     ripgrepPath: {
       label: 'Path to ripgrep',
       hint: 'Another rg for searching code. Leave it empty for the bundled one.',

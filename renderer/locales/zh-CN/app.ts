@@ -152,6 +152,10 @@ export const app: typeof english = {
     maxRepairs: { label: '修复次数', hint: '检查失败后交回模型修复的最多次数。' },
     maxRunningTasks: { label: '同时运行的任务数', hint: '超出的任务将排队等待。' },
     commandTimeoutSeconds: { label: '命令超时（秒）', hint: '运行超过此时间的检查或命令将被终止。' },
+    worktreeCapMb: {
+      label: '工作树磁盘上限（MB）',
+      hint: '超出后从最久未用的空闲工作树开始删除，绝不删除未应用的改动。设为 0 则不保留。',
+    },
     ripgrepPath: { label: 'ripgrep 路径', hint: '用于搜索代码的其他 rg 程序。留空则使用内置版本。' },
   },
   errors: {
