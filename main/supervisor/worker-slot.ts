@@ -5,6 +5,7 @@ import { distPath } from '@shared/node/installation';
 import { endProcessTree } from '@shared/node/process-tree';
 import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
 import type { ExecHostProtocol } from '@shared/workers/exec';
+import type { ExecReviewProtocol } from '@shared/workers/exec-review';
 import type { Host, WorkerProcess } from '../host';
 import type { Log } from '../logging';
 import type { ProcessRegister, Registration } from './process-register';
@@ -33,6 +34,9 @@ export interface SlotOptions {
   log: Log;
 }
 
+/** It gets a worker however many have crashed: refusing it would leave the user's files half-written. */
+const ESSENTIAL_METHOD: keyof ExecReviewProtocol = 'recover';
+
 type AnyProtocol = Record<string, (params: unknown) => unknown>;
 
 interface Worker {
@@ -53,6 +57,7 @@ export class WorkerSlot {
   private crashes = 0;
   private lastCrashAt = 0;
   private callsUnderWay = 0;
+  private essentialCalls = 0;
   private idleTimer?: NodeJS.Timeout;
 
   constructor(readonly options: SlotOptions) {
@@ -69,10 +74,12 @@ export class WorkerSlot {
   async call(method: string, params: unknown): Promise<unknown> {
     clearTimeout(this.idleTimer);
     this.callsUnderWay++;
+    if (method === ESSENTIAL_METHOD) this.essentialCalls++;
     try {
       this.starting ??= this.start().finally(() => (this.starting = null));
       return await (await this.starting).peer.call(method, params);
     } finally {
+      if (method === ESSENTIAL_METHOD) this.essentialCalls--;
       if (--this.callsUnderWay === 0 && this.options.taskId === null) {
         this.idleTimer = setTimeout(() => void this.stop(), this.options.policy.idleMs).unref();
       }
@@ -116,8 +123,10 @@ export class WorkerSlot {
     const { policy, taskId } = this.options;
     if (taskId === null && Date.now() - this.lastCrashAt > policy.crashMemoryMs) this.crashes = 0;
     const { crashes } = this;
-    if (crashes > policy.maxRestarts) throw this.cannotStart(`stopped ${crashes} times and was not started again`);
-    if (crashes > 0) await sleep(policy.firstBackoffMs * 2 ** (crashes - 1));
+    if (crashes > policy.maxRestarts && this.essentialCalls === 0) {
+      throw this.cannotStart(`stopped ${crashes} times and was not started again`);
+    }
+    if (crashes > 0) await sleep(policy.firstBackoffMs * 2 ** (Math.min(crashes, policy.maxRestarts) - 1));
   }
 
   private watch({ process, peer }: Worker): void {

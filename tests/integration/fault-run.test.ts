@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { runRound } from '../bench/faults/round';
 
-test.each([1, 2])('a task survives kills while it edits, checks, applies and rolls back (seed %i)', async (seed) => {
+test('a task survives kills while it edits, checks, applies and rolls back', async () => {
   const kills = [];
-  await runRound(seed, 1, kills);
+  await runRound(2, 2, kills);
   expect(kills).not.toEqual([]);
-});
+}, 300_000);

@@ -47,6 +47,17 @@ test('a worker that keeps dying is given up on', async () => {
   expect(processes).toHaveLength(3);
 });
 
+test('a half-done apply gets a worker to undo it, even past that limit', async () => {
+  const { supervisor, processes } = supervise({ maxRestarts: 0 });
+  const exec = supervisor.exec(null);
+  await exec.call('stopCommands', null);
+  processes[0].kill('SIGKILL');
+  await expect(exec.call('stopCommands', null)).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+  await expect(exec.call('stopCommands', null)).rejects.toMatchObject({ code: 'PROCESS_START_FAILED' });
+  const scope = { taskId: 'task', folders: { task: tempFolder(onTestFinished) } };
+  expect(await exec.call('recover', { scope })).toEqual({ state: 'untouched', paths: [] });
+});
+
 test('closing ends a worker that does not answer, and starts no other', async () => {
   const { supervisor, processes, detect } = supervise({ exitGraceMs: 50 });
   await detect();

@@ -143,9 +143,11 @@ export async function runRound(seed: number, killsPerPhase: number, kills: Kill[
 
   const marked = fs.readFileSync(marks, 'utf8').split('\n').filter(Boolean);
   expect(marked, 'the commands that ran').toEqual([...new Set(marked)]);
-  // A kill can cut short one command, so the others must have left their mark.
-  expect(marked.length).toBeGreaterThanOrEqual(3 - killsPerPhase);
+  const events = await client.events(taskId);
+  const ran = events.filter(({ type, command }) => type === 'command-started' && command.includes('mark.js'));
+  const passed = ran.filter(({ runId }) => events.some((event) => event.runId === runId && event.passed));
+  expect(marked).toEqual(expect.arrayContaining(passed.map(({ command }) => command.split(' ').at(-1))));
+  expect(new Set(ran.map(({ command }) => command)).size, 'the commands that were started').toBe(ran.length);
+  expect(events.map(({ sequence }) => sequence)).toEqual(events.map((_, index) => index + 1));
   expect(scenario.readGitState(project)).toEqual(gitState);
-  const sequences = (await client.events(taskId)).map(({ sequence }) => sequence);
-  expect(sequences).toEqual(sequences.map((_, index) => index + 1));
 }

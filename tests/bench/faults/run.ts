@@ -3,7 +3,7 @@ import { type Kill, runRound } from './round';
 
 const firstSeed = Number(process.env.FAULT_SEED ?? 1);
 const wanted = Number(process.env.FAULT_KILLS ?? 200);
-const KILLS_PER_PHASE = 2;
+const KILLS_PER_PHASE = 3;
 
 const kills: Kill[] = [];
 let rounds = 0;
