@@ -1,4 +1,4 @@
-import { defineConfig } from 'vitest.config.ts';
+import { defineConfig } from 'vitest/config';
 import base from '../../../vitest.config.ts';
 
 export default defineConfig({
