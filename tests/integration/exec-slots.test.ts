@@ -148,6 +148,14 @@ test('preparing a slot writes nothing in the repository, and the task then gets 
   expect(describeFolder(task.path('.'))).toEqual(describeFolder(project.root));
 });
 
+test('each of two planning tasks gets one prepared slot, however often it plans', async () => {
+  const project = createProject(onTestFinished, sources);
+  const one = await startExecTask(project);
+  const other = await startExecTask(project, { worker: one.worker });
+  for (const { scope } of [one, other, one]) await one.worker.call('prepareSlot', { scope });
+  expect(fs.readdirSync(one.scope.folders.worktrees)).toHaveLength(2);
+});
+
 describe('.worktreeinclude', () => {
   const list = '.env\n# Local settings\nlocal/*\n!local/big.bin\n';
   const withList = (content: string | Buffer) =>

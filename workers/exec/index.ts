@@ -11,8 +11,9 @@ import { reviewHandlers } from './review';
 import { toolHandlers } from './tools';
 import { inTurn } from './turns';
 import { createWorktree } from './worktree/create';
-import { prepareSlot, stopPreparing } from './worktree/prepare';
+import { prepareSlot } from './worktree/prepare';
 import { removeWorktree } from './worktree/remove';
+import { stopCheckouts } from './worktree/reset';
 import { snapshot } from './worktree/snapshot';
 import { deleteFreeSlot, deleteOrphan, holdsWork, listWorktrees } from './worktree/storage';
 
@@ -43,7 +44,7 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     ...reviewHandlers,
   }),
   () => {
-    stopPreparing();
+    stopCheckouts();
     return stopCommands().then(finishTransactions);
   },
 );

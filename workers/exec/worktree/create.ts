@@ -15,7 +15,7 @@ import { copyVersionFiles, mirrorPythonEnvironment } from './python';
 import { snapshotIndex, worktreeRecord } from './record';
 import { branchOf, clearWorktree, unregister, worktreeFolder } from './remove';
 import { readySlot } from './reset';
-import { readSlot, type Slot, SLOT_SUFFIX, slotFiles, slotIndex, updateSlot } from './slots';
+import { findFreeSlots, readSlot, type Slot, SLOT_SUFFIX, slotFiles, slotIndex, updateSlot } from './slots';
 import { warnOfFilters, warnOfLeftOutWork, warnOfSubmodules } from './warnings';
 
 /** `worktree add` fails when it reads another task's half-written entry, which is whole a moment later. */
@@ -88,9 +88,10 @@ export async function createWorktree(
 
   const repository = await openRepository(scope);
   await clearWorktree(scope, repository, false);
+  const free = await findFreeSlots(scope);
   const committing = commitBase(scope, repository, base);
   const baseCommit = committing.then(({ commit }) => commit);
-  const readying = readySlot(scope, repository, folder + SLOT_SUFFIX, baseCommit);
+  const readying = readySlot(scope, repository, { folder: folder + SLOT_SUFFIX, tree: baseCommit, free });
   // Nothing may still be at work when a failure leads to another attempt.
   await Promise.allSettled([baseCommit, readying]);
   const [{ commit, warnings }, { slot, items, warnings: ofDependencies }] = await Promise.all([committing, readying]);

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { isSensitivePath } from '@shared/domain/sensitive-files';
 import { toErrorData } from '@shared/errors';
-import { foldersAbove, isBinary, readEntry, statOf } from '../files/entry';
+import { type Entry, foldersAbove, readEntry, statOf } from '../files/entry';
 import { dependencyFolders, measureNewFiles } from '../repository/capture';
 import type { Repository } from '../repository/repository';
 import { nulTerminated } from '../repository/trees';
@@ -36,6 +36,11 @@ async function findMatches({ git, prefix }: Repository): Promise<string[]> {
   return matches.filter((file) => isIgnored.has(`./${file}`) || isSensitivePath(file));
 }
 
+/** Git would find no pattern in it, and say nothing. */
+function isUnreadable({ kind, bytes }: Entry): boolean {
+  return kind === 'link' || /\0|\r[^\r\n]/.test(bytes.toString());
+}
+
 async function hasRoomFor(worktree: string, file: string): Promise<boolean> {
   for (const folder of foldersAbove(file)) {
     if ((await statOf(path.join(worktree, folder)))?.isDirectory() === false) return false;
@@ -51,8 +56,8 @@ export async function copyIncludedFiles(repository: Repository, worktree: string
   );
   const included: Included = { files: [], warnings: [] };
   if (lists.every((list) => list === null)) return included;
-  if (lists.some((list) => list && (list.kind === 'link' || isBinary(list.bytes)))) {
-    included.warnings.push(`${LIST_NAME} was not read. It must be a file, not a link, and saved as UTF-8.`);
+  if (lists.some((list) => list && isUnreadable(list))) {
+    included.warnings.push(`${LIST_NAME} was not read. It must be a file, not a link, in UTF-8 with LF or CRLF.`);
   }
   const leftOut: string[] = [];
   try {

@@ -3,18 +3,30 @@ import type { ExecScope } from '@shared/workers/exec';
 import { captureUserWork } from '../repository/capture';
 import { findHead, openRepository, type Repository } from '../repository/repository';
 import { readySlot } from './reset';
-import { deleteSlot, freeSlot, SLOT_SUFFIX, uniqueName, updateSlot, worktreesFolder } from './slots';
+import {
+  deleteSlot,
+  findFreeSlots,
+  freeSlot,
+  type Slot,
+  SLOT_SUFFIX,
+  uniqueName,
+  updateSlot,
+  worktreesFolder,
+} from './slots';
 
-/** By the slot's name. Only the shared worker prepares, so a slot that is not in here has been abandoned. */
-const underWay = new Map<string, AbortController>();
+/** About as long as a plan takes to write and read. Until then, a second task prepares a slot of its own. */
+const RESERVATION_MS = 15 * 60_000;
+
+/** The slots' names. Only the shared worker prepares, so a slot that is not in here has been abandoned. */
+const underWay = new Set<string>();
 
 export function isBeingPrepared(name: string): boolean {
   return underWay.has(name);
 }
 
-/** Git would otherwise outlive the worker, and go on checking out. */
-export function stopPreparing(): void {
-  for (const stop of underWay.values()) stop.abort();
+function awaitsAnotherTask({ folders }: ExecScope, { record }: Slot): boolean {
+  const isRecent = Date.now() - Date.parse(record.usedAt) < RESERVATION_MS;
+  return record.state === 'clean' && record.taskFolder !== folders.task && isRecent;
 }
 
 /** Not the uncommitted work, because nothing may be added to the user's repository before a plan is approved. */
@@ -26,14 +38,13 @@ async function likelyTree(scope: ExecScope, repository: Repository): Promise<str
 export async function prepareSlot(scope: ExecScope): Promise<void> {
   const name = uniqueName('preparing');
   const folder = path.join(await worktreesFolder(scope), name + SLOT_SUFFIX);
-  const stop = new AbortController();
-  underWay.set(name, stop);
+  underWay.add(name);
   try {
-    const opened = await openRepository(scope);
-    const repository = { ...opened, git: opened.git.withSignal(stop.signal) };
+    const repository = await openRepository(scope);
     const tree = await likelyTree(scope, repository);
     if (!tree) return;
-    const { slot, isClean } = await readySlot(scope, repository, folder, Promise.resolve(tree));
+    const free = (await findFreeSlots(scope)).filter((slot) => !awaitsAnotherTask(scope, slot));
+    const { slot, isClean } = await readySlot(scope, repository, { folder, tree: Promise.resolve(tree), free });
     await updateSlot(slot, { state: isClean ? 'clean' : 'used' });
     await freeSlot(slot);
   } catch (error) {

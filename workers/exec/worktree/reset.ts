@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { ForgeError } from '@shared/errors';
 import type { Git } from '@shared/node/git';
 import type { ExecScope } from '@shared/workers/exec';
 import { foldersAbove, removeEmptyFolders, statOf } from '../files/entry';
@@ -18,6 +19,16 @@ const checkoutSettings = {
   'core.checkStat': 'default',
 };
 const SETTINGS_THAT_SHAPE_FILES = '^(core\\.(autocrlf|eol|symlinks|attributesfile|sparsecheckout.*)|filter\\..*)$';
+
+const ending = new AbortController();
+
+interface SlotRequest {
+  folder: string;
+  /** It may still be in the making, because clearing a used slot does not need it. */
+  tree: Promise<string>;
+  /** The slots to try, in order. */
+  free: Slot[];
+}
 
 export interface ReadySlot {
   slot: Slot;
@@ -45,6 +56,7 @@ function gitIn(slot: Slot, { git }: Repository): Git {
   return git
     .withWorkTree(slotFiles(slot))
     .withSettings(checkoutSettings)
+    .withSignal(ending.signal)
     .withVariables({ GIT_INDEX_FILE: slotIndex(slot), GIT_LFS_SKIP_SMUDGE: '1' });
 }
 
@@ -65,13 +77,13 @@ async function emptySlot(slot: Slot, rules: string): Promise<void> {
 }
 
 async function dropUnwantedModules(slot: Slot, modules: NodeModules[]): Promise<void> {
-  const { dependencies } = slot.record;
-  for (const folder of Object.keys(dependencies)) {
-    if (modules.some((wanted) => wanted.path === folder && !wanted.isTracked)) continue;
+  const wanted = new Set(modules.filter(({ isTracked }) => !isTracked).map((folder) => folder.path));
+  const copies = Object.entries(slot.record.dependencies);
+  for (const [folder] of copies.filter(([folder]) => !wanted.has(folder))) {
     await removeFolder(path.join(slotFiles(slot), folder));
     await removeEmptyFolders(slotFiles(slot), foldersAbove(folder));
-    delete dependencies[folder];
   }
+  slot.record.dependencies = Object.fromEntries(copies.filter(([folder]) => wanted.has(folder)));
 }
 
 async function resetSlot(slot: Slot, repository: Repository, tree: Promise<string>): Promise<ReadySlot> {
@@ -92,25 +104,24 @@ async function resetSlot(slot: Slot, repository: Repository, tree: Promise<strin
   return { slot, items, warnings, isClean: modules.every(({ isTracked }) => !isTracked) };
 }
 
-/**
- * Puts a slot at `folder` that holds exactly `tree` and the dependencies: a free one where there is one, else a new one.
- * The tree may still be in the making, because clearing a used slot does not need it.
- */
-export async function readySlot(
-  scope: ExecScope,
-  repository: Repository,
-  folder: string,
-  tree: Promise<string>,
-): Promise<ReadySlot> {
-  const free = await takeFreeSlot(scope, folder);
-  if (free) {
+/** Puts a slot at `folder` that holds exactly `tree` and the dependencies: a free one if it can, else a new one. */
+export async function readySlot(scope: ExecScope, repository: Repository, request: SlotRequest): Promise<ReadySlot> {
+  const { folder, tree, free } = request;
+  const taken = await takeFreeSlot(scope, free, folder);
+  if (taken) {
     try {
-      return await resetSlot(free, repository, tree);
+      return await resetSlot(taken, repository, tree);
     } catch {
-      // Where the slot is not the cause, the error comes again below.
+      // Any other cause than these two and the slot itself comes again below.
+      ending.signal.throwIfAborted();
       await tree;
       await deleteSlot(folder);
     }
   }
   return resetSlot(await createSlot(scope, folder), repository, tree);
+}
+
+/** Git would otherwise outlive the worker, and go on checking out. */
+export function stopCheckouts(): void {
+  ending.abort(new ForgeError('CANCELLED', 'The checkout was stopped.', { recoverable: true }));
 }

@@ -11,7 +11,6 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { ExecScope } from '@shared/workers/exec';
 import writeFileAtomic from 'write-file-atomic';
-import { unlessMissing } from '../files/entry';
 import { makePrivateFolder } from '../files/task-folder';
 import { moveIfPresent, removeFolder } from './folders';
 
@@ -91,15 +90,15 @@ export async function createSlot(scope: ExecScope, folder: string): Promise<Slot
 export async function findFreeSlots(scope: ExecScope): Promise<Slot[]> {
   const home = await worktreesFolder(scope);
   const start = `free.${path.basename(scope.folders.project)}.`;
-  const names = ((await unlessMissing(fs.readdir(home))) ?? []).filter((name) => name.startsWith(start));
+  const names = (await fs.readdir(home)).filter((name) => name.startsWith(start));
   const slots = await Promise.all(names.map((name) => readSlot(path.join(home, name))));
   const rank = ({ record }: Slot): string => `${Number(record.state === 'clean')} ${record.usedAt}`;
   return slots.filter((slot) => slot !== null).sort((one, other) => rank(other).localeCompare(rank(one)));
 }
 
-/** Moves a free slot to `folder`. A free slot gets a new name each time, so its record cannot have changed unseen. */
-export async function takeFreeSlot(scope: ExecScope, folder: string): Promise<Slot | null> {
-  for (const { folder: free, record } of await findFreeSlots(scope)) {
+/** Moves the first that is still free to `folder`. It gets a new name each time, so its record is still true. */
+export async function takeFreeSlot(scope: ExecScope, candidates: Slot[], folder: string): Promise<Slot | null> {
+  for (const { folder: free, record } of candidates) {
     if (!(await moveIfPresent(free, folder))) continue;
     const slot = { folder, record };
     await updateSlot(slot, holderOf(scope));
