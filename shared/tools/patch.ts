@@ -75,7 +75,10 @@ class PatchReader {
     // Inside a hunk these may be a removed "-- x" and an added "++ y".
     const isHeader = !this.hunk || third.startsWith('@@') || !names.from || !names.to || names.from === names.to;
     if (!isHeader) return false;
-    if (!this.file || !this.awaitsNames) this.open(names);
+    const known = [this.file?.from, this.file?.to].filter(Boolean);
+    const isOpenFile =
+      this.awaitsNames && (known.length === 0 || known.includes(names.from) || known.includes(names.to));
+    if (!this.file || !isOpenFile) this.open(names);
     else if (!this.isRenamed) {
       if (this.file.from !== null) this.file.from = names.from;
       if (this.file.to !== null) this.file.to = names.to;
@@ -137,7 +140,10 @@ class PatchReader {
       for (; this.emptyLines > 0; this.emptyLines--) lines.push({ marker: ' ', text: '' });
       // An unmarked line is taken as context: then it must be in the file, and nothing is dropped in silence.
       lines.push({ marker: marker ?? ' ', text: marker ? line.slice(1) : line });
-    } else if (this.isFenced && (first === '+' || first === '-')) throw invalid(`names no file before line ${row + 1}`);
+    } else if (/^(?:\+|-[^- ]|- \s)/.test(line) || (this.isFenced && first === '-')) {
+      // Words around a patch are ignored, a list included, but not a change that has lost its file.
+      throw invalid(`names no file before line ${row + 1}`);
+    }
   }
 }
 

@@ -143,6 +143,7 @@ test.runIf(process.platform === 'linux')('on a terminal every decision is asked 
   expect(bench.project.read('notes.txt')).toBe('extra\n');
 
   const rollback = onTerminal(bench, ['rollback', (await bench.json(['tasks'])).tasks[0].id]);
+  await rollback.sees('-extra');
   await rollback.answer('Undo', 'y');
   expect(await rollback.exit).toBe(0);
   expect(bench.project.git('status', '--porcelain')).toBe('');
@@ -158,4 +159,16 @@ test.runIf(process.platform === 'linux')('a question that is answered elsewhere 
   expect(await terminal.exit).toBe(3);
   await terminal.sees('forgepilot apply');
   expect(bench.project.git('status', '--porcelain')).toBe('');
+});
+
+test.runIf(process.platform === 'linux')('with uncommitted work, the plan prompt offers the last commit', async () => {
+  const bench = await createWorkbench(onTestFinished, { script: { planner: [plans(['greet.js'])], coder: [fix] } });
+  bench.project.write('draft.txt', 'uncommitted\n');
+  const terminal = onTerminal(bench, ['run', 'Greet politely']);
+  await terminal.sees('1 uncommitted file');
+  await terminal.answer('Approve this plan?', 'y');
+  await terminal.answer('from the last commit?', 'h');
+  await terminal.answer('Apply it to your files?', 'n');
+  expect(await terminal.exit).toBe(3);
+  expect((await bench.json(['tasks'])).tasks[0].base).toBe('head');
 });

@@ -96,3 +96,14 @@ test('a resolution never overwrites a later save, and its rollback is previewed 
   await bench.json(['reapply', id]);
   expect(project.read('my notes.txt')).toBe(resolved.replaceAll('\n', '\r\n'));
 });
+
+test('a task is updated from the checkout, and one hunk is rewritten', async () => {
+  const { bench, id } = await plannedTask();
+  await bench.json(['approve', id]);
+  bench.project.write('my notes.txt', numberedLines({ 15: 'mine' }, '\r\n'));
+  const { exit, worktree, changes } = await bench.json(['update', id]);
+  expect(exit).toBe(3);
+  expect(fs.readFileSync(path.join(worktree, 'my notes.txt'), 'utf8')).toMatch(/early[^]*mine/);
+  await bench.json(['send', id, 'Reword it', '--hunk', changes[1].hunks[1].id]);
+  expect(bench.model.transcript('coder')).toMatch(/my notes\.txt.*Reword it/s);
+});

@@ -16,6 +16,9 @@ test('wrong usage exits 2, as one JSON value if asked, and starts nothing', asyn
     ['run', 'a', 'b'],
     ['run', 'a', '--mode', 'x'],
     ['rollback', 'a'],
+    ['choose', 'a'],
+    ['send', 'a', 'b', '--at', 'a.ts'],
+    ['apply', 'a', '--against', 'abc'],
     ['models'],
   ];
   for (const args of [...mistakes, ['serve', '--port', '70000']]) {

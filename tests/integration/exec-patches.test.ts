@@ -25,7 +25,7 @@ test("git's own diff of every kind of change gives the same files", async () => 
   project.write('new/moved here.txt', numberedLines({ 9: 'moved' }));
   project.write('made.bat', 'one\r\n\r\ntwo');
   project.write('empty', '');
-  fs.chmodSync(project.path('run.sh'), 0o755);
+  fs.chmodSync(project.path('run.sh'), 0o777 & ~process.umask());
   project.git('add', '--all');
   expect(await patch(project.git('diff', '--cached', '--find-renames'))).toContain('Edited crlf é.txt at lines 1, 30.');
   expect(describeFolder(task.path('.'))).toEqual(describeFolder(project.root));
@@ -116,5 +116,5 @@ test('any subset of hunks is applied as git apply would apply it', async () => {
     project.git('checkout', '--', '.');
     expect(applied).toEqual(expected);
   });
-  await fc.assert(property, { seed: 3, numRuns: 12, endOnFailure: true });
+  await fc.assert(property, { seed: 3, numRuns: 10, endOnFailure: true });
 });

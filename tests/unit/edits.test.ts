@@ -112,6 +112,7 @@ describe('patches', () => {
     ['Here:\n```diff\n--- a/x y\t2024-01-01\n+++ b/x y\n@@\n-a\n+b\n```\n- Done.', ['write x y']],
     ['--- a/x\r\n+++ a/x\r\n@@\r\n-a\r\n--- y\r\n+++ /dev/null\r\n', ['write a/x', 'delete y']],
     ['diff --git "a/\\303\\251" "b/\\303\\251"\nnew file mode 100644\nindex 0..1\n', ['write é']],
+    ['diff --git a/x b/x\ndeleted file mode 100644\n--- a/y\n+++ b/y\n@@\n-a\n', ['delete x', 'write y']],
     ['diff --git a/x b/d/y\nrename from x\nrename to d/y\n', ['write x', 'write d/y']],
     [
       '*** Begin Patch\n*** Add File: n\n+a\n*** Update File: x\n*** Move to: y\n@@\n-a\n*** Delete File: z\n*** End Patch',
@@ -124,6 +125,7 @@ describe('patches', () => {
 
   test.each([
     ['Change a to b.', 'names no file'],
+    ['```diff\n--- a.md\n+++ a.md\n@@\n-a\n```\n+lost\n', 'no file before line 7'],
     ['@@\n-a\n', 'no file before line 1'],
     ['--- /dev/null\n+++ n\n@@\n+a\nb\n', '"b" does not start with "+"'],
     ['diff --git a/x b/x\nGIT binary patch\n', 'binary'],

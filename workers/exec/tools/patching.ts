@@ -18,17 +18,21 @@ import {
   requireFree,
 } from './write-rules';
 
-const FILE_MODE = 0o644;
+const NEW_PROGRAM_MODE = 0o755;
 const EXECUTE_BITS = 0o111;
+
+/** A new file has no mode yet: the umask decides. */
+type Drafted = Omit<Entry, 'mode'> & { mode?: number };
 
 interface Step {
   file: WorkspacePath;
   before: Entry | null;
-  after: Entry | null;
+  after: Drafted | null;
 }
 
-function withMode(entry: Entry, isExecutable: boolean | undefined): Entry {
+function withMode(entry: Drafted, isExecutable: boolean | undefined): Drafted {
   if (isExecutable === undefined) return entry;
+  if (entry.mode === undefined) return isExecutable ? { ...entry, mode: NEW_PROGRAM_MODE } : entry;
   // Whoever may read it may run it.
   return {
     ...entry,
@@ -60,7 +64,7 @@ class Draft {
   async write(): Promise<void> {
     const steps = [...this.steps.values()].sort((one, other) => Number(!one.after) - Number(!other.after));
     for (const { file, after } of steps) await (after ? announceWrite : requireDeliverable)(this.scope, file);
-    const put = ({ absolute }: WorkspacePath, entry: Entry | null): Promise<void> =>
+    const put = ({ absolute }: WorkspacePath, entry: Drafted | null): Promise<void> =>
       entry ? writeEntry(absolute, entry) : fs.rm(absolute, { force: true });
     const done: Step[] = [];
     try {
@@ -77,7 +81,7 @@ class Draft {
     }
   }
 
-  private async existing(file: WorkspacePath): Promise<[Step, Entry]> {
+  private async existing(file: WorkspacePath): Promise<[Step, Drafted]> {
     let step = this.steps.get(file.absolute);
     if (!step) {
       const entry = await readForEdit(this.scope, file);
@@ -98,7 +102,7 @@ class Draft {
   private async create(file: WorkspacePath, { hunks, isExecutable }: FilePatch): Promise<string> {
     const [step, content] = [await this.free(file), createdText(hunks)];
     await refuseIncompleteFile(this.scope, file, content);
-    const mode = step.before?.kind === 'file' ? step.before.mode : FILE_MODE;
+    const mode = step.before?.kind === 'file' ? step.before.mode : undefined;
     step.after = withMode({ kind: 'file', bytes: Buffer.from(content), mode }, isExecutable);
     return `Created ${file.relative}.`;
   }

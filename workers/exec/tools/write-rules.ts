@@ -65,7 +65,7 @@ export async function readForEdit(scope: ExecScope, file: WorkspacePath): Promis
   return entry;
 }
 
-export function editableText({ relative }: WorkspacePath, { kind, bytes }: Entry): string {
+export function editableText({ relative }: WorkspacePath, { kind, bytes }: Omit<Entry, 'mode'>): string {
   if (kind === 'link') throw refusal(`"${relative}" is a link.`, 'Use delete_file or rename_file for it.');
   if (isUtf8(bytes) && !isBinary(bytes)) return bytes.toString();
   const what = isBinary(bytes) ? 'binary, or in UTF-16 or UTF-32' : 'in another encoding';
