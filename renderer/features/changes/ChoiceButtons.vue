@@ -36,7 +36,7 @@ const options = [
   gap: 0;
   padding: 1px;
   border-radius: var(--radius-md);
-  background: var(--selected);
+  background: light-dark(var(--selected), var(--hover));
 }
 
 button {
@@ -54,7 +54,7 @@ button:hover {
 }
 
 button[aria-pressed='true'] {
-  background: var(--surface);
+  background: light-dark(var(--surface), var(--selected));
   box-shadow: var(--shadow-low);
   color: var(--tone);
 }

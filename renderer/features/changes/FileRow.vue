@@ -63,7 +63,6 @@ const marks = {
 
 .rejected {
   color: var(--text-muted);
-  text-decoration: line-through;
 }
 
 .flags {

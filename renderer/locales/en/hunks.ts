@@ -11,7 +11,7 @@ export const hunks = {
   },
   hunk: {
     name: 'Hunk {number} of {total}',
-    leftOut: { toApply: 'Will not be applied', applied: 'Not applied' },
+    leftOut: { toApply: 'Left out', applied: 'Not applied' },
     rewrite: 'Rewrite…',
   },
   file: {
