@@ -15,6 +15,10 @@ export interface Reply {
 
 /** One entry of the append-only conversation. A reply's calls are always followed by their results, in order. */
 export type Message =
-  | { kind: 'user'; text: string }
+  | {
+      kind: 'user';
+      text: string;
+      /** Output that the engine passes on, and not the user's own words. */ clearable?: true;
+    }
   | ({ kind: 'assistant' } & Reply)
   | { kind: 'tool'; callId: string; name: string; text: string; isError: boolean };

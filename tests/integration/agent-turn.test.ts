@@ -140,6 +140,12 @@ describe('an OpenAI-compatible server', () => {
     });
   });
 
+  test('is asked again when it only thinks', async () => {
+    const { server, agent } = await setUp({ coder: [events(delta({ reasoning: 'I will edit it.' }), finish('stop'))] });
+    await agent.turn(modelAt(server));
+    expect(server.requests).toHaveLength(2);
+  });
+
   test('may send comments, odd chunks and usage in a choice, or no usage at all', async () => {
     const usage = { prompt_tokens: 7, completion_tokens: 3 };
     const { server, agent } = await setUp({

@@ -62,3 +62,13 @@ test("the user's answers outlast all other output", () => {
   const fitted = fitConversation([request, ...answer, ...later], 10_000);
   expect(fitted.slice(1, 4)).toEqual([...answer, { kind: 'user', text: expect.stringContaining('left out') }]);
 });
+
+test("neither long thinking nor the checks' output can fill the window for good", () => {
+  const failure: Message = { kind: 'user', clearable: true, text: 'f'.repeat(36_000) };
+  const [reply, ...results] = step(0, [100]);
+  const thinking = [{ ...reply, reasoning: { field: 'thinking', text: 't'.repeat(100_000) } }, ...results];
+  for (const rest of [[failure, failure, failure], thinking]) {
+    const fitted = fitConversation([request, ...rest], 20_000);
+    expect([fitted[0], estimateTokens(fitted) <= 20_000]).toEqual([request, true]);
+  }
+});

@@ -36,7 +36,8 @@ function stepsOf(conversation: readonly Message[]): Step[] {
 function holdsUserWords({ messages }: Step): boolean {
   return messages.some(
     (message) =>
-      message.kind === 'user' || (message.kind === 'tool' && !message.isError && toolsAnsweredByUser.has(message.name)),
+      (message.kind === 'user' && !message.clearable) ||
+      (message.kind === 'tool' && !message.isError && toolsAnsweredByUser.has(message.name)),
   );
 }
 
@@ -48,7 +49,11 @@ function rewrite(step: Step, messages: Message[]): number {
 }
 
 function withOutput({ messages }: Step, change: (text: string) => string): Message[] {
-  return messages.map((message) => (message.kind === 'tool' ? { ...message, text: change(message.text) } : message));
+  return messages.map((message) =>
+    message.kind === 'tool' || (message.kind === 'user' && message.clearable)
+      ? { ...message, text: change(message.text) }
+      : message,
+  );
 }
 
 function clearOutput(step: Step): number {
@@ -72,7 +77,7 @@ function clipOutput(step: Step, tokens: number): void {
 
 /**
  * Brings a conversation within `budget` tokens, as far as that is possible without touching the user's words: it clears
- * the oldest tool output, then drops the oldest steps, and last clips the newest output.
+ * the oldest tool output, then drops the oldest steps, then clips the newest output, and last drops the newest step.
  *
  * It replays the conversation's growth and frees half of the room each time that the budget is passed. So the start of
  * the request stays the same for many rounds, even across a restart, and the server's prompt cache keeps working.
@@ -99,5 +104,12 @@ export function fitConversation(conversation: readonly Message[], budget: number
     while (dropped < older.length && olderTokens > room / 4) olderTokens -= rewrite(older[dropped++] as Step, []);
   }
   if (newest) clipOutput(newest, room - olderTokens);
-  return steps.flatMap((step) => (dropped > 0 && step === older[0] ? [droppedSteps] : step.messages));
+  // Long thinking or long arguments cannot be clipped, and would otherwise refuse every later request.
+  const isTooLarge =
+    newest !== undefined &&
+    room > 0 &&
+    estimateTokens(newest.messages[0]) > room &&
+    newest.messages[0]?.kind === 'assistant';
+  const replaced = new Set([dropped > 0 && older[0], isTooLarge && newest]);
+  return steps.flatMap((step) => (replaced.has(step) ? [droppedSteps] : step.messages));
 }

@@ -55,6 +55,10 @@ export function servedModel(connection: ServedModel, role: AgentRole, tools: Too
       if (inputTokens > chat.window) throw new Diagnosis('final', overflow(connection, chat.window).error);
 
       const { reply, usage, cut } = await chat.send({ system, messages, tools }, onDelta);
+      // Some models put their call in their thinking, and so seem to end a turn that they meant to go on with.
+      const onlyThought = reply.reasoning && !reply.text.trim() && reply.calls.length === 0;
+      if (!cut && onlyThought && retries.slip < allowed.slip)
+        throw invalidReply(connection, 'it thought, and then said nothing');
       if (!cut) {
         const outputTokens = usage.outputTokens || estimateTokens(reply);
         return { reply, usage: { inputTokens: usage.inputTokens || inputTokens, outputTokens } };
