@@ -55,6 +55,7 @@ const statements = [
     excluded TEXT NOT NULL,
     trial TEXT,
     carry TEXT,
+    rewinding TEXT,
     summary TEXT,
     inbox TEXT NOT NULL,
     counters TEXT NOT NULL,
@@ -132,6 +133,8 @@ const statements = [
     files INTEGER NOT NULL,
     thread TEXT NOT NULL,
     messageCount INTEGER NOT NULL,
+    excluded TEXT NOT NULL,
+    inbox TEXT NOT NULL,
     createdAt TEXT NOT NULL,
     PRIMARY KEY (taskId, number)
   )`,

@@ -58,6 +58,7 @@ export const entities = {
     excluded: json,
     trial: optional(json),
     carry: optional(json),
+    rewinding: optional(json),
     summary: optional(text),
     inbox: json,
     counters: json,
@@ -121,6 +122,8 @@ export const entities = {
     files: integer,
     thread: text,
     messageCount: integer,
+    excluded: json,
+    inbox: json,
     createdAt: text,
   }),
   commandRuns: entity<Rows.CommandRunRow>('command_runs', {

@@ -76,6 +76,8 @@ export interface TaskRow {
   trial: { choice: string; tree: string | null; running: boolean } | null;
   /** The patch to take along while the task moves onto the user's present files. */
   carry: { patchVersion: number; worktreeClosed: boolean } | null;
+  /** Set while the worktree's files are being put back. They belong to no patch until that is done. */
+  rewinding: { to: number; undo: number } | null;
   summary: string | null;
   /** Text for the model's next round. It waits here because nothing may come between a call and its result. */
   inbox: string[];
@@ -141,6 +143,8 @@ export interface CheckpointRow extends Omit<Checkpoint, 'summary'> {
   patchVersion: number;
   thread: string;
   messageCount: number;
+  excluded: Exclusions;
+  inbox: string[];
 }
 
 export interface CommandRunRow {

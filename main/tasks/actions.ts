@@ -5,14 +5,15 @@ import { ForgeError } from '@shared/errors';
 import { KeyedQueue } from '../keyed-queue';
 import { requireAction } from './allowed-actions';
 import { recordHandEdits, recordWorkSoFar } from './changes';
-import { choiceKey, choose } from './choice';
+import { finishRewind } from './checkpoints';
+import { choose } from './choice';
 import type { TaskContext, TaskServices } from './context';
 import type { Engine } from './engine';
 import { createFollowUp } from './follow-up';
 import type { TaskRef } from './ledger';
 import { loadRecord, type TaskRecord } from './record';
 import type { TaskChange } from './task-change';
-import { applyTask, rollBackTask } from './user-files';
+import { applyTask, rollBackTask, settleWrite } from './user-files';
 
 export interface ActionRequest {
   caller: Caller;
@@ -118,9 +119,6 @@ export class TaskActions {
       ledger.change(ref, async (task) => {
         const { patch } = await loadRecord(task.tables, task.row);
         if (patch) choose(task, patch, excluded);
-        // A recheck that was paused would go on with the former choice.
-        if (task.row.trial?.running)
-          task.row.trial = { choice: choiceKey({ row: task.row, patch }), tree: null, running: true };
       }),
     );
   }
@@ -146,17 +144,29 @@ export class TaskActions {
     const { caller, ref, seen } = request;
     requireAction(await this.services.ledger.read(ref), caller.identity.role, action, seen);
     await this.engine.halt(ref);
+    if (await this.settleUnfinished(request))
+      requireAction(await this.services.ledger.read(ref), caller.identity.role, action, seen);
     await work(this.contextFor(request));
+  }
+
+  /** A crash can leave a write or a rewind half done, and nothing may build on either. Returns whether there was one. */
+  private async settleUnfinished(request: ActionRequest): Promise<boolean> {
+    const context = this.contextFor(request);
+    const { writing, rewinding } = await context.ledger.row(request.ref);
+    if (writing) await context.userFileWrites(() => settleWrite(context));
+    if (rewinding) await finishRewind(context);
+    return Boolean(writing ?? rewinding);
   }
 
   /** A task can be shown, and can go on, even if its worktree cannot be read just now. */
   private async lookAtWorktree(request: ActionRequest): Promise<void> {
-    const { ledger, log } = this.services;
+    const context = this.contextFor(request);
+    const { ledger, log } = context;
     const { status, applied } = await ledger.row(request.ref);
     if (isRunning(status) || applied !== null) return;
-    await recordHandEdits(this.contextFor(request)).catch((error: unknown) =>
-      log.failure({ module: 'tasks', operation: 'snapshot', task: request.ref.id }, error),
-    );
+    await finishRewind(context)
+      .then(() => recordHandEdits(context))
+      .catch((error: unknown) => log.failure({ module: 'tasks', operation: 'snapshot', task: request.ref.id }, error));
   }
 
   private inTurn(ref: TaskRef, work: () => Promise<void>): Promise<TaskRecord> {

@@ -12,6 +12,9 @@ const holdsChange = (row: TaskRow, patch: PatchRow | null): boolean =>
   isStopped(row) && row.planApproved && Boolean(patch?.changes.length);
 const offersChange = (row: TaskRow, patch: PatchRow | null): boolean =>
   row.status === 'awaitingPatchApproval' && holdsChange(row, patch);
+/** Its patch then lacks the files that conflicted, and the coder has not yet been told to redo them. */
+const isHalfUpdated = ({ carry, patchVersion }: TaskRow): boolean =>
+  carry !== null && carry.patchVersion !== patchVersion;
 const decides = ({ status }: TaskRow): boolean =>
   status === 'awaitingPlanApproval' || status === 'awaitingToolApproval';
 const isResumable = ({ status, error }: TaskRow): boolean =>
@@ -24,13 +27,14 @@ const stateAllows: Record<TaskAction, (row: TaskRow, patch: PatchRow | null) => 
   send: (row) =>
     row.mode !== 'review' &&
     row.writing === null &&
+    row.rewinding === null &&
     (!isEnded(row.status) || isResumable(row) || row.status === 'completed'),
   pause: ({ status }) => isRunning(status),
-  resume: isResumable,
+  resume: (row) => isResumable(row) && row.rewinding === null,
   cancel: ({ status }) => canMove(status, 'cancelled'),
-  apply: (row, patch) => row.status === 'awaitingPatchApproval' || holdsChange(row, patch),
+  apply: (row, patch) => row.status === 'awaitingPatchApproval' || (holdsChange(row, patch) && !isHalfUpdated(row)),
   rollback: ({ status, applied }) => (status === 'completed' ? applied !== null : canMove(status, 'rolledBack')),
-  choose: holdsChange,
+  choose: (row, patch) => holdsChange(row, patch) && row.carry === null,
   recheck: (row, patch) =>
     offersChange(row, patch) && row.options.checks.length > 0 && !rejectsEverything({ row, patch }),
   restore: (row, patch) => offersChange(row, patch) && row.worktree !== null,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Change } from '@shared/domain/changes';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { annotate } from './annotations';
+import { warnOfLapsedRejections } from './choice';
 import { execScope, type TaskContext } from './context';
 import { warnOfOverlaps } from './overlaps';
 import type { TaskChange } from './task-change';
@@ -32,6 +33,7 @@ export async function recordChanges(context: TaskContext, { byHand = false } = {
     await patches.insert({ taskId: ref.id, version, tree, baseTree, changes, review: null, createdAt: task.time });
     task.row.patchVersion = version;
     announceChanges(task, changes);
+    if (!task.row.carry) warnOfLapsedRejections(task, record.patch?.changes ?? [], changes);
     if (task.row.worktree) await warnOfOverlaps(task, changes, record.patch?.changes ?? []);
   });
   return tree;

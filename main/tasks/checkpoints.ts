@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import type { Checkpoint } from '@shared/domain/checkpoint';
 import { clipEnd } from '@shared/domain/clip';
 import { ForgeError } from '@shared/errors';
 import { LessThan } from 'typeorm';
-import type { CheckpointRow } from '../store/rows';
+import type { CheckpointRow, PatchRow } from '../store/rows';
 import { announceChanges, recordChanges, recordHandEdits } from './changes';
 import { execScope, type TaskContext } from './context';
 import { findChange } from './record';
@@ -18,7 +19,7 @@ export function presentCheckpoint({ number, reason, summary, files, createdAt }:
 /** The task's patch must be current. Returns the checkpoint's number. */
 export async function saveCheckpoint(task: TaskChange, reason: Checkpoint['reason']): Promise<number> {
   const { checkpoints, patches } = task.tables;
-  const { id: taskId, patchVersion, summary, coderThread: thread } = task.row;
+  const { id: taskId, patchVersion, summary, coderThread: thread, excluded, inbox } = task.row;
   const checkpoint: CheckpointRow = {
     taskId,
     number: ((await checkpoints.first({ taskId }, { number: 'DESC' }))?.number ?? 0) + 1,
@@ -28,6 +29,9 @@ export async function saveCheckpoint(task: TaskChange, reason: Checkpoint['reaso
     files: (await patches.first({ taskId, version: patchVersion }))?.changes.length ?? 0,
     thread,
     messageCount: ((await task.lastMessage(thread))?.position ?? -1) + 1,
+    excluded,
+    // The message that the user sent after a turn is among what a rewind to that turn takes back.
+    inbox: reason === 'turn' ? [] : inbox,
     createdAt: task.time,
   };
   await checkpoints.insert(checkpoint);
@@ -51,39 +55,49 @@ async function forkThread(
   task.row.coderThread = name;
 }
 
-export async function rewind(context: TaskContext, number: number): Promise<void> {
-  const { ledger, store, ref, exec } = context;
-  const target = await store.transact(ref.tenant, async ({ checkpoints, patches }) => {
+function findCheckpoint(
+  { store, ref }: TaskContext,
+  number: number,
+): Promise<{ checkpoint: CheckpointRow; patch: PatchRow }> {
+  return store.transact(ref.tenant, async ({ checkpoints, patches }) => {
     const checkpoint = await checkpoints.first({ taskId: ref.id, number });
     const patch = checkpoint && (await patches.first({ taskId: ref.id, version: checkpoint.patchVersion }));
-    return checkpoint && patch && { checkpoint, patch };
-  });
-  if (!target) {
+    if (checkpoint && patch) return { checkpoint, patch };
     throw new ForgeError('INVALID_INPUT', `The task has no checkpoint ${number}.`, {
       detail: '"forgepilot checkpoints" lists them.',
     });
-  }
-  const { checkpoint, patch } = target;
-
-  await recordHandEdits(context);
-  const undo = await ledger.change(ref, (task) => saveCheckpoint(task, 'beforeRewind'));
-  await exec.call('resetWorktree', { scope: execScope(context, await ledger.read(ref)), tree: patch.tree });
-  await ledger.change(ref, async (task) => {
-    const { row } = task;
-    await forkThread(task, checkpoint, `coder-${undo}`);
-    // An earlier checkpoint may lie before an update from the user's files.
-    const worktree = row.worktree && { ...row.worktree, baseTree: patch.baseTree };
-    Object.assign(row, {
-      worktree,
-      patchVersion: patch.version,
-      summary: checkpoint.summary,
-      trial: null,
-      error: null,
-    });
-    task.emit({ type: 'rewound', to: number, undo });
-    announceChanges(task, patch.changes);
-    if (row.status !== 'awaitingPatchApproval') task.offerPatch();
   });
+}
+
+/** Carries out the rewind that is on record, if there is one. A crash may have cut it short. */
+export async function finishRewind(context: TaskContext): Promise<void> {
+  const { ledger, ref, exec } = context;
+  const record = await ledger.read(ref);
+  const { rewinding, worktree } = record.row;
+  if (!rewinding || !worktree) return;
+  const { checkpoint, patch } = await findCheckpoint(context, rewinding.to);
+  // Without its worktree the task still has the patch, which is pinned in git.
+  if (existsSync(worktree.root))
+    await exec.call('resetWorktree', { scope: execScope(context, record), tree: patch.tree });
+  await ledger.change(ref, async (task) => {
+    const { summary, patchVersion, excluded, inbox } = checkpoint;
+    await forkThread(task, checkpoint, `coder-${rewinding.undo}`);
+    Object.assign(task.row, { summary, patchVersion, excluded, inbox, trial: null, rewinding: null, error: null });
+    // An earlier checkpoint may lie before an update from the user's files.
+    task.row.worktree = { ...worktree, baseTree: patch.baseTree };
+    task.emit({ type: 'rewound', ...rewinding });
+    announceChanges(task, patch.changes);
+    if (task.row.status !== 'awaitingPatchApproval') task.offerPatch();
+  });
+}
+
+export async function rewind(context: TaskContext, to: number): Promise<void> {
+  await findCheckpoint(context, to);
+  await recordHandEdits(context);
+  await context.ledger.change(context.ref, async (task) => {
+    task.row.rewinding = { to, undo: await saveCheckpoint(task, 'beforeRewind') };
+  });
+  await finishRewind(context);
 }
 
 /** Undoes the change to one file, as the user asks, and tells the coder so that it does not count on it. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import type { Exclusions, Selection } from '@shared/domain/changes';
-import { acceptedPart, normalizeExclusions } from '@shared/domain/exclusions';
+import type { Change, Exclusions, Selection } from '@shared/domain/changes';
+import { acceptanceUnder, acceptedPart, normalizeExclusions } from '@shared/domain/exclusions';
 import { ForgeError } from '@shared/errors';
 import type { PatchRow, TaskRow } from '../store/rows';
 import type { TaskChange } from './task-change';
@@ -52,5 +52,40 @@ export function choose(task: TaskChange, { changes }: PatchRow, excluded: Exclus
     });
   }
   const { files, hunks } = (task.row.excluded = normalizeExclusions(changes, excluded));
+  // The user has begun to choose, so nothing is applied from now on unless they say so.
+  task.row.options.apply = false;
   task.emit({ type: 'choice-changed', files: files.length, hunks: hunks.length });
+}
+
+/** A rejection is of one hunk as it was. Where the coder has changed that, the user must hear that it is back in. */
+export function warnOfLapsedRejections(task: TaskChange, before: Change[], after: Change[]): void {
+  const acceptance = acceptanceUnder(task.row.excluded);
+  const stillRejected = normalizeExclusions(after, task.row.excluded);
+  const [rejectedIds, presentIds] = [
+    new Set(task.row.excluded.hunks),
+    new Set(after.flatMap(({ hunks }) => hunks.map(({ id }) => id))),
+  ];
+  const remaining = new Set(after.flatMap(({ path, from = path }) => [path, from]));
+  const lapsed = before.filter((change) => {
+    if (acceptance(change) === 'accepted' || !remaining.has(change.path) || stillRejected.files.includes(change.path))
+      return false;
+    return (
+      acceptance(change) === 'rejected' || change.hunks.some(({ id }) => rejectedIds.has(id) && !presentIds.has(id))
+    );
+  });
+  if (lapsed.length === 0) return;
+  const message = `What you rejected in ${lapsed.map(({ path }) => path).join(', ')} has been changed since, and counts as accepted again. Look at it before you apply.`;
+  task.emit({ type: 'notice', notice: 'rejectionLapsed', message });
+}
+
+/** Naming a file means what the user has accepted of it. Naming one that they rejected whole takes that back. */
+export function withoutRejectedHunks(chosen: Chosen, { files = [], hunks = [] }: Selection): Required<Selection> {
+  const acceptance = acceptanceUnder(chosen.row.excluded);
+  const partly = (chosen.patch?.changes ?? []).filter(
+    (change) => files.includes(change.path) && acceptance(change) === 'partly',
+  );
+  return {
+    files: files.filter((file) => !partly.some(({ path }) => path === file)),
+    hunks: [...hunks, ...acceptedPart(partly, chosen.row.excluded).hunks],
+  };
 }

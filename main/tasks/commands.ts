@@ -83,6 +83,8 @@ async function runNow(
   const { commandTimeoutSeconds } = await store.transact(ref.tenant, readSettings);
   const timeoutMs = Math.ceil(Math.min(timeoutSeconds, commandTimeoutSeconds) * 1000);
 
+  // The files can change while a check runs, by its own doing or the user's. It speaks for those that it began on.
+  const tree = check ? await treeNow(run, request.scope) : null;
   signal.throwIfAborted();
   const startedAt = Date.now();
   const number = await ledger.change(ref, (task) =>
@@ -101,8 +103,9 @@ async function runNow(
       timeoutMs,
       isCheck: Boolean(check ?? request.makesByProducts),
     });
-    const tree = check && outcome.error?.code !== 'CANCELLED' ? await treeNow(run, request.scope) : null;
-    await ledger.change(ref, (task) => finishCommandRun(task, number, outcome, tree));
+    const ranToItsEnd = outcome.error?.code !== 'CANCELLED';
+    if (check && ranToItsEnd && !request.scope) await recordChanges(run);
+    await ledger.change(ref, (task) => finishCommandRun(task, number, outcome, ranToItsEnd ? tree : null));
     const text = describeOutcome(command, runId, outcome);
     return { passed: outcome.exitCode === 0 && outcome.error === null, error: outcome.error, text };
   } catch (error) {

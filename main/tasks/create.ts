@@ -80,6 +80,7 @@ export async function createTask(
     excluded: nothingExcluded,
     trial: null,
     carry: null,
+    rewinding: null,
     summary: null,
     inbox: [],
     counters: { ...renewedAllowance, repairs: 0, repairedPatch: 0, questions: {} },

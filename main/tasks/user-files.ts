@@ -4,7 +4,7 @@ import { excludeAllBut } from '@shared/domain/exclusions';
 import type { Project } from '@shared/domain/project';
 import { ForgeError } from '@shared/errors';
 import type { TaskRow } from '../store/rows';
-import { rejectsEverything, selectionOf } from './choice';
+import { choiceKey, rejectsEverything, selectionOf, withoutRejectedHunks } from './choice';
 import { execScope, type TaskContext } from './context';
 import type { TaskRecord } from './record';
 import { closeWorktree } from './worktrees';
@@ -86,10 +86,8 @@ export async function applyTask(
   const { row, project, patch } = record;
   requireWritable(project);
   if (!patch) throw new ForgeError('INVALID_TASK_STATE', 'The task has no change to apply.');
-  const named = (files ?? hunks) && {
-    files: files?.map((file) => path.normalize(file).split(path.sep).join('/')),
-    hunks,
-  };
+  const normalized = files?.map((file) => path.normalize(file).split(path.sep).join('/'));
+  const named = (files ?? hunks) && withoutRejectedHunks(record, { files: normalized, hunks });
   if (!named && rejectsEverything(record)) {
     throw new ForgeError('INVALID_INPUT', 'Every file of the change is rejected.', {
       detail: 'Accept some of it, or discard the task.',
@@ -97,15 +95,23 @@ export async function applyTask(
   }
 
   const params = { scope: execScope(context, record), baseTree: patch.baseTree, tree: patch.tree, resolutions };
-  // Before the write, so that the task says what was left out even if the broker dies in it.
-  if (named) await ledger.change(ref, (task) => void (task.row.excluded = excludeAllBut(patch.changes, named)));
+  // Before the write, so that the task says what was applied even if the broker dies in it.
+  await ledger.change(ref, (task) => {
+    if (named) task.row.excluded = excludeAllBut(patch.changes, named);
+    // No check has run on what the user wrote or chose in place of a conflict.
+    if (resolutions?.length)
+      task.row.trial = { choice: choiceKey({ row: task.row, patch }), tree: null, running: false };
+  });
   try {
     await write(context, record, 'apply', () =>
       supervisor.exec(null).call('apply', { ...params, ...(named ?? selectionOf(record)) }),
     );
   } catch (error) {
-    if (named)
-      await ledger.change(ref, (task) => void (task.row.writing === null && (task.row.excluded = row.excluded)));
+    const { excluded, trial } = row;
+    await ledger.change(
+      ref,
+      (task) => void (task.row.writing === null && Object.assign(task.row, { excluded, trial })),
+    );
     throw error;
   }
 }

@@ -28,6 +28,7 @@ const Notice = oneOf([
   'workspaceWarning',
   'checksQueued',
   'overlap',
+  'rejectionLapsed',
 ]);
 
 export const EventBody = Type.Union([

@@ -18,8 +18,9 @@ export interface ExecReviewProtocol {
 
   /** How many of the user's files differ from the last commit; 0 where there is none. */
   countUncommitted(params: Scoped): number;
-  /** Merges a change into the worktree, as `apply` would into the user's files. Files that conflict are left out. */
-  mergeIntoWorktree(params: Scoped<TreePair & Selection>): { conflicts: string[] };
+  /** Merges a change into the worktree, as `apply` would into the user's files. Files that conflict are left out, and
+   * `unmerged` is their selected part as a model may see it. */
+  mergeIntoWorktree(params: Scoped<TreePair & Selection>): { conflicts: string[]; unmerged: string };
   /** Makes the worktree's files those of one of the task's trees. The last snapshot must be current. */
   resetWorktree(params: Scoped<{ tree: string }>): null;
 }

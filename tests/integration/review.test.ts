@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readArtifact } from '@shared/api/paging';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { startBench } from '../support/client';
 import { numberedLines } from '../support/exec-task';
@@ -47,6 +48,8 @@ test.each([true, false])('a recheck runs on the accepted hunks and the present f
   expect(model.requests).toHaveLength(requests);
   expect(project.read('notes.txt')).toBe(numberedLines({ 20: 'mine' }));
 
+  expect(fs.readFileSync(path.join(task.worktree, 'notes.txt'), 'utf8')).toBe(numberedLines({ 3: 'task', 35: 'bad' }));
+  expect((await act('refresh')).tree).toBe(task.tree);
   expect((await act('choose', { excluded: { files: [], hunks: [] } })).verdict).toBe('failed');
   await act('choose', { excluded });
   expect(await act('apply')).toMatchObject({ status: 'completed', excluded, verdict: 'passed' });
@@ -97,7 +100,7 @@ test("a resolution keeps the file's own style, never overwrites a later save, an
   });
   expect(project.read('a.txt')).toBe('also mine\n');
   project.write('notes.txt', notes({ 3: 'mine' }));
-  await act('apply', { resolutions });
+  expect((await act('apply', { resolutions })).verdict).toBe('notRun');
   expect([project.read('notes.txt'), project.read('a.txt')]).toEqual([notes({ 3: 'both', 35: 'task' }), 'new\n']);
 
   const preview = await act('previewRollback');
@@ -130,7 +133,10 @@ test('an update carries the accepted part onto the present files, has conflicts 
   expect(model.transcript('coder')).toMatch(/without your change: notes\.txt\.[^]*\+task/);
 
   const { number } = (await act('checkpoints')).find(({ reason }) => reason === 'beforeUpdate');
-  expect((await act('rewind', { checkpoint: number })).tree).toBe(task.tree);
+  expect(await act('rewind', { checkpoint: number })).toMatchObject({
+    tree: task.tree,
+    excluded: { files: ['unwanted.txt'] },
+  });
   expect((await act('refresh')).changes).toEqual(task.changes);
   await act('rewind', { checkpoint: (await act('checkpoints')).at(-1).number });
   await act('apply');
@@ -144,6 +150,7 @@ test('a rewind takes back files and conversation, also from the middle of a turn
   await act('send', { text: 'Add a file.', about: { hunk: task.changes[0].hunks[0].id } });
   await stalled.reached;
   expect(model.transcript('coder')).toMatch(/Rewrite your change in notes\.txt:1-6.*\nAdd a file\./);
+  await act('send', { text: 'Never read.' });
   await act('pause');
   fs.writeFileSync(path.join(task.worktree, 'by-hand.txt'), 'mine\n');
 
@@ -216,4 +223,63 @@ test('a message after an apply continues the conversation, as a change that is r
   await client.call('tasks.apply', { taskId: next.id });
   await act('rollback');
   expect(project.read('notes.txt')).toBe(numberedLines({ 20: 'second' }));
+});
+
+test('a rejected hunk is neither quoted for redoing nor applied with its file', async () => {
+  const { task, act, drive, model, project } = await taskOnNotes([editLine(3), editLine(35, 'unwanted')]);
+  await act('choose', { excluded: { files: [], hunks: [task.changes[0].hunks[1].id] } });
+  project.write('notes.txt', numberedLines({ 3: 'mine' }));
+  await drive('update');
+  expect(model.requests.findLast(({ role }) => role === 'coder')!.body.messages.at(-1)!.content).toMatch(
+    /^(?![^]*unwanted)[^]*\+task/,
+  );
+
+  await act('rewind', {
+    checkpoint: (await act('checkpoints')).find(({ reason }) => reason === 'beforeUpdate').number,
+  });
+  project.write('notes.txt', numberedLines());
+  await act('apply', { files: ['notes.txt'] });
+  expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task' }));
+});
+
+test('a rejected hunk that the coder changes is announced, and is not applied by itself', async () => {
+  const coder = [
+    editLine(3, 'bad'),
+    editLine(35, 'unwanted'),
+    says('Done.'),
+    says('No idea.'),
+    edits('notes.txt', 'bad', 'good'),
+    editLine(31),
+  ];
+  const { client } = await startBench({
+    files: { 'notes.txt': numberedLines(), 'check.js': check },
+    script: { planner: [plan], coder },
+  });
+  const { id: taskId, changes } = await client.runTask({ checks: ['node check.js'], apply: true });
+  await client.call('tasks.choose', { taskId, excluded: { files: [], hunks: [changes[0].hunks[1].id] } });
+  await client.call('tasks.send', { taskId, text: 'Try again.' });
+  expect(await client.settled(taskId)).toMatchObject({ status: 'awaitingPatchApproval', verdict: 'passed' });
+  expect((await client.events(taskId)).filter(({ notice }) => notice === 'rejectionLapsed')).toHaveLength(1);
+});
+
+test.each([
+  ['harmless', 'passed'],
+  ['bad', 'failed'],
+])('a check speaks only for the files that it began on: it writes a %s line', async (word, verdict) => {
+  const files = {
+    'notes.txt': numberedLines(),
+    'made.txt': '',
+    'check.js': `const fs = require('fs'); const was = fs.readFileSync('made.txt', 'utf8'); fs.writeFileSync('made.txt', '${word}'); process.exit(+(was === 'bad'));`,
+  };
+  const { client } = await startBench({ files, script: { planner: [plan], coder: [editLine(3)] } });
+  expect((await client.runTask({ checks: ['node check.js'] })).verdict).toBe(verdict);
+});
+
+test('a rewind that a crash cut short is finished before the task is shown', async () => {
+  const { task, drive, run, json, home } = await taskOnNotes([editLine(3), says('Done.'), create('a.txt')]);
+  await drive('send', { text: 'Add a file.' });
+  await run(['stop']);
+  new Database(path.join(home, 'forgepilot.db')).exec(`UPDATE tasks SET rewinding = '{"to":1,"undo":2}'`).close();
+  expect(await json(['show', task.id])).toMatchObject({ tree: task.tree });
+  expect(fs.existsSync(path.join(task.worktree, 'a.txt'))).toBe(false);
 });

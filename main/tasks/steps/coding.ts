@@ -1,3 +1,4 @@
+import type { Check } from '@shared/domain/project';
 import { readSettings } from '../../settings';
 import { coderBriefing } from '../briefings';
 import { recordChanges } from '../changes';
@@ -40,23 +41,31 @@ async function sendBackForRepair(task: TaskChange, failures: CommandReport[]): P
     'If a failure has nothing to do with your change, say so and leave it.';
   await task.appendMessage(task.row.coderThread, {
     kind: 'user',
+    clearable: true,
     text: [request, ...failures.map(({ text }) => text)].join('\n\n'),
   });
   return canRepair;
 }
 
-export async function runChecks(run: TaskRun, { row }: TaskRecord): Promise<void> {
+async function runEachCheck(run: TaskRun, checks: Check[]): Promise<{ failures: CommandReport[]; isTrusted: boolean }> {
   const failures: CommandReport[] = [];
-  let isTrusted = true;
-  for (const check of row.options.checks) {
+  for (const check of checks) {
     // The user can lower the project's trust at any moment.
-    isTrusted = (await run.ledger.read(run.ref)).project.trust === 'commands';
-    if (!isTrusted) break;
+    if ((await run.ledger.read(run.ref)).project.trust !== 'commands') return { failures, isTrusted: false };
     const report = await runCommand(run, { ...check, callId: null });
     run.signal.throwIfAborted();
     // No edit installs a missing program.
     if (!report.passed && report.error?.code !== 'PROCESS_START_FAILED') failures.push(report);
   }
+  return { failures, isTrusted: true };
+}
+
+export async function runChecks(run: TaskRun, { row }: TaskRecord): Promise<void> {
+  let outcome = await runEachCheck(run, row.options.checks);
+  // A check that formats or generates has changed the files under the results. The second time it finds nothing to do.
+  const filesChanged = (await run.ledger.row(run.ref)).patchVersion !== row.patchVersion;
+  if (filesChanged && outcome.failures.length === 0) outcome = await runEachCheck(run, row.options.checks);
+  const { failures, isTrusted } = outcome;
 
   await run.ledger.change(run.ref, async (task) => {
     if (!isTrusted) {

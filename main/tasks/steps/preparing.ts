@@ -1,5 +1,7 @@
 import { nothingExcluded } from '@shared/domain/exclusions';
-import type { ExecScope, Worktree } from '@shared/workers/exec';
+import type { Result } from '@shared/rpc/peer';
+import type { Worktree } from '@shared/workers/exec';
+import type { ExecReviewProtocol } from '@shared/workers/exec-review';
 import type { PatchRow, TaskRow } from '../../store/rows';
 import { recordChanges } from '../changes';
 import { exclusionsOf, selectionOf } from '../choice';
@@ -15,13 +17,11 @@ function takeWorktree(task: TaskChange, { worktree, warnings }: { worktree: Work
   for (const message of warnings) task.emit({ type: 'notice', notice: 'workspaceWarning', message });
 }
 
-async function describeUpdate(
-  run: TaskRun,
-  scope: ExecScope,
+function describeUpdate(
   row: TaskRow,
   patch: PatchRow,
-  conflicts: string[],
-): Promise<string> {
+  { conflicts, unmerged }: Result<ExecReviewProtocol, 'mergeIntoWorktree'>,
+): string {
   const { files, hunks } = exclusionsOf({ row, patch });
   const parts = [
     'Your worktree now holds my present files, with your change merged onto them. Read a file again before you edit it.',
@@ -31,8 +31,8 @@ async function describeUpdate(
   if (conflicts.length > 0) {
     parts.push(
       `I have changed these files too, so they are as I left them, without your change: ${conflicts.join(', ')}. ` +
-        'Make your change to them again, and keep mine. For reference, this was your whole change:',
-      await run.exec.call('describePatch', { scope, baseTree: patch.baseTree, tree: patch.tree }),
+        'Make your change to them again, and keep mine. This is what is to be made:',
+      unmerged,
     );
   }
   return parts.join('\n\n');
@@ -60,8 +60,9 @@ async function updateFromCheckout(
   const opened = await openWorktree(run, { ...execScope(run, record), worktree: null }, 'current');
   const scope = { ...execScope(run, record), worktree: opened.worktree };
   const change = { baseTree: patch.baseTree, tree: patch.tree, ...selectionOf({ row: record.row, patch }) };
-  const { conflicts } = await run.exec.call('mergeIntoWorktree', { scope, ...change });
-  const text = await describeUpdate(run, scope, record.row, patch, conflicts);
+  const merge = await run.exec.call('mergeIntoWorktree', { scope, ...change });
+  const { conflicts } = merge;
+  const text = describeUpdate(record.row, patch, merge);
   await ledger.change(ref, (task) => takeWorktree(task, opened));
   await recordChanges(run);
   await ledger.change(ref, async (task) => {

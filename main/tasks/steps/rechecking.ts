@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import path from 'node:path';
 import { type ErrorData, ForgeError, hasCode, toErrorData } from '@shared/errors';
 import type { ExecScope } from '@shared/workers/exec';
-import { selectionOf } from '../choice';
+import { choiceKey, selectionOf } from '../choice';
 import { runCommand } from '../commands';
 import { execScope, type TaskRun } from '../context';
 import type { TaskRecord } from '../record';
@@ -36,7 +36,7 @@ async function checkOnTrial(run: TaskRun, record: TaskRecord, bare: ExecScope): 
     });
   }
   const { tree } = await exec.call('snapshot', { scope });
-  await ledger.change(ref, (task) => void (task.row.trial &&= { ...task.row.trial, tree }));
+  await ledger.change(ref, (task) => void (task.row.trial = { choice: choiceKey(record), tree, running: true }));
   for (const check of row.options.checks) {
     requireCommands((await ledger.read(ref)).project);
     await runCommand(run, { ...check, callId: null, scope });

@@ -7,15 +7,34 @@ import { wantedSteps } from '../apply/selection';
 import { perform } from '../apply/transaction';
 import { withScratchFolder } from '../files/task-folder';
 import { copyIndex } from '../repository/capture';
+import { diffTrees } from '../repository/diff';
+import { describeDiffs } from '../repository/patches';
 import { openRepository } from '../repository/repository';
 import { readWorktreeRecord, requireWorktree, snapshotIndex, worktreeRecord } from '../worktree/record';
 import { captureWorktree } from '../worktree/snapshot';
+
+async function describeSelected(scope: ExecScope, request: TreePair & Selection, paths: string[]): Promise<string> {
+  const [wanted, hunks] = [new Set(paths), new Set(request.hunks)];
+  const diffs = (await diffTrees(await openRepository(scope), request)).filter(({ change }) => wanted.has(change.path));
+  return describeDiffs(
+    diffs.map((diff) => {
+      const { change, hunkBodies } = diff;
+      const selected = change.hunks.flatMap(({ id, oldStart }, row) =>
+        hunks.has(id) ? `@@ line ${oldStart} @@\n${hunkBodies[row]}` : [],
+      );
+      // A file with no selected hunk is selected whole.
+      return selected.length === 0
+        ? diff
+        : { ...diff, patch: diff.patch.slice(0, diff.patch.indexOf('\n@@ ') + 1) + selected.join('') };
+    }),
+  );
+}
 
 /** It needs no journal: the change is pinned in git, and merging it a second time changes nothing. */
 export async function mergeIntoWorktree(
   scope: ExecScope,
   request: TreePair & Selection,
-): Promise<{ conflicts: string[] }> {
+): Promise<{ conflicts: string[]; unmerged: string }> {
   const { root, path: top } = requireWorktree(scope);
   const { fitted, conflicts } = await fitEach({ ...scope, projectPath: root }, await wantedSteps(scope, request));
   // As if a tool had written them, so that those at ignored paths stay in the change.
@@ -23,7 +42,7 @@ export async function mergeIntoWorktree(
   const record = await readWorktreeRecord(scope);
   await worktreeRecord.write(scope, { ...record, written: [...record.written, ...inTree] });
   await perform(root, fitted, () => true);
-  return { conflicts };
+  return { conflicts, unmerged: conflicts.length > 0 ? await describeSelected(scope, request, conflicts) : '' };
 }
 
 export async function resetWorktree(scope: ExecScope, tree: string): Promise<void> {
