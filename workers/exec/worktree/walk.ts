@@ -4,7 +4,7 @@ import path from 'node:path';
 
 /**
  * Visits `start` and all below it in a fixed order, following no link, and passing over what vanishes or cannot be
- * read. Awaiting each file would take five times as long, so it yields once for each folder.
+ * read. Sending each file to a thread would cost more than its `lstat`, so it only yields at each folder.
  */
 export async function walk(start: string, visit: (file: string, stats: Stats) => void): Promise<void> {
   const pending = [start];
