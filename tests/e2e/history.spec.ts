@@ -15,7 +15,7 @@ test('a conflict is resolved by hand, then rolled back, and that is undone', asy
   const result = dialog.getByRole('region', { name: 'Result' });
   const versions = dialog.getByRole('region', { name: 'Versions' });
   const apply = dialog.getByRole('button', { name: 'Apply to my files' });
-  const resolved = "exports.greet = (name) => 'Hello, ' + name.trim();\n";
+  const resolved = "/** Both. */ exports.greet = (name) => 'Hello, ' + name.trim();\n";
   await app.startTask('Greet politely', { approvePlan: true });
   await app.reaches('Change ready');
   project.write('greet.js', mine.replace('\n', '\r\n'));
@@ -48,7 +48,7 @@ test('a conflict is resolved by hand, then rolled back, and that is undone', asy
     await page.keyboard.press('ControlOrMeta+a');
     await page.keyboard.type(resolved);
     await expect(result).not.toContainText('Conflict markers remain');
-    await button('Close').click();
+    await page.keyboard.press('Escape');
     await button('Resolve…').click();
     await expect(result).toContainText(/Hello,\s'\s\+\sname\.trim/);
     await page.reload();
@@ -64,6 +64,12 @@ test('a conflict is resolved by hand, then rolled back, and that is undone', asy
     await expect(result).not.toContainText('trimEnd');
     await expect(apply).toBeDisabled();
     expect(project.read('greet.js')).toContain('trimEnd');
+    await button('Merge afresh').click();
+    await expect(result).toContainText('trimEnd');
+    await result.locator('.view-lines').click();
+    await page.keyboard.press('ControlOrMeta+z');
+    project.write('greet.js', `${project.read('greet.js')}\r\n`);
+    await apply.click();
     await button('Use my text').click();
     await apply.click();
     await app.reaches('Completed');
@@ -115,13 +121,23 @@ test('a rewind sets later turns aside and is undone; a part is checked again and
     await expect(row('notes.md')).toBeVisible();
   });
 
+  await test.step('a restored file is undone the same way', async () => {
+    await row('notes.md').click();
+    await button('Restore this file…').click();
+    await button('Restore file').click();
+    await expect(row('notes.md')).toBeHidden();
+    await conversation.locator('[data-kind=restored]').getByRole('button', { name: 'Undo' }).click();
+    await dialog.getByRole('button', { name: 'Undo' }).click();
+    await expect(conversation).toContainText('The restore was undone');
+  });
+
   await test.step('a choice makes the checks stale, until they run again', async () => {
     const choose = async (path: string, verb: string) => {
       await row(path).click();
       await button(verb).click();
     };
     await choose('notes.md', 'Reject file');
-    await expect(change).toContainText('They did not run on the part that you accepted');
+    await expect(change).toContainText('They did not run on just this part');
     await choose('greet.js', 'Reject file');
     await expect(change).toContainText('there is nothing to apply');
     await expect(change.getByRole('button', { name: /^Apply/ })).toHaveCount(0);

@@ -4,6 +4,7 @@ import { ArrowDownToLine, Check, Redo2, Undo2 } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
+import UiCallout from '../../ui/UiCallout.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
 import ConflictDialog from '../conflicts/ConflictDialog.vue';
 import { useDrafts } from '../conflicts/drafts';
@@ -25,11 +26,16 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
     v-if="hasOwnChange || task.actions.includes('apply') || task.actions.includes('rollback')"
     class="stack actions"
   >
-    <TaskError v-if="outcome.refusal" :error="outcome.refusal" :project-id="task.projectId">
-      <UiButton v-if="outcome.conflicts.length > 0" @click="outcome.dialog = 'conflicts'">
-        {{ t('conflicts.open') }}
-      </UiButton>
-    </TaskError>
+    <UiCallout v-if="outcome.conflicts.length > 0" tone="warning" role="alert">
+      <div class="row">
+        <div class="grow">
+          <p class="medium">{{ t('conflicts.title', { count: outcome.conflicts.length }) }}</p>
+          <p class="muted code truncate">{{ outcome.conflicts.join(', ') }}</p>
+        </div>
+        <UiButton @click="outcome.dialog = 'conflicts'">{{ t('conflicts.open') }}</UiButton>
+      </div>
+    </UiCallout>
+    <TaskError v-else-if="outcome.refusal" :error="outcome.refusal" :project-id="task.projectId" />
     <div class="row wrap end">
       <p v-if="outcome.accepted === 'nothing' && task.actions.includes('choose')" class="muted nothing">
         {{ t('outcome.nothingAccepted') }}

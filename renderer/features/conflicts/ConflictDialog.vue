@@ -45,7 +45,8 @@ function apply(): void {
     :width="1180"
     @close="emit('close')"
   >
-    <div class="stack work">
+    <!-- The editor takes Tab, so Escape has to be the keyboard's way out of it. -->
+    <div class="stack work" @keydown.esc.capture="$event.isComposing || emit('close')">
       <ul class="row wrap files" :aria-label="t('conflicts.files')">
         <li v-for="{ path, state } in resolving.files" :key="path">
           <button

@@ -62,7 +62,9 @@ onMounted(() => {
     padding: { top: 6 },
     // What is written to the user's file is what they typed.
     autoClosingBrackets: 'never',
+    autoClosingComments: 'never',
     autoClosingQuotes: 'never',
+    autoSurround: 'never',
   });
   if (!editable) return;
   view.onDidChangeModelContent(() => {

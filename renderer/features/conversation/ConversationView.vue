@@ -39,12 +39,16 @@ watch(
   (length) => following.value && (hiddenCount.value = Math.max(0, length - PAGE_ENTRIES)),
   { immediate: true },
 );
-const shown = computed(() =>
-  entries.value.slice(hiddenCount.value).map((entry, index, page) => {
-    const [isSetAside, previous] = [setAside.value.has(entry), page[index - 1]];
-    return { entry, isSetAside, opensAside: isSetAside && !(previous && setAside.value.has(previous)) };
-  }),
-);
+const shown = computed(() => {
+  let isExplained = false;
+  return entries.value.slice(hiddenCount.value).map((entry) => {
+    const isSetAside = setAside.value.has(entry);
+    // A rewind that was undone was never the model's to forget, so alone it needs no note.
+    const opensAside = isSetAside && !isExplained && entry.kind !== 'rewound';
+    isExplained = isSetAside && (isExplained || opensAside);
+    return { entry, isSetAside, opensAside };
+  });
+});
 const latestStop = computed(() =>
   entries.value.findLast(
     (entry) =>
@@ -150,7 +154,7 @@ watch(
 
 [data-set-aside] > .entry:not(:hover, :focus-within) {
   filter: grayscale(1);
-  opacity: 0.6;
+  opacity: 0.7;
 }
 
 .aside-note {

@@ -5,7 +5,6 @@ import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiCard from '../../ui/UiCard.vue';
-import UiChoice from '../../ui/UiChoice.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import DecisionButtons from './DecisionButtons.vue';
 import type { EntryOf } from './entries';
@@ -15,13 +14,7 @@ const { task, entry } = defineProps<{ task: Task; entry: EntryOf<'plan'> }>();
 const isOpen = computed(() => task.waitingFor?.kind === 'plan' && task.waitingFor.version === entry.plan.version);
 const uncommitted = computed(() => (task.waitingFor?.kind === 'plan' ? task.waitingFor.uncommitted : 0));
 const base = ref(task.base);
-const bases = computed(() =>
-  (['current', 'head'] as const).map((value) => ({
-    value,
-    label: t(`plan.bases.${value}.label`),
-    hint: t(`plan.bases.${value}.hint`),
-  })),
-);
+const bases = ['current', 'head'] as const;
 const title = computed(() =>
   entry.plan.version > 1 ? t('plan.version', { version: entry.plan.version }) : t('plan.title'),
 );
@@ -40,7 +33,11 @@ const title = computed(() =>
       <DecisionButtons :task about="plan" :base="uncommitted > 0 ? base : undefined">
         <div v-if="uncommitted > 0 && task.actions.includes('approve')" class="stack tight">
           <p class="muted small">{{ t('plan.uncommitted', { count: uncommitted }) }}</p>
-          <UiChoice v-model="base" inline :label="t('tasks.base')" :options="bases" />
+          <div class="row wrap bases" role="radiogroup" :aria-label="t('tasks.base')">
+            <label v-for="value in bases" :key="value" class="row" :title="t(`bases.${value}.hint`)">
+              <input v-model="base" type="radio" name="base" :value />{{ t(`plan.bases.${value}`) }}
+            </label>
+          </div>
         </div>
       </DecisionButtons>
     </template>
@@ -57,6 +54,10 @@ const title = computed(() =>
 </template>
 
 <style scoped>
+.bases {
+  gap: 3px 16px;
+}
+
 .folded {
   margin-block: -6px -4px;
 }

@@ -15,7 +15,7 @@ const view = useChangeView();
 
 function look(): void {
   const [first] = task.changes;
-  if (first) view.show({ path: first.path, line: first.hunks[0]?.newStart });
+  if (first) view.show({ path: first.path, hunk: first.hunks[0]?.id });
 }
 </script>
 
@@ -24,6 +24,8 @@ function look(): void {
     <div class="stack tight">
       <p>{{ t('interrupted.kept', { count: task.mode === 'review' ? 0 : task.changes.length }) }}</p>
       <p class="muted small verbatim">{{ error.message }}</p>
+      <!-- After a plain stop the buttons are the next step; a full disk needs more. -->
+      <p v-if="error.code !== 'PROCESS_EXITED'" class="muted small verbatim">{{ error.detail }}</p>
     </div>
     <div class="row wrap">
       <ResumeButton :task />

@@ -5,7 +5,7 @@ export const history = {
     checking: 'Running the checks…',
     stale: 'Checks are stale',
     causes: {
-      otherPart: 'They did not run on the part that you accepted.',
+      otherPart: 'They did not run on just this part.',
       otherFiles: 'The change is no longer what they ran on.',
       notYet: 'The task stopped before they had all run.',
       notTrusted: 'This project is not trusted to run commands.',

@@ -99,10 +99,7 @@ export const task = {
     feedback: 'What should be different?',
     confirmReject: 'Reject and ask for a new plan',
     uncommitted: 'You have {count} uncommitted file | You have {count} uncommitted files',
-    bases: {
-      current: { label: 'Include my changes', hint: 'The task builds on them' },
-      head: { label: 'Start from the last commit', hint: 'They stay in your folder' },
-    },
+    bases: { current: 'Include my changes', head: 'Start from the last commit' },
     grant: 'What approval allows',
     grantHint: 'Edits go to a separate worktree. Your own files change only when you apply.',
     granted: { files: 'Write', commands: 'Run' },

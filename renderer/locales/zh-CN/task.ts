@@ -100,10 +100,7 @@ export const task: typeof english = {
     feedback: '哪里需要调整？',
     confirmReject: '驳回并重新计划',
     uncommitted: '你有 {count} 个未提交的文件',
-    bases: {
-      current: { label: '包含我的改动', hint: '任务在这些改动之上进行' },
-      head: { label: '从最近的提交开始', hint: '这些改动仍留在你的文件夹中' },
-    },
+    bases: { current: '包含我的改动', head: '从最近的提交开始' },
     grant: '批准后允许的操作',
     grantHint: '修改只发生在独立的工作树中，你的文件在应用之前不会改变。',
     granted: { files: '写入', commands: '运行' },
