@@ -36,7 +36,7 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
     await log.close();
     // After the reply to whoever asked. The lock is held to the end, so a successor never meets our socket.
     setImmediate(() => {
-      host.exit({ restart: services.store.isDamaged });
+      host.exit({ restart: services.store.awaitsRestoration });
       unlock?.();
     });
   }

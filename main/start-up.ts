@@ -46,7 +46,7 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
     return services;
   } catch (error) {
     await closeFoundations(services);
-    if (store.isDamaged && mayRetry) return openAndRecover(host, dataFolder, log, false);
+    if (store.awaitsRestoration && mayRetry) return openAndRecover(host, dataFolder, log, false);
     throw error;
   }
 }

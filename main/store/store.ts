@@ -21,6 +21,8 @@ export class Store extends EventEmitter<{ damaged: []; outOfRoom: [] }> {
   /** There is one connection, so work that overlapped a transaction would see its rows and share its rollback. */
   private readonly queue = pLimit(1);
   private damage: ForgeError | null = null;
+  /** Whether damage has been met and recorded. If there was no room for that, a new start would only meet it again. */
+  awaitsRestoration = false;
 
   private constructor(
     private readonly dataFolder: string,
@@ -55,10 +57,6 @@ export class Store extends EventEmitter<{ damaged: []; outOfRoom: [] }> {
       await recordDamage(dataFolder);
       return Store.open(dataFolder, false);
     }
-  }
-
-  get isDamaged(): boolean {
-    return this.damage !== null;
   }
 
   /** Runs `work` alone and atomically. It must wait for nothing but the tables, least of all another transaction. */
@@ -118,7 +116,11 @@ export class Store extends EventEmitter<{ damaged: []; outOfRoom: [] }> {
     if (!isDamage(cause)) return databaseError(summary, cause);
     if (this.damage) return this.damage;
     this.damage = databaseError(`${databaseFile(this.dataFolder)} is damaged`, cause);
-    await recordDamage(this.dataFolder).finally(() => this.emit('damaged'));
+    this.awaitsRestoration = await recordDamage(this.dataFolder).then(
+      () => true,
+      () => false,
+    );
+    this.emit('damaged');
     return this.damage;
   }
 }
