@@ -16,13 +16,14 @@ const emit = defineEmits<{ sent: [] }>();
 const tasks = useTasks();
 const sending = useAction();
 const draft = useStored(`draft.message.${task.id}`, '');
-const placeholder = computed(() =>
-  t(`composer.${task.waitingFor?.kind ?? (isRunning(task.status) ? 'running' : 'idle')}`),
-);
+const placeholder = computed(() => {
+  if (task.status === 'completed' && task.applied) return t('composer.applied');
+  return t(`composer.${task.waitingFor?.kind ?? (isRunning(task.status) ? 'running' : 'idle')}`);
+});
 
 async function send(): Promise<void> {
   const text = draft.value;
-  if (!text.trim() || !(await sending.run(() => tasks.call('tasks.send', { taskId: task.id, text })))) return;
+  if (!text.trim() || !(await sending.run(() => tasks.send(task.id, text)))) return;
   // What was typed while the message was on its way stays.
   if (draft.value.startsWith(text)) draft.value = draft.value.slice(text.length);
   emit('sent');

@@ -10,7 +10,7 @@ import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
 
-type TaskMethod = `tasks.${TaskAction | 'get'}`;
+type TaskMethod = `tasks.${TaskAction | 'get'}` & keyof BrokerProtocol;
 
 export const useTasks = defineStore('tasks', () => {
   const { broker, listen } = useConnection();
@@ -39,10 +39,17 @@ export const useTasks = defineStore('tasks', () => {
     await router.push(`/tasks/${id}`);
   }
 
+  /** A message to an applied task goes on in a new one. */
+  async function send(taskId: string, text: string): Promise<void> {
+    const { id } = await call('tasks.send', { taskId, text });
+    if (id !== taskId) await router.push(`/tasks/${id}`);
+  }
+
   async function startDemo(): Promise<void> {
     const { project, goal } = await broker.call('projects.openDemo', {});
     await create({ projectId: projects.remember(project).id, goal });
   }
 
-  return { listing, newestFirst, find: (taskId: string) => byId.get(taskId), call, create, startDemo };
+  const find = (taskId: string): Task | undefined => byId.get(taskId);
+  return { listing, newestFirst, find, remember, call, create, send, startDemo };
 });

@@ -60,8 +60,7 @@ export const task = {
     resume: 'Resume',
     cancel: 'Cancel task',
     cancelTitle: 'Cancel this task?',
-    cancelEffect:
-      'Its change can no longer be applied from here, and the task cannot be resumed. Your own files are not touched.',
+    cancelEffect: 'The task cannot be resumed. You can still apply or discard what it has done so far.',
     apply: 'Apply to my files',
     applyAnyway: 'Apply anyway',
     rollback: 'Roll back',
@@ -77,6 +76,7 @@ export const task = {
     send: 'Send',
     running: 'Add a message to steer the next step…',
     idle: 'Send a message to go on…',
+    applied: 'Ask for more, as a change of its own…',
     answers: 'Or answer in your own words…',
     plan: 'Or say what the plan should do differently…',
     tool: 'Or deny it and say what to do instead…',
@@ -235,6 +235,9 @@ export const task = {
     reviewMissing: 'There is no review',
     noChanges: 'Nothing has changed',
     workspaceWarning: 'About the worktree',
+    checksQueued: 'The checks wait for their turn',
+    overlap: 'Another task changes the same lines',
+    rejectionLapsed: 'Something that you rejected has changed',
   },
   noticeHints: {
     checksNotTrusted:
@@ -245,11 +248,13 @@ export const task = {
   milestones: {
     worktree: 'Working on branch {branch}',
     repair: 'Repair {attempt} of {of}: the failures go back to the model',
+    continues: 'Goes on from an applied task, with its conversation and its plan',
+    openEarlier: 'Open it',
     ready: 'The change is ready for you to look at',
     recheck: 'Checking the accepted part on your present files',
     paused: 'Paused',
     resumed: 'Resumed',
-    cancelled: 'Cancelled. Your files are untouched',
+    cancelled: 'Cancelled',
     discarded: 'Discarded. Your files are untouched',
     apply:
       'Applied to {count} file. Nothing was staged or committed | Applied to {count} files. Nothing was staged or committed',
