@@ -1,11 +1,13 @@
 import { Command } from 'commander';
 import { readBuildId } from '@shared/node/installation';
+import { addBranchCommands } from './commands/branches';
 import { addBrokerCommands } from './commands/broker';
 import { addChangeCommands } from './commands/changes';
 import { addConfigCommands } from './commands/config';
 import { addConflictCommand } from './commands/conflicts';
 import { addDoctorCommand } from './commands/doctor';
 import { addInspectCommands } from './commands/inspect';
+import { addLandingCommands } from './commands/landing';
 import { addModelCommands } from './commands/models';
 import { addReviewCommands } from './commands/review';
 import { addRollbackCommands } from './commands/rollback';
@@ -50,6 +52,8 @@ export function createProgram(collect: (text: string) => void): Command {
   addReviewCommands(program.commandsGroup('Shape the change:'));
   addChangeCommands(program.commandsGroup('Take or undo the change:'));
   addConflictCommand(program);
+  addLandingCommands(program);
+  addBranchCommands(program);
   addRollbackCommands(program);
   addModelCommands(program.commandsGroup('Set-up:'));
   addConfigCommands(program);

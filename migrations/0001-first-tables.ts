@@ -11,6 +11,7 @@ const statements = [
     facts TEXT NOT NULL,
     demo BOOLEAN NOT NULL,
     setupCommand TEXT,
+    inPlace BOOLEAN NOT NULL,
     openedAt TEXT NOT NULL,
     UNIQUE (tenant, path)
   )`,
@@ -62,6 +63,7 @@ const statements = [
     usage TEXT NOT NULL,
     writing TEXT,
     applied TEXT,
+    "commit" TEXT,
     error TEXT,
     sequence INTEGER NOT NULL,
     createdAt TEXT NOT NULL,

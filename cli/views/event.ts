@@ -6,6 +6,7 @@ import { describeLimit, describeStatus } from './task';
 
 /** About a terminal's line. `--json` has the whole text. */
 const MAX_TEXT_LENGTH = 120;
+const SHORT_COMMIT_LENGTH = 10;
 
 const brief = (text: string): string => oneLine(clipEnd(text.trim(), MAX_TEXT_LENGTH));
 
@@ -66,6 +67,8 @@ export function summariseEvent(event: TaskEvent): string {
       return describeLimit(event);
     case 'notice':
       return brief(event.message);
+    case 'committed':
+      return brief(`${event.commit.id.slice(0, SHORT_COMMIT_LENGTH)} on ${event.commit.branch}`);
     case 'applied':
     case 'rolled-back':
       return brief(event.paths.join(', '));

@@ -8,7 +8,9 @@ import type { WebServer, WebServerOptions } from '../host';
 import type { TaskWatcher } from '../tasks/ledger';
 import { presentTask } from '../tasks/present';
 import { findProblems } from '../validation';
+import { branchHandlers } from './branches';
 import type { ApiServices } from './context';
+import { landingHandlers } from './landing';
 import { modelHandlers } from './models';
 import { projectHandlers } from './projects';
 import { recoveryHandlers } from './recovery';
@@ -96,6 +98,8 @@ export class Session {
       ...projectHandlers(services, caller),
       ...taskHandlers(services, caller),
       ...reviewHandlers(services, caller),
+      ...branchHandlers(services, caller),
+      ...landingHandlers(services, caller),
       ...worktreeHandlers(services, caller),
       ...recoveryHandlers(services, caller),
       ...modelHandlers(services, caller),

@@ -49,6 +49,7 @@ export async function openProject({ store, supervisor }: Services, tenant: strin
       facts,
       demo: false,
       setupCommand: null,
+      inPlace: false,
       openedAt,
     };
     await tables.projects.insert(project);

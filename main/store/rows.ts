@@ -1,5 +1,6 @@
 import type { Exclusions } from '@shared/domain/changes';
 import type { Checkpoint } from '@shared/domain/checkpoint';
+import type { TaskCommit } from '@shared/domain/commit';
 import type { Message } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { ModelProfile } from '@shared/domain/model';
@@ -32,6 +33,7 @@ export interface TaskOptions {
   checks: Check[];
   approvePlan: boolean;
   apply: boolean;
+  inPlace: boolean;
 }
 
 /** What the limits count. */
@@ -86,6 +88,7 @@ export interface TaskRow {
   /** Set while the user's files are being written, so that a crash in the middle is noticed. */
   writing: 'apply' | 'rollback' | 'reapply' | null;
   applied: string[] | null;
+  commit: TaskCommit | null;
   error: ErrorData | null;
   sequence: number;
   createdAt: string;

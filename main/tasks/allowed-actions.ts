@@ -42,14 +42,20 @@ const stateAllows: Record<TaskAction, (row: TaskRow, patch: PatchRow | null) => 
   rewind: (row, patch) =>
     isStopped(row) && row.status !== 'cancelled' && row.worktree !== null && patch !== null && row.carry === null,
   reapply: ({ status, applied }) => status === 'rolledBack' && Boolean(applied?.length),
+  commit: (row, patch) => holdsChange(row, patch) && row.carry === null && !rejectsEverything({ row, patch }),
 };
+
+/** These work on a change that is apart from the user's files. */
+const needsWorktree: TaskAction[] = ['choose', 'recheck', 'update', 'rewind', 'commit'];
 
 function roleAllows(role: UserRole, action: TaskAction, row: TaskRow): boolean {
   return role !== 'viewer' || (!modeEdits(row.mode) && !row.planApproved && action !== 'approve');
 }
 
 export function allowedActions({ row, patch }: TaskRecord, role: UserRole): TaskAction[] {
-  return taskActions.filter((action) => stateAllows[action](row, patch) && roleAllows(role, action, row));
+  return taskActions
+    .filter((action) => !row.options.inPlace || !needsWorktree.includes(action))
+    .filter((action) => stateAllows[action](row, patch) && roleAllows(role, action, row));
 }
 
 export function refuseViewer(role: UserRole, deed: string): void {

@@ -8,6 +8,7 @@ import { type TaskRecord, verdictOf } from './record';
 /** A task as a client with this role sees it. Scripts rely on these fields: add to them, and never change one. */
 export function presentTask(record: TaskRecord, role: UserRole): Task {
   const { row, project, plan, patch, checks } = record;
+  const worktree = row.options.inPlace ? null : row.worktree;
   return {
     id: row.id,
     projectId: project.id,
@@ -20,8 +21,9 @@ export function presentTask(record: TaskRecord, role: UserRole): Task {
     status: row.status,
     actions: allowedActions(record, role),
     model: { name: row.model.name, scripted: row.model.scripted },
-    worktree: row.worktree?.root ?? null,
-    branch: row.worktree?.branch ?? null,
+    inPlace: row.options.inPlace,
+    worktree: worktree?.root ?? null,
+    branch: worktree?.branch ?? null,
     waitingFor: row.waitingFor,
     plan: plan && { version: plan.version, content: plan.content, grant: plan.grant },
     changes: patch?.changes ?? [],
@@ -33,6 +35,7 @@ export function presentTask(record: TaskRecord, role: UserRole): Task {
     review: patch?.review ?? null,
     summary: row.summary,
     applied: row.applied,
+    commit: row.commit,
     usage: row.usage,
     error: row.error,
     sequence: row.sequence,

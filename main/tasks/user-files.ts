@@ -88,6 +88,11 @@ export async function applyTask(
   if (!patch) throw new ForgeError('INVALID_TASK_STATE', 'The task has no change to apply.');
   const normalized = files?.map((file) => path.normalize(file).split(path.sep).join('/'));
   const named = (files ?? hunks) && withoutRejectedHunks(record, { files: normalized, hunks });
+  if (row.options.inPlace && (named || resolutions?.length)) {
+    throw new ForgeError('INVALID_INPUT', 'This task works in place, so all of its change is in your files already.', {
+      detail: 'Restore the files that you do not want, then apply it whole.',
+    });
+  }
   if (!named && rejectsEverything(record)) {
     throw new ForgeError('INVALID_INPUT', 'Every file of the change is rejected.', {
       detail: 'Accept some of it, or discard the task.',
@@ -118,7 +123,9 @@ export async function applyTask(
 
 /** Undoes an applied task, or discards an unapplied one. Either way its trees stay pinned, so its diff is not lost. */
 export async function rollBackTask(context: TaskContext, record: TaskRecord): Promise<void> {
-  if (!record.row.applied?.length) return finish(context, record, 'rollback', []);
+  const { applied, worktree } = record.row;
+  const hasWritten = applied ? applied.length > 0 : worktree?.inPlace;
+  if (!hasWritten) return finish(context, record, 'rollback', []);
   const scope = execScope(context, record);
   await write(context, record, 'rollback', () => context.supervisor.exec(null).call('rollback', { scope }));
 }

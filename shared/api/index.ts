@@ -1,6 +1,8 @@
 import type { Static } from 'typebox';
 import type { MessageDelta, TaskEvent } from '../domain/events';
 import type { Task } from '../domain/task';
+import { branchesApi } from './branches';
+import { landingApi } from './landing';
 import { modelsApi } from './models';
 import { projectsApi } from './projects';
 import { reviewApi } from './review';
@@ -9,7 +11,16 @@ import { tasksApi } from './tasks';
 import { worktreesApi } from './worktrees';
 
 /** Everything that a client can ask of the broker. Clients import the types alone. */
-export const api = { ...systemApi, ...projectsApi, ...tasksApi, ...reviewApi, ...worktreesApi, ...modelsApi };
+export const api = {
+  ...systemApi,
+  ...projectsApi,
+  ...tasksApi,
+  ...reviewApi,
+  ...branchesApi,
+  ...landingApi,
+  ...worktreesApi,
+  ...modelsApi,
+};
 
 type Api = typeof api;
 

@@ -1,5 +1,6 @@
 import Type, { type Static, type TLiteral, type TObject, type TProperties } from 'typebox';
 import { Checkpoint } from './checkpoint';
+import { TaskCommit } from './commit';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
@@ -88,6 +89,7 @@ export const EventBody = Type.Union([
   event('rewound', { to: Type.Integer(), undo: Type.Integer() }),
   event('limit-reached', LimitReached.properties),
   event('notice', { notice: Notice, message: Type.String() }),
+  event('committed', { commit: TaskCommit }),
   event('applied', { paths: Strings }),
   /** `paths` is empty where an unapplied task was discarded. */
   event('rolled-back', { paths: Strings }),

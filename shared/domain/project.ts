@@ -31,6 +31,8 @@ export const Project = Type.Object({
   demo: Type.Boolean(),
   /** The user's own command line that prepares a worktree for testing. A repository's files can never set it. */
   setupCommand: nullable(Type.String()),
+  /** New tasks edit the user's own files, and get no worktree. A repository's files can never set it. */
+  inPlace: Type.Boolean(),
   openedAt: Time,
 });
 export type Project = Static<typeof Project>;

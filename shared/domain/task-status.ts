@@ -81,5 +81,6 @@ export const taskActions = [
   'update',
   'rewind',
   'reapply',
+  'commit',
 ] as const;
 export type TaskAction = (typeof taskActions)[number];

@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { Change, Exclusions } from './changes';
+import { TaskCommit } from './commit';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
@@ -60,6 +61,8 @@ export const Task = Type.Object({
   /** What the broker would accept now. Clients offer these and hold no rules of their own. */
   actions: Type.Array(oneOf(taskActions)),
   model: Type.Object({ name: Type.String(), scripted: Type.Boolean() }),
+  /** Whether it edits, has edited or is going to edit the user's own files, with no worktree. */
+  inPlace: Type.Boolean(),
   worktree: nullable(Type.String()),
   branch: nullable(Type.String()),
   waitingFor: nullable(WaitingFor),
@@ -82,6 +85,8 @@ export const Task = Type.Object({
   summary: nullable(Type.String()),
   /** The paths that apply wrote in the user's folder; null if the task has not been applied. */
   applied: nullable(Strings),
+  /** The newest commit that the user has made of the change. */
+  commit: nullable(TaskCommit),
   usage: Type.Object({ rounds: Type.Integer(), inputTokens: Type.Integer(), outputTokens: Type.Integer() }),
   error: nullable(ErrorSchema),
   /** The sequence of the task's newest event. Of two copies of a task, the one with the higher number is newer. */

@@ -1,5 +1,7 @@
 import type { Change, ConflictSides, Resolution, RollbackPreview, Selection } from '../domain/changes';
 import type { ExecProtocol, ExecScope, TreePair } from './exec';
+import type { ExecBranchProtocol } from './exec-branches';
+import type { ExecLandingProtocol } from './exec-landing';
 
 type Scoped<Params = unknown> = Params & { scope: ExecScope };
 
@@ -25,4 +27,4 @@ export interface ExecReviewProtocol {
   resetWorktree(params: Scoped<{ tree: string }>): null;
 }
 
-export type WholeExecProtocol = ExecProtocol & ExecReviewProtocol;
+export type WholeExecProtocol = ExecProtocol & ExecReviewProtocol & ExecBranchProtocol & ExecLandingProtocol;

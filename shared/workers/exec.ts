@@ -13,6 +13,8 @@ export interface Worktree {
   branch: string;
   /** The tree that the task started from. */
   baseTree: string;
+  /** It is the user's own folder, and has no branch. */
+  inPlace?: true;
 }
 
 /** Everything an exec worker knows of a task. It comes with each call, so a fresh worker can take over at any time. */
@@ -64,7 +66,7 @@ export interface StoredWorktree {
   name: string;
   kind: 'task' | 'free' | 'preparing' | 'abandoned';
   path: string;
-  /** Null for one from the first release, which did not record this. */
+  /** Null where its record is missing or cannot be read. */
   holder: { projectPath: string; projectFolder: string; taskFolder: string } | null;
   /** False where no task has been given its files, or the task has given them back. */
   mayHoldWork: boolean;

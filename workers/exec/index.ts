@@ -3,7 +3,9 @@ import { runHandler } from '@shared/tools';
 import type { ExecHostProtocol } from '@shared/workers/exec';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import { finishTransactions } from './apply/transaction';
+import { branchHandlers } from './branches';
 import { runCommand, stopCommands } from './commands/runner';
+import { landingHandlers } from './landing';
 import { diffTrees } from './repository/diff';
 import { describeDiffs, writeFileSides, writePatch } from './repository/patches';
 import { checkGit, openRepository } from './repository/repository';
@@ -42,6 +44,8 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     writeFileSides: ({ scope, change, ...trees }) => writeFileSides(scope, trees, change),
 
     ...reviewHandlers,
+    ...branchHandlers,
+    ...landingHandlers,
   }),
   () => {
     stopCheckouts();

@@ -15,13 +15,14 @@ import {
   Undo2,
   Wrench,
 } from '@lucide/vue';
-import { useRouter } from 'vue-router';
+import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiCard from '../../ui/UiCard.vue';
 import UiMarkdown from '../../ui/UiMarkdown.vue';
+import CommitLine from '../branches/CommitLine.vue';
 import ReviewFindings from '../changes/ReviewFindings.vue';
 import HistoryLine from '../history/HistoryLine.vue';
 import InterruptedCard from '../history/InterruptedCard.vue';
@@ -58,6 +59,10 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
   <div v-if="entry.kind === 'user'" class="request">
     <p v-if="entry.about" class="muted small verbatim">
       {{ t('conversation.about') }} <code>{{ entry.about }}</code>
+    </p>
+    <p v-if="entry.continues" class="muted small">
+      {{ t('milestones.continues') }} ·
+      <RouterLink :to="`/tasks/${entry.continues}`">{{ t('milestones.openEarlier') }}</RouterLink>
     </p>
     <p class="verbatim">{{ entry.text }}</p>
   </div>
@@ -123,6 +128,7 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
   <MilestoneLine v-else-if="entry.kind === 'milestone'" :icon="milestoneIcons[entry.milestone]">{{
     t(`milestones.${entry.milestone}`)
   }}</MilestoneLine>
+  <CommitLine v-else-if="entry.kind === 'committed'" :event="entry.event" />
   <HistoryLine v-else :task :entry :is-set-aside />
 </template>
 

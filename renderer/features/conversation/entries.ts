@@ -25,7 +25,7 @@ export type PlanDecision = { outcome: 'approved' | 'approvedInAdvance' } | { out
 
 /** `undo` is the checkpoint that was saved just before. */
 export type EntryBody =
-  | { kind: 'user'; text: string; about?: string }
+  | { kind: 'user'; text: string; about?: string; continues?: string }
   | { kind: 'assistant'; role: AgentRole; text: string }
   | { kind: 'questions'; callId: string; questions: Question[]; answers?: string[] }
   | { kind: 'plan'; plan: PlanVersion; decision?: PlanDecision }
@@ -53,6 +53,7 @@ export type EntryBody =
   | { kind: 'rewound'; to: number; toReason: Checkpoint['reason']; undo: number }
   | { kind: 'restored'; path: string; undo?: number }
   | { kind: 'updated'; conflicts: string[]; undo?: number }
+  | { kind: 'committed'; event: Extract<TaskEvent, { type: 'committed' }> }
   | { kind: 'written'; by: 'apply' | 'rollback'; count: number };
 
 /** `sequence` is that of the event which began the entry. */

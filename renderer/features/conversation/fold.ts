@@ -84,7 +84,7 @@ function lastCheckpoint(entries: Entry[], matches: (checkpoint: Checkpoint) => b
 function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
   switch (event.type) {
     case 'session-started':
-      return { kind: 'user', text: event.goal };
+      return { kind: 'user', text: event.goal, continues: event.continues };
     case 'user-message':
       return { kind: 'user', text: event.text, about: event.about };
     case 'assistant-message':
@@ -169,6 +169,8 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
       return { kind: 'limit', limit: event.limit, value: event.value };
     case 'notice':
       return { kind: 'notice', notice: event.notice, message: event.message };
+    case 'committed':
+      return { kind: 'committed', event };
     case 'applied':
       return { kind: 'written', by: 'apply', count: event.paths.length };
     case 'rolled-back':

@@ -13,8 +13,8 @@ export interface WorktreeRecord {
   written: string[];
   /** Made by checks, and kept out of the change. */
   byProducts: string[];
-  /** Copied for `.worktreeinclude`, and never part of the change. The first release did not write this. */
-  included?: string[];
+  /** Copied for `.worktreeinclude`, and never part of the change. */
+  included: string[];
   /** Whether a check has started since the last snapshot, so that what is new now is its doing. */
   checkStarted: boolean;
 }

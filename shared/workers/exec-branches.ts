@@ -1,0 +1,1 @@
+export type ExecBranchProtocol = Record<never, never>;

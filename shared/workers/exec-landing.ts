@@ -1,0 +1,1 @@
+export type ExecLandingProtocol = Record<never, never>;
