@@ -26,8 +26,8 @@ interface Preview {
   conflicts: string[];
 }
 
-async function previewOf(broker: Broker, { id: taskId, status }: Task): Promise<Preview> {
-  if (status !== 'completed') return { files: [], conflicts: [] };
+async function previewOf(broker: Broker, { id: taskId, status, inPlace }: Task): Promise<Preview> {
+  if (status !== 'completed' && !inPlace) return { files: [], conflicts: [] };
   const { files, conflicts } = await broker.call('tasks.previewRollback', { taskId });
   const { structuredPatch } = await import('diff');
   const read = async (artifact: string | null): Promise<string> =>
@@ -65,7 +65,8 @@ function describePreview({ files, conflicts }: Preview): string {
 }
 
 async function confirmRollback(broker: Broker, task: Task): Promise<void> {
-  const { title, applied, projectPath } = task;
+  const { title, projectPath } = task;
+  const writes = task.applied !== null || task.inPlace;
   const preview = await previewOf(broker, task);
   if (preview.conflicts.length > 0) {
     throw new ForgeError(
@@ -77,8 +78,8 @@ async function confirmRollback(broker: Broker, task: Task): Promise<void> {
       },
     );
   }
-  if (applied) print(`${describePreview(preview)}\n`);
-  const question = applied ? `Undo "${title}" in ${projectPath}?` : `Discard "${title}" and its unapplied change?`;
+  if (writes) print(`${describePreview(preview)}\n`);
+  const question = writes ? `Undo "${title}" in ${projectPath}?` : `Discard "${title}" and its unapplied change?`;
   if ((await askChoice(oneLine(question), ['yes', 'no'])) !== 'yes') {
     throw new ForgeError('CANCELLED', 'Nothing was rolled back.', { recoverable: true });
   }

@@ -1,11 +1,12 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import type { WorktreeInfo } from '@shared/api/worktrees';
 import { formatBytes, totalBytes } from '@shared/domain/disk-use';
 import type { Project } from '@shared/domain/project';
 import { ForgeError } from '@shared/errors';
 import { action, type Invocation } from '../invocation';
-import { count, dim, lines, oneLine, paragraphs, table } from '../terminal/text';
+import { count, dim, lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
 import { shortId } from '../views/next-steps';
+import { IN_PLACE_WARNING } from '../views/plan';
 
 const stateNames: Record<WorktreeInfo['state'], string> = {
   inUse: 'in use',
@@ -68,6 +69,19 @@ async function setup(invocation: Invocation, line: string | undefined, { clear }
   invocation.report({ setupCommand: project.setupCommand }, () => describeSetup(project));
 }
 
+async function inPlace(invocation: Invocation, setting?: 'on' | 'off'): Promise<void> {
+  let project = await invocation.openProject();
+  if (setting) {
+    const broker = await invocation.broker();
+    project = await broker.call('worktrees.inPlace', { projectId: project.id, inPlace: setting === 'on' });
+  }
+  invocation.report({ inPlace: project.inPlace }, () =>
+    project.inPlace
+      ? lines('New tasks of this project work in place.', yellow(IN_PLACE_WARNING))
+      : 'Each new task of this project works in a worktree.',
+  );
+}
+
 export function addWorktreeCommands(program: Command): void {
   const worktrees = program.command('worktrees').description('see and free the disk space of worktrees');
   worktrees.command('list').description('print each worktree with its state and size').action(action(list));
@@ -78,4 +92,9 @@ export function addWorktreeCommands(program: Command): void {
     .argument('[command]', 'one program and its arguments, in quotes')
     .option('--clear', 'remove the command')
     .action(action(setup));
+  worktrees
+    .command('in-place')
+    .description("print or set whether this project's tasks edit your own files, with no worktree")
+    .addArgument(new Argument('[setting]').choices(['on', 'off']))
+    .action(action(inPlace));
 }

@@ -3,6 +3,11 @@ import { bold, dim, indent, lines, oneLine, paragraphs, yellow } from '../termin
 
 export const NO_SANDBOX_WARNING = 'Commands run as you, without a sandbox: they can reach your files and the network.';
 
+export const IN_PLACE_WARNING = lines(
+  'Edits reach your own files before you have reviewed them. Each file is saved first, so a rollback can put it back.',
+  'What you edit while the model runs a command counts as its change. Ignored files that a command writes are not saved.',
+);
+
 export function section(title: string, items: string[] = []): string {
   return items.length === 0 ? '' : lines(dim(title), ...items.map((item) => `- ${indent(item).trimStart()}`));
 }
@@ -20,7 +25,7 @@ export function describeGrant({ files, commands }: Grant): string {
   return indent(allowed.join('\n') || 'No files and no commands.');
 }
 
-export function describePlan({ version, content, grant }: PlanVersion): string {
+export function describePlan({ version, content, grant }: PlanVersion, inPlace: boolean): string {
   const body = paragraphs(
     content.goal,
     content.steps.map(describeStep).join('\n'),
@@ -37,8 +42,9 @@ export function describePlan({ version, content, grant }: PlanVersion): string {
   return paragraphs(
     lines(bold(version > 1 ? `Plan, version ${version}` : 'Plan'), indent(body)),
     lines(
-      bold('Approving it allows, in a separate worktree'),
+      bold(`Approving it allows, in ${inPlace ? 'your own folder' : 'a separate worktree'}`),
       describeGrant(grant),
+      inPlace && indent(yellow(IN_PLACE_WARNING)),
       indent(yellow(NO_SANDBOX_WARNING)),
     ),
   );

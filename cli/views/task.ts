@@ -13,7 +13,7 @@ const statusWords: Record<TaskStatus, string> = {
   analyzing: 'reading the project',
   clarifying: 'waiting for answers',
   awaitingPlanApproval: 'waiting for plan approval',
-  approved: 'preparing the worktree',
+  approved: 'preparing the workspace',
   executing: 'making the change',
   awaitingToolApproval: 'waiting for permission',
   validating: 'running the checks',
@@ -88,7 +88,7 @@ export function describeWait(task: Task): string {
     case 'answers':
       return paragraphs(...waitingFor.questions.map(describeQuestion));
     case 'plan':
-      return paragraphs(plan && describePlan(plan), describeBase(task, waitingFor.uncommitted));
+      return paragraphs(plan && describePlan(plan, task.inPlace), describeBase(task, waitingFor.uncommitted));
     case 'tool':
       return describeToolRequest(waitingFor);
     case 'patch':
@@ -110,8 +110,15 @@ export function describeStanding(task: Task): string {
   const isApplied = task.status === 'completed' && task.applied !== null;
   const applied =
     isApplied && `Applied to ${count(task.applied?.length ?? 0, 'file')}. Nothing is staged or committed.`;
+  const isUnsettled = task.inPlace && task.changes.length > 0 && task.actions.includes('apply');
+  const inPlace = isUnsettled && 'Its change is in your files already: "apply" keeps it, and "rollback" takes it out.';
   return paragraphs(
-    lines(`Task ${shortId(task)}: ${describeStatus(task.status)}.`, applied, task.error && describeError(task.error)),
+    lines(
+      `Task ${shortId(task)}: ${describeStatus(task.status)}.`,
+      applied,
+      inPlace,
+      task.error && describeError(task.error),
+    ),
     describeNextSteps(task),
   );
 }

@@ -1,5 +1,5 @@
 import { cleanWorktrees, listWorktrees } from '../projects/disk-use';
-import { setSetupCommand } from '../projects/projects';
+import { setInPlace, setSetupCommand } from '../projects/projects';
 import { refuseViewer } from '../tasks/allowed-actions';
 import type { HandlerFactory } from './context';
 
@@ -15,5 +15,9 @@ export const worktreeHandlers: HandlerFactory<'worktrees'> = (
   'worktrees.setup': ({ projectId, command }) => {
     refuseViewer(role, "change a project's set-up command");
     return services.store.transact(tenant, (tables) => setSetupCommand(tables, projectId, command));
+  },
+  'worktrees.inPlace': ({ projectId, inPlace }) => {
+    refuseViewer(role, "change where a project's tasks work");
+    return services.store.transact(tenant, (tables) => setInPlace(tables, projectId, inPlace));
   },
 });

@@ -32,6 +32,10 @@ export function setSetupCommand(tables: Tables, id: string, line: string | null)
   return changeProject(tables, id, { setupCommand: line?.trim() ?? null });
 }
 
+export function setInPlace(tables: Tables, id: string, inPlace: boolean): Promise<Project> {
+  return changeProject(tables, id, { inPlace });
+}
+
 export async function openProject({ store, supervisor }: Services, tenant: string, given: string): Promise<Project> {
   const root = await findFolder(given);
   const { ripgrepPath } = await store.transact(tenant, readSettings);

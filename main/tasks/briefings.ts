@@ -96,10 +96,20 @@ export async function plannerBriefing(run: TaskRun, record: TaskRecord): Promise
   });
 }
 
+const workplaces = {
+  worktree:
+    'In a git worktree, a separate copy of the project that has its dependencies but not its other ignored files. ' +
+    "The user's own files change only when they accept your diff.",
+  inPlace:
+    "In the user's own folder, which may hold their uncommitted work. They may edit while you do, so read a file " +
+    'again if an edit does not match. Never undo a change that is not yours.',
+};
+
 export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
   const { files = [], commands = [] } = record.plan?.grant ?? {};
   return sections({
     ...(await commonSections(run, record)),
+    'Where you work': record.row.options.inPlace ? workplaces.inPlace : workplaces.worktree,
     'What the user added': await userRemarks(run),
     'The approved plan': JSON.stringify(record.plan?.content, null, 1),
     'Files that the plan lets you write': bullets(files) || 'None.',

@@ -106,7 +106,7 @@ export async function restoreFile(context: TaskContext, named: string): Promise<
   await recordHandEdits(context);
   const record = await ledger.read(ref);
   const { path, from } = findChange(record, named);
-  await ledger.change(ref, (task) => saveCheckpoint(task, 'beforeRestore'));
+  if (!record.row.options.inPlace) await ledger.change(ref, (task) => saveCheckpoint(task, 'beforeRestore'));
   for (const file of from === undefined ? [path] : [path, from]) {
     await exec.call('runTool', { scope: execScope(context, record), name: 'restore_file', args: { path: file } });
   }

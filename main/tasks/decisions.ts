@@ -48,6 +48,7 @@ export async function approve(task: TaskChange, base?: TaskBase): Promise<void> 
   if (row.waitingFor?.kind !== 'tool') {
     requireWritable(await getProject(tables, row.projectId));
     if (base) row.options.base = base;
+    if (base === 'head') row.options.inPlace = false;
     return task.approvePlan({ inAdvance: false });
   }
   const { callId } = row.waitingFor;

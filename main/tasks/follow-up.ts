@@ -28,7 +28,7 @@ async function inherit(task: TaskChange, earlier: TaskRecord): Promise<void> {
   const { files, hunks } = exclusionsOf(earlier);
   const applied = files.length + hunks.length > 0 ? 'part of your change' : 'your change';
   row.inbox.push(
-    `I have applied ${applied}. Your worktree now holds my present files, so read a file again before you edit it.`,
+    `I have applied ${applied}. You now work on my present files, so read a file again before you edit it.`,
     row.goal,
   );
 }

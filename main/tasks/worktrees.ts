@@ -32,7 +32,7 @@ async function prepareSlot(run: TaskRun, record: TaskRecord): Promise<void> {
 /** Returns at once. It uses the shared worker, because the task's own ends as soon as the plan waits for a person. */
 export function prepareWorktreeMeanwhile(run: TaskRun, record: TaskRecord): void {
   const { id } = run.ref;
-  if (record.project.trust === 'read-only' || preparations.has(id)) return;
+  if (record.project.trust === 'read-only' || record.row.options.inPlace || preparations.has(id)) return;
   const preparation = prepareSlot(run, record).catch(logFailure(run, 'prepareSlot'));
   preparations.set(
     id,

@@ -22,4 +22,6 @@ export const worktreesApi = {
   'worktrees.clean': method({}, Type.Array(WorktreeInfo)),
   /** Sets the command line that runs in each of the project's new worktrees. Null removes it. */
   'worktrees.setup': method({ projectId: Type.String(), command: nullable(Type.String({ maxLength: 4096 })) }, Project),
+  /** Whether the project's new tasks edit the user's own files. Tasks that have begun to edit stay where they are. */
+  'worktrees.inPlace': method({ projectId: Type.String(), inPlace: Type.Boolean() }, Project),
 };

@@ -86,6 +86,8 @@ export interface ExecProtocol {
    * repeat after being cut short.
    */
   createWorktree(params: Scoped<{ base: TaskBase }>): { worktree: Worktree; warnings: string[] };
+  /** Makes the user's own folder the task's workspace, and writes nothing there. */
+  beginInPlace(params: Scoped): Worktree;
   /** Removes the worktree and its branch, also half-made ones, and frees its slot. The pinned trees stay. */
   removeWorktree(params: Scoped): null;
   /** Leaves a free slot ready for the project's next task. Writes nothing in the project. For the shared worker. */

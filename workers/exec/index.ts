@@ -5,6 +5,8 @@ import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import { finishTransactions } from './apply/transaction';
 import { branchHandlers } from './branches';
 import { runCommand, stopCommands } from './commands/runner';
+import { beginInPlace } from './in-place/begin';
+import { recordingWrites } from './in-place/own-writes';
 import { landingHandlers } from './landing';
 import { diffTrees } from './repository/diff';
 import { describeDiffs, writeFileSides, writePatch } from './repository/patches';
@@ -25,9 +27,11 @@ Object.assign(process, { noAsar: true });
 serveBroker<WholeExecProtocol, ExecHostProtocol>(
   (broker) => ({
     checkGit: ({ scope }) => checkGit(scope).then(() => null),
-    runTool: ({ scope, name, args }) => inTurn(scope, () => runHandler(toolHandlers, name, args, scope)),
+    runTool: ({ scope, name, args }) =>
+      inTurn(scope, () => recordingWrites(scope, () => runHandler(toolHandlers, name, args, scope))),
 
     createWorktree: ({ scope, base }) => inTurn(scope, () => createWorktree(scope, base)),
+    beginInPlace: ({ scope }) => inTurn(scope, () => beginInPlace(scope)),
     removeWorktree: ({ scope }) => inTurn(scope, () => removeWorktree(scope)).then(() => null),
     prepareSlot: ({ scope }) => prepareSlot(scope).then(() => null),
     listWorktrees: ({ folder, tenant }) => listWorktrees(folder, tenant),

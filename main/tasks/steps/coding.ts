@@ -15,7 +15,7 @@ export async function writeCode(run: TaskRun, record: TaskRecord): Promise<void>
   if ((await runTurn(run, { role: 'coder', thread: record.row.coderThread, opening })) === 'stopped') return;
   await recordChanges(run);
   await run.ledger.change(run.ref, async (task) => {
-    await saveCheckpoint(task, 'turn');
+    if (!task.row.options.inPlace) await saveCheckpoint(task, 'turn');
     if (task.row.inbox.length === 0) task.moveTo('validating');
   });
 }

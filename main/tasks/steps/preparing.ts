@@ -10,6 +10,7 @@ import type { TaskRecord } from '../record';
 import type { TaskChange } from '../task-change';
 import { requireWritable } from '../user-files';
 import { openWorktree } from '../worktrees';
+import { startInPlace } from './in-place';
 
 function takeWorktree(task: TaskChange, { worktree, warnings }: { worktree: Worktree; warnings: string[] }): void {
   task.row.worktree = worktree;
@@ -84,6 +85,7 @@ async function updateFromCheckout(
 export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise<void> {
   requireWritable(record.project);
   const { carry, options } = record.row;
+  if (options.inPlace) return startInPlace(run, record);
   if (carry) return updateFromCheckout(run, record, carry);
   const opened = await openWorktree(run, execScope(run, record), options.base);
   await run.ledger.change(run.ref, (task) => {

@@ -63,7 +63,7 @@ watch([() => change.path, () => task.tree, () => task.status], () => {
     <UiConfirm
       v-if="confirming"
       :title="t('file.restoreTitle')"
-      :description="t('file.restoreEffect')"
+      :description="t(task.inPlace ? 'inPlace.restoreEffect' : 'file.restoreEffect')"
       :confirm-label="t('file.restoreConfirm')"
       @confirm="restore"
       @close="confirming = false"

@@ -29,7 +29,7 @@ const title = computed(() =>
     </template>
     <p class="verbatim">{{ entry.plan.content.goal }}</p>
     <template v-if="isOpen">
-      <PlanDetails :plan="entry.plan" />
+      <PlanDetails :plan="entry.plan" :in-place="task.inPlace && base === 'current'" />
       <DecisionButtons :task about="plan" :base="uncommitted > 0 ? base : undefined">
         <div v-if="uncommitted > 0 && task.actions.includes('approve')" class="stack tight">
           <p class="muted small">{{ t('plan.uncommitted', { count: uncommitted }) }}</p>
@@ -45,7 +45,7 @@ const title = computed(() =>
       <template #summary>
         <span class="muted">{{ t('plan.steps', { count: entry.plan.content.steps.length }) }}</span>
       </template>
-      <PlanDetails :plan="entry.plan" />
+      <PlanDetails :plan="entry.plan" :in-place="task.inPlace && base === 'current'" />
     </UiDisclosure>
     <p v-if="entry.decision?.outcome === 'rejected' && entry.decision.feedback" class="quote verbatim">
       {{ entry.decision.feedback }}

@@ -3,8 +3,9 @@ import type { PlanVersion } from '@shared/domain/plan';
 import { t } from '../../locales';
 import { severityTones } from '../../ui/tone';
 import UiBadge from '../../ui/UiBadge.vue';
+import UiCallout from '../../ui/UiCallout.vue';
 
-defineProps<{ plan: PlanVersion }>();
+defineProps<{ plan: PlanVersion; inPlace: boolean }>();
 
 const pathFields = ['filesToChange', 'filesToCreate', 'filesToDelete', 'modules'] as const;
 const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'risks', 'openQuestions'] as const;
@@ -43,7 +44,8 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
         </dd>
       </template>
     </dl>
-    <p class="muted small">{{ t('plan.grantHint') }}</p>
+    <UiCallout v-if="inPlace" tone="warning">{{ t('inPlace.warning') }}</UiCallout>
+    <p v-else class="muted small">{{ t('plan.grantHint') }}</p>
   </section>
 
   <dl class="facts fields">

@@ -30,9 +30,14 @@ function look(): void {
     <div class="row wrap">
       <ResumeButton :task />
       <UiButton v-if="task.changes.length > 0" @click="look">{{ t('interrupted.look') }}</UiButton>
-      <UiButton v-if="outcome.canApply" @click="outcome.offerApply">{{ t('interrupted.apply') }}</UiButton>
-      <UiButton v-if="task.actions.includes('rollback')" @click="outcome.dialog = 'discard'">
-        {{ t('interrupted.discard') }}
+      <UiButton v-if="outcome.canApply" @click="outcome.offerApply">{{
+        t(task.inPlace ? 'inPlace.keep' : 'interrupted.apply')
+      }}</UiButton>
+      <UiButton
+        v-if="task.actions.includes('rollback')"
+        @click="outcome.dialog = task.inPlace ? 'rollback' : 'discard'"
+      >
+        {{ t(task.inPlace ? 'actions.rollback' : 'interrupted.discard') }}
       </UiButton>
     </div>
   </UiCard>

@@ -65,6 +65,10 @@ export const useProjects = defineStore('projects', () => {
     remember(await broker.call('worktrees.setup', { projectId, command }));
   }
 
+  async function setInPlace(projectId: string, inPlace: boolean): Promise<void> {
+    remember(await broker.call('worktrees.inPlace', { projectId, inPlace }));
+  }
+
   /** Settles when the dialog closes, whether or not a level was chosen. */
   function askTrust(project: Project, toEdit = false): Promise<void> {
     trustQuestion.value?.close();
@@ -103,6 +107,7 @@ export const useProjects = defineStore('projects', () => {
     chooseFolder,
     trust,
     setSetupCommand,
+    setInPlace,
     askTrust,
   };
 });

@@ -10,6 +10,16 @@ export const storage = {
     stranded: 'No task has {path}. Take what you need, then delete it.',
     states: { inUse: 'In use', unapplied: 'Unapplied work', free: 'Free', orphan: 'Orphan' },
   },
+  inPlace: {
+    label: 'Work in place, without a worktree',
+    hint: 'For projects that only build in their own folder. New tasks would edit your own files.',
+    title: 'Let tasks edit your own files?',
+    warning:
+      'Edits reach your own files before you have reviewed them. Each file is saved first, so a rollback can put it back. What you edit while the model runs a command counts as its change, and ignored files that a command writes are not saved.',
+    confirm: 'Work in place',
+    keep: 'Keep the change',
+    restoreEffect: 'The task’s edits to it are taken out of your own file, and yours stay. This cannot be undone.',
+  },
   setup: {
     label: 'Set-up command',
     hint: 'Runs in each new worktree once you approve the plan, without a shell. For example: npm run generate',

@@ -234,7 +234,7 @@ export const task = {
     repairsExhausted: 'Repairs have stopped',
     reviewMissing: 'There is no review',
     noChanges: 'Nothing has changed',
-    workspaceWarning: 'About the worktree',
+    workspaceWarning: 'About the workspace',
     checksQueued: 'The checks wait for their turn',
     overlap: 'Another task changes the same lines',
     rejectionLapsed: 'Something that you rejected has changed',

@@ -12,6 +12,16 @@ export const storage: typeof english = {
     stranded: '{path} 不属于任何任务。请取走需要的内容，然后将其删除。',
     states: { inUse: '使用中', unapplied: '有未应用的改动', free: '空闲', orphan: '无主' },
   },
+  inPlace: {
+    label: '就地工作，不使用工作树',
+    hint: '适用于只能在自身文件夹中构建的项目。新任务将直接编辑你自己的文件。',
+    title: '允许任务直接编辑你的文件？',
+    warning:
+      '改动会在你审阅之前写入你自己的文件。每个文件都会先保存副本，因此可以回滚。模型运行命令期间你所做的编辑会算作它的改动；命令写入的被忽略文件不会保存副本。',
+    confirm: '就地工作',
+    keep: '保留变更',
+    restoreEffect: '任务对它的改动将从你自己的文件中移除，你的改动会保留。此操作无法撤销。',
+  },
   setup: {
     label: '准备命令',
     hint: '批准计划后在每个新工作树中运行，不经过 shell。例如：npm run generate',

@@ -226,7 +226,7 @@ export const task: typeof english = {
     repairsExhausted: '已停止修复',
     reviewMissing: '没有评审结果',
     noChanges: '没有任何改动',
-    workspaceWarning: '工作树提示',
+    workspaceWarning: '工作区提示',
     checksQueued: '检查正在排队',
     overlap: '另一个任务改动了相同的行',
     rejectionLapsed: '你拒绝的内容已经变化',

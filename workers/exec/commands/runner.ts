@@ -4,6 +4,7 @@ import type { Params, Peer } from '@shared/rpc/peer';
 import { type CommandOutcome, type ExecHostProtocol, type ExecProtocol, outputArtifact } from '@shared/workers/exec';
 import { statOf } from '../files/entry';
 import { artifactPath } from '../files/task-folder';
+import { watchCommand } from '../in-place/commands';
 import { inTurn } from '../turns';
 import { requireWorktree } from '../worktree/record';
 import { beginCheck, endCheck, settleLastCheck } from '../worktree/snapshot';
@@ -23,13 +24,19 @@ async function resolveFolder(root: string, given: string): Promise<string> {
   throw new ForgeError('INVALID_INPUT', `There is no folder "${given}".`, { detail });
 }
 
+/** In a worktree the next snapshot finds what a command wrote. In place, the returned function has to. */
+async function prepare({ scope, isCheck }: Request): Promise<(() => Promise<void>) | void> {
+  if (scope.worktree?.inPlace) return watchCommand(scope, isCheck);
+  await (isCheck ? beginCheck(scope) : settleLastCheck(scope));
+}
+
 export async function runCommand(request: Request, broker: Peer<ExecHostProtocol>): Promise<CommandOutcome> {
   const { scope, program, args, timeoutMs, isCheck } = request;
   const { root } = requireWorktree(scope);
   const stop = new AbortController();
   running.set(stop, null);
   try {
-    await inTurn(scope, () => (isCheck ? beginCheck(scope) : settleLastCheck(scope)));
+    const recordItsWrites = await inTurn(scope, () => prepare(request));
     const cwd = await resolveFolder(root, request.cwd);
     const env = await commandEnvironment(scope.env, root, cwd);
     const output = new CommandOutput(await artifactPath(scope, outputArtifact(request.runId)));
@@ -37,8 +44,9 @@ export async function runCommand(request: Request, broker: Peer<ExecHostProtocol
     const ending = runProcess({ program, args, cwd, env, timeoutMs, signal: stop.signal, output, broker }).finally(() =>
       output.close(),
     );
-    running.set(stop, ending);
-    return { ...(await ending), durationMs: Math.round(performance.now() - startedAt), excerpt: output.excerpt() };
+    const recorded = ending.finally(() => recordItsWrites && inTurn(scope, recordItsWrites));
+    running.set(stop, recorded);
+    return { ...(await recorded), durationMs: Math.round(performance.now() - startedAt), excerpt: output.excerpt() };
   } finally {
     running.delete(stop);
     if (isCheck) endCheck(scope);

@@ -3,6 +3,7 @@ import type { ExecScope } from '@shared/workers/exec';
 import type { ExecReviewProtocol } from '@shared/workers/exec-review';
 import { apply, reapply, recover, rollback } from '../apply';
 import { describeConflict, previewRollback } from '../apply/previews';
+import { settleWrites } from '../in-place/own-writes';
 import { findHead, openRepository } from '../repository/repository';
 import { inTurn } from '../turns';
 import { mergeIntoWorktree, resetWorktree } from './worktree';
@@ -14,12 +15,20 @@ async function countUncommitted(scope: ExecScope): Promise<number> {
   return (await repository.git.list(['status', ...flags, '--', repository.prefix || '.'])).length;
 }
 
+/** A task that works in place may have been killed with its last write not yet in the journal. */
+function withWholeJournal<Value>(scope: ExecScope, work: () => Promise<Value>): Promise<Value> {
+  return inTurn(scope, () => settleWrites(scope).then(work));
+}
+
 export const reviewHandlers: Handlers<ExecReviewProtocol> = {
-  apply: ({ scope, ...request }) => inTurn(scope, () => apply(scope, request)),
-  rollback: ({ scope }) => inTurn(scope, () => rollback(scope)),
+  apply: ({ scope, ...request }) =>
+    withWholeJournal(scope, async () =>
+      scope.worktree?.inPlace ? (await recover(scope)).paths : apply(scope, request),
+    ),
+  rollback: ({ scope }) => withWholeJournal(scope, () => rollback(scope)),
   reapply: ({ scope }) => inTurn(scope, () => reapply(scope)),
   recover: ({ scope }) => inTurn(scope, () => recover(scope)),
-  previewRollback: ({ scope }) => inTurn(scope, () => previewRollback(scope)),
+  previewRollback: ({ scope }) => withWholeJournal(scope, () => previewRollback(scope)),
   describeConflict,
   countUncommitted: ({ scope }) => countUncommitted(scope),
   mergeIntoWorktree: ({ scope, ...request }) => inTurn(scope, () => mergeIntoWorktree(scope, request)),

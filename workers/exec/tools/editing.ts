@@ -3,8 +3,9 @@ import path from 'node:path';
 import type { WorkspacePath } from '@shared/node/workspace-path';
 import type { ToolArgs } from '@shared/tools';
 import type { ExecScope } from '@shared/workers/exec';
-import { foldersAbove, readEntry, removeEmptyFolders, statOf, writeEntry } from '../files/entry';
+import { type Entry, foldersAbove, readEntry, removeEmptyFolders, statOf, writeEntry } from '../files/entry';
 import { withScratchFolder } from '../files/task-folder';
+import { ownSteps, readPresent, sameEntry, withoutTask } from '../in-place/own-writes';
 import { openRepository } from '../repository/repository';
 import { checkOutItems, findInTree, FOLDER_MODE } from '../repository/trees';
 import { nameSome } from '../wording';
@@ -13,12 +14,12 @@ import type { Edited } from './edited-text';
 import { replaceText } from './replace-text';
 import { refusal, requireFile, resolveEntry, resolveFile } from './workspace';
 import {
+  announceRemoval,
   announceWrite,
   editableText,
   pathInTree,
   readForEdit,
   refuseIncompleteFile,
-  requireDeliverable,
   requireFree,
 } from './write-rules';
 
@@ -58,7 +59,7 @@ export async function deleteFile(args: ToolArgs<'delete_file'>, scope: ExecScope
   requireWorktree(scope);
   const file = await resolveEntry(scope, args.path);
   await requireFile(scope, file);
-  await requireDeliverable(scope, file);
+  await announceRemoval(scope, file);
   await remove(scope, file);
   return `Deleted ${file.relative}.`;
 }
@@ -68,7 +69,7 @@ export async function renameFile(args: ToolArgs<'rename_file'>, scope: ExecScope
   const [from, to] = [await resolveEntry(scope, args.from), await resolveEntry(scope, args.to)];
   await requireFile(scope, from);
   await requireFree(scope, to, 'Give the whole new path of the file, and one that is free.');
-  await requireDeliverable(scope, from);
+  await announceRemoval(scope, from);
   await announceWrite(scope, to);
   await fs.mkdir(path.dirname(to.absolute), { recursive: true });
   await fs.rename(from.absolute, to.absolute);
@@ -76,19 +77,34 @@ export async function renameFile(args: ToolArgs<'rename_file'>, scope: ExecScope
   return `Renamed ${from.relative} to ${to.relative}.`;
 }
 
-export async function restoreFile(args: ToolArgs<'restore_file'>, scope: ExecScope): Promise<string> {
+async function originalInWorktree(scope: ExecScope, file: WorkspacePath): Promise<Entry | null> {
   const worktree = requireWorktree(scope);
-  const file = await resolveEntry(scope, args.path);
   const git = (await openRepository(scope)).git.withWorkTree(worktree.path);
   const item = file.relative === '.' ? undefined : await findInTree(git, worktree.baseTree, pathInTree(scope, file));
   if (!item || (await statOf(file.absolute))) await requireFile(scope, file);
   if (item?.mode === FOLDER_MODE) throw refusal(`"${file.relative}" was a folder.`, 'Restore its files one by one.');
-  await announceWrite(scope, file);
-  const original = await withScratchFolder(scope, async (scratch) => {
+  if (!item) return null;
+  return withScratchFolder(scope, async (scratch) => {
     const staged = path.join(scratch, 'base');
-    await checkOutItems(git, item ? [item] : [], staged);
-    return item && readEntry(path.join(staged, item.path));
+    await checkOutItems(git, [item], staged);
+    return readEntry(path.join(staged, item.path));
   });
+}
+
+async function originalInPlace(scope: ExecScope, { relative }: WorkspacePath): Promise<Entry | null> {
+  const [step] = await ownSteps(scope, [relative]);
+  if (!step) throw refusal(`This task has not changed "${relative}".`, 'Leave it as it is.');
+  const present = await readPresent(scope, relative);
+  const original = await withoutTask(scope, step, present);
+  if (!sameEntry(original, present)) return original;
+  throw refusal(`"${relative}" has been edited by hand where the task changed it.`, 'Take the change out by hand.');
+}
+
+export async function restoreFile(args: ToolArgs<'restore_file'>, scope: ExecScope): Promise<string> {
+  const { inPlace } = requireWorktree(scope);
+  const file = await resolveEntry(scope, args.path);
+  const original = await (inPlace ? originalInPlace : originalInWorktree)(scope, file);
+  await announceWrite(scope, file);
   if (original) await writeEntry(file.absolute, original);
   else await remove(scope, file);
   return original ? `Restored ${file.relative}.` : `Removed ${file.relative}, which this task had created.`;

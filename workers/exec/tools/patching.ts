@@ -14,7 +14,7 @@ import {
   editableText,
   readForEdit,
   refuseIncompleteFile,
-  requireDeliverable,
+  announceRemoval,
   requireFree,
 } from './write-rules';
 
@@ -63,7 +63,7 @@ class Draft {
   /** Deletions come last, so that a crash cannot lose a renamed file. */
   async write(): Promise<void> {
     const steps = [...this.steps.values()].sort((one, other) => Number(!one.after) - Number(!other.after));
-    for (const { file, after } of steps) await (after ? announceWrite : requireDeliverable)(this.scope, file);
+    for (const { file, after } of steps) await (after ? announceWrite : announceRemoval)(this.scope, file);
     const put = ({ absolute }: WorkspacePath, entry: Drafted | null): Promise<void> =>
       entry ? writeEntry(absolute, entry) : fs.rm(absolute, { force: true });
     const done: Step[] = [];

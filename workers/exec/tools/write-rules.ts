@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { WorkspacePath } from '@shared/node/workspace-path';
 import type { ExecScope } from '@shared/workers/exec';
 import { type Entry, foldersAbove, isBinary, readEntry, statOf } from '../files/entry';
+import { saveBeforeWrite } from '../in-place/own-writes';
 import { dependencyFolders } from '../repository/capture';
 import { openRepository } from '../repository/repository';
 import { findInTree } from '../repository/trees';
@@ -19,7 +20,7 @@ export function pathInTree(scope: ExecScope, { absolute }: WorkspacePath): strin
 }
 
 /** Refuses a path whose change could never reach the user, so that no work is lost in silence. */
-export async function requireDeliverable(scope: ExecScope, file: WorkspacePath): Promise<void> {
+async function requireDeliverable(scope: ExecScope, file: WorkspacePath): Promise<void> {
   refuseSensitive(file);
   const { submodules, worktree } = await readWorktreeRecord(scope);
   const inTree = pathInTree(scope, file);
@@ -34,9 +35,15 @@ export async function requireDeliverable(scope: ExecScope, file: WorkspacePath):
   }
 }
 
+export async function announceRemoval(scope: ExecScope, file: WorkspacePath): Promise<void> {
+  await requireDeliverable(scope, file);
+  if (scope.worktree?.inPlace) await saveBeforeWrite(scope, file.relative);
+}
+
 /** Comes before the write, so that a crash cannot leave a file that no snapshot takes in. */
 export async function announceWrite(scope: ExecScope, file: WorkspacePath): Promise<void> {
   await requireDeliverable(scope, file);
+  if (scope.worktree?.inPlace) return saveBeforeWrite(scope, file.relative);
   const record = await readWorktreeRecord(scope);
   const inTree = pathInTree(scope, file);
   if (!record.written.includes(inTree))

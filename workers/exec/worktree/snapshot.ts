@@ -2,6 +2,7 @@ import path from 'node:path';
 import { isSensitivePath } from '@shared/domain/sensitive-files';
 import type { ExecScope, Snapshot, TreePair } from '@shared/workers/exec';
 import { foldersAbove, statOf } from '../files/entry';
+import { captureOwnChange } from '../in-place/trees';
 import { captureTree, captureUserWork, measureNewFiles } from '../repository/capture';
 import { diffTrees } from '../repository/diff';
 import { findHead, openRepository, pinTrees, type Repository } from '../repository/repository';
@@ -69,6 +70,7 @@ export async function settleLastCheck(scope: ExecScope): Promise<void> {
 
 /** The worktree against its base or, without one, the user's files against HEAD. */
 export async function captureChange(scope: ExecScope, repository: Repository): Promise<TreePair> {
+  if (scope.worktree?.inPlace) return captureOwnChange(scope, repository);
   if (scope.worktree) return { baseTree: scope.worktree.baseTree, tree: await captureWorktree(scope, repository) };
   const [head, { tree }] = await Promise.all([
     findHead(repository),
