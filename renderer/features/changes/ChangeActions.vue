@@ -16,7 +16,12 @@ import TaskError from '../tasks/TaskError.vue';
 const { task } = defineProps<{ task: Task }>();
 const outcome = useOutcome();
 const drafts = useDrafts(() => task);
-const undoKind = computed(() => (task.applied ? 'rollback' : 'discard'));
+/** The edits of a task that works in place are in the user's files already. */
+const undoKind = computed(() => (task.applied || task.inPlace ? 'rollback' : 'discard'));
+const applyLabel = computed(() => {
+  if (task.inPlace) return t('inPlace.keep');
+  return t(outcome.accepted === 'part' ? 'outcome.applyPart' : 'actions.apply');
+});
 const hasOwnChange = computed(() => task.changes.length > 0 && task.mode !== 'review');
 const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outcome.deed === deed;
 </script>
@@ -56,7 +61,7 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
         </UiButton>
         <UiButton
           v-if="task.actions.includes('rollback')"
-          :icon="task.applied ? Undo2 : undefined"
+          :icon="undoKind === 'rollback' ? Undo2 : undefined"
           :disabled="outcome.action.busy"
           :busy="isDoing('rollback')"
           @click="outcome.dialog = undoKind"
@@ -78,7 +83,7 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
           :busy="isDoing('apply')"
           @click="outcome.offerApply"
         >
-          {{ t(outcome.accepted === 'part' ? 'outcome.applyPart' : 'actions.apply') }}
+          {{ applyLabel }}
         </UiButton>
       </div>
     </div>
