@@ -55,8 +55,8 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
       sessions.add(session);
       void session.peer.closed.then(() => sessions.delete(session));
     },
-    isIdle: () => sessions.size === 0 && services.engine.isIdle,
-    hasRunningTasks: () => !services.engine.isIdle,
+    isIdle: () => sessions.size === 0 && !handle.hasRunningTasks(),
+    hasRunningTasks: () => !services.engine.isIdle || !services.landings.isIdle,
     stop: () => control.stop({}),
   };
   return handle;

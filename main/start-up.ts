@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import type { ApiServices } from './api/context';
 import type { Host } from './host';
+import { Landings } from './landing/landings';
+import { recoverLandings } from './landing/recovery';
 import type { Log } from './logging';
 import { databaseFile } from './store/database-file';
 import { releaseReserveIfFull } from './store/reserve';
@@ -42,6 +44,7 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
   };
   try {
     await afterRestoration(dataFolder, () => catchUpWithJournals(services));
+    await recoverLandings(services);
     await recoverTasks(services);
     return services;
   } catch (error) {
@@ -57,14 +60,16 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
   const isNew = !existsSync(databaseFile(dataFolder));
   const foundations = await openAndRecover(host, dataFolder, log);
   const engine = new Engine(foundations);
-  const services = { ...foundations, engine, actions: new TaskActions(foundations, engine) };
+  const actions = new TaskActions(foundations, engine);
+  const services = { ...foundations, engine, actions, landings: new Landings(foundations, engine, actions) };
   const stopUpkeep = startUpkeep(services, { isNew });
   const stopGuard = guardAgainstFullDisk(services);
 
   async function close(options: { atToolBoundary?: boolean }): Promise<void> {
     try {
       // An apply under way is never cut short.
-      await services.actions.drained();
+      await services.landings.close();
+      await actions.drained();
       for (const ref of await engine.haltAll(options)) await interruptTask(services, ref);
     } finally {
       await Promise.all([stopGuard(), stopUpkeep()]);

@@ -155,6 +155,26 @@ const statements = [
     durationMs INTEGER,
     PRIMARY KEY (taskId, number)
   )`,
+  `CREATE TABLE landings (
+    id TEXT PRIMARY KEY NOT NULL,
+    tenant TEXT NOT NULL,
+    projectId TEXT NOT NULL REFERENCES projects (id),
+    createdBy TEXT NOT NULL,
+    tasks TEXT NOT NULL,
+    status TEXT NOT NULL,
+    apply BOOLEAN NOT NULL,
+    conflicts TEXT NOT NULL,
+    setup TEXT,
+    checks TEXT NOT NULL,
+    userTree TEXT,
+    tree TEXT,
+    stale BOOLEAN NOT NULL,
+    warnings TEXT NOT NULL,
+    applied TEXT,
+    error TEXT,
+    createdAt TEXT NOT NULL,
+    updatedAt TEXT NOT NULL
+  )`,
 ];
 
 export class FirstTables implements MigrationInterface {

@@ -2,6 +2,7 @@ import { clipEnd } from '@shared/domain/clip';
 import type { TaskEvent } from '@shared/domain/events';
 import { count, duration, oneLine } from '../terminal/text';
 import { checkpointReasons } from './checkpoints';
+import { shortId } from './next-steps';
 import { describeLimit, describeStatus } from './task';
 
 /** About a terminal's line. `--json` has the whole text. */
@@ -70,6 +71,9 @@ export function summariseEvent(event: TaskEvent): string {
     case 'committed':
       return brief(`${event.commit.id.slice(0, SHORT_COMMIT_LENGTH)} on ${event.commit.branch}`);
     case 'applied':
+      return brief(
+        `${event.landingId ? `in landing ${shortId({ id: event.landingId })}: ` : ''}${event.paths.join(', ')}`,
+      );
     case 'rolled-back':
       return brief(event.paths.join(', '));
     case 'failed':

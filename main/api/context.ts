@@ -1,6 +1,7 @@
 import type { BrokerProtocol } from '@shared/api';
 import type { Caller } from '@shared/domain/caller';
 import type { Handlers } from '@shared/rpc/peer';
+import type { Landings } from '../landing/landings';
 import type { TaskActions } from '../tasks/actions';
 import type { TaskServices } from '../tasks/context';
 import type { Engine } from '../tasks/engine';
@@ -8,6 +9,7 @@ import type { Engine } from '../tasks/engine';
 export interface ApiServices extends TaskServices {
   engine: Engine;
   actions: TaskActions;
+  landings: Landings;
 }
 
 /** The handlers of the methods whose names begin with `Domain`. */

@@ -131,6 +131,7 @@ export class Session {
         if (record) peer.notify('task', presentTask(record, identity.role));
       },
       streamed: (delta) => peer.notify('delta', delta),
+      landingChanged: (landingId) => peer.notify('landingChanged', { landingId }),
     };
   }
 }

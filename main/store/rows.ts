@@ -3,6 +3,7 @@ import type { Checkpoint } from '@shared/domain/checkpoint';
 import type { TaskCommit } from '@shared/domain/commit';
 import type { Message } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
+import type { Landing } from '@shared/domain/landing';
 import type { ModelProfile } from '@shared/domain/model';
 import type { PlanVersion } from '@shared/domain/plan';
 import type { Check, Project } from '@shared/domain/project';
@@ -86,7 +87,7 @@ export interface TaskRow {
   counters: TaskCounters;
   usage: Task['usage'];
   /** Set while the user's files are being written, so that a crash in the middle is noticed. */
-  writing: 'apply' | 'rollback' | 'reapply' | null;
+  writing: 'apply' | 'rollback' | 'reapply' | 'landing' | null;
   applied: string[] | null;
   commit: TaskCommit | null;
   error: ErrorData | null;
@@ -148,6 +149,14 @@ export interface CheckpointRow extends Omit<Checkpoint, 'summary'> {
   messageCount: number;
   excluded: Exclusions;
   inbox: string[];
+}
+
+export interface LandingRow extends Landing {
+  createdBy: string;
+  /** `choice` is the key of the accepted part that the trial merged. */
+  tasks: (Landing['tasks'][number] & { choice: string })[];
+  /** The user's files when the trial's worktree was made. Null where there is no check, and so no worktree. */
+  userTree: string | null;
 }
 
 export interface CommandRunRow {

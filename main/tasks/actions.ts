@@ -42,6 +42,7 @@ export class TaskActions {
   ): Promise<TaskRecord> {
     const { caller, ref, seen } = request;
     return this.inTurn(ref, async () => {
+      await this.settleBrokenLanding(request);
       // Once the task runs again, nobody could tell the user's edits from the coder's. An update would even drop them.
       if (action === 'update') await this.whenAllowed(action, request, recordHandEdits);
       else if (action === 'send' || action === 'resume' || action === 'recheck') await this.lookAtWorktree(request);
@@ -134,6 +135,23 @@ export class TaskActions {
     work: (context: TaskContext) => Promise<void>,
   ): Promise<TaskRecord> {
     return this.inTurn(request.ref, () => this.whenAllowed(action, request, work));
+  }
+
+  /** Holds the turns of several tasks at once. They are taken in one order, so that two callers cannot block each other. */
+  together<Value>(caller: Caller, refs: TaskRef[], work: () => Promise<Value>): Promise<Value> {
+    const settledWork = async (): Promise<Value> => {
+      for (const ref of refs) {
+        if (!isRunning((await this.services.ledger.row(ref)).status)) await this.settleUnfinished({ caller, ref });
+      }
+      return work();
+    };
+    const ids = refs.map(({ id }) => id).sort();
+    return ids.reduceRight((inner, id) => () => this.queue.run(id, inner), settledWork)();
+  }
+
+  /** A landing holds its tasks' turns while it writes, so one that is met in a turn has broken off. */
+  private async settleBrokenLanding(request: ActionRequest): Promise<void> {
+    if ((await this.services.ledger.row(request.ref)).writing === 'landing') await this.settleUnfinished(request);
   }
 
   private async whenAllowed(

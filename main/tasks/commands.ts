@@ -15,6 +15,16 @@ import type { TaskChange } from './task-change';
 const checkSlots = new RunSlots();
 checkSlots.setLimit(Math.max(1, Math.floor(availableParallelism() / 2)));
 
+export async function inCheckQueue<Value>(
+  signal: AbortSignal,
+  tellOfWait: () => Promise<void>,
+  check: () => Promise<Value>,
+): Promise<Value> {
+  if (checkSlots.isFull) await tellOfWait();
+  const freeSlot = await checkSlots.take(signal);
+  return check().finally(freeSlot);
+}
+
 interface CommandRequest extends Command {
   cwd?: string;
   timeoutSeconds?: number;
@@ -123,10 +133,10 @@ export async function runCommand(run: TaskRun, request: CommandRequest): Promise
   const check = record.row.options.checks.find((known) => formatCommand(known) === command);
   if (!check || (request.cwd ?? '.') !== '.') return runNow(run, record, request);
 
-  if (checkSlots.isFull) {
-    const message = `${command} waits for the checks of other tasks. Its time limit starts when it runs.`;
-    await ledger.change(ref, (task) => task.emit({ type: 'notice', notice: 'checksQueued', message }));
-  }
-  const freeSlot = await checkSlots.take(signal);
-  return runNow(run, record, request, check).finally(freeSlot);
+  const message = `${command} waits for the checks of other tasks. Its time limit starts when it runs.`;
+  return inCheckQueue(
+    signal,
+    () => ledger.change(ref, (task) => task.emit({ type: 'notice', notice: 'checksQueued', message })),
+    () => runNow(run, record, request, check),
+  );
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ForgeError } from '@shared/errors';
+import type { Landings } from '../landing/landings';
 import { releaseReserve } from '../store/reserve';
 import type { TaskActions } from './actions';
 import type { TaskServices } from './context';
@@ -15,11 +16,15 @@ const RETRY_MS = 1000;
  * write finds no room, all tasks are halted, and marked as soon as that can be written. Returns the way to stop.
  */
 export function guardAgainstFullDisk(
-  services: TaskServices & { engine: Engine; actions: TaskActions },
+  services: TaskServices & { engine: Engine; actions: TaskActions; landings: Landings },
 ): () => Promise<void> {
-  const { store, engine, actions, dataFolder, log } = services;
+  const { store, engine, actions, landings, dataFolder, log } = services;
   const cause = new ForgeError('DATABASE_ERROR', `The disk that holds ${dataFolder} is full.`, {
     detail: "The task's work so far is kept. Make room on that disk, then resume it.",
+    recoverable: true,
+  });
+  const landingCause = new ForgeError(cause.code, cause.message, {
+    detail: 'Nothing was written. Make room on that disk, then land the tasks again.',
     recoverable: true,
   });
   const stopped = new AbortController();
@@ -36,6 +41,7 @@ export function guardAgainstFullDisk(
       await interruptTask(services, ref, cause);
       unmarked.delete(ref.id);
     }
+    await landings.interruptAll(landingCause);
     const writing = await findWriting(services);
     // Those that are still being written settle themselves.
     await actions.drained();

@@ -3,7 +3,7 @@ import { ForgeError } from '@shared/errors';
 import { Between } from 'typeorm';
 import { Redactor } from '../gate/redact';
 import type { Log } from '../logging';
-import type { TaskRow } from '../store/rows';
+import type { LandingRow, TaskRow } from '../store/rows';
 import type { Store, Tables } from '../store/store';
 import { loadRecord, type TaskRecord } from './record';
 import { TaskChange } from './task-change';
@@ -18,6 +18,7 @@ export interface TaskWatcher {
   /** `record` is null where the events change nothing that a task shows. */
   committed(events: TaskEvent[], record: TaskRecord | null): void;
   streamed(delta: MessageDelta): void;
+  landingChanged(landingId: string): void;
 }
 
 /** A task with a large change is large, so it is not sent again for each of these. */
@@ -31,6 +32,17 @@ async function getRow({ tasks }: Tables, id: string): Promise<TaskRow> {
   const row = await tasks.first({ id });
   if (!row) throw notFound(`There is no task ${id}.`, '"forgepilot tasks" lists them.');
   return row;
+}
+
+/** Returns the task's record, unless its events change nothing that a task shows. */
+async function save({ row, events, tables, time: now }: TaskChange): Promise<TaskRecord | null> {
+  if (events.length > 0) row.updatedAt = now;
+  const { id, ...columns } = row;
+  await tables.tasks.update({ id }, columns);
+  for (const { version, taskId, sequence, time, ...body } of events) {
+    await tables.events.insert({ taskId, sequence, time, type: body.type, body });
+  }
+  return events.some(({ type }) => !progressOnly.has(type)) ? loadRecord(tables, row) : null;
 }
 
 /** Reads and changes tasks, and tells watchers of a change only once it is committed. */
@@ -67,16 +79,25 @@ export class Ledger {
   }
 
   change<Value>(ref: TaskRef, work: (task: TaskChange) => Value | Promise<Value>): Promise<Value> {
-    return this.commit(ref, (tables) => getRow(tables, ref.id), work);
+    return this.changeTogether(ref.tenant, [ref.id], ([task]) => work(task as TaskChange));
+  }
+
+  /** All of the tasks change, with whatever goes into `tables`, or none does. */
+  changeTogether<Value>(
+    tenant: string,
+    ids: string[],
+    work: (tasks: TaskChange[], tables: Tables) => Value | Promise<Value>,
+  ): Promise<Value> {
+    return this.commit(tenant, (tables) => Promise.all(ids.map((id) => getRow(tables, id))), work);
   }
 
   create(tenant: string, fields: Omit<TaskRow, 'number'>, work: (task: TaskChange) => Promise<void>): Promise<void> {
-    const insert = async ({ tasks }: Tables): Promise<TaskRow> => {
+    const insert = async ({ tasks }: Tables): Promise<TaskRow[]> => {
       const row = { ...fields, number: ((await tasks.first({}, { number: 'DESC' }))?.number ?? 0) + 1 };
       await tasks.insert(row);
-      return row;
+      return [row];
     };
-    return this.commit({ tenant, id: fields.id }, insert, work);
+    return this.commit(tenant, insert, ([task]) => work(task as TaskChange));
   }
 
   stream(ref: TaskRef, delta: Pick<MessageDelta, 'role' | 'channel' | 'text'>): void {
@@ -86,29 +107,32 @@ export class Ledger {
     }
   }
 
+  announceLanding(tenant: string, { id: landingId, tasks }: LandingRow): void {
+    const watchers = new Set(tasks.flatMap(({ id }) => this.watching({ tenant, id })));
+    for (const watcher of watchers) watcher.landingChanged(landingId);
+  }
+
   private watching(ref: TaskRef): TaskWatcher[] {
     return [...this.watchers].filter((watcher) => watcher.watches(ref));
   }
 
   private async commit<Value>(
-    ref: TaskRef,
-    load: (tables: Tables) => Promise<TaskRow>,
-    work: (task: TaskChange) => Value | Promise<Value>,
+    tenant: string,
+    load: (tables: Tables) => Promise<TaskRow[]>,
+    work: (tasks: TaskChange[], tables: Tables) => Value | Promise<Value>,
   ): Promise<Value> {
-    const { task, value, record } = await this.store.transact(ref.tenant, async (tables) => {
-      const task = new TaskChange(await load(tables), tables, this.redactor);
-      const value = await work(task);
-      if (task.events.length > 0) task.row.updatedAt = task.time;
-      const { id, ...columns } = task.row;
-      await tables.tasks.update({ id }, columns);
-      for (const { version, taskId, sequence, time, ...body } of task.events) {
-        await tables.events.insert({ taskId, sequence, time, type: body.type, body });
-      }
-      const shows = task.events.some(({ type }) => !progressOnly.has(type));
-      return { task, value, record: shows ? await loadRecord(tables, task.row) : null };
+    const { value, saved } = await this.store.transact(tenant, async (tables) => {
+      const tasks = (await load(tables)).map((row) => new TaskChange(row, tables, this.redactor));
+      const value = await work(tasks, tables);
+      const saved: [TaskChange, TaskRecord | null][] = [];
+      for (const task of tasks) saved.push([task, await save(task)]);
+      return { value, saved };
     });
+    for (const [task, record] of saved) this.announce(tenant, task, record);
+    return value;
+  }
 
-    const { events, row } = task;
+  private announce(tenant: string, { events, row }: TaskChange, record: TaskRecord | null): void {
     for (const event of events) {
       if (event.type !== 'status-changed') continue;
       this.log.info({
@@ -119,7 +143,7 @@ export class Ledger {
         errorCode: row.error?.code,
       });
     }
-    if (events.length > 0) for (const watcher of this.watching(ref)) watcher.committed(events, record);
-    return value;
+    if (events.length > 0)
+      for (const watcher of this.watching({ tenant, id: row.id })) watcher.committed(events, record);
   }
 }

@@ -17,7 +17,7 @@ const brokerStopped = new ForgeError('PROCESS_EXITED', 'ForgePilot stopped while
 });
 
 /** No caller is there, so git runs in the broker's own environment. */
-function unattended(services: TaskServices, ref: TaskRef): TaskContext {
+export function unattended(services: TaskServices, ref: TaskRef): TaskContext {
   return { ...services, ref, exec: services.supervisor.exec(null), commandEnv: commandEnvironment(process.env) };
 }
 

@@ -50,6 +50,12 @@ export class TaskChange {
     this.emit({ type: 'completed' });
   }
 
+  recordApplied(paths: string[], landingId?: string): void {
+    this.row.applied = paths;
+    this.emit({ type: 'applied', paths, ...(landingId && { landingId }) });
+    this.complete();
+  }
+
   lastMessage(thread: string): Promise<MessageRow | null> {
     return this.tables.messages.first({ taskId: this.row.id, thread }, { position: 'DESC' });
   }

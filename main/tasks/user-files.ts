@@ -3,6 +3,7 @@ import type { Resolution, Selection } from '@shared/domain/changes';
 import { excludeAllBut } from '@shared/domain/exclusions';
 import type { Project } from '@shared/domain/project';
 import { ForgeError } from '@shared/errors';
+import { settleLandingOf } from '../landing/settle';
 import type { TaskRow } from '../store/rows';
 import { choiceKey, rejectsEverything, selectionOf, withoutRejectedHunks } from './choice';
 import { execScope, type TaskContext } from './context';
@@ -12,7 +13,7 @@ import { closeWorktree } from './worktrees';
 // Apply and rollback: the only times that a task writes in the user's folder. They run in the shared exec worker, which
 // pausing or cancelling a task never ends.
 
-type Write = NonNullable<TaskRow['writing']>;
+type Write = Exclude<TaskRow['writing'], 'landing' | null>;
 
 function notTrusted(message: string, { path }: Project): ForgeError {
   return new ForgeError('PROJECT_NOT_TRUSTED', message, {
@@ -41,9 +42,7 @@ async function finish(context: TaskContext, record: TaskRecord, kind: Write, pat
       task.emit({ type: 'rolled-back', paths });
       return task.moveTo('rolledBack');
     }
-    task.row.applied = paths;
-    task.emit({ type: 'applied', paths });
-    task.complete();
+    task.recordApplied(paths);
   });
 }
 
@@ -53,6 +52,7 @@ export async function settleWrite(context: TaskContext): Promise<boolean> {
   const record = await ledger.read(ref);
   const { writing } = record.row;
   if (writing === null) return false;
+  if (writing === 'landing') return settleLandingOf(context);
   const { state, paths } = await supervisor.exec(null).call('recover', { scope: execScope(context, record) });
   const wentThrough = state === (writing === 'rollback' ? 'rolledBack' : 'applied');
   if (wentThrough) await finish(context, record, writing, paths);

@@ -33,4 +33,5 @@ export interface ClientProtocol {
   event(event: TaskEvent): void;
   delta(delta: MessageDelta): void;
   task(task: Task): void;
+  landingChanged(news: { landingId: string }): void;
 }

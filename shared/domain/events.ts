@@ -90,7 +90,8 @@ export const EventBody = Type.Union([
   event('limit-reached', LimitReached.properties),
   event('notice', { notice: Notice, message: Type.String() }),
   event('committed', { commit: TaskCommit }),
-  event('applied', { paths: Strings }),
+  /** `landingId` is set where it was applied together with other tasks. */
+  event('applied', { paths: Strings, landingId: Type.Optional(Type.String()) }),
   /** `paths` is empty where an unapplied task was discarded. */
   event('rolled-back', { paths: Strings }),
   event('completed', {}),

@@ -28,6 +28,7 @@ export const useConnection = defineStore('connection', () => {
     event: (event) => listeners.forEach((listener) => listener.event?.(event)),
     delta: (delta) => listeners.forEach((listener) => listener.delta?.(delta)),
     task: (task) => listeners.forEach((listener) => listener.task?.(task)),
+    landingChanged: (news) => listeners.forEach((listener) => listener.landingChanged?.(news)),
   });
 
   const broker = markRaw<Remote<BrokerProtocol>>({

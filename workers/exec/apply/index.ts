@@ -7,22 +7,21 @@ import { requireProjectFolder } from '../repository/repository';
 import { type Journal, loadTransaction } from './journal';
 import { fitToDisk } from './plan';
 import { wantedSteps } from './selection';
-import { reversed, type Step } from './step';
+import { pathsOf, reversed } from './step';
 import { recoverJournal, transact } from './transaction';
 
-function pathsOf(steps: Step<unknown>[]): string[] {
-  return [...new Set(steps.flatMap(({ from, to }) => [from, to]))].sort();
+/** A second apply would replace the record that a rollback of the first one needs. */
+export async function requireUnapplied(scope: ExecScope): Promise<void> {
+  if ((await recoverJournal(scope)).state !== 'applied') return;
+  const detail = 'Roll it back first, or start a new task.';
+  throw new ForgeError('INVALID_TASK_STATE', "This task's change is applied already.", { detail });
 }
 
 export async function apply(
   scope: ExecScope,
   request: TreePair & Selection & { resolutions?: Resolution[] },
 ): Promise<string[]> {
-  // A second apply would replace the record that a rollback of the first one needs.
-  if ((await recoverJournal(scope)).state === 'applied') {
-    const detail = 'Roll it back first, or start a new task.';
-    throw new ForgeError('INVALID_TASK_STATE', "This task's change is applied already.", { detail });
-  }
+  await requireUnapplied(scope);
   const steps = await fitToDisk(scope, await wantedSteps(scope, request), request.resolutions);
   await transact(scope, steps, 'applied', () => true);
   return pathsOf(steps);

@@ -2,7 +2,9 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { type Entry, foldersAbove, readEntry, statOf } from '../files/entry';
 
-async function holdsOnly(root: string, folder: string, leaving: Set<string>): Promise<boolean> {
+type Leaving = Pick<Set<string>, 'has'>;
+
+async function holdsOnly(root: string, folder: string, leaving: Leaving): Promise<boolean> {
   const entries = await fs.readdir(path.join(root, folder), { withFileTypes: true });
   for (const entry of entries) {
     const inside = `${folder}/${entry.name}`;
@@ -18,7 +20,7 @@ async function holdsOnly(root: string, folder: string, leaving: Set<string>): Pr
 export async function readPlace(
   root: string,
   file: string,
-  leaving = new Set<string>(),
+  leaving: Leaving = new Set(),
 ): Promise<Entry | null | 'blocked'> {
   for (const folder of foldersAbove(file)) {
     const stats = await statOf(path.join(root, folder));

@@ -9,6 +9,8 @@ import { readPlace } from './place';
 import { resolve } from './resolution';
 import type { Step } from './step';
 
+type ReadPlace = (file: string, leaving: Set<string>) => ReturnType<typeof readPlace>;
+
 export function conflict(paths: string[]): ForgeError {
   return new ForgeError('PATCH_CONFLICT', `Your own changes conflict with the task's in ${nameSome(paths)}.`, {
     detail: 'Nothing was written. Settle those files, then try again.',
@@ -25,13 +27,18 @@ async function isSameFile(root: string, one: string, other: string): Promise<boo
 }
 
 /** The step as it must be made on the files of today. Null where it is made already. */
-async function fit(scope: ExecScope, step: Step, leaving: Set<string>): Promise<Step | null | 'conflict'> {
+async function fit(
+  scope: ExecScope,
+  step: Step,
+  leaving: Set<string>,
+  read: ReadPlace,
+): Promise<Step | null | 'conflict'> {
   const root = scope.projectPath;
   const { from, to, before, after } = step;
-  const present = await readPlace(root, from, leaving);
+  const present = await read(from, leaving);
   if (present === 'blocked') return 'conflict';
   if (from !== to && !(await isSameFile(root, from, to))) {
-    const occupant = await readPlace(root, to, leaving);
+    const occupant = await read(to, leaving);
     if (occupant === 'blocked') return 'conflict';
     if (occupant) return !present && after && sameButForLineEnds(occupant, after) ? null : 'conflict';
   }
@@ -45,11 +52,12 @@ async function fit(scope: ExecScope, step: Step, leaving: Set<string>): Promise<
   return isMade ? null : { from, to, before: present, after: merged };
 }
 
-/** Merges the steps with the user's files as they are now, and writes nothing. */
+/** Merges the steps with the user's files as they are now, or as `read` gives them, and writes nothing. */
 export async function fitEach(
   scope: ExecScope,
   steps: Step[],
   resolutions: Resolution[] = [],
+  read: ReadPlace = (file, leaving) => readPlace(scope.projectPath, file, leaving),
 ): Promise<{ fitted: Step[]; conflicts: string[] }> {
   const leaving = new Set(steps.filter(({ from, to, after }) => !after || from !== to).map(({ from }) => from));
   const resolutionOf = new Map(resolutions.map((resolution) => [resolution.path, resolution]));
@@ -57,7 +65,7 @@ export async function fitEach(
   const conflicts: string[] = [];
   for (const step of steps) {
     const resolution = resolutionOf.get(step.to) ?? resolutionOf.get(step.from);
-    const outcome = await (resolution ? resolve(scope.projectPath, step, resolution) : fit(scope, step, leaving));
+    const outcome = await (resolution ? resolve(scope.projectPath, step, resolution) : fit(scope, step, leaving, read));
     if (outcome === 'conflict') conflicts.push(...new Set([step.from, step.to]));
     else if (outcome) fitted.push(outcome);
   }

@@ -15,6 +15,10 @@ export interface Write<Content = Entry> {
   after: Content | null;
 }
 
+export function pathsOf(steps: Step<unknown>[]): string[] {
+  return [...new Set(steps.flatMap(({ from, to }) => [from, to]))].sort();
+}
+
 export function reversed({ from, to, before, after }: Step): Step {
   return { from: to, to: from, before: after, after: before };
 }

@@ -30,7 +30,7 @@ async function put(root: string, file: string, entry: Entry | null): Promise<voi
   await (entry ? writeEntry(path.join(root, file), entry) : fs.unlink(path.join(root, file)));
 }
 
-async function findNewFolders(root: string, steps: Step[]): Promise<string[]> {
+export async function findNewFolders(root: string, steps: Step[]): Promise<string[]> {
   const needed = [...new Set(steps.flatMap(({ to, after }) => (after ? foldersAbove(to) : [])))];
   const found = await Promise.all(needed.map((folder) => statOf(path.join(root, folder))));
   return needed.filter((_, index) => !found[index]?.isDirectory());

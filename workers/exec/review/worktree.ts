@@ -4,6 +4,7 @@ import type { Selection } from '@shared/domain/changes';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
 import { fitEach } from '../apply/plan';
 import { wantedSteps } from '../apply/selection';
+import type { Step } from '../apply/step';
 import { perform } from '../apply/transaction';
 import { withScratchFolder } from '../files/task-folder';
 import { copyIndex } from '../repository/capture';
@@ -30,18 +31,23 @@ async function describeSelected(scope: ExecScope, request: TreePair & Selection,
   );
 }
 
+/** As if a tool had written them, so that those at ignored paths stay in the change. */
+export async function writeIntoWorktree(scope: ExecScope, steps: Step[]): Promise<void> {
+  const { root, path: top } = requireWorktree(scope);
+  const inTree = steps.map(({ to }) => path.relative(top, path.join(root, to)).split(path.sep).join('/'));
+  const record = await readWorktreeRecord(scope);
+  await worktreeRecord.write(scope, { ...record, written: [...record.written, ...inTree] });
+  await perform(root, steps, () => true);
+}
+
 /** It needs no journal: the change is pinned in git, and merging it a second time changes nothing. */
 export async function mergeIntoWorktree(
   scope: ExecScope,
   request: TreePair & Selection,
 ): Promise<{ conflicts: string[]; unmerged: string }> {
-  const { root, path: top } = requireWorktree(scope);
+  const { root } = requireWorktree(scope);
   const { fitted, conflicts } = await fitEach({ ...scope, projectPath: root }, await wantedSteps(scope, request));
-  // As if a tool had written them, so that those at ignored paths stay in the change.
-  const inTree = fitted.map(({ to }) => path.relative(top, path.join(root, to)).split(path.sep).join('/'));
-  const record = await readWorktreeRecord(scope);
-  await worktreeRecord.write(scope, { ...record, written: [...record.written, ...inTree] });
-  await perform(root, fitted, () => true);
+  await writeIntoWorktree(scope, fitted);
   return { conflicts, unmerged: conflicts.length > 0 ? await describeSelected(scope, request, conflicts) : '' };
 }
 
