@@ -39,6 +39,8 @@ async function finish(context: TaskContext, record: TaskRecord, kind: Write, pat
   await context.ledger.change(context.ref, (task) => {
     Object.assign(task.row, { writing: null }, closed && { worktree: null });
     if (kind === 'rollback') {
+      // A task that works in place has written without an apply, and this is what lets its rollback be undone.
+      if (paths.length > 0) task.row.applied ??= paths;
       task.emit({ type: 'rolled-back', paths });
       return task.moveTo('rolledBack');
     }

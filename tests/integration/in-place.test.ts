@@ -48,6 +48,11 @@ test.each([true, false])('edits go to the own files, and a rollback restores the
   expect(fs.statSync(project.path('mixed.txt')).mode & 0o777).toBe(0o600);
   expect(['new', 'moved.txt'].filter(project.exists)).toEqual([]);
   expect(git && project.git('status', '--porcelain', '--branch')).toBe(status);
+
+  expect(await client.call('tasks.reapply', { taskId: task.id })).toMatchObject({ status: 'completed' });
+  expect(['mixed.txt', 'new/deep/a.txt'].map(project.read)).toEqual([mixed.replace('two', 'TWO'), 'new\n']);
+  await client.call('tasks.rollback', { taskId: task.id });
+  expect(['mixed.txt', 'notes.txt'].map(project.read)).toEqual([mixed, numberedLines()]);
 });
 
 test("the user's edits between the task's are in no diff, and survive the rollback of a kept change", async () => {

@@ -7,6 +7,7 @@ import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
 import NewTaskForm from '../tasks/NewTaskForm.vue';
+import InPlaceSetting from './InPlaceSetting.vue';
 import ProjectFacts from './ProjectFacts.vue';
 import SetupCommand from './SetupCommand.vue';
 import { useProjects } from './store';
@@ -39,6 +40,7 @@ watch(
         <h2>{{ t('projects.about') }}</h2>
         <ProjectFacts :facts="project.facts" />
         <SetupCommand :key="project.id" :project />
+        <InPlaceSetting :project />
       </section>
     </UiPage>
   </UiResource>
