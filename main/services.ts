@@ -1,4 +1,6 @@
+import type { AuditLog } from './audit/log';
 import type { Log } from './logging';
+import type { Policies } from './policy/policies';
 import type { Store } from './store/store';
 import type { Supervisor } from './supervisor/supervisor';
 
@@ -8,4 +10,6 @@ export interface Services {
   store: Store;
   supervisor: Supervisor;
   log: Log;
+  audit: AuditLog;
+  policies: Policies;
 }

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import type { ApiServices } from './api/context';
+import { AuditLog } from './audit/log';
 import type { Host } from './host';
 import { Landings } from './landing/landings';
 import { recoverLandings } from './landing/recovery';
 import type { Log } from './logging';
+import { Policies } from './policy/policies';
 import { databaseFile } from './store/database-file';
 import { releaseReserveIfFull } from './store/reserve';
 import { afterRestoration } from './store/restoration';
@@ -38,6 +40,8 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
     dataFolder,
     log,
     store,
+    audit: new AuditLog(),
+    policies: new Policies(),
     supervisor: new Supervisor((entry) => host.forkWorker(entry), register, log),
     ledger: new Ledger(store, log),
     userFileWrites: pLimit(1),

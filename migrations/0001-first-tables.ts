@@ -12,6 +12,7 @@ const statements = [
     demo BOOLEAN NOT NULL,
     setupCommand TEXT,
     inPlace BOOLEAN NOT NULL,
+    access TEXT NOT NULL,
     openedAt TEXT NOT NULL,
     UNIQUE (tenant, path)
   )`,
@@ -51,6 +52,7 @@ const statements = [
     worktree TEXT,
     planVersion INTEGER NOT NULL,
     planApproved BOOLEAN NOT NULL,
+    permits TEXT NOT NULL,
     patchVersion INTEGER NOT NULL,
     coderThread TEXT NOT NULL,
     excluded TEXT NOT NULL,
@@ -109,6 +111,7 @@ const statements = [
     arguments TEXT NOT NULL,
     state TEXT NOT NULL,
     decision TEXT,
+    permits TEXT NOT NULL,
     errorCode TEXT,
     startedAt TEXT,
     finishedAt TEXT,

@@ -43,6 +43,11 @@ const reasonsToAsk: Record<ToolRequest['why'], string> = {
   unplannedCommand: 'The plan does not cover this command.',
   highRiskCommand: 'This command can do lasting damage.',
   deletion: 'It deletes a file.',
+  protectedFile: 'This file configures CI, releases or an environment, and so runs outside the sandbox.',
+  sensitiveFile: 'This file may hold secrets. The model would see its names, and not its values.',
+  outsideWorkspace: 'The command names a path outside the project.',
+  changedScript: 'The task has changed package scripts that this command can run.',
+  liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
 };
 
 /** Every argument is shown whole, because the approval is bound to all of them. */

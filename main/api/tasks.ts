@@ -3,9 +3,10 @@ import type { TaskEvent } from '@shared/domain/events';
 import { ForgeError } from '@shared/errors';
 import { LessThan, MoreThan } from 'typeorm';
 import { fitPage, PAGE_ROWS } from '../store/paging';
+import { approve, reject } from '../tasks/approvals';
 import { readArtifactChunk, writeFileSides, writePatch } from '../tasks/artifacts';
 import { createTask } from '../tasks/create';
-import { answer, approve, reject, resume, send } from '../tasks/decisions';
+import { answer, resume, send } from '../tasks/decisions';
 import { loadRecord } from '../tasks/record';
 import type { HandlerFactory } from './context';
 import { taskRequests } from './task-requests';
@@ -41,7 +42,7 @@ export const taskHandlers: HandlerFactory<
     'tasks.get': async (params) => present(await ledger.read((await about(params)).ref)),
 
     'tasks.approve': async (params) =>
-      present(await actions.decide('approve', await about(params), (task) => approve(task, params.base))),
+      present(await actions.decide('approve', await about(params), (task) => approve(task, params))),
     'tasks.reject': async (params) =>
       present(await actions.decide('reject', await about(params), (task) => reject(task, params.message ?? ''))),
     'tasks.answer': async (params) =>

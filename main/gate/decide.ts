@@ -1,103 +1,62 @@
-import { formatCommand } from '@shared/domain/command-line';
-import type { Grant } from '@shared/domain/plan';
-import type { Check } from '@shared/domain/project';
-import { isSensitivePath } from '@shared/domain/sensitive-files';
-import type { ToolRequest } from '@shared/domain/task';
-import type { ApprovalMode, TrustLevel, UserRole } from '@shared/domain/vocabulary';
-import type { ErrorCode } from '@shared/errors';
-import type { Effect } from '@shared/tools/define';
-import { classifyCommand } from './command-risk';
-import { fileMatcher } from './grant';
+import { riskOfKind } from '@shared/domain/command-kinds';
+import { isSamePermit, type Permit } from '@shared/domain/permit';
+import { type RiskLevel, riskLevels } from '@shared/domain/vocabulary';
+import { type Action, actionsOf } from './action';
+import type { Decision, Permissions, Question, ResolvedEffect } from './facts';
+import { isProtectedFile } from './protected-files';
+import { findRefusal } from './refusals';
 
-export interface Permissions {
-  trust: TrustLevel;
-  userRole: UserRole;
-  approval: ApprovalMode;
-  /** Null until the plan is approved. */
-  grant: Grant | null;
-  checks: Check[];
+type Outcome = { allow: string } | { ask: Question['why']; risk?: RiskLevel };
+
+const holds = (permits: Permit[], { permit }: Action): boolean => permits.some((held) => isSamePermit(held, permit));
+const onlyReads = ({ kind, commandKind }: Action): boolean => kind === 'read' || commandKind === 'read';
+
+function ownRisk({ kind, commandKind }: Action): RiskLevel {
+  if (commandKind) return riskOfKind[commandKind];
+  return kind === 'read' || kind === 'check' ? 'low' : 'medium';
 }
 
-export type Decision =
-  | { verdict: 'allow' }
-  | ({ verdict: 'ask' } & Pick<ToolRequest, 'risk' | 'why'>)
-  | { verdict: 'deny'; code: ErrorCode; message: string; detail: string };
+/** For an action that is not refused, the first row that holds decides. */
+const rows: [holds: (action: Action) => boolean, outcome: Outcome][] = [
+  [({ kind }) => kind === 'variable', { allow: 'granted variable' }],
+  [(action) => holds(action.permits, action), { allow: 'approved' }],
+  [(action) => action.approval !== 'strict' && holds(action.access.rules, action), { allow: 'project rule' }],
 
-const allow: Decision = { verdict: 'allow' };
-const ask = (risk: ToolRequest['risk'], why: ToolRequest['why']): Decision => ({ verdict: 'ask', risk, why });
-const deny = (code: ErrorCode, message: string, detail: string): Decision => ({
-  verdict: 'deny',
-  code,
-  message,
-  detail,
-});
+  [(action) => onlyReads(action) && action.paths.some(action.isSensitive), { ask: 'sensitiveFile', risk: 'high' }],
+  [({ kind }) => kind === 'read', { allow: 'read' }],
+  [({ kind }) => kind === 'lift', { ask: 'liftRestriction', risk: 'high' }],
+  [({ kind }) => kind === 'scripts', { ask: 'changedScript', risk: 'high' }],
+  [({ kind }) => kind === 'delete', { ask: 'deletion', risk: 'high' }],
+  [({ kind, paths }) => kind === 'write' && paths.some(isProtectedFile), { ask: 'protectedFile', risk: 'high' }],
+  [(action) => ownRisk(action) === 'high', { ask: 'highRiskCommand' }],
+  [({ namesOutsidePath }) => namesOutsidePath, { ask: 'outsideWorkspace', risk: 'medium' }],
+  [({ approval }) => approval === 'strict', { ask: 'strictMode' }],
 
-function decideCommand(
-  effect: Effect & { kind: 'command' },
-  grant: Grant,
-  { approval, checks }: Permissions,
-): Decision {
-  const line = formatCommand(effect);
-  // The same words run other code in another folder.
-  const atRoot = effect.cwd === '.';
-  if (atRoot && checks.some((check) => formatCommand(check) === line)) {
-    return approval === 'strict' ? ask('low', 'strictMode') : allow;
-  }
-  switch (classifyCommand(effect)) {
-    case 'shellString':
-      return deny(
-        'COMMAND_NOT_ALLOWED',
-        'Commands run without a shell.',
-        'Give the program alone, and each argument as its own string. Make one call for each command.',
-      );
-    case 'critical':
-      return deny('COMMAND_NOT_ALLOWED', `${effect.program} is never run by a task.`, 'Tell the user if it is needed.');
-    case 'high':
-      return ask('high', 'highRiskCommand');
-    case 'ordinary':
-      if (!atRoot || !grant.commands.includes(line)) return ask('medium', 'unplannedCommand');
-      return approval === 'strict' ? ask('medium', 'strictMode') : allow;
-  }
+  [({ isPlanned }) => isPlanned, { allow: 'planned' }],
+  [onlyReads, { allow: 'read-only command' }],
+  [({ approval, commandKind }) => approval === 'auto' && commandKind !== 'unknown', { allow: 'auto mode' }],
+  [({ kind }) => kind === 'write', { ask: 'unplannedFile' }],
+];
+
+function outcomeOf(action: Action): Outcome {
+  return rows.find(([applies]) => applies(action))?.[1] ?? { ask: 'unplannedCommand' };
 }
 
-function decideEffect(effect: Effect, permissions: Permissions): Decision {
-  const { trust, userRole, approval, grant } = permissions;
-  if ('path' in effect && isSensitivePath(effect.path)) {
-    return deny(
-      'SENSITIVE_FILE_ACCESS_DENIED',
-      `${effect.path} may hold secrets.`,
-      'Go on without it, or ask the user.',
-    );
-  }
-  if (effect.kind === 'read') return allow;
+/** The gate. It reads nothing but its arguments, and the strictest verdict among a call's effects wins. */
+export function decide(effects: ResolvedEffect[], permissions: Permissions): Decision {
+  const actions = actionsOf(effects, permissions);
+  const refusal = actions.map(findRefusal).find(Boolean);
+  if (refusal) return { verdict: 'deny', ...refusal };
 
-  if (!grant)
-    return deny('PLAN_NOT_APPROVED', 'Nothing is changed or run before a plan is approved.', 'Submit a plan.');
-  if (userRole === 'viewer')
-    return deny('TOOL_NOT_ALLOWED', 'A viewer can change nothing.', 'Tell the user, and stop.');
-  const runs = effect.kind === 'command' || effect.kind === 'check';
-  if (trust === 'read-only' || (runs && trust !== 'commands')) {
-    const message = `The user has not trusted this project for ${runs ? 'commands' : 'edits'}.`;
-    return deny('PROJECT_NOT_TRUSTED', message, 'Go on without it, and say what you could not do.');
-  }
-
-  switch (effect.kind) {
-    case 'delete':
-      return ask('high', 'deletion');
-    case 'write':
-      if (approval === 'strict') return ask('medium', 'strictMode');
-      return approval === 'auto' || fileMatcher(grant)(effect.path) ? allow : ask('medium', 'unplannedFile');
-    case 'check':
-      return approval === 'strict' ? ask('low', 'strictMode') : allow;
-    case 'command':
-      return decideCommand(effect, grant, permissions);
-  }
-}
-
-/** The gate. Paths must be resolved already. The strictest verdict among a call's effects wins. */
-export function decide(effects: Effect[], permissions: Permissions): Decision {
-  const decisions = effects.map((effect) => decideEffect(effect, permissions));
-  return (
-    decisions.find(({ verdict }) => verdict === 'deny') ?? decisions.find(({ verdict }) => verdict === 'ask') ?? allow
+  const outcomes = actions.map((action) => ({ action, ...outcomeOf(action) }));
+  const questions = outcomes.flatMap((outcome) =>
+    'ask' in outcome ? { why: outcome.ask, risk: outcome.risk ?? ownRisk(outcome.action), ...outcome.action } : [],
   );
+  const [gravest] = questions.toSorted((one, other) => riskLevels.indexOf(other.risk) - riskLevels.indexOf(one.risk));
+  if (!gravest) {
+    const reasons = new Set(outcomes.flatMap((outcome) => ('allow' in outcome ? outcome.allow : [])));
+    return { verdict: 'allow', because: [...reasons].join(', ') || 'no effect' };
+  }
+  const { why, risk, commandKind } = gravest;
+  return { verdict: 'ask', why, risk, commandKind, permits: questions.map(({ permit }) => permit) };
 }

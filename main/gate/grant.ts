@@ -1,8 +1,15 @@
 import path from 'node:path';
-import { formatCommand, parseCommandLine } from '@shared/domain/command-line';
+import { riskOfKind } from '@shared/domain/command-kinds';
+import { type Command, formatCommand, parseCommandLine } from '@shared/domain/command-line';
+import { patternMatcher } from '@shared/domain/path-rules';
+import type { Permit } from '@shared/domain/permit';
 import type { Grant, Plan } from '@shared/domain/plan';
+import { isSensitivePath } from '@shared/domain/sensitive-files';
+import type { RiskLevel } from '@shared/domain/vocabulary';
 import picomatch from 'picomatch';
-import { classifyCommand } from './command-risk';
+import { classifyCommand } from './commands/classify';
+import { findForbidding } from './commands/matching';
+import { isProtectedFile } from './protected-files';
 
 /** A glob is a regular expression that runs on the broker's thread, and each wildcard multiplies its worst case. */
 const MAX_WILDCARDS = 4;
@@ -15,32 +22,63 @@ function grantedFile(given: string): string[] {
   return pattern === '.' || isOutside || isCostly ? [] : [pattern];
 }
 
-function grantedCommand(line: string): string[] {
+function plannedCommand(line: string): { line: string; risk: RiskLevel; layers: Command[] } {
   try {
     const command = parseCommandLine(line);
-    return classifyCommand(command) === 'ordinary' ? [formatCommand(command)] : [];
+    const { kind, layers } = classifyCommand(command);
+    return { line: formatCommand(command), risk: riskOfKind[kind], layers };
   } catch {
-    return [];
+    return { line, risk: 'critical', layers: [] };
   }
 }
 
-/** Leaves out whatever the gate would ask about or refuse anyway, so that the grant is shown as it is enforced. */
-export function grantOf(plan: Plan): Grant {
+const unique = (items: string[]): string[] => [...new Set(items)];
+const isOneFile = (pattern: string): boolean => !/[*?{]/.test(pattern);
+
+export function plannedFiles({ steps, filesToChange = [], filesToCreate = [] }: Plan): string[] {
   // Models list the files that they mean to read under steps that only look.
-  const writingSteps = plan.steps.filter(({ kind }) => kind !== 'analyze' && kind !== 'review');
-  const files = [
-    ...writingSteps.flatMap((step) => step.expectedFiles),
-    ...(plan.filesToChange ?? []),
-    ...(plan.filesToCreate ?? []),
-  ];
+  const writingSteps = steps.filter(({ kind }) => kind !== 'analyze' && kind !== 'review');
+  return [...writingSteps.flatMap((step) => step.expectedFiles), ...filesToChange, ...filesToCreate].flatMap(
+    grantedFile,
+  );
+}
+
+export type Prohibitions = Pick<Grant, 'forbiddenFiles' | 'forbiddenCommands'>;
+
+/** Sets apart whatever the gate would ask about or refuse anyway, so that the grant is shown as it is enforced. */
+export function grantOf(
+  plan: Plan,
+  { forbiddenFiles = [], forbiddenCommands = [] }: Partial<Prohibitions> = {},
+): Grant {
+  const isForbidden = patternMatcher(forbiddenFiles);
+  const allowedFiles = (given: string[]): string[] =>
+    unique(given.flatMap(grantedFile)).filter((file) => !isForbidden(file) && !isSensitivePath(file));
+  const files = allowedFiles(plannedFiles(plan));
+  const commands = plan.steps.flatMap((step) => step.expectedCommands).map(plannedCommand);
+  const linesOf = (...risks: RiskLevel[]): string[] =>
+    unique(
+      commands
+        .filter(({ risk, layers }) => risks.includes(findForbidding(forbiddenCommands, layers) ? 'critical' : risk))
+        .map(({ line }) => line),
+    );
+  const permits = (action: Permit['action'], subjects: string[]): Permit[] =>
+    subjects.map((subject) => ({ action, subject }));
   return {
-    files: [...new Set(files.flatMap(grantedFile))],
-    commands: [...new Set(plan.steps.flatMap((step) => step.expectedCommands).flatMap(grantedCommand))],
+    files: files.filter((file) => !isProtectedFile(file)),
+    commands: linesOf('low', 'medium'),
+    highRisk: [
+      ...permits('delete', allowedFiles(plan.filesToDelete ?? []).filter(isOneFile)),
+      ...permits('write', files.filter(isProtectedFile).filter(isOneFile)),
+      ...permits('command', linesOf('high')),
+    ],
+    refused: linesOf('critical'),
+    forbiddenFiles,
+    forbiddenCommands,
   };
 }
 
 /** Only `*`, `?` and `{a,b}` are special. Brackets and parentheses are ordinary in paths such as `app/(shop)/[id]`. */
-export function fileMatcher({ files }: Grant): (file: string) => boolean {
+export function fileMatcher({ files }: Pick<Grant, 'files'>): (file: string) => boolean {
   const matchesGlob = picomatch(
     files.map((pattern) => pattern.replace(/[()[\]+|!@^$"]/g, '\\$&')),
     { dot: true },

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { demoSample } from '@shared/demo/sample';
+import { defaultAccess } from '@shared/domain/access';
 import { parseCommandLine } from '@shared/domain/command-line';
 import type { Project } from '@shared/domain/project';
 import type { TrustLevel } from '@shared/domain/vocabulary';
@@ -18,7 +19,7 @@ export async function getProject({ projects }: Tables, id: string): Promise<Proj
   throw new ForgeError('PROJECT_NOT_FOUND', `There is no project ${id}.`, { detail: 'Open its folder again.' });
 }
 
-async function changeProject(tables: Tables, id: string, changes: Partial<Project>): Promise<Project> {
+export async function changeProject(tables: Tables, id: string, changes: Partial<Project>): Promise<Project> {
   await tables.projects.update({ id }, changes);
   return getProject(tables, id);
 }
@@ -54,6 +55,7 @@ export async function openProject({ store, supervisor }: Services, tenant: strin
       demo: false,
       setupCommand: null,
       inPlace: false,
+      access: defaultAccess,
       openedAt,
     };
     await tables.projects.insert(project);

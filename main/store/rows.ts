@@ -5,6 +5,7 @@ import type { Message } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { Landing } from '@shared/domain/landing';
 import type { ModelProfile } from '@shared/domain/model';
+import type { Permit } from '@shared/domain/permit';
 import type { PlanVersion } from '@shared/domain/plan';
 import type { Check, Project } from '@shared/domain/project';
 import type { Review } from '@shared/domain/review';
@@ -71,6 +72,7 @@ export interface TaskRow {
   /** The newest plan and patch; 0 before the first. */
   planVersion: number;
   planApproved: boolean;
+  permits: Permit[];
   patchVersion: number;
   /** A rewind continues the coder's conversation in a new thread, so that the log stays append-only. */
   coderThread: string;
@@ -129,6 +131,8 @@ export interface ToolCallRow {
   state: 'pending' | 'started' | 'finished';
   /** `allowed` and `refused` are the gate's; `approved` and `rejected` are the user's. */
   decision: 'allowed' | 'refused' | 'approved' | 'rejected' | null;
+  /** What the user consented to for this call alone. If it would now do anything else, it asks again. */
+  permits: Permit[];
   errorCode: ErrorCode | null;
   startedAt: string | null;
   finishedAt: string | null;

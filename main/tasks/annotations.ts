@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Change } from '@shared/domain/changes';
 import { findTool } from '@shared/tools';
-import { fileMatcher, grantOf } from '../gate/grant';
+import { fileMatcher, plannedFiles } from '../gate/grant';
 import type { Tables } from '../store/store';
 import type { TaskRecord } from './record';
 
@@ -29,7 +29,8 @@ export async function annotate(
   byHand: boolean,
 ): Promise<Change[]> {
   const reasons = await reasonsByPath(tables, row.id);
-  const steps = plan?.content.steps.map((step) => fileMatcher(grantOf({ goal: '', steps: [step] }))) ?? [];
+  const steps =
+    plan?.content.steps.map((step) => fileMatcher({ files: plannedFiles({ goal: '', steps: [step] }) })) ?? [];
   const earlier = new Map(patch?.changes.map((change) => [change.path, change]));
   return changes.map((change) => {
     const before = earlier.get(change.path);

@@ -4,7 +4,7 @@ import type { Question } from '@shared/domain/plan';
 import type { TaskMode } from '@shared/domain/vocabulary';
 import { In } from 'typeorm';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
-import { judgeEffects } from '../tools/admission';
+import { judgeEffects } from '../tools/judgement';
 import { runInWorker } from '../tools/pipeline';
 import { execScope, type TaskRun } from './context';
 import type { TaskRecord } from './record';
@@ -38,7 +38,7 @@ async function projectInstructions(run: TaskRun, record: TaskRecord): Promise<st
   const path = 'AGENTS.md';
   try {
     // It could be a link to a secret, so it passes the gate like any other read.
-    await judgeEffects([{ kind: 'read', path }], record, run.caller.identity.role);
+    if ((await judgeEffects(run, record, [{ kind: 'read', path }])).verdict !== 'allow') return null;
     return await onceMoreIfWorkerDies(() => runInWorker(run, record, 'read_file', { path }));
   } catch {
     return null;
@@ -106,7 +106,7 @@ const workplaces = {
 };
 
 export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
-  const { files = [], commands = [] } = record.plan?.grant ?? {};
+  const { files = [], commands = [], forbiddenFiles = [], forbiddenCommands = [] } = record.plan?.grant ?? {};
   return sections({
     ...(await commonSections(run, record)),
     'Where you work': record.row.options.inPlace ? workplaces.inPlace : workplaces.worktree,
@@ -114,6 +114,7 @@ export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<s
     'The approved plan': JSON.stringify(record.plan?.content, null, 1),
     'Files that the plan lets you write': bullets(files) || 'None.',
     'Commands that the plan lets you run': bullets(commands),
+    'Files and commands that the user has forbidden': bullets([...forbiddenFiles, ...forbiddenCommands]),
     Checks: describeChecks(record),
   });
 }

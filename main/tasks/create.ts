@@ -76,6 +76,7 @@ export async function createTask(
     worktree: null,
     planVersion: 0,
     planApproved: false,
+    permits: [],
     patchVersion: 0,
     coderThread: 'coder',
     excluded: nothingExcluded,

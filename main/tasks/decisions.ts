@@ -1,11 +1,11 @@
 import type { BrokerProtocol } from '@shared/api';
 import type { WaitingFor } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
-import type { TaskBase } from '@shared/domain/vocabulary';
-import { ForgeError, toErrorData } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import { getProject } from '../projects/projects';
-import { failure, finishCall, getCall, startCall } from '../tools/call-log';
+import { finishCall } from '../tools/call-log';
+import { reject } from './approvals';
 import { describeAnswers } from './briefings';
 import { saveCheckpoint } from './checkpoints';
 import { choiceKey } from './choice';
@@ -17,51 +17,6 @@ import { requireCommands, requireWritable } from './user-files';
 // What a person's word does to a task. Each runs in one transaction, after `requireAction`, and leaves the task running.
 
 type Waiting<Kind> = Extract<WaitingFor, { kind: Kind }>;
-
-function rejectPlan(task: TaskChange, feedback: string): void {
-  task.emit({ type: 'plan-rejected', planVersion: task.row.planVersion, feedback });
-  const reason = feedback ? `Their feedback:\n${feedback}` : 'They gave no reason.';
-  task.row.inbox.push(`The user did not approve the plan. ${reason}\n\nSubmit a new plan.`);
-  task.moveTo('analyzing');
-}
-
-async function rejectCall(
-  task: TaskChange,
-  { callId, subject, args }: Waiting<'tool'>,
-  message: string,
-): Promise<void> {
-  task.emit({ type: 'approval-answered', callId, approved: false, message });
-  // As mail, it also holds back the commands that were to follow this call.
-  if (message) task.row.inbox.push(`About the call that I refused: ${message}`);
-  const detail = message ? `They said: ${message}` : 'Do not try it again; go on without it, or stop and say why.';
-  await startCall(task, await getCall(task, callId), 'rejected', { subject, reason: String(args.reason ?? '') });
-  await finishCall(
-    task,
-    callId,
-    failure(toErrorData(new ForgeError('TOOL_NOT_ALLOWED', 'The user refused this call.', { detail }))),
-  );
-  task.moveTo('executing');
-}
-
-export async function approve(task: TaskChange, base?: TaskBase): Promise<void> {
-  const { row, tables } = task;
-  if (row.waitingFor?.kind !== 'tool') {
-    requireWritable(await getProject(tables, row.projectId));
-    if (base) row.options.base = base;
-    if (base === 'head') row.options.inPlace = false;
-    return task.approvePlan({ inAdvance: false });
-  }
-  const { callId } = row.waitingFor;
-  await tables.toolCalls.update({ taskId: row.id, id: callId }, { decision: 'approved' });
-  task.emit({ type: 'approval-answered', callId, approved: true, message: '' });
-  task.moveTo('executing');
-}
-
-export async function reject(task: TaskChange, message: string): Promise<void> {
-  const { waitingFor } = task.row;
-  if (waitingFor?.kind === 'tool') await rejectCall(task, waitingFor, message.trim());
-  else rejectPlan(task, message.trim());
-}
 
 export async function answer(task: TaskChange, given: string[]): Promise<void> {
   const { callId, questions } = task.row.waitingFor as Waiting<'answers'>;

@@ -26,6 +26,7 @@ export function presentTask(record: TaskRecord, role: UserRole): Task {
     branch: worktree?.branch ?? null,
     waitingFor: row.waitingFor,
     plan: plan && { version: plan.version, content: plan.content, grant: plan.grant },
+    permits: row.permits,
     changes: patch?.changes ?? [],
     excluded: exclusionsOf(record),
     tree: patch?.tree ?? null,

@@ -32,7 +32,7 @@ async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Repl
     // Some servers number the calls of every reply from zero.
     const isTaken = !call.id || (await tables.toolCalls.first({ taskId: row.id, id: call.id })) !== null;
     const id = isTaken ? `call_${randomUUID().slice(-12)}` : call.id;
-    const unknownYet = { decision: null, errorCode: null, startedAt: null, finishedAt: null };
+    const unknownYet = { decision: null, permits: [], errorCode: null, startedAt: null, finishedAt: null };
     await tables.toolCalls.insert({ ...call, id, taskId: row.id, thread, role, state: 'pending', ...unknownYet });
     calls.push({ ...call, id });
   }

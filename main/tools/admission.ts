@@ -1,15 +1,10 @@
-import { formatCommand } from '@shared/domain/command-line';
-import type { UserRole } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
-import { resolveWorkspaceEntry, resolveWorkspacePath } from '@shared/node/workspace-path';
 import { findTool, toolsOfferedTo } from '@shared/tools';
-import type { Effect, Tool } from '@shared/tools/define';
-import { decide, type Decision } from '../gate/decide';
+import type { Tool } from '@shared/tools/define';
 import type { ToolCallRow } from '../store/rows';
-import { workspaceRoot } from '../tasks/context';
-import type { TaskRecord } from '../tasks/record';
 import { findProblems } from '../validation';
 import type { CallLabel } from './call-log';
+import { describeEffects } from './effects';
 
 /** A call that is well formed and that its role may make. */
 export interface ValidCall {
@@ -17,9 +12,6 @@ export interface ValidCall {
   args: Record<string, unknown>;
   label: CallLabel;
 }
-
-/** `subject` names what would really be touched, with links followed. */
-export type Judgement = Exclude<Decision, { verdict: 'deny' }> & { subject: string };
 
 function parseArguments({ name, arguments: text }: ToolCallRow): unknown {
   try {
@@ -30,12 +22,6 @@ function parseArguments({ name, arguments: text }: ToolCallRow): unknown {
       detail: 'Call it again with one JSON object.',
     });
   }
-}
-
-function describeEffect(effect: Effect): string {
-  if (effect.kind === 'check') return effect.check;
-  if (effect.kind !== 'command') return effect.path;
-  return effect.cwd === '.' ? formatCommand(effect) : `${formatCommand(effect)} (in ${effect.cwd})`;
 }
 
 export function validateCall(call: ToolCallRow): ValidCall {
@@ -56,28 +42,6 @@ export function validateCall(call: ToolCallRow): ValidCall {
   const args = Object.fromEntries(
     Object.entries(parsed as object).filter(([name]) => Object.hasOwn(tool.parameters.properties, name)),
   );
-  const subject = tool.subject?.(args) ?? tool.effects(args).map(describeEffect).join(', ');
+  const subject = tool.subject?.(args) ?? describeEffects(tool.effects(args));
   return { tool, args, label: { subject, reason: String(args.reason ?? '') } };
-}
-
-async function resolveEffect(root: string, effect: Effect): Promise<Effect> {
-  if (effect.kind === 'check') return effect;
-  if (effect.kind === 'command') return { ...effect, cwd: (await resolveWorkspacePath(root, effect.cwd)).relative };
-  const resolve = effect.onEntry ? resolveWorkspaceEntry : resolveWorkspacePath;
-  return { ...effect, path: (await resolve(root, effect.path)).relative };
-}
-
-/** Puts a call's effects before the gate. A refusal is thrown, as is any failure on the way, which thus refuses too. */
-export async function judgeEffects(effects: Effect[], record: TaskRecord, userRole: UserRole): Promise<Judgement> {
-  const { row, project, plan } = record;
-  const resolved = await Promise.all(effects.map((effect) => resolveEffect(workspaceRoot(record), effect)));
-  const decision = decide(resolved, {
-    trust: project.trust,
-    userRole,
-    approval: row.options.approval,
-    checks: row.options.checks,
-    grant: row.planApproved && row.worktree && plan ? plan.grant : null,
-  });
-  if (decision.verdict === 'deny') throw new ForgeError(decision.code, decision.message, { detail: decision.detail });
-  return { ...decision, subject: resolved.map(describeEffect).join(', ') };
 }

@@ -6,9 +6,11 @@ import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordWorkSoFar } from '../tasks/changes';
 import { execScope, type TaskRun, unlessStopped, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
-import { judgeEffects, type Judgement, validateCall, type ValidCall } from './admission';
+import { validateCall, type ValidCall } from './admission';
+import { requestApproval } from './approval-request';
 import { brokerTools, type CallContext, type Settlement } from './broker-tools';
 import { failure, finishCall, startCall, type ToolResult } from './call-log';
+import { auditVerdict, judgeEffects, type Judgement } from './judgement';
 
 const interrupted = toErrorData(
   new ForgeError('PROCESS_EXITED', 'This call was interrupted, and may have done all, part or none of its work.', {
@@ -76,16 +78,19 @@ export async function callTool(run: TaskRun, call: ToolCallRow): Promise<'go' | 
   const isRepeat = call.state === 'started';
   if (isRepeat && !findTool(call.name)?.idempotent) return settle(() => failure(interrupted));
 
+  const action = `tool.${logEntry.operation}`;
   let valid: ValidCall | undefined;
   let decision: Judgement;
   try {
     valid = validateCall(call);
     const effects = valid.tool.effects(valid.args);
-    decision = await judgeEffects(effects, record, run.caller.identity.role);
+    decision = await judgeEffects(run, record, effects, { permits: call.permits });
     // An edit can be undone in the worktree, and a command cannot. The message may well be "do not run that".
     if (record.row.inbox.length > 0 && effects.some(({ kind }) => kind === 'command')) throw overtaken();
   } catch (error) {
+    if (run.signal.aborted) return 'stop';
     const label = valid?.label ?? { subject: '', reason: '' };
+    await auditVerdict(run, action, label.subject, toErrorData(error));
     return settle(async (task) => {
       if (!isRepeat) await startCall(task, call, 'refused', label);
       return failure(toErrorData(error));
@@ -93,19 +98,11 @@ export async function callTool(run: TaskRun, call: ToolCallRow): Promise<'go' | 
   }
 
   const { args, label } = valid;
-  if (decision.verdict === 'ask' && call.decision !== 'approved') {
-    const request = {
-      callId: call.id,
-      tool: call.name,
-      args,
-      subject: decision.subject,
-      risk: decision.risk,
-      why: decision.why,
-    };
+  await auditVerdict(run, action, decision.subject || label.subject, decision);
+  if (decision.verdict === 'ask') {
     await recordWorkSoFar(run);
     return settle((task) => {
-      task.emit({ type: 'approval-required', request });
-      task.moveTo('awaitingToolApproval', { kind: 'tool', ...request });
+      requestApproval(task, { callId: call.id, tool: call.name, args }, decision);
       return null;
     });
   }

@@ -2,9 +2,10 @@ import Type from 'typebox';
 import { FileSides, Resolution, Selection } from '../domain/changes';
 import { TaskEvent as TaskEventSchema } from '../domain/events';
 import type { TaskEvent } from '../domain/events';
+import { Permit } from '../domain/permit';
 import { exactly, nullable, oneOf } from '../domain/schema';
 import { Task } from '../domain/task';
-import { approvalModes, taskBases, taskModes } from '../domain/vocabulary';
+import { approvalModes, approvalScopes, taskBases, taskModes } from '../domain/vocabulary';
 import { method } from './define';
 
 /** Any unique prefix of a task's id. */
@@ -37,8 +38,19 @@ export const tasksApi = {
     Type.Object({ tasks: Type.Array(Task), next: nullable(Type.String()) }),
   ),
   'tasks.get': method({ taskId }, Task),
-  /** With a plan, `base` replaces the task's: whether it starts from the uncommitted work or from the last commit. */
-  'tasks.approve': method({ taskId, seen, base: Type.Optional(oneOf(taskBases)) }, Task),
+  'tasks.approve': method(
+    {
+      taskId,
+      seen,
+      /** For a plan: whether the task starts from the uncommitted work or from the last commit. */
+      base: Type.Optional(oneOf(taskBases)),
+      /** For a plan: those of its high-risk actions that are not to ask again. */
+      allow: Type.Optional(Type.Array(Permit, { maxItems: 500 })),
+      /** For a call; `once` by default. */
+      scope: Type.Optional(oneOf(approvalScopes)),
+    },
+    Task,
+  ),
   'tasks.reject': method({ taskId, seen, message: Type.Optional(text) }, Task),
   /** One answer for each question, in order. */
   'tasks.answer': method({ taskId, answers: Type.Array(text, { minItems: 1, maxItems: 50 }) }, Task),

@@ -6,7 +6,7 @@ import { Review } from './review';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
 import { LimitReached, ToolRequest } from './task';
 import { taskStatuses } from './task-status';
-import { agentRoles, checkKinds, taskModes } from './vocabulary';
+import { agentRoles, approvalScopes, checkKinds, taskModes } from './vocabulary';
 
 function event<const Name extends string, Fields extends TProperties>(
   type: Name,
@@ -23,6 +23,7 @@ const Notice = oneOf([
   'modelRetry',
   'workerRestarted',
   'checksNotTrusted',
+  'checksRefused',
   'repairsExhausted',
   'reviewMissing',
   'noChanges',
@@ -57,7 +58,12 @@ export const EventBody = Type.Union([
     durationMs: Type.Integer(),
   }),
   event('approval-required', { request: ToolRequest }),
-  event('approval-answered', { callId, approved: Type.Boolean(), message: Type.String() }),
+  event('approval-answered', {
+    callId,
+    approved: Type.Boolean(),
+    message: Type.String(),
+    scope: Type.Optional(oneOf(approvalScopes)),
+  }),
   /** `output` is an artifact that grows while the command runs. `callId` is null for the engine's own checks, and for the project's set-up command, whose `check` is null too. */
   event('command-started', {
     runId: Type.String(),

@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox';
-import { oneOf, optionalList } from './schema';
+import { Permit } from './permit';
+import { oneOf, optionalList, Strings } from './schema';
 import { riskLevels } from './vocabulary';
 
 export const PlanStep = Type.Object({
@@ -34,7 +35,17 @@ export const Plan = Type.Object({
 export type Plan = Static<typeof Plan>;
 
 /** What approving a plan allows. The gate judges by exactly these lists, and clients show them as they are. */
-export const Grant = Type.Object({ files: Type.Array(Type.String()), commands: Type.Array(Type.String()) });
+export const Grant = Type.Object({
+  files: Strings,
+  commands: Strings,
+  /** Planned, and asked about all the same, unless the user ticks them. */
+  highRisk: Type.Array(Permit),
+  /** Planned commands that will not run. */
+  refused: Strings,
+  /** What the user has ruled out for this task: patterns of files not to change, and starts of command lines. */
+  forbiddenFiles: Strings,
+  forbiddenCommands: Strings,
+});
 export type Grant = Static<typeof Grant>;
 
 export const PlanVersion = Type.Object({ version: Type.Integer(), content: Plan, grant: Grant });

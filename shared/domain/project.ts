@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { ProjectAccess } from './access';
 import { nullable, oneOf, Strings, Time } from './schema';
 import { checkKinds, trustLevels } from './vocabulary';
 
@@ -33,6 +34,7 @@ export const Project = Type.Object({
   setupCommand: nullable(Type.String()),
   /** New tasks edit the user's own files, and get no worktree. A repository's files can never set it. */
   inPlace: Type.Boolean(),
+  access: ProjectAccess,
   openedAt: Time,
 });
 export type Project = Static<typeof Project>;

@@ -1,11 +1,22 @@
 import Type, { type Static } from 'typebox';
 import { Change, Exclusions } from './changes';
+import { commandKinds } from './command-kinds';
 import { TaskCommit } from './commit';
+import { Permit } from './permit';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
 import { taskActions, taskStatuses } from './task-status';
 import { approvalModes, checkKinds, riskLevels, taskBases, taskModes } from './vocabulary';
+
+/** A script of a `package.json` that differs from the task's base. Null is a script that is not there. */
+export const ChangedScript = Type.Object({
+  path: Type.String(),
+  name: Type.String(),
+  before: nullable(Type.String()),
+  after: Type.String(),
+});
+export type ChangedScript = Static<typeof ChangedScript>;
 
 export const ToolRequest = Type.Object({
   callId: Type.String(),
@@ -15,7 +26,22 @@ export const ToolRequest = Type.Object({
   /** The command line or the paths, in one line. */
   subject: Type.String(),
   risk: oneOf(riskLevels),
-  why: oneOf(['strictMode', 'unplannedFile', 'unplannedCommand', 'highRiskCommand', 'deletion']),
+  why: oneOf([
+    'strictMode',
+    'unplannedFile',
+    'unplannedCommand',
+    'highRiskCommand',
+    'deletion',
+    'protectedFile',
+    'sensitiveFile',
+    'outsideWorkspace',
+    'changedScript',
+    'liftRestriction',
+  ]),
+  commandKind: Type.Optional(oneOf(commandKinds)),
+  scripts: Type.Optional(Type.Array(ChangedScript)),
+  /** All that an approval consents to. */
+  permits: Type.Array(Permit),
 });
 export type ToolRequest = Static<typeof ToolRequest>;
 
@@ -68,6 +94,8 @@ export const Task = Type.Object({
   waitingFor: nullable(WaitingFor),
   /** The newest version. */
   plan: nullable(PlanVersion),
+  /** What the user has ticked, or allowed for this task. */
+  permits: Type.Array(Permit),
   changes: Type.Array(Change),
   /** What the user has rejected of `changes`; after an apply, what was left out. */
   excluded: Exclusions,

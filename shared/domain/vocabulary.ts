@@ -25,6 +25,17 @@ export type AgentRole = (typeof agentRoles)[number];
 export const userRoles = ['viewer', 'developer', 'operator', 'admin'] as const;
 export type UserRole = (typeof userRoles)[number];
 
+/** What a role can be allowed. Changing trust, access and settings is `configure`. */
+export const abilities = ['read', 'edit', 'check', 'command', 'configure'] as const;
+export type Ability = (typeof abilities)[number];
+
+export const sandboxLevels = ['read-only', 'workspace-write', 'container', 'full-access'] as const;
+export type SandboxLevel = (typeof sandboxLevels)[number];
+
+/** How long an approval holds. */
+export const approvalScopes = ['once', 'task', 'project'] as const;
+export type ApprovalScope = (typeof approvalScopes)[number];
+
 export const providers = ['ollama', 'openai'] as const;
 export type Provider = (typeof providers)[number];
 

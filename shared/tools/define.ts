@@ -9,7 +9,11 @@ export type Effect =
       /** A link is acted on itself, and not followed. */ onEntry?: true;
     }
   | { kind: 'command'; program: string; args: string[]; cwd: string }
-  | { kind: 'check'; check: CheckKind };
+  | { kind: 'check'; check: CheckKind }
+  /** A secret variable that a command is to get. */
+  | { kind: 'variable'; name: string }
+  /** One restriction of the sandbox that a command is to run without. */
+  | { kind: 'lift'; restriction: string };
 
 /** Which process holds the handler. The broker's own tools move the task or start a recorded command. */
 export type ToolHome = 'indexer' | 'exec' | 'broker';

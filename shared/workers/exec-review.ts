@@ -1,4 +1,5 @@
 import type { Change, ConflictSides, Resolution, RollbackPreview, Selection } from '../domain/changes';
+import type { ChangedScript } from '../domain/task';
 import type { ExecProtocol, ExecScope, TreePair } from './exec';
 import type { ExecBranchProtocol } from './exec-branches';
 import type { ExecLandingProtocol } from './exec-landing';
@@ -18,6 +19,8 @@ export interface ExecReviewProtocol {
   previewRollback(params: Scoped): RollbackPreview;
   describeConflict(params: Scoped<TreePair & Selection & { change: Pick<Change, 'path' | 'from'> }>): ConflictSides;
 
+  /** Of the given `package.json` files, the scripts that are new or differ. */
+  changedScripts(params: Scoped<TreePair & { paths: string[] }>): ChangedScript[];
   /** How many of the user's files differ from the last commit; 0 where there is none. */
   countUncommitted(params: Scoped): number;
   /** Merges a change into the worktree, as `apply` would into the user's files. Files that conflict are left out, and

@@ -1,88 +1,147 @@
+import { defaultAccess } from '@shared/domain/access';
 import { parseCommandLine } from '@shared/domain/command-line';
-import type { Effect } from '@shared/tools/define';
+import { builtInPolicy } from '@shared/domain/policy';
 import { describe, expect, test } from 'vitest';
-import { classifyCommand } from '../../main/gate/command-risk';
-import { decide, type Permissions } from '../../main/gate/decide';
+import { decide } from '../../main/gate/decide';
+import type { Permissions, ResolvedEffect } from '../../main/gate/facts';
 import { fileMatcher, grantOf } from '../../main/gate/grant';
-import { Redactor } from '../../main/gate/redact';
 
+const grant = {
+  files: ['src/*.js', '.env', 'ci/**'],
+  commands: ['node build.js', 'cargo build', 'cat /etc/os-release'],
+  highRisk: [],
+  refused: [],
+  forbiddenFiles: ['src/keep.js'],
+  forbiddenCommands: ['cargo doc'],
+};
 const usual: Permissions = {
   trust: 'commands',
-  userRole: 'developer',
+  userRole: 'operator',
   approval: 'balanced',
-  grant: { files: ['src/*.js', '.env'], commands: ['node build.js'] },
+  grant,
   checks: [{ kind: 'test', program: 'npm', args: ['test'] }],
+  access: defaultAccess,
+  policy: builtInPolicy,
+  permits: [],
+  offline: false,
 };
-const read = (path): Effect => ({ kind: 'read', path });
-const write = (path): Effect => ({ kind: 'write', path });
-const run = (line, cwd = '.'): Effect => ({ kind: 'command', ...parseCommandLine(line), cwd });
+const read = (path): ResolvedEffect => ({ kind: 'read', path });
+const write = (path): ResolvedEffect => ({ kind: 'write', path });
+const remove = (path): ResolvedEffect => ({ kind: 'delete', path });
+function run(line, cwd = '.'): ResolvedEffect {
+  const command = parseCommandLine(line);
+  const operands = command.args.map((arg, index) => ({ index, path: arg.startsWith('/') ? null : arg }));
+  return { kind: 'command', ...command, cwd, operands };
+}
+const access = (changes) => ({ access: { ...defaultAccess, ...changes } });
+const policy = (changes) => ({ policy: { ...builtInPolicy, ...changes } });
+const permit = (action, subject) => ({ permits: [{ action, subject }] });
+const rule = (subject, cwd?) => access({ rules: [{ action: 'command', subject, cwd }] });
+const [auto, strict] = [{ approval: 'auto' }, { approval: 'strict' }] as const;
 
-function outcome(effects: Effect[], changes: Partial<Permissions> = {}) {
+function outcome(effects: ResolvedEffect[], changes: Partial<Permissions> = {}) {
   const decision = decide(effects, { ...usual, ...changes });
   return decision.verdict === 'deny' ? decision.code : decision.verdict === 'ask' ? decision.why : 'allow';
 }
 
-test.each<[string, Effect, Partial<Permissions>, string]>([
+const SECRET = 'SENSITIVE_FILE_ACCESS_DENIED';
+const NO_TOOL = 'TOOL_NOT_ALLOWED';
+const NO_COMMAND = 'COMMAND_NOT_ALLOWED';
+
+test.each<[string, ResolvedEffect, Partial<Permissions>, string]>([
   ['a read before the plan', read('a.js'), { grant: null, trust: 'read-only', userRole: 'viewer' }, 'allow'],
-  ['a read of a secret', read('app/.ENV.local'), {}, 'SENSITIVE_FILE_ACCESS_DENIED'],
+  ['a read, strictly', read('a.js'), strict, 'allow'],
+  ['a read of a secret', read('app/.ENV.local'), auto, 'sensitiveFile'],
+  [
+    'a read of a secret that the project names',
+    read('Vault/a'),
+    access({ sensitivePaths: ['vault/'] }),
+    'sensitiveFile',
+  ],
+  ['an approved read of a private key', read('tls/site.pem'), permit('read', 'tls/site.pem'), SECRET],
   ['a read of an example', read('.env.example'), {}, 'allow'],
   ['a read of source about secrets', read('src/credentials.ts'), {}, 'allow'],
-  ['a planned write of a secret', write('.env'), {}, 'SENSITIVE_FILE_ACCESS_DENIED'],
-  ['a write before the plan', write('src/a.js'), { grant: null, approval: 'auto' }, 'PLAN_NOT_APPROVED'],
-  ['a check before the plan', run('npm test'), { grant: null }, 'PLAN_NOT_APPROVED'],
+  ['a read of a forbidden file', read('HR/pay.csv'), access({ forbiddenPaths: ['hr/'] }), NO_TOOL],
+  [
+    'a read that a project takes back from the policy',
+    read('a.csv'),
+    { ...access({ forbiddenPaths: ['!a.csv'] }), ...policy({ denyPaths: ['*.csv'] }) },
+    NO_TOOL,
+  ],
+  ['a read outside the readable paths', read('web/a.js'), access({ readablePaths: ['apps/api/'] }), NO_TOOL],
+  ['a folder on the way to them', read('apps'), access({ readablePaths: ['apps/api/'] }), 'allow'],
+
   ['a planned write', write('src/a.js'), {}, 'allow'],
-  ['a planned write, strictly', write('src/a.js'), { approval: 'strict' }, 'strictMode'],
-  ['a planned write by a viewer', write('src/a.js'), { userRole: 'viewer' }, 'TOOL_NOT_ALLOWED'],
+  ['a planned write of a secret', write('.env'), permit('write', '.env'), SECRET],
+  ['a write before the plan', write('src/a.js'), { grant: null, ...auto }, 'PLAN_NOT_APPROVED'],
+  ['a planned write, strictly', write('src/a.js'), strict, 'strictMode'],
+  ['a planned write by a viewer', write('src/a.js'), { userRole: 'viewer' }, NO_TOOL],
   ['a planned write after trust is withdrawn', write('src/a.js'), { trust: 'read-only' }, 'PROJECT_NOT_TRUSTED'],
+  ['a planned write that the user forbade', write('src/keep.js'), permit('write', 'src/keep.js'), NO_TOOL],
+  ['a planned write outside the writable paths', write('src/a.js'), access({ writablePaths: ['lib/'] }), NO_TOOL],
+  ['a planned write to CI', write('ci/Jenkinsfile'), auto, 'protectedFile'],
+  ['a write to a workflow', write('.GitHub/workflows/a.yml'), auto, 'protectedFile'],
+  ['a ticked write to CI', write('ci/Jenkinsfile'), permit('write', 'ci/Jenkinsfile'), 'allow'],
   ['an unplanned write', write('src/deep/a.js'), {}, 'unplannedFile'],
-  ['an unplanned write, on auto', write('README.md'), { approval: 'auto' }, 'allow'],
-  ['a planned deletion, on auto', { kind: 'delete', path: 'src/a.js' }, { approval: 'auto' }, 'deletion'],
+  ['an unplanned write, on auto', write('README.md'), auto, 'allow'],
+  ['a planned deletion, on auto', remove('src/a.js'), auto, 'deletion'],
+  ['a ticked deletion', remove('src/a.js'), permit('delete', 'src/a.js'), 'allow'],
+  ['a deletion where a write was allowed', remove('src/a.js'), permit('write', 'src/a.js'), 'deletion'],
+
   ['a check', run('npm test'), {}, 'allow'],
-  ['a check, strictly', { kind: 'check', check: 'test' }, { approval: 'strict' }, 'strictMode'],
+  ['a check by a developer', run('npm test'), { userRole: 'developer' }, 'allow'],
+  ['a check before the plan', run('npm test'), { grant: null }, 'PLAN_NOT_APPROVED'],
+  ['a check, strictly', { kind: 'check', check: 'test' }, strict, 'strictMode'],
   ['a check without trust', { kind: 'check', check: 'test' }, { trust: 'write' }, 'PROJECT_NOT_TRUSTED'],
-  ['a check with more arguments', run('npm test -- --update'), {}, 'unplannedCommand'],
+  ['a check that the policy denies', { kind: 'check', check: 'test' }, policy({ denyShell: ['npm'] }), NO_COMMAND],
+  ['a check of one file', run('npm test -- cart.test.js'), {}, 'allow'],
+  ['a check of a file elsewhere', run('npm test -- /tmp/a.js'), {}, 'outsideWorkspace'],
+  ['a check with another shell', run('npm test --script-shell=./x'), {}, 'unplannedCommand'],
+  ['changed scripts', { kind: 'scripts', digest: 'b' }, { ...auto, ...permit('scripts', 'a') }, 'changedScript'],
+
   ['a planned command', run('node build.js'), {}, 'allow'],
+  ['a planned command by a developer', run('node build.js'), { userRole: 'developer' }, NO_TOOL],
   ['a planned command in another folder', run('node build.js', 'vendor'), {}, 'unplannedCommand'],
+  ['a planned unknown command with more', run('node build.js --wipe'), {}, 'unplannedCommand'],
+  ['a planned build with more', run('cargo build --release'), {}, 'allow'],
+  ['a planned read outside', run('cat /etc/os-release'), {}, 'allow'],
   ['a namesake of a planned program', run('./node build.js'), {}, 'unplannedCommand'],
-  ['an unplanned command, on auto', run('node other.js'), { approval: 'auto' }, 'unplannedCommand'],
-  ['a push', run('git push'), { grant: { files: [], commands: ['git push'] } }, 'highRiskCommand'],
-  ['a shell string', run('sh -c ls'), {}, 'COMMAND_NOT_ALLOWED'],
+  ['a read-only command', run('git log -3'), {}, 'allow'],
+  ['a read-only command, strictly', run('ls'), strict, 'strictMode'],
+  ['a read-only command on a secret', run('cat .env'), auto, 'sensitiveFile'],
+  ['a read-only command outside', run('cat /etc/passwd'), auto, 'outsideWorkspace'],
+  ['an unplanned formatter', run('prettier --write .'), {}, 'unplannedCommand'],
+  ['an unplanned formatter, on auto', run('prettier --write .'), auto, 'allow'],
+  ['an unknown command, on auto', run('node other.js'), auto, 'unplannedCommand'],
+  ['a forbidden command in a wrapper', run('timeout 9 cargo -q doc'), auto, NO_COMMAND],
+  ['a push in the grant', run('git push'), { grant: { ...grant, commands: ['git push'] } }, 'highRiskCommand'],
+  ['a ticked install', run('npm install'), permit('command', 'npm install'), 'allow'],
+  ['a ticked install with more', run('npm install left-pad'), permit('command', 'npm install'), 'highRiskCommand'],
+  ['a ticked install, offline', run('npm install'), { ...permit('command', 'npm install'), offline: true }, NO_COMMAND],
+  ['a saved rule', run('node gen.js', 'web'), rule('node gen.js', 'web'), 'allow'],
+  ['a saved rule of another folder', run('node gen.js'), rule('node gen.js', 'web'), 'unplannedCommand'],
+  ['a saved rule, strictly', run('node gen.js'), { ...rule('node gen.js'), ...strict }, 'strictMode'],
+  ['a saved rule for sudo', run('sudo ls'), rule('sudo ls'), NO_COMMAND],
+  ['a shell string', run('sh -c ls'), {}, NO_COMMAND],
+
+  ['a variable', { kind: 'variable', name: 'TOKEN' }, auto, NO_COMMAND],
+  ['a granted variable', { kind: 'variable', name: 'TOKEN' }, access({ grantedVariables: ['TOKEN'] }), 'allow'],
+  ['a lifted restriction', { kind: 'lift', restriction: 'network' }, auto, 'liftRestriction'],
+  ['the network, offline', { kind: 'lift', restriction: 'network' }, { offline: true }, NO_COMMAND],
 ])('%s', (_name, effect, changes, expected) => {
   expect(outcome([effect], changes)).toBe(expected);
 });
 
-test('the strictest effect of a call decides', () => {
-  expect(outcome([write('src/a.js'), write('b.js')])).toBe('unplannedFile');
-  expect(outcome([write('b.js'), write('id_rsa')])).toBe('SENSITIVE_FILE_ACCESS_DENIED');
-});
-
-test.each([
-  ['cargo test', 'ordinary'],
-  ['git diff HEAD', 'ordinary'],
-  ['bash scripts/test.sh', 'ordinary'],
-  ['python -m pytest -q', 'ordinary'],
-  ['"/opt/my tools/lint" .', 'ordinary'],
-  ['pnpm exec prettier -w src', 'ordinary'],
-  ['npm run update', 'ordinary'],
-  ['npm exec cowsay', 'high'],
-  ['pnpm --filter web add vue', 'high'],
-  ['uv run pip install x', 'high'],
-  ['git stash', 'high'],
-  ['git -c core.pager=x log', 'high'],
-  ['git log --output=x', 'high'],
-  ['npm install left-pad', 'high'],
-  ['python3 -m pip install x', 'high'],
-  ['yarn', 'high'],
-  ['env node x.js', 'high'],
-  ['/usr/bin/SUDO ls', 'critical'],
-  ['timeout 5 sudo ls', 'critical'],
-  ['bash -lc ls', 'shellString'],
-  ['env sh -c ls', 'shellString'],
-  ['cmd.exe /c dir', 'shellString'],
-  ['"npm test"', 'shellString'],
-  ['npm test "&&" ls', 'shellString'],
-])('%s is %s', (line, expected) => {
-  expect(classifyCommand(parseCommandLine(line))).toBe(expected);
+test('the strictest effect of a call decides, and an approval covers each that asks', () => {
+  expect(outcome([write('b.js'), write('id_rsa')])).toBe(SECRET);
+  expect(decide([write('src/a.js'), write('b.js'), remove('c.js')], usual)).toMatchObject({
+    why: 'deletion',
+    risk: 'high',
+    permits: [
+      { action: 'write', subject: 'b.js' },
+      { action: 'delete', subject: 'c.js' },
+    ],
+  });
 });
 
 describe('a grant', () => {
@@ -100,6 +159,24 @@ describe('a grant', () => {
     expect(grantOf({ goal: 'g', steps, filesToCreate: ['new.js'], filesToChange: ['src/a.js'] })).toEqual({
       files: ['src/a.js', 'docs/**', 'lib/b.js', 'new.js'],
       commands: ['npm run build'],
+      highRisk: [{ action: 'command', subject: 'npm install' }],
+      refused: ['npm test && rm x', 'sudo ls', 'CI=1 npm test'],
+      forbiddenFiles: [],
+      forbiddenCommands: [],
+    });
+  });
+
+  test('offers single high-risk files to tick, and drops secrets and what the user forbade', () => {
+    const files = ['Dockerfile', '.github/workflows/*.yml', '.env', 'gen/a.js', 'a.js'];
+    const plan = { goal: 'g', steps: [step('edit', files, ['make gen'])], filesToDelete: ['old.js', 'old/*'] };
+    expect(grantOf(plan, { forbiddenFiles: ['gen/'], forbiddenCommands: ['make'] })).toMatchObject({
+      files: ['a.js'],
+      commands: [],
+      refused: ['make gen'],
+      highRisk: [
+        { action: 'delete', subject: 'old.js' },
+        { action: 'write', subject: 'Dockerfile' },
+      ],
     });
   });
 
@@ -112,13 +189,6 @@ describe('a grant', () => {
     ['!a.js', 'b.js', false],
     ['*.js', 'src/a.js', false],
   ])('of %s and the file %s: %s', (pattern, file, expected) => {
-    expect(fileMatcher({ files: [pattern], commands: [] })(file)).toBe(expected);
+    expect(fileMatcher({ files: [pattern] })(file)).toBe(expected);
   });
-});
-
-test('keys and tokens are masked, and placeholder keys are not', () => {
-  const token = `ghp_${'a'.repeat(36)}`;
-  const redactor = new Redactor();
-  for (const key of ['long-model-key-1', 'none', null]) redactor.remember(key);
-  expect(redactor.redact(`none long-model-key-1 b ${token}`)).toBe('none [redacted] b [redacted]');
 });

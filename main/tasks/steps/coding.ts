@@ -1,5 +1,7 @@
 import type { Check } from '@shared/domain/project';
+import type { ErrorData } from '@shared/errors';
 import { readSettings } from '../../settings';
+import { admitCheck } from '../../tools/engine-checks';
 import { coderBriefing } from '../briefings';
 import { recordChanges } from '../changes';
 import { saveCheckpoint } from '../checkpoints';
@@ -47,31 +49,48 @@ async function sendBackForRepair(task: TaskChange, failures: CommandReport[]): P
   return canRepair;
 }
 
-async function runEachCheck(run: TaskRun, checks: Check[]): Promise<{ failures: CommandReport[]; isTrusted: boolean }> {
-  const failures: CommandReport[] = [];
+interface ChecksOutcome {
+  failures: CommandReport[];
+  refusals: ErrorData[];
+  /** The task now waits for the user. */
+  hasAsked?: true;
+}
+
+async function runEachCheck(run: TaskRun, checks: Check[]): Promise<ChecksOutcome> {
+  const outcome: ChecksOutcome = { failures: [], refusals: [] };
   for (const check of checks) {
-    // The user can lower the project's trust at any moment.
-    if ((await run.ledger.read(run.ref)).project.trust !== 'commands') return { failures, isTrusted: false };
+    // For each anew: the user can lower the project's trust at any moment.
+    const admission = await admitCheck(run, check);
+    if (admission === 'asked') return { ...outcome, hasAsked: true };
+    if (admission !== 'allowed') {
+      outcome.refusals.push(admission);
+      continue;
+    }
     const report = await runCommand(run, { ...check, callId: null });
     run.signal.throwIfAborted();
     // No edit installs a missing program.
-    if (!report.passed && report.error?.code !== 'PROCESS_START_FAILED') failures.push(report);
+    if (!report.passed && report.error?.code !== 'PROCESS_START_FAILED') outcome.failures.push(report);
   }
-  return { failures, isTrusted: true };
+  return outcome;
+}
+
+function tellOfRefusal(task: TaskChange, { code, message: cause }: ErrorData): void {
+  if (code !== 'PROJECT_NOT_TRUSTED') return task.emit({ type: 'notice', notice: 'checksRefused', message: cause });
+  const message = 'The checks were not run, because this project is not trusted to run commands.';
+  task.emit({ type: 'notice', notice: 'checksNotTrusted', message });
 }
 
 export async function runChecks(run: TaskRun, { row }: TaskRecord): Promise<void> {
   let outcome = await runEachCheck(run, row.options.checks);
   // A check that formats or generates has changed the files under the results. The second time it finds nothing to do.
   const filesChanged = (await run.ledger.row(run.ref)).patchVersion !== row.patchVersion;
-  if (filesChanged && outcome.failures.length === 0) outcome = await runEachCheck(run, row.options.checks);
-  const { failures, isTrusted } = outcome;
+  if (filesChanged && !outcome.hasAsked && outcome.failures.length === 0)
+    outcome = await runEachCheck(run, row.options.checks);
+  const { failures, refusals, hasAsked } = outcome;
+  if (hasAsked) return;
 
   await run.ledger.change(run.ref, async (task) => {
-    if (!isTrusted) {
-      const message = 'The checks were not run, because this project is not trusted to run commands.';
-      task.emit({ type: 'notice', notice: 'checksNotTrusted', message });
-    }
+    if (refusals[0]) tellOfRefusal(task, refusals[0]);
     const repairs = failures.length > 0 && (await sendBackForRepair(task, failures));
     if (!repairs) Object.assign(task.row.counters, renewedAllowance);
     task.moveTo(repairs || task.row.inbox.length > 0 ? 'executing' : 'reviewing');

@@ -143,6 +143,11 @@ export const task = {
       highRiskCommand:
         'This command can do lasting damage or reach beyond the project. It would run as you, without a sandbox.',
       deletion: 'Deleting a file always needs your approval.',
+      protectedFile: 'This file configures CI, releases or an environment, and so runs outside the sandbox.',
+      sensitiveFile: 'This file may hold secrets. The model would see its names, and not its values.',
+      outsideWorkspace: 'The command names a path outside the project.',
+      changedScript: 'The task has changed package scripts that this command can run.',
+      liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
     },
   },
   tools: {
@@ -231,6 +236,7 @@ export const task = {
     modelRetry: 'Asking the model again',
     workerRestarted: 'A worker was restarted',
     checksNotTrusted: 'The checks were skipped',
+    checksRefused: 'A check was not allowed to run',
     repairsExhausted: 'Repairs have stopped',
     reviewMissing: 'There is no review',
     noChanges: 'Nothing has changed',

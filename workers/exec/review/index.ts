@@ -6,6 +6,7 @@ import { describeConflict, previewRollback } from '../apply/previews';
 import { settleWrites } from '../in-place/own-writes';
 import { findHead, openRepository } from '../repository/repository';
 import { inTurn } from '../turns';
+import { changedScripts } from './package-scripts';
 import { mergeIntoWorktree, resetWorktree } from './worktree';
 
 async function countUncommitted(scope: ExecScope): Promise<number> {
@@ -30,6 +31,7 @@ export const reviewHandlers: Handlers<ExecReviewProtocol> = {
   recover: ({ scope }) => inTurn(scope, () => recover(scope)),
   previewRollback: ({ scope }) => withWholeJournal(scope, () => previewRollback(scope)),
   describeConflict,
+  changedScripts,
   countUncommitted: ({ scope }) => countUncommitted(scope),
   mergeIntoWorktree: ({ scope, ...request }) => inTurn(scope, () => mergeIntoWorktree(scope, request)),
   resetWorktree: ({ scope, tree }) => inTurn(scope, () => resetWorktree(scope, tree)).then(() => null),

@@ -1,0 +1,88 @@
+import type { CommandKind } from '@shared/domain/command-kinds';
+import { type Command, formatCommand } from '@shared/domain/command-line';
+import { pathPatterns, pathRules } from '@shared/domain/path-rules';
+import type { Permit } from '@shared/domain/permit';
+import type { Ability } from '@shared/domain/vocabulary';
+import { classifyCommand } from './commands/classify';
+import { findStarts } from './commands/matching';
+import type { Permissions, ResolvedEffect } from './facts';
+import { fileMatcher } from './grant';
+
+/** One effect in the terms that the gate's tables use, beside the permissions that it is judged by. */
+export interface Action extends Permissions, ReturnType<typeof pathRules> {
+  kind: ResolvedEffect['kind'];
+  ability: Ability;
+  /** The consent that would cover exactly this. */
+  permit: Permit;
+  /** The project's paths that it names. */
+  paths: string[];
+  namesOutsidePath: boolean;
+  commandKind?: CommandKind;
+  layers: Command[];
+  /** The plan, the task's checks or, for a command, a saved rule names it. */
+  isPlanned: boolean;
+}
+
+type Traits = Pick<Action, 'ability' | 'permit'> & Partial<Action>;
+
+/** With other kinds, one more argument can mean anything. */
+const takesMoreArguments: CommandKind[] = ['check', 'build', 'format'];
+
+function commandTraits(command: Extract<ResolvedEffect, { kind: 'command' }>, permissions: Permissions): Traits {
+  const { grant, checks, access } = permissions;
+  const { cwd, args, operands } = command;
+  const { kind, layers } = classifyCommand(command);
+  // The same words run other code in another folder.
+  const atTop = cwd === '.';
+  const checkLines = atTop ? checks.map(formatCommand) : [];
+  const ruleLines = access.rules.filter((rule) => rule.action === 'command' && (rule.cwd ?? '.') === cwd);
+  const known = [...checkLines, ...(atTop ? (grant?.commands ?? []) : []), ...ruleLines.map(({ subject }) => subject)];
+  const starts = findStarts(known, command).filter(
+    (start) =>
+      start.args.length === args.length || (takesMoreArguments.includes(kind) && classifyCommand(start).kind === kind),
+  );
+  const agreedArguments = Math.max(0, ...starts.map((start) => start.args.length));
+  const isCheck = starts.some((start) => checkLines.includes(formatCommand(start)));
+  const isExactCheck = checkLines.includes(formatCommand(command));
+  return {
+    ability: isCheck || kind === 'read' ? 'check' : 'command',
+    permit: { action: 'command', subject: formatCommand(command), ...(!atTop && { cwd }) },
+    paths: operands.flatMap(({ path }) => path ?? []),
+    namesOutsidePath: operands.some(({ path, index }) => path === null && index >= agreedArguments),
+    // The user chose the checks, and the engine runs them whatever their words are.
+    commandKind: isExactCheck ? 'check' : kind,
+    layers,
+    isPlanned: starts.length > 0,
+  };
+}
+
+function traitsOf(effect: ResolvedEffect, permissions: Permissions): Traits {
+  switch (effect.kind) {
+    case 'command':
+      return commandTraits(effect, permissions);
+    case 'check': {
+      const checks = permissions.checks.filter(({ kind }) => kind === effect.check);
+      const layers = checks.flatMap((check) => classifyCommand(check).layers);
+      return { ability: 'check', permit: { action: 'check', subject: effect.check }, layers, isPlanned: true };
+    }
+    case 'scripts':
+      return { ability: 'check', permit: { action: 'scripts', subject: effect.digest } };
+    case 'lift':
+      return { ability: 'command', permit: { action: 'lift', subject: effect.restriction } };
+    case 'variable':
+      return { ability: 'check', permit: { action: 'read', subject: effect.name } };
+    default:
+      return {
+        ability: effect.kind === 'read' ? 'read' : 'edit',
+        permit: { action: effect.kind, subject: effect.path },
+        paths: [effect.path],
+        isPlanned: permissions.grant !== null && fileMatcher(permissions.grant)(effect.path),
+      };
+  }
+}
+
+export function actionsOf(effects: ResolvedEffect[], permissions: Permissions): Action[] {
+  const common = { ...permissions, ...pathRules(pathPatterns(permissions.access, permissions.policy)) };
+  const usual = { paths: [], namesOutsidePath: false, layers: [], isPlanned: false };
+  return effects.map((effect) => ({ ...common, ...usual, kind: effect.kind, ...traitsOf(effect, permissions) }));
+}

@@ -1,0 +1,16 @@
+import { patternMatcher } from '@shared/domain/path-rules';
+
+/** CI, release and environment configuration: what is written there later runs outside the sandbox, often with secrets. */
+export const isProtectedFile = patternMatcher(
+  `**/.github/workflows **/.github/actions .gitlab-ci.yml .circleci .buildkite .ci .travis.yml .drone.yml .woodpecker*
+  Jenkinsfile* azure-pipelines*.yml bitbucket-pipelines.yml cloudbuild.yaml appveyor.yml
+  .releaserc* release.config.* .release-it.* release-please-config.json .goreleaser.* electron-builder.*
+  vercel.json netlify.toml fly.toml wrangler.toml serverless.yml Procfile *.tf *.tfvars
+  Dockerfile Dockerfile.* *.dockerfile Containerfile docker-compose*.yml docker-compose*.yaml compose.yml compose.yaml
+  .devcontainer .env* .yarnrc* .pnpmfile.cjs **/.cargo/config* .mvn .gitmodules
+  .husky .githooks .pre-commit-config.yaml lefthook.yml **/.vscode/tasks.json **/.vscode/settings.json
+  **/.vscode/mcp.json .mcp.json .worktreeinclude .forgepilot`.split(/\s+/),
+);
+
+/** Of the sensitive files, those that no approval opens. */
+export const isPrivateKey = patternMatcher(['*.pem', '*.key', 'id_rsa', 'id_ed25519', '.ssh']);

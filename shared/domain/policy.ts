@@ -1,0 +1,27 @@
+import Type, { type Static } from 'typebox';
+import { nullable, oneOf, Strings } from './schema';
+import { abilities, type UserRole } from './vocabulary';
+
+/** `maxCostUsd` is for one task; null is no cap. */
+export const RolePolicy = Type.Object({ allow: Type.Array(oneOf(abilities)), maxCostUsd: nullable(Type.Number()) });
+export type RolePolicy = Static<typeof RolePolicy>;
+
+/** All layers taken together. */
+export const Policy = Type.Object({
+  roles: Type.Object({ viewer: RolePolicy, developer: RolePolicy, operator: RolePolicy, admin: RolePolicy }),
+  /** Starts of command lines, such as "git push" or "docker". */
+  denyShell: Strings,
+  /** Patterns, as in `path-rules.ts`. */
+  denyPaths: Strings,
+  tenantDailyBudgetUsd: nullable(Type.Number()),
+});
+export type Policy = Static<typeof Policy>;
+
+const builtInRoles: Record<UserRole, RolePolicy> = {
+  viewer: { allow: ['read'], maxCostUsd: 0.1 },
+  developer: { allow: ['read', 'edit', 'check'], maxCostUsd: 1 },
+  operator: { allow: [...abilities], maxCostUsd: 5 },
+  admin: { allow: [...abilities], maxCostUsd: null },
+};
+
+export const builtInPolicy: Policy = { roles: builtInRoles, denyShell: [], denyPaths: [], tenantDailyBudgetUsd: null };

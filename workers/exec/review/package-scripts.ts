@@ -1,0 +1,30 @@
+import type { ChangedScript } from '@shared/domain/task';
+import type { Git } from '@shared/node/git';
+import type { ExecScope, TreePair } from '@shared/workers/exec';
+import { parse } from 'jsonc-parser';
+import { openRepository } from '../repository/repository';
+import { findInTree, readBlob } from '../repository/trees';
+
+async function scriptsOf(git: Git, tree: string, file: string): Promise<Map<string, string>> {
+  const item = await findInTree(git, tree, file);
+  if (!item) return new Map();
+  const text = new TextDecoder().decode(await readBlob(git, item.id));
+  // A link's scripts are in a file of another name, whose changes nobody would be asked about.
+  if (item.mode === '120000') return new Map([['(link)', text]]);
+  const { scripts } = (parse(text) ?? {}) as { scripts?: object };
+  return new Map(Object.entries(scripts ?? {}).map(([name, line]) => [name, String(line)]));
+}
+
+export async function changedScripts(
+  request: TreePair & { scope: ExecScope; paths: string[] },
+): Promise<ChangedScript[]> {
+  const { git, prefix } = await openRepository(request.scope);
+  const changed: ChangedScript[] = [];
+  for (const path of request.paths) {
+    const base = await scriptsOf(git, request.baseTree, prefix + path);
+    for (const [name, after] of await scriptsOf(git, request.tree, prefix + path)) {
+      if (base.get(name) !== after) changed.push({ path, name, before: base.get(name) ?? null, after });
+    }
+  }
+  return changed;
+}
