@@ -1,5 +1,6 @@
+import type { Caller } from '@shared/domain/caller';
 import { defaultSettings, type Settings } from '@shared/domain/settings';
-import type { Tables } from './store/store';
+import type { Store, Tables } from './store/store';
 
 export async function readSettings({ settings }: Tables): Promise<Settings> {
   const saved = await settings.find();
@@ -13,4 +14,8 @@ export async function updateSettings(tables: Tables, changes: Partial<Settings>)
     await tables.settings.insert({ name, value });
   }
   return readSettings(tables);
+}
+
+export async function isOffline(store: Store, { offline, identity }: Caller): Promise<boolean> {
+  return offline || (await store.transact(identity.tenant, readSettings)).offline === 'on';
 }

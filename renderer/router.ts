@@ -1,5 +1,8 @@
 import { parseSignIn } from '@shared/api/web-address';
 import { createRouter, createWebHashHistory, type Router } from 'vue-router';
+import AccessPage from './features/access/AccessPage.vue';
+import ApprovalsPage from './features/approvals/ApprovalsPage.vue';
+import AuditPage from './features/audit/AuditPage.vue';
 import { useConnection } from './features/connection/store';
 import HomePage from './features/home/HomePage.vue';
 import ModelsPage from './features/models/ModelsPage.vue';
@@ -12,6 +15,9 @@ export function createAppRouter(): Router {
     history: createWebHashHistory(),
     routes: [
       { path: '/', component: HomePage },
+      { path: '/approvals', component: ApprovalsPage },
+      { path: '/audit', component: AuditPage },
+      { path: '/access/:projectId', component: AccessPage, props: true },
       { path: '/models', component: ModelsPage },
       { path: '/settings', component: SettingsPage },
       { path: '/projects/:projectId', component: ProjectPage, props: true },

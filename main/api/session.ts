@@ -4,19 +4,27 @@ import { Caller } from '@shared/domain/caller';
 import { ForgeError } from '@shared/errors';
 import type { Channel } from '@shared/rpc/channel';
 import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
+import { auditRequest } from '../audit/requests';
 import type { WebServer, WebServerOptions } from '../host';
 import type { TaskWatcher } from '../tasks/ledger';
 import { presentTask } from '../tasks/present';
 import { findProblems } from '../validation';
+import { requireAbility } from './abilities';
+import { accessHandlers } from './access';
+import { auditHandlers } from './audit';
 import { branchHandlers } from './branches';
 import type { ApiServices } from './context';
 import { landingHandlers } from './landing';
 import { modelHandlers } from './models';
+import { plansHandlers } from './plans';
+import { policyHandlers } from './policy';
 import { projectHandlers } from './projects';
 import { recoveryHandlers } from './recovery';
 import { reviewHandlers } from './review';
+import { sandboxHandlers } from './sandbox';
 import { settingsHandlers } from './settings';
 import { taskHandlers } from './tasks';
+import { trustHandlers } from './trust';
 import { worktreeHandlers } from './worktrees';
 
 /** What a session needs of the broker itself. */
@@ -94,7 +102,7 @@ export class Session {
     services.ledger.watchers.add(watcher);
     void peer.closed.then(() => services.ledger.watchers.delete(watcher));
 
-    this.dispatchInSession = dispatchTo<SessionProtocol>({
+    const dispatch = dispatchTo<SessionProtocol>({
       ...projectHandlers(services, caller),
       ...taskHandlers(services, caller),
       ...reviewHandlers(services, caller),
@@ -104,6 +112,12 @@ export class Session {
       ...recoveryHandlers(services, caller),
       ...modelHandlers(services, caller),
       ...settingsHandlers(services, caller),
+      ...accessHandlers(services, caller),
+      ...auditHandlers(services, caller),
+      ...plansHandlers(services, caller),
+      ...policyHandlers(services, caller),
+      ...sandboxHandlers(services, caller),
+      ...trustHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {
         this.subscriptions.add(
@@ -119,6 +133,11 @@ export class Session {
         return { origin: server.origin };
       },
     });
+    this.dispatchInSession = (method, params) =>
+      auditRequest(services, caller, { method: method as keyof BrokerProtocol, params }, async () => {
+        await requireAbility(services, caller, method as keyof BrokerProtocol, params);
+        return () => dispatch(method, params);
+      });
     return null;
   }
 

@@ -1,13 +1,19 @@
 import type { Static } from 'typebox';
 import type { MessageDelta, TaskEvent } from '../domain/events';
 import type { Task } from '../domain/task';
+import { accessApi } from './access';
+import { auditApi } from './audit';
 import { branchesApi } from './branches';
 import { landingApi } from './landing';
 import { modelsApi } from './models';
+import { plansApi } from './plans';
+import { policyApi } from './policy';
 import { projectsApi } from './projects';
 import { reviewApi } from './review';
+import { sandboxApi } from './sandbox';
 import { systemApi } from './system';
 import { tasksApi } from './tasks';
+import { trustApi } from './trust';
 import { worktreesApi } from './worktrees';
 
 /** Everything that a client can ask of the broker. Clients import the types alone. */
@@ -20,6 +26,12 @@ export const api = {
   ...landingApi,
   ...worktreesApi,
   ...modelsApi,
+  ...accessApi,
+  ...auditApi,
+  ...plansApi,
+  ...policyApi,
+  ...sandboxApi,
+  ...trustApi,
 };
 
 type Api = typeof api;

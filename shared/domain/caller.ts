@@ -22,6 +22,8 @@ export const Caller = exactly({
   }),
   ollamaHost: Type.Optional(Type.String()),
   offline: Type.Boolean(),
+  /** `FORGEPILOT_POLICY`, as it was set. */
+  policy: Type.Optional(Type.String({ maxLength: 100_000 })),
   /** The proxy variables, for requests to a model. */
   proxy: exactly({
     http: Type.Optional(Type.String()),

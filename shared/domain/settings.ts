@@ -8,11 +8,15 @@ export const Settings = exactly({
   maxRounds: Type.Integer({ minimum: 1, maximum: 10_000 }),
   /** Times that failed checks go back to the model. */
   maxRepairs: Type.Integer({ minimum: 0, maximum: 20 }),
+  maxReadKb: Type.Integer({ minimum: 1, maximum: 4096 }),
+  maxResultKb: Type.Integer({ minimum: 1, maximum: 4096 }),
   maxRunningTasks: Type.Integer({ minimum: 1, maximum: 32 }),
   /** For a check, and the most that the model may ask for a command. */
   commandTimeoutSeconds: Type.Integer({ minimum: 1, maximum: 86_400 }),
   /** Above this much for all worktrees, free ones are removed. With 0, none is kept or prepared. */
   worktreeCapMb: Type.Integer({ minimum: 0, maximum: 100_000_000 }),
+  /** `FORGEPILOT_OFFLINE=1` turns it on whatever this says. */
+  offline: oneOf(['off', 'on']),
   /** Another `rg` than the bundled one; empty for the bundled one. */
   ripgrepPath: Type.String({ maxLength: 4096 }),
 });
@@ -23,8 +27,11 @@ export const defaultSettings: Settings = {
   language: 'system',
   maxRounds: 100,
   maxRepairs: 3,
+  maxReadKb: 512,
+  maxResultKb: 1024,
   maxRunningTasks: 5,
   commandTimeoutSeconds: 600,
   worktreeCapMb: 20_000,
+  offline: 'off',
   ripgrepPath: '',
 };

@@ -41,6 +41,7 @@ export function callerFromEnvironment(env: NodeJS.ProcessEnv = process.env): Cal
     },
     ollamaHost: read('OLLAMA_HOST'),
     offline: offline === '1' || offline === 'true',
+    policy: read('FORGEPILOT_POLICY'),
     proxy: { http: proxy('HTTP_PROXY'), https: proxy('HTTPS_PROXY'), none: proxy('NO_PROXY') },
     commandEnv: commandEnvironment(env),
   };

@@ -1,6 +1,7 @@
 import type { Change, FileSides } from '../domain/changes';
 import type { Command } from '../domain/command-line';
 import type { TaskBase } from '../domain/vocabulary';
+import type { PathPatterns } from '../domain/path-rules';
 import type { ErrorData } from '../errors';
 import type { ToolsOf } from '../tools';
 
@@ -38,6 +39,8 @@ export interface ExecScope {
   };
   /** The variables for git and for commands. The worker's own never reach them. */
   env: Record<string, string>;
+  /** Set for whatever a model will be shown. */
+  shown?: { paths: PathPatterns; maxReadBytes: number };
 }
 
 export interface TreePair {

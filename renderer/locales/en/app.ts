@@ -72,31 +72,6 @@ export const app = {
     noneFound: 'None found',
     problems: 'Some manifests could not be read, so checks may be missing',
   },
-  trust: {
-    title: 'How far do you trust {name}?',
-    description: 'Choose what tasks may do in this folder. You can change it at any time.',
-    neededToEdit: 'This task edits files, and the project is read-only. Allow more to go on; what you typed is kept.',
-    level: 'Trust level',
-    current: 'Trust: {level}',
-    change: 'Change trust',
-    levels: {
-      'read-only': {
-        label: 'Read-only',
-        hint: 'Analyse, plan and review. Nothing is changed and nothing is run.',
-        confirm: 'Keep read-only',
-      },
-      write: {
-        label: 'Edit files',
-        hint: 'Also edit in a separate worktree, and apply when you say so. No commands or checks run.',
-        confirm: 'Allow edits',
-      },
-      commands: {
-        label: 'Edit and run commands',
-        hint: 'Also run checks and approved commands. They run as you, without a sandbox, so choose this only for code you trust.',
-        confirm: 'Allow edits and commands',
-      },
-    },
-  },
   providers: {
     ollama: { label: 'Ollama', hint: 'Models on this computer' },
     openai: { label: 'OpenAI-compatible server', hint: 'Local or hosted, by URL and key' },
@@ -144,35 +119,6 @@ export const app = {
     removeTitle: 'Remove {name}?',
     removeEffect: 'The profile and its stored key are deleted. Your tasks stay.',
     keySources: { none: 'no key', keychain: 'key in the keychain', environment: 'key from FORGEPILOT_API_KEY' },
-  },
-  settings: {
-    description: 'Changes are saved as you make them, and apply to every project.',
-    saved: 'Saved',
-    appearance: 'Appearance',
-    limits: 'Limits',
-    search: 'Search',
-    bundled: 'Bundled',
-    themes: { system: 'System', light: 'Light', dark: 'Dark' },
-    theme: { label: 'Theme', hint: 'Light, dark, or as your system has it.' },
-    language: { label: 'Language', hint: 'The language of this window.' },
-    maxRounds: {
-      label: 'Rounds of tool calls',
-      hint: 'A task pauses when its planner, coder or reviewer needs more. Resuming allows as many again.',
-    },
-    maxRepairs: { label: 'Repair attempts', hint: 'How often failed checks go back to the model.' },
-    maxRunningTasks: { label: 'Tasks at once', hint: 'Further tasks wait in a queue.' },
-    commandTimeoutSeconds: {
-      label: 'Command timeout, in seconds',
-      hint: 'A check or command that runs longer is ended.',
-    },
-    worktreeCapMb: {
-      label: 'Disk space for worktrees, in MB',
-      hint: 'Above it, free ones are removed, the oldest first. Unapplied work never is. 0 keeps none.',
-    },
-    ripgrepPath: {
-      label: 'Path to ripgrep',
-      hint: 'Another rg for searching code. Leave it empty for the bundled one.',
-    },
   },
   errors: {
     PROJECT_NOT_FOUND: 'Folder not found',

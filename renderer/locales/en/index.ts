@@ -1,10 +1,31 @@
+import { access } from './access';
 import { app } from './app';
+import { approvals } from './approvals';
+import { audit } from './audit';
 import { branches } from './branches';
 import { history } from './history';
 import { hunks } from './hunks';
 import { landing } from './landing';
+import { limits } from './limits';
 import { recovery } from './recovery';
+import { sandbox } from './sandbox';
 import { storage } from './storage';
 import { task } from './task';
+import { trust } from './trust';
 
-export const messages = { ...app, ...task, ...hunks, ...history, ...storage, ...recovery, ...branches, ...landing };
+export const messages = {
+  ...app,
+  ...task,
+  ...hunks,
+  ...history,
+  ...storage,
+  ...recovery,
+  ...branches,
+  ...landing,
+  ...approvals,
+  ...audit,
+  ...limits,
+  ...sandbox,
+  ...trust,
+  ...access,
+};

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addPolicyCommands(_program: Command): void {
+  // SKELETON
+}

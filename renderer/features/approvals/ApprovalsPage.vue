@@ -1,0 +1,7 @@
+<script setup lang="ts">
+// SKELETON
+</script>
+
+<template>
+  <div />
+</template>
