@@ -43,7 +43,8 @@ export const EventBody = Type.Union([
   event('assistant-message', { role, text: Type.String() }),
   event('questions-required', { callId, questions: Type.Array(Question) }),
   event('questions-answered', { callId, answers: Strings }),
-  event('plan-required', { plan: PlanVersion }),
+  /** `edited` marks a version that the user made. */
+  event('plan-required', { plan: PlanVersion, edited: Type.Optional(Type.Boolean()) }),
   event('plan-approved', { planVersion: Type.Integer(), inAdvance: Type.Boolean() }),
   event('plan-rejected', { planVersion: Type.Integer(), feedback: Type.String() }),
   event('worktree-ready', { worktree: Type.String(), branch: Type.String() }),

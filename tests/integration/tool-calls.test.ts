@@ -19,7 +19,7 @@ test('each bad call goes back to the model with its code and cause, and the task
     [calls('read_file', { path: '../gitconfig' }), /^PATH_OUTSIDE_WORKSPACE/],
     [calls('create_file', { path: 'out/planted', content: '' }), /^SYMLINK_ESCAPE_DETECTED/],
     [calls('create_file', { path: '.git/hooks/pre-commit', content: '' }), /^PATH_OUTSIDE_WORKSPACE/],
-    [calls('read_file', { path: 'AGENTS.md' }), /^SENSITIVE_FILE_ACCESS_DENIED/],
+    [calls('edit_file', { path: 'AGENTS.md', oldText: 'PASS', newText: '' }), /^SENSITIVE_FILE_ACCESS_DENIED/],
     [calls('run_command', { program: 'sh', args: ['-c', 'ls'] }), /^COMMAND_NOT_ALLOWED: .*without a shell/],
     [calls('run_command', { program: 'npm', args: ['test'], cwd: '..' }), /^PATH_OUTSIDE_WORKSPACE/],
     [calls('run_check', { kind: 'lint' }), /^INVALID_INPUT: .*kinds of check: test/],
