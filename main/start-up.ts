@@ -41,7 +41,7 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
     log,
     store,
     audit: new AuditLog(),
-    policies: new Policies(),
+    policies: new Policies(dataFolder),
     supervisor: new Supervisor((entry) => host.forkWorker(entry), register, log),
     ledger: new Ledger(store, log),
     userFileWrites: pLimit(1),

@@ -14,8 +14,26 @@ function describe({ instancePath, keyword, params, message }: ErrorObject): stri
   return `${field || 'the value'} ${message}`;
 }
 
-/** What is wrong with a value, in words; null if it fits. Ajv compiles each schema once, on first use. */
-export function findProblems(schema: object, value: unknown): string | null {
+function locate({ instancePath, params }: ErrorObject): (string | number)[] {
+  const steps = instancePath
+    .split('/')
+    .slice(1)
+    .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  return 'additionalProperty' in params ? [...steps, String(params.additionalProperty)] : steps;
+}
+
+/** What is wrong with a value, and where. Ajv compiles each schema once, on first use. */
+export function listProblems(schema: object, value: unknown): { at: (string | number)[]; text: string }[] {
   const validate = ajv.compile(schema);
-  return validate(value) ? null : (validate.errors ?? []).slice(0, MAX_PROBLEMS_SHOWN).map(describe).join('; ');
+  const errors = validate(value) ? [] : (validate.errors ?? []);
+  return errors.slice(0, MAX_PROBLEMS_SHOWN).map((error) => ({ at: locate(error), text: describe(error) }));
+}
+
+/** The same in one sentence; null if the value fits. */
+export function findProblems(schema: object, value: unknown): string | null {
+  return (
+    listProblems(schema, value)
+      .map(({ text }) => text)
+      .join('; ') || null
+  );
 }

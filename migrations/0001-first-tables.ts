@@ -31,6 +31,7 @@ const statements = [
     keySource TEXT NOT NULL,
     keychainAccount TEXT,
     contextWindow INTEGER,
+    prices TEXT,
     isDefault BOOLEAN NOT NULL,
     createdAt TEXT NOT NULL,
     PRIMARY KEY (tenant, name)
@@ -157,6 +158,12 @@ const statements = [
     startedAt TEXT NOT NULL,
     durationMs INTEGER,
     PRIMARY KEY (taskId, number)
+  )`,
+  `CREATE TABLE spending (
+    tenant TEXT NOT NULL,
+    day TEXT NOT NULL,
+    costUsd REAL NOT NULL,
+    PRIMARY KEY (tenant, day)
   )`,
   `CREATE TABLE landings (
     id TEXT PRIMARY KEY NOT NULL,

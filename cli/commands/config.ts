@@ -25,7 +25,7 @@ async function get(invocation: Invocation, name: string): Promise<void> {
 async function set(invocation: Invocation, name: string, text: string): Promise<void> {
   const isNumeric = typeof (await readSetting(invocation, name)) === 'number';
   // Anything else goes as it was typed, and the broker says what is wrong with it.
-  const value = isNumeric && /^-?\d+$/.test(text) ? Number(text) : text;
+  const value = isNumeric && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
   await (await invocation.broker()).call('settings.update', { changes: { [name]: value } });
   invocation.report({ name, value }, () => `${name} is now ${JSON.stringify(value)}.`);
 }

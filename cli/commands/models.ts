@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ModelDraft, ModelOverview } from '@shared/api/models';
-import type { ConnectionTest } from '@shared/domain/model';
+import type { ConnectionTest, Prices } from '@shared/domain/model';
 import { type Provider, providers } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import { resolveOptions } from '../drive/ask';
@@ -19,12 +19,19 @@ interface AddOptions {
   url?: string;
   name?: string;
   contextWindow?: number;
+  prices?: Prices;
   keyStdin?: boolean;
   keyFromEnv?: boolean;
   test: boolean;
 }
 
-type Server = Omit<ModelDraft, 'model' | 'contextWindow'>;
+type Server = Omit<ModelDraft, 'model' | 'contextWindow' | 'prices'>;
+
+function parsePrices(given: string): Prices {
+  const [, input, output] = /^(\d*\.?\d+)\/(\d*\.?\d+)$/.exec(given) ?? [];
+  if (output === undefined) throw new InvalidArgumentError('Give two numbers, such as 0.25/2.');
+  return { input: Number(input), output: Number(output) };
+}
 
 function describeOverview({ profiles, active, defaultProfile }: ModelOverview): string {
   const rows = profiles.map(({ name, provider, model, baseUrl, keySource }) =>
@@ -92,7 +99,7 @@ async function add(invocation: Invocation, named: string | undefined, options: A
   const address = await chooseServer(invocation, options);
   const server = { ...address, ...(await chooseKey(invocation, address, options)) };
   const model = named ?? (await chooseModel(invocation, server));
-  const draft = { ...server, model, contextWindow: options.contextWindow };
+  const draft = { ...server, model, contextWindow: options.contextWindow, prices: options.prices };
   const broker = await invocation.broker();
   if (options.test && invocation.interactive) print(dim('Sending a test request…'));
   const test = options.test ? await broker.call('models.test', { draft }) : null;
@@ -126,6 +133,7 @@ export function addModelCommands(program: Command): void {
     .option('--url <url>', "the server; for openai it ends in /v1 (default: Ollama's address)")
     .option('--name <name>', "what to save it as (default: the model's name)")
     .option('--context-window <tokens>', 'in place of what the server reports', wholeNumber())
+    .option('--prices <input/output>', 'dollars for a million tokens, such as 3/15; cost limits need them', parsePrices)
     .addOption(new Option('--key-stdin', 'read the key from standard input, for the keychain').conflicts('keyFromEnv'))
     .option('--key-from-env', 'take the key from FORGEPILOT_API_KEY each time, and store none')
     .option('--no-test', 'save it without a test request')

@@ -3,7 +3,8 @@ import type { TaskEvent } from '@shared/domain/events';
 import { count, duration, oneLine } from '../terminal/text';
 import { checkpointReasons } from './checkpoints';
 import { shortId } from './next-steps';
-import { describeLimit, describeStatus } from './task';
+import { describeLimit } from './limit';
+import { describeStatus } from './task';
 
 /** About a terminal's line. `--json` has the whole text. */
 const MAX_TEXT_LENGTH = 120;

@@ -1,9 +1,10 @@
 import type { Question } from '@shared/domain/plan';
-import type { LimitReached, Task, ToolRequest } from '@shared/domain/task';
+import type { Task, ToolRequest } from '@shared/domain/task';
 import { isRunning, type TaskStatus } from '@shared/domain/task-status';
 import { bold, count, cyan, dim, green, indent, lines, oneLine, paragraphs, red, yellow } from '../terminal/text';
 import { describeChanges, describeChecks, describeReview } from './changes';
 import { describeError } from './error';
+import { describeLimit } from './limit';
 import { describeNextSteps, shortId } from './next-steps';
 import { describePlan, NO_SANDBOX_WARNING } from './plan';
 
@@ -62,14 +63,6 @@ function describeToolRequest({ tool, subject, args, risk, why }: ToolRequest): s
     indent(yellow(`${reasonsToAsk[why]} Risk: ${risk}.`)),
     'program' in args && indent(yellow(NO_SANDBOX_WARNING)),
   );
-}
-
-export function describeLimit({ limit, value }: LimitReached): string {
-  return {
-    rounds: `The task has used its ${count(value, 'round')} of tool calls.`,
-    repeatedCalls: `The model made the same call ${count(value, 'time')} in a row.`,
-    invalidReplies: `The model gave ${value} unusable replies in a row.`,
-  }[limit];
 }
 
 export function describeResult(task: Task, { inDetail = false } = {}): string {

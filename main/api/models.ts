@@ -4,15 +4,13 @@ import { hasCode } from '@shared/errors';
 import type { ServedModel } from '@shared/workers/agent';
 import { activeModel, modelOf, profileModel, serverOf } from '../models/connection';
 import { describeModels, getProfile, removeProfile, saveProfile, useProfile } from '../models/profiles';
-import { refuseViewer } from '../tasks/allowed-actions';
 import type { HandlerFactory } from './context';
 
 export const modelHandlers: HandlerFactory<'models'> = ({ store, supervisor }, caller) => {
-  const { tenant, role } = caller.identity;
+  const { tenant } = caller.identity;
   const agent = supervisor.agent(null);
 
   async function changeProfiles(change: () => Promise<void>): Promise<ModelOverview> {
-    refuseViewer(role, 'change the saved models');
     await change();
     return describeModels(store, caller);
   }
@@ -33,14 +31,8 @@ export const modelHandlers: HandlerFactory<'models'> = ({ store, supervisor }, c
       });
       return { baseUrl: server.baseUrl, models };
     },
-    'models.offered': (server) => {
-      refuseViewer(role, 'set up a model');
-      return agent.call('listModels', serverOf(server, caller));
-    },
-    'models.test': async ({ draft, name }) => {
-      if (draft) refuseViewer(role, 'set up a model');
-      return agent.call('testModel', await modelToTest(draft, name));
-    },
+    'models.offered': (server) => agent.call('listModels', serverOf(server, caller)),
+    'models.test': async ({ draft, name }) => agent.call('testModel', await modelToTest(draft, name)),
     'models.save': ({ draft, name }) => changeProfiles(() => saveProfile(store, caller, draft, name)),
     'models.use': ({ name }) => changeProfiles(() => store.transact(tenant, (tables) => useProfile(tables, name))),
     'models.remove': ({ name }) => changeProfiles(() => removeProfile(store, tenant, name)),

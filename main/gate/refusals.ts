@@ -1,6 +1,6 @@
 import { needsNetwork, riskOfKind } from '@shared/domain/command-kinds';
 import { patternMatcher } from '@shared/domain/path-rules';
-import type { Ability } from '@shared/domain/vocabulary';
+import { describeInability } from '@shared/domain/policy';
 import type { ErrorCode } from '@shared/errors';
 import type { Action } from './action';
 import { MAX_COMMAND_LENGTH } from './commands/classify';
@@ -11,14 +11,6 @@ import { isPrivateKey } from './protected-files';
 type Row = [code: ErrorCode, cause: (action: Action) => string | false | undefined, detail?: string];
 
 const GO_ON = 'Do not look for another way to do it. Go on without it, and say what you could not do.';
-
-const abilityWords: Record<Ability, string> = {
-  read: 'read files',
-  edit: 'edit files',
-  check: 'run checks',
-  command: 'run commands other than the checks',
-  configure: 'change settings',
-};
 
 const changes = ({ ability }: Action): boolean => ability === 'edit';
 const runs = ({ ability }: Action): boolean => ability === 'check' || ability === 'command';
@@ -41,7 +33,7 @@ const rows: Row[] = [
   [
     'TOOL_NOT_ALLOWED',
     ({ policy, userRole, ability }) =>
-      !policy.roles[userRole].allow.includes(ability) && `The role ${userRole} may not ${abilityWords[ability]}.`,
+      !policy.roles[userRole].allow.includes(ability) && describeInability(userRole, ability),
   ],
   [
     'SENSITIVE_FILE_ACCESS_DENIED',

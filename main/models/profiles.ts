@@ -67,6 +67,7 @@ export async function saveProfile(store: Store, caller: Caller, draft: ModelDraf
       baseUrl,
       model,
       contextWindow,
+      prices: draft.prices ?? null,
       ...key,
       isDefault: false,
       createdAt,

@@ -1,9 +1,45 @@
+import { readFile, stat } from 'node:fs/promises';
+import path from 'node:path';
+import type { PolicyOverview } from '@shared/api/policy';
 import type { Caller } from '@shared/domain/caller';
 import { builtInPolicy, type Policy } from '@shared/domain/policy';
+import { hasCode } from '@shared/errors';
+import { brokenPolicy, parseFragment, tighten } from './fragment';
 
+/** It is parsed for every decision. */
+const MAX_POLICY_BYTES = 100_000;
+
+async function readLayer(file: string): Promise<string | undefined> {
+  try {
+    if ((await stat(file)).size > MAX_POLICY_BYTES) throw new Error(`it is larger than ${MAX_POLICY_BYTES} bytes`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw brokenPolicy(file, (error as Error).message);
+  }
+}
+
+/** Reads the layers afresh each time, so that a change holds from a running task's next call. */
 export class Policies {
+  constructor(private readonly dataFolder: string) {}
+
   /** Rejects if a layer is broken. */
-  resolve(_caller: Caller): Promise<Policy> {
-    return Promise.resolve(builtInPolicy); // SKELETON
+  async resolve(caller: Caller): Promise<Policy> {
+    return (await this.describe(caller)).policy;
+  }
+
+  async describe({ identity, policy: variable }: Caller): Promise<Pick<PolicyOverview, 'policy' | 'layers'>> {
+    const common = path.join(this.dataFolder, 'policy.json');
+    const own = path.join(this.dataFolder, 'tenants', identity.tenant, 'policy.json');
+    const layers = [
+      { name: 'dataFolder', source: common, text: await readLayer(common) },
+      { name: 'tenant', source: own, text: await readLayer(own) },
+      { name: 'environment', source: 'FORGEPILOT_POLICY', text: variable },
+    ] as const;
+    const fragments = layers.flatMap(({ source, text }) => (text === undefined ? [] : parseFragment(source, text)));
+    return {
+      policy: fragments.reduce<Policy>(tighten, builtInPolicy),
+      layers: layers.map(({ name, source, text }) => ({ name, source, present: text !== undefined })),
+    };
   }
 }

@@ -36,6 +36,7 @@ export const entities = {
     keySource: text,
     keychainAccount: optional(text),
     contextWindow: optional(integer),
+    prices: optional(json),
     isDefault: boolean,
     createdAt: text,
   }),
@@ -144,6 +145,7 @@ export const entities = {
     startedAt: text,
     durationMs: optional(integer),
   }),
+  spending: entity<Rows.SpendingRow>('spending', { tenant: key(text), day: key(text), costUsd: { type: 'real' } }),
   landings: entity<Rows.LandingRow>('landings', {
     id: key(text),
     projectId: text,

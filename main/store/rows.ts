@@ -4,7 +4,8 @@ import type { TaskCommit } from '@shared/domain/commit';
 import type { Message } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { Landing } from '@shared/domain/landing';
-import type { ModelProfile } from '@shared/domain/model';
+import type { Limit } from '@shared/domain/limits';
+import type { ModelProfile, Prices } from '@shared/domain/model';
 import type { Permit } from '@shared/domain/permit';
 import type { PlanVersion } from '@shared/domain/plan';
 import type { Check, Project } from '@shared/domain/project';
@@ -29,6 +30,12 @@ export interface ModelProfileRow extends ModelProfile {
   isDefault: boolean;
 }
 
+/** What a tenant's tasks cost on one day, in UTC. */
+export interface SpendingRow {
+  day: string;
+  costUsd: number;
+}
+
 export interface TaskOptions {
   approval: ApprovalMode;
   base: TaskBase;
@@ -50,6 +57,8 @@ export interface TaskCounters {
   lastCall: string;
   repeatedCalls: number;
   questions: Partial<Record<AgentRole, number>>;
+  /** How much of a limit had been used when the user let the task go on past it. */
+  waived: Partial<Record<Limit, number>>;
 }
 
 export interface TaskRow {
@@ -67,7 +76,7 @@ export interface TaskRow {
   resumeAt: WorkingStatus;
   waitingFor: WaitingFor | null;
   /** `environmentServer` is the address of a model that came from the caller's variables, and has not failed. */
-  model: Task['model'] & { environmentServer: string | null };
+  model: Task['model'] & { environmentServer: string | null; prices?: Prices | null };
   worktree: Worktree | null;
   /** The newest plan and patch; 0 before the first. */
   planVersion: number;

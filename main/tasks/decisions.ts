@@ -9,7 +9,7 @@ import { reject } from './approvals';
 import { describeAnswers } from './briefings';
 import { saveCheckpoint } from './checkpoints';
 import { choiceKey } from './choice';
-import { renewedAllowance } from './limits';
+import { renewAllowance } from './limits';
 import { findChange, loadRecord, type TaskRecord } from './record';
 import type { TaskChange } from './task-change';
 import { requireCommands, requireWritable } from './user-files';
@@ -30,8 +30,8 @@ export async function answer(task: TaskChange, given: string[]): Promise<void> {
   task.moveTo(task.row.resumeAt);
 }
 
-export function resume(task: TaskChange): void {
-  Object.assign(task.row.counters, renewedAllowance);
+export async function resume(task: TaskChange): Promise<void> {
+  await renewAllowance(task);
   task.moveTo(task.row.resumeAt);
 }
 
@@ -70,7 +70,8 @@ export async function send(task: TaskChange, given: string, place?: Place): Prom
 
   task.emit({ type: 'user-message', text, ...(about && { about: about.label }) });
   row.inbox.push(message);
-  Object.assign(row.counters, renewedAllowance, { repairs: 0 });
+  await renewAllowance(task);
+  row.counters.repairs = 0;
   if (isRunning(row.status)) return;
   if (row.trial?.running) row.trial = null;
   task.moveTo(row.worktree && !row.carry ? 'executing' : row.resumeAt);
@@ -91,6 +92,7 @@ export async function startUpdate(task: TaskChange): Promise<void> {
   row.carry = { patchVersion: row.patchVersion, worktreeClosed: false };
   // The coder may have been stopped in the middle of its turn.
   if (row.status !== 'awaitingPatchApproval') row.inbox.push('Finish whatever is left of the plan.');
-  Object.assign(row.counters, renewedAllowance, { repairs: 0 });
+  await renewAllowance(task);
+  row.counters.repairs = 0;
   task.moveTo('approved');
 }

@@ -1,6 +1,7 @@
 import { ForgeError } from '@shared/errors';
 import type { ModelConnection } from '@shared/workers/agent';
 import { activeModel, environmentNamesModel } from '../models/connection';
+import { findPrices } from '../policy/spending';
 import { type TaskRun, unlessStopped } from './context';
 
 /** The model for a task's next turn: the caller's, unless that would send its code somewhere new without a word. */
@@ -20,8 +21,14 @@ export async function chooseModel(run: TaskRun): Promise<ModelConnection> {
       recoverable: true,
     });
   }
-  await ledger.change(ref, ({ row }) => {
-    row.model = { name: model.model, scripted: false, environmentServer: fromEnvironment ? model.baseUrl : null };
+  await ledger.change(ref, async ({ row, tables }) => {
+    const prices = await findPrices(tables, model);
+    row.model = {
+      name: model.model,
+      scripted: false,
+      environmentServer: fromEnvironment ? model.baseUrl : null,
+      prices,
+    };
   });
   return model;
 }

@@ -5,13 +5,17 @@ import type { Handlers } from '@shared/rpc/peer';
 import { toolsOfferedTo } from '@shared/tools';
 import type { AgentHostProtocol, Usage } from '@shared/workers/agent';
 import { MoreThanOrEqual } from 'typeorm';
-import { readSettings } from '../settings';
+import { recordCost } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
+import { recordWorkSoFar } from './changes';
 import type { TaskRun } from './context';
-import { MAX_INVALID_REPLIES, pauseAtLimit, repetitionLimit, roundsLimit } from './limits';
+import { MAX_INVALID_REPLIES, pauseIfOverLimit } from './limits';
 import type { TaskChange } from './task-change';
 import { chooseModel } from './task-model';
+
+/** The limits on a change's size need a snapshot, which on a large repository is too slow for every round. */
+const ROUNDS_BETWEEN_LOOKS = 10;
 
 export interface Turn {
   role: AgentRole;
@@ -39,8 +43,10 @@ async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Repl
   await task.appendMessage(thread, { kind: 'assistant', ...reply, calls });
   if (calls.length > 0) row.counters.rounds++;
   row.usage.rounds++;
+  row.usage.toolCalls += calls.length;
   row.usage.inputTokens += usage.inputTokens;
   row.usage.outputTokens += usage.outputTokens;
+  await recordCost(tables, row, usage);
   if (calls.length === 0 && (role === 'coder' || role === 'analyst')) row.summary = reply.text.trim() || null;
   if (reply.text.trim()) task.emit({ type: 'assistant-message', role, text: reply.text });
 }
@@ -60,24 +66,22 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
 
     async beginRound() {
       if (signal.aborted) return 'stop';
-      const limit = await ledger.change(ref, async (task) => {
+      const { counters } = await ledger.row(ref);
+      if (role === 'coder' && counters.rounds % ROUNDS_BETWEEN_LOOKS === ROUNDS_BETWEEN_LOOKS - 1)
+        await recordWorkSoFar(run);
+      if (await pauseIfOverLimit(run, 'request')) return 'stop';
+      await ledger.change(ref, async (task) => {
         if (hasMail(task, role))
           await task.appendMessage(thread, { kind: 'user', text: task.row.inbox.splice(0).join('\n\n') });
-        return repetitionLimit(task.row.counters);
       });
-      if (limit) await pauseAtLimit(run, limit);
-      return limit ? 'stop' : 'go';
+      return 'go';
     },
 
     recordReply: ({ reply, usage }) =>
       ledger.change(ref, (task) => recordReply(task, turn, reply, usage)).then(() => null),
 
     async callTool({ callId }) {
-      if (signal.aborted) return 'stop';
-      const { counters } = await ledger.row(ref);
-      const { maxRounds } = await store.transact(ref.tenant, readSettings);
-      const limit = roundsLimit(counters, maxRounds) ?? repetitionLimit(counters);
-      if (limit) return pauseAtLimit(run, limit).then(() => 'stop');
+      if (signal.aborted || (await pauseIfOverLimit(run, 'call'))) return 'stop';
       const call = await store.transact(ref.tenant, ({ toolCalls }) =>
         toolCalls.first({ taskId: ref.id, thread, id: callId }),
       );

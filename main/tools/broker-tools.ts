@@ -2,14 +2,14 @@ import { ForgeError, toErrorData } from '@shared/errors';
 import { resolveWorkspacePath } from '@shared/node/workspace-path';
 import type { ToolHandlers } from '@shared/tools';
 import { MAX_QUESTIONS } from '@shared/tools/workflow';
-import { grantOf } from '../gate/grant';
 import type { ToolCallRow } from '../store/rows';
 import { recordWorkSoFar } from '../tasks/changes';
 import { type CommandReport, runCommand } from '../tasks/commands';
-import { execScope, type TaskRun, workspaceRoot } from '../tasks/context';
+import { type TaskRun, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import type { TaskChange } from '../tasks/task-change';
 import { failure, type ToolResult } from './call-log';
+import { submitPlan } from './submit-plan';
 
 export interface CallContext {
   run: TaskRun;
@@ -60,26 +60,7 @@ export const brokerTools: ToolHandlers<'broker', CallContext, Settlement> = {
     };
   },
 
-  async submit_plan({ reason, ...content }, { run, record }) {
-    const count = (): Promise<number> => run.exec.call('countUncommitted', { scope: execScope(run, record) });
-    // It only decides whether a choice is offered, so mode plan can do without git.
-    const uncommitted = record.row.options.approvePlan ? 0 : await count().catch(() => 0);
-    return async (task) => {
-      const { row } = task;
-      if (row.inbox.length > 0) {
-        return {
-          text: 'The plan was not shown, because the user has just written. Read their message, then submit it again.',
-        };
-      }
-      const plan = { version: ++row.planVersion, content, grant: grantOf(content) };
-      await task.tables.plans.insert({ taskId: row.id, ...plan, createdAt: task.time });
-      task.emit({ type: 'plan-required', plan });
-      row.counters.invalidReplies = 0;
-      if (row.options.approvePlan) task.approvePlan({ inAdvance: true });
-      else task.moveTo('awaitingPlanApproval', { kind: 'plan', version: plan.version, uncommitted });
-      return { text: 'The plan is with the user.', endsTurn: true };
-    };
-  },
+  submit_plan: ({ reason, ...content }, { run, record }) => submitPlan(run, record, content),
 
   submit_review:
     async ({ reason, ...review }) =>

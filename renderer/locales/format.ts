@@ -34,3 +34,7 @@ export function formatDuration(durationMs: number): string {
   if (durationMs < MINUTE_MS) return t('common.seconds', { value: (durationMs / 1000).toFixed(1) });
   return t('common.minutes', { value: (durationMs / MINUTE_MS).toFixed(1) });
 }
+
+export function formatDollars(amount: number): string {
+  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
+}

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { ConnectionTest, ModelProfile } from '../domain/model';
+import { ConnectionTest, ModelProfile, Prices } from '../domain/model';
 import { exactly, nullable, oneOf, Strings } from '../domain/schema';
 import { providers } from '../domain/vocabulary';
 import { method } from './define';
@@ -18,6 +18,7 @@ export const ModelDraft = exactly({
   ...server,
   model: name,
   contextWindow: Type.Optional(Type.Integer({ minimum: 2048, maximum: 10_000_000 })),
+  prices: Type.Optional(Prices),
 });
 export type ModelDraft = Static<typeof ModelDraft>;
 

@@ -1,6 +1,11 @@
 import Type, { type Static } from 'typebox';
-import { nullable, oneOf, Time } from './schema';
+import { exactly, nullable, oneOf, Time } from './schema';
 import { providers } from './vocabulary';
+
+const price = Type.Number({ minimum: 0, maximum: 100_000 });
+/** In US dollars for a million tokens. */
+export const Prices = exactly({ input: price, output: price });
+export type Prices = Static<typeof Prices>;
 
 export const ModelProfile = Type.Object({
   /** Chosen by the user, and unique in a tenant. */
@@ -12,6 +17,7 @@ export const ModelProfile = Type.Object({
   keySource: oneOf(['none', 'keychain', 'environment']),
   /** In tokens. Null leaves it to what the server reports. */
   contextWindow: nullable(Type.Integer()),
+  prices: nullable(Prices),
   createdAt: Time,
 });
 export type ModelProfile = Static<typeof ModelProfile>;

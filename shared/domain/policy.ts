@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { nullable, oneOf, Strings } from './schema';
-import { abilities, type UserRole } from './vocabulary';
+import { abilities, type Ability, type UserRole } from './vocabulary';
 
 /** `maxCostUsd` is for one task; null is no cap. */
 export const RolePolicy = Type.Object({ allow: Type.Array(oneOf(abilities)), maxCostUsd: nullable(Type.Number()) });
@@ -25,3 +25,15 @@ const builtInRoles: Record<UserRole, RolePolicy> = {
 };
 
 export const builtInPolicy: Policy = { roles: builtInRoles, denyShell: [], denyPaths: [], tenantDailyBudgetUsd: null };
+
+const abilityWords: Record<Ability, string> = {
+  read: 'read files',
+  edit: 'edit files',
+  check: 'run checks',
+  command: 'run commands other than the checks',
+  configure: 'change trust, access, models or settings',
+};
+
+export function describeInability(role: UserRole, ability: Ability): string {
+  return `The role ${role} may not ${abilityWords[ability]}.`;
+}

@@ -2,6 +2,7 @@ import Type, { type Static } from 'typebox';
 import { Change, Exclusions } from './changes';
 import { commandKinds } from './command-kinds';
 import { TaskCommit } from './commit';
+import { limits } from './limits';
 import { Permit } from './permit';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
@@ -46,8 +47,8 @@ export const ToolRequest = Type.Object({
 export type ToolRequest = Static<typeof ToolRequest>;
 
 export const LimitReached = Type.Object({
-  limit: oneOf(['rounds', 'repeatedCalls', 'invalidReplies']),
-  value: Type.Integer(),
+  limit: oneOf(limits),
+  value: Type.Number(),
 });
 export type LimitReached = Static<typeof LimitReached>;
 
@@ -115,7 +116,15 @@ export const Task = Type.Object({
   applied: nullable(Strings),
   /** The newest commit that the user has made of the change. */
   commit: nullable(TaskCommit),
-  usage: Type.Object({ rounds: Type.Integer(), inputTokens: Type.Integer(), outputTokens: Type.Integer() }),
+  /** `costUsd` counts only models that have prices. */
+  usage: Type.Object({
+    rounds: Type.Integer(),
+    inputTokens: Type.Integer(),
+    outputTokens: Type.Integer(),
+    toolCalls: Type.Integer(),
+    runningMs: Type.Integer(),
+    costUsd: Type.Number(),
+  }),
   error: nullable(ErrorSchema),
   /** The sequence of the task's newest event. Of two copies of a task, the one with the higher number is newer. */
   sequence: Type.Integer(),

@@ -7,7 +7,7 @@ import { recordChanges } from '../changes';
 import { saveCheckpoint } from '../checkpoints';
 import { type CommandReport, runCommand } from '../commands';
 import { type TaskRun } from '../context';
-import { renewedAllowance } from '../limits';
+import { pauseIfOverLimit, renewedAllowance } from '../limits';
 import type { TaskRecord } from '../record';
 import type { TaskChange } from '../task-change';
 import { runTurn } from '../turn';
@@ -16,6 +16,7 @@ export async function writeCode(run: TaskRun, record: TaskRecord): Promise<void>
   const opening = (): Promise<string> => coderBriefing(run, record);
   if ((await runTurn(run, { role: 'coder', thread: record.row.coderThread, opening })) === 'stopped') return;
   await recordChanges(run);
+  if (await pauseIfOverLimit(run, 'turnEnd')) return;
   await run.ledger.change(run.ref, async (task) => {
     if (!task.row.options.inPlace) await saveCheckpoint(task, 'turn');
     if (task.row.inbox.length === 0) task.moveTo('validating');

@@ -79,6 +79,15 @@ const replaces = computed(
       </UiField>
     </div>
 
+    <div v-if="fields.provider === 'openai'" class="names">
+      <UiField v-slot="{ id }" :label="t('prices.input')" :hint="t('prices.hint')">
+        <input :id v-model="fields.inputPrice" class="input" type="number" min="0" step="any" />
+      </UiField>
+      <UiField v-slot="{ id }" :label="t('prices.output')">
+        <input :id v-model="fields.outputPrice" class="input" type="number" min="0" step="any" />
+      </UiField>
+    </div>
+
     <UiError v-if="action.error" :error="action.error" />
     <UiCallout v-else-if="state.savedAs" tone="success" role="status">
       {{ t('models.saved', { name: state.savedAs }) }}

@@ -40,6 +40,7 @@ async function test(): Promise<void> {
         </div>
         <p class="muted small truncate">
           {{ profile.model }} · {{ profile.baseUrl }} · {{ t(`models.keySources.${profile.keySource}`) }}
+          <template v-if="profile.prices">· {{ t('prices.both', { ...profile.prices }) }}</template>
         </p>
       </div>
       <UiButton v-if="overview.defaultProfile !== profile.name" @click="changing.run(() => models.use(profile.name))">

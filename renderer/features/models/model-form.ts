@@ -15,6 +15,9 @@ interface Fields {
   keyFromEnvironment: boolean;
   model: string;
   name: string;
+  /** Empty until typed. */
+  inputPrice: number | '';
+  outputPrice: number | '';
 }
 
 export interface ModelForm {
@@ -37,7 +40,15 @@ export function useModelForm(): ModelForm {
   const models = useModels();
   const action = useAction();
   const ollama = useFetched(() => broker.call('models.findOllama', {}));
-  const blank = { baseUrl: '', apiKey: '', keyFromEnvironment: false, model: '', name: '' };
+  const blank = {
+    baseUrl: '',
+    apiKey: '',
+    keyFromEnvironment: false,
+    model: '',
+    name: '',
+    inputPrice: '',
+    outputPrice: '',
+  } as const;
   const fields = reactive<Fields>({ provider: 'ollama', ...blank });
   const state = reactive<ModelForm['state']>({ offered: null, test: null, savedAs: null, pending: null });
 
@@ -47,7 +58,11 @@ export function useModelForm(): ModelForm {
     apiKey: fields.apiKey.trim() || undefined,
     keyFromEnvironment: fields.keyFromEnvironment || undefined,
   }));
-  const draft = computed<ModelDraft>(() => ({ ...server.value, model: fields.model.trim() }));
+  const prices = computed(() => {
+    const [input, output] = [fields.inputPrice || 0, fields.outputPrice || 0];
+    return input || output ? { input, output } : undefined;
+  });
+  const draft = computed<ModelDraft>(() => ({ ...server.value, model: fields.model.trim(), prices: prices.value }));
 
   function offer(names: string[] | null): void {
     state.offered = names;

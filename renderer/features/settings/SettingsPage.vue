@@ -4,6 +4,7 @@ import { t } from '../../locales';
 import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
+import PolicySummary from './PolicySummary.vue';
 import SettingRow from './SettingRow.vue';
 import { useSettings } from './store';
 import WorktreeList from './WorktreeList.vue';
@@ -12,6 +13,16 @@ import WorktreeList from './WorktreeList.vue';
 const limits = [
   { name: 'maxRounds', min: 1, max: 10_000 },
   { name: 'maxRepairs', min: 0, max: 20 },
+  { name: 'maxRepeatedCalls', min: 2, max: 1000 },
+  { name: 'maxToolCalls', min: 1, max: 1_000_000 },
+  { name: 'maxMinutes', min: 1, max: 100_000 },
+  { name: 'maxTokens', min: 1, max: 10_000_000_000 },
+  { name: 'maxCostUsd', min: 0.01, max: 100_000 },
+  { name: 'maxFilesCreated', min: 1, max: 1_000_000 },
+  { name: 'maxFilesChanged', min: 1, max: 1_000_000 },
+  { name: 'maxLinesChanged', min: 1, max: 100_000_000 },
+  { name: 'maxReadKb', min: 1, max: 4096 },
+  { name: 'maxResultKb', min: 1, max: 4096 },
   { name: 'maxRunningTasks', min: 1, max: 32 },
   { name: 'commandTimeoutSeconds', min: 1, max: 86_400 },
 ] as const;
@@ -21,6 +32,7 @@ const settings = useSettings();
 const themes = computed(() =>
   (['system', 'light', 'dark'] as const).map((value) => ({ value, label: t(`settings.themes.${value}`) })),
 );
+const switches = computed(() => (['off', 'on'] as const).map((value) => ({ value, label: t(`settings.${value}`) })));
 // Each language is named in itself, so that whoever reads only that one can find it.
 const languages = computed(() => [
   { value: 'system', label: t('settings.themes.system') },
@@ -61,6 +73,21 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
         </div>
       </section>
       <section class="stack">
+        <h2>{{ t('policy.title') }}</h2>
+        <div class="group">
+          <SettingRow v-slot="{ id, save }" name="offline">
+            <UiSelect
+              :id
+              :label="t('settings.offline.label')"
+              :options="switches"
+              :model-value="value.offline"
+              @update:model-value="save"
+            />
+          </SettingRow>
+        </div>
+        <PolicySummary />
+      </section>
+      <section class="stack">
         <h2>{{ t('settings.limits') }}</h2>
         <div class="group">
           <SettingRow v-for="{ name, min, max } in limits" :key="name" v-slot="{ id, save }" :name>
@@ -71,6 +98,7 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
               required
               :min
               :max
+              :step="Math.min(min, 1) || 1"
               :value="value[name]"
               @change="saveIfValid($event, save)"
             />

@@ -1,3 +1,5 @@
+const goOn = 'Nothing is lost. Resume to allow as much again, or raise the limit in Settings.';
+
 export const limits = {
   settings: {
     description: 'Changes are saved as you make them, and apply to every project.',
@@ -14,6 +16,22 @@ export const limits = {
       hint: 'A task pauses when its planner, coder or reviewer needs more. Resuming allows as many again.',
     },
     maxRepairs: { label: 'Repair attempts', hint: 'How often failed checks go back to the model.' },
+    on: 'On',
+    off: 'Off',
+    maxRepeatedCalls: { label: 'Identical calls in a row', hint: 'A model that repeats itself this often is paused.' },
+    maxToolCalls: { label: 'Tool calls', hint: 'For a whole task.' },
+    maxMinutes: { label: 'Running time, in minutes', hint: 'For a whole task. Waiting for you does not count.' },
+    maxTokens: { label: 'Tokens', hint: 'Sent and received, for a whole task.' },
+    maxCostUsd: {
+      label: 'Cost, in dollars',
+      hint: 'For a whole task. Only a model that you have given prices has a cost.',
+    },
+    maxFilesCreated: { label: 'Files created', hint: 'A task whose change has more is paused.' },
+    maxFilesChanged: { label: 'Files changed', hint: 'Created, modified, deleted and renamed ones together.' },
+    maxLinesChanged: { label: 'Lines changed', hint: 'Added and removed ones together.' },
+    maxReadKb: { label: 'One read, in KB', hint: 'A longer one is cut, and the model is told.' },
+    maxResultKb: { label: 'One tool result, in KB', hint: 'A longer one is cut, and the model is told.' },
+    offline: { label: 'Strict offline mode', hint: 'Only models on this computer, and no network for any command.' },
     maxRunningTasks: { label: 'Tasks at once', hint: 'Further tasks wait in a queue.' },
     commandTimeoutSeconds: {
       label: 'Command timeout, in seconds',
@@ -28,11 +46,48 @@ export const limits = {
       hint: 'Another rg for searching code. Leave it empty for the bundled one.',
     },
   },
+  prices: {
+    input: 'Price of input',
+    output: 'Price of output',
+    hint: 'In dollars for a million tokens. Limits on cost need them.',
+    both: '${input} in, ${output} out',
+  },
+  policy: {
+    title: 'Policy',
+    you: 'You',
+    identity: '{user}, with the role {role} in the tenant {tenant}',
+    allowed: 'You may',
+    abilities: { read: 'Read', edit: 'Edit', check: 'Run checks', command: 'Run commands', configure: 'Configure' },
+    taskCap: 'Cost of a task',
+    noCap: 'No cap',
+    budget: 'Daily budget',
+    spent: '{budget} · {spent} spent today',
+    denyShell: 'Denied commands',
+    denyPaths: 'Denied paths',
+    layers: 'Set in',
+    present: 'in force',
+    absent: 'absent',
+  },
   limits: {
     raise: 'Raise the limit',
     rounds: {
       title: 'Paused at the limit of rounds ({value})',
       hint: 'Nothing is lost. Resume to allow as many again, or raise the limit in Settings.',
+    },
+    toolCalls: { title: 'Paused at the limit of tool calls ({value})', hint: goOn },
+    minutes: { title: 'Paused at the limit of running time ({value} min)', hint: goOn },
+    tokens: { title: 'Paused at the limit of tokens ({value})', hint: goOn },
+    cost: { title: 'Paused at the limit of cost (${value})', hint: goOn },
+    filesCreated: { title: 'Paused at the limit of files created ({value})', hint: goOn },
+    filesChanged: { title: 'Paused at the limit of files changed ({value})', hint: goOn },
+    linesChanged: { title: 'Paused at the limit of lines changed ({value})', hint: goOn },
+    roleCost: {
+      title: 'Paused at the cost that your role allows (${value})',
+      hint: 'Nothing is lost. Someone whose role allows more can resume it.',
+    },
+    dailyBudget: {
+      title: 'Paused: today’s budget (${value}) is used up',
+      hint: 'Nothing is lost. Resume after midnight UTC, or when the budget is raised in the policy.',
     },
     repeatedCalls: {
       title: 'Paused after {value} identical calls in a row',

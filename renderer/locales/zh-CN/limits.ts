@@ -1,3 +1,5 @@
+const goOn = '进度不会丢失。继续后可再使用同样多的额度，也可以在设置中调高上限。';
+
 export const limits = {
   settings: {
     description: '更改会立即保存，并对所有项目生效。',
@@ -11,6 +13,19 @@ export const limits = {
     language: { label: '语言', hint: '此窗口使用的语言。' },
     maxRounds: { label: '工具调用轮数', hint: '规划、编码或评审超过此轮数时任务会暂停，继续后可再进行同样多轮。' },
     maxRepairs: { label: '修复次数', hint: '检查失败后交回模型修复的最多次数。' },
+    on: '开',
+    off: '关',
+    maxRepeatedCalls: { label: '连续相同的调用次数', hint: '模型重复达到此次数时任务会暂停。' },
+    maxToolCalls: { label: '工具调用次数', hint: '按整个任务计算。' },
+    maxMinutes: { label: '运行时间（分钟）', hint: '按整个任务计算，等待你的时间不计入。' },
+    maxTokens: { label: 'Token 数', hint: '整个任务发送和接收的总和。' },
+    maxCostUsd: { label: '费用（美元）', hint: '按整个任务计算。只有填写了价格的模型才会计费。' },
+    maxFilesCreated: { label: '新建文件数', hint: '变更超过此数量时任务会暂停。' },
+    maxFilesChanged: { label: '改动文件数', hint: '新建、修改、删除和重命名的总和。' },
+    maxLinesChanged: { label: '改动行数', hint: '新增和删除的总和。' },
+    maxReadKb: { label: '单次读取（KB）', hint: '超出部分会被截断，并告知模型。' },
+    maxResultKb: { label: '单个工具结果（KB）', hint: '超出部分会被截断，并告知模型。' },
+    offline: { label: '严格离线模式', hint: '只使用本机上的模型，任何命令都不能联网。' },
     maxRunningTasks: { label: '同时运行的任务数', hint: '超出的任务将排队等待。' },
     commandTimeoutSeconds: { label: '命令超时（秒）', hint: '运行超过此时间的检查或命令将被终止。' },
     worktreeCapMb: {
@@ -19,11 +34,48 @@ export const limits = {
     },
     ripgrepPath: { label: 'ripgrep 路径', hint: '用于搜索代码的其他 rg 程序。留空则使用内置版本。' },
   },
+  prices: {
+    input: '输入价格',
+    output: '输出价格',
+    hint: '每百万 Token 的美元价格。费用上限依赖此价格。',
+    both: '输入 ${input}，输出 ${output}',
+  },
+  policy: {
+    title: '策略',
+    you: '身份',
+    identity: '{user}，租户 {tenant}，角色 {role}',
+    allowed: '权限',
+    abilities: { read: '读取', edit: '编辑', check: '运行检查', command: '运行命令', configure: '配置' },
+    taskCap: '单个任务费用',
+    noCap: '无上限',
+    budget: '每日预算',
+    spent: '{budget} · 今日已用 {spent}',
+    denyShell: '禁止的命令',
+    denyPaths: '禁止的路径',
+    layers: '来源',
+    present: '已生效',
+    absent: '不存在',
+  },
   limits: {
     raise: '调高上限',
     rounds: {
       title: '已达到轮数上限（{value}），任务已暂停',
       hint: '进度不会丢失。继续后可再进行同样多轮，也可以在设置中调高上限。',
+    },
+    toolCalls: { title: '已达到工具调用次数上限（{value}），任务已暂停', hint: goOn },
+    minutes: { title: '已达到运行时间上限（{value} 分钟），任务已暂停', hint: goOn },
+    tokens: { title: '已达到 Token 上限（{value}），任务已暂停', hint: goOn },
+    cost: { title: '已达到费用上限（${value}），任务已暂停', hint: goOn },
+    filesCreated: { title: '已达到新建文件数上限（{value}），任务已暂停', hint: goOn },
+    filesChanged: { title: '已达到改动文件数上限（{value}），任务已暂停', hint: goOn },
+    linesChanged: { title: '已达到改动行数上限（{value}），任务已暂停', hint: goOn },
+    roleCost: {
+      title: '已达到你的角色允许的费用（${value}），任务已暂停',
+      hint: '进度不会丢失。额度更高的角色可以继续此任务。',
+    },
+    dailyBudget: {
+      title: '今日预算（${value}）已用完，任务已暂停',
+      hint: '进度不会丢失。可在 UTC 零点之后，或在策略中调高预算后继续。',
     },
     repeatedCalls: {
       title: '连续 {value} 次相同的调用，任务已暂停',

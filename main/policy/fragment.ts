@@ -1,0 +1,111 @@
+import { parseCommandLine } from '@shared/domain/command-line';
+import type { Policy, RolePolicy } from '@shared/domain/policy';
+import { exactly, nullable, oneOf } from '@shared/domain/schema';
+import { abilities, userRoles } from '@shared/domain/vocabulary';
+import { ForgeError } from '@shared/errors';
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import Type, { type Static } from 'typebox';
+import { listProblems } from '../validation';
+
+const { Optional } = Type;
+const dollars = Optional(nullable(Type.Number({ minimum: 0 })));
+const list = Optional(Type.Array(Type.String({ minLength: 1, maxLength: 500 }), { maxItems: 1000 }));
+const role = Optional(exactly({ allow: Optional(Type.Array(oneOf(abilities))), maxCostUsd: dollars }));
+
+const Fragment = exactly({
+  roles: Optional(exactly({ viewer: role, developer: role, operator: role, admin: role })),
+  denyShell: list,
+  denyPaths: list,
+  tenantDailyBudgetUsd: dollars,
+});
+export type Fragment = Static<typeof Fragment>;
+
+export function brokenPolicy(source: string, cause: string, line?: number): ForgeError {
+  return new ForgeError(
+    'INVALID_INPUT',
+    `The policy in ${source} is broken${line ? ` at line ${line}` : ''}: ${cause}.`,
+    {
+      detail: 'No task works until it is corrected.',
+      recoverable: true,
+      context: { source, ...(line && { line }) },
+    },
+  );
+}
+
+function isCommand(line: string): boolean {
+  try {
+    return Boolean(parseCommandLine(line));
+  } catch {
+    return false;
+  }
+}
+
+/** An entry that would deny nothing is as bad as a misspelt field. */
+function uselessEntries({ denyShell = [], denyPaths = [] }: Fragment): ReturnType<typeof listProblems> {
+  const faulty = (
+    field: string,
+    entries: string[],
+    isFaulty: (entry: string) => boolean,
+    cause: string,
+  ): ReturnType<typeof listProblems> =>
+    entries.flatMap((entry, index) => (isFaulty(entry) ? { at: [field, index], text: `"${entry}" ${cause}` } : []));
+  return [
+    ...faulty(
+      'denyShell',
+      denyShell,
+      (line) => !isCommand(line) || /[*?]/.test(line),
+      'is not a program and plain arguments',
+    ),
+    ...faulty(
+      'denyPaths',
+      denyPaths,
+      (pattern) => /^(\s*[!#]|\.\.?\/|~)|\\/.test(pattern),
+      'is not a pattern such as "data/" or "*.csv"',
+    ),
+  ];
+}
+
+/** JSON, with comments and trailing commas. */
+export function parseFragment(source: string, text: string): Fragment {
+  const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  if (errors[0] || !tree) {
+    throw brokenPolicy(
+      source,
+      `it is not JSON (${errors[0] ? printParseErrorCode(errors[0].error) : 'empty'})`,
+      lineAt(errors[0]?.offset ?? 0),
+    );
+  }
+  const fragment = getNodeValue(tree) as Fragment;
+  const problem = listProblems(Fragment, fragment)[0] ?? uselessEntries(fragment)[0];
+  if (problem) throw brokenPolicy(source, problem.text, lineAt(findNodeAtLocation(tree, problem.at)?.offset ?? 0));
+  return fragment;
+}
+
+function lower(cap: number | null, other: number | null | undefined): number | null {
+  return cap === null ? (other ?? null) : Math.min(cap, other ?? cap);
+}
+
+/** Whatever a fragment says, the result allows no more than the policy did. */
+export function tighten(
+  policy: Policy,
+  { roles = {}, denyShell = [], denyPaths = [], tenantDailyBudgetUsd }: Fragment,
+): Policy {
+  const tightened = userRoles.map((name): [string, RolePolicy] => {
+    const [{ allow, maxCostUsd }, layer] = [policy.roles[name], roles[name]];
+    return [
+      name,
+      {
+        allow: allow.filter((ability) => layer?.allow?.includes(ability) ?? true),
+        maxCostUsd: lower(maxCostUsd, layer?.maxCostUsd),
+      },
+    ];
+  });
+  return {
+    roles: Object.fromEntries(tightened) as Policy['roles'],
+    denyShell: [...new Set([...policy.denyShell, ...denyShell])],
+    denyPaths: [...new Set([...policy.denyPaths, ...denyPaths])],
+    tenantDailyBudgetUsd: lower(policy.tenantDailyBudgetUsd, tenantDailyBudgetUsd),
+  };
+}
