@@ -2,11 +2,13 @@
 import { execFile } from 'node:child_process';
 import { access, constants, stat } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { explainProblem } from '@shared/domain/sandbox-problems';
 import { ForgeError, hasCode } from '@shared/errors';
 import type { Broker } from '@shared/node/broker-client';
 import { commandEnvironment } from '@shared/node/command-environment';
 import { installRoot } from '@shared/node/installation';
 import { findElectron, findSupportedNode, hasDisplay } from '@shared/node/programs.js';
+import { probeSandbox } from '@shared/node/sandbox-probe';
 import { describeRestoration, localTime } from './broker/restoration';
 import { typed } from './views/next-steps';
 
@@ -57,6 +59,13 @@ export async function examineRipgrep(broker: Broker | null): Promise<Finding> {
       () => 'The bundled ripgrep',
     );
   return ok(`${await versionOf(chosen || (await bundled()), detail)}, ${chosen || 'bundled'}`);
+}
+
+export async function examineSandbox(): Promise<Finding> {
+  const { mechanism, problem } = await probeSandbox(commandEnvironment(process.env).PATH);
+  if (mechanism) return ok(mechanism.name);
+  const { message, detail } = explainProblem(problem);
+  return warning(`None, so commands run unconfined. ${message}`, detail);
 }
 
 export async function examineFolder(folder: string): Promise<Finding> {

@@ -12,6 +12,7 @@ import {
   examineModel,
   examineNode,
   examineRipgrep,
+  examineSandbox,
   type Finding,
   warning,
 } from '../examinations';
@@ -33,6 +34,7 @@ async function doctor(invocation: Invocation): Promise<ExitCode> {
     node: examineNode,
     git: examineGit,
     ripgrep: () => examineRipgrep(broker),
+    sandbox: examineSandbox,
     data: () => examineFolder(invocation.dataFolder),
     logs: () => examineFolder(logFolder(invocation.dataFolder)),
     broker: () => connecting.then(examineBroker),

@@ -1,3 +1,19 @@
+import { getProject } from '../projects/projects';
+import { isOffline } from '../settings';
+import { probeFor } from '../tasks/confinement';
 import type { HandlerFactory } from './context';
 
-export const sandboxHandlers: HandlerFactory<'sandbox'> = () => ({}); // SKELETON
+export const sandboxHandlers: HandlerFactory<'sandbox'> = ({ store }, caller) => ({
+  async 'sandbox.status'({ projectId }) {
+    const { access } = await store.transact(caller.identity.tenant, (tables) => getProject(tables, projectId));
+    const [{ mechanism, problem }, offline] = await Promise.all([probeFor(access, caller), isOffline(store, caller)]);
+    return {
+      level: access.sandbox,
+      mechanism: mechanism?.name ?? null,
+      problem,
+      image: access.containerImage,
+      offline,
+      allowedDomains: offline || access.sandbox === 'container' ? [] : access.allowedDomains,
+    };
+  },
+});
