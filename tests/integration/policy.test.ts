@@ -50,8 +50,8 @@ test("a limit pauses a task and resuming allows as much again, but not past the 
   expect(await resumed(developer)).toMatchObject({ limit: 'roleCost' });
   expect(await resumed(thrifty)).toMatchObject({ limit: 'dailyBudget', value: 1.1 });
   expect(model.requests).toHaveLength(2);
-  expect(await resumed(client)).toMatchObject({ limit: 'toolCalls', value: 3 });
   expect(await resumed(client)).toMatchObject({ limit: 'filesCreated', value: 1 });
   expect((await run(['show', taskId])).stdout).toContain('forgepilot config set maxFilesCreated');
+  expect(await resumed(client)).toMatchObject({ limit: 'toolCalls', value: 3 });
   expect(await resumed(client)).toEqual({ kind: 'patch' });
 });
