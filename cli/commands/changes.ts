@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { patchBytes, patchText } from '../drive/patch';
+import { patchBytes, type PatchPart, patchText } from '../drive/patch';
 import { action, type Invocation } from '../invocation';
 import { inProject } from '../project-path';
 import { pipeBytes } from '../terminal/output';
@@ -14,12 +14,13 @@ interface ApplyOptions extends ResolveOptions {
   hunk?: string[];
 }
 
-async function diff(invocation: Invocation, taskId: string): Promise<void> {
+async function diff(invocation: Invocation, taskId: string, part: PatchPart): Promise<void> {
   const broker = await invocation.broker();
   await broker.call('tasks.refresh', { taskId });
-  if (!invocation.json && !process.stdout.isTTY) return pipeBytes(patchBytes(broker, taskId));
-  const patch = await patchText(broker, taskId);
-  invocation.report({ patch }, () => (patch ? colourPatch(patch) : 'Nothing has changed.'));
+  if (!invocation.json && !process.stdout.isTTY) return pipeBytes(patchBytes(broker, taskId, part));
+  const patch = await patchText(broker, taskId, part);
+  const nothing = part.accepted ? 'No change is accepted.' : 'Nothing has changed.';
+  invocation.report({ patch }, () => (patch ? colourPatch(patch) : nothing));
 }
 
 async function apply(invocation: Invocation, id: string, options: ApplyOptions): Promise<void> {
@@ -38,6 +39,7 @@ export function addChangeCommands(program: Command): void {
     .command('diff')
     .description("print a task's change as a patch that git apply accepts")
     .argument('<id>', TASK_ID_HELP)
+    .option('--accepted', 'leave out what you have rejected')
     .action(action(diff));
   const applying = program
     .command('apply')

@@ -2,9 +2,18 @@ import { text } from 'node:stream/consumers';
 import { readArtifact } from '@shared/api/paging';
 import type { Broker } from '@shared/node/broker-client';
 
+export interface PatchPart {
+  /** Leaves out what the user has rejected. */
+  accepted?: boolean;
+}
+
 /** The task's change as git wrote it, which need not be UTF-8. Empty if nothing has changed. */
-export async function* patchBytes(broker: Broker, taskId: string): AsyncGenerator<Uint8Array> {
-  const { artifact } = await broker.call('tasks.diff', { taskId });
+export async function* patchBytes(
+  broker: Broker,
+  taskId: string,
+  { accepted }: PatchPart = {},
+): AsyncGenerator<Uint8Array> {
+  const { artifact } = await broker.call(accepted ? 'branches.exportPatch' : 'tasks.diff', { taskId });
   if (artifact !== null) yield* readArtifact(broker, taskId, artifact);
 }
 
@@ -12,6 +21,6 @@ export function artifactText(broker: Broker, taskId: string, artifact: string): 
   return text(readArtifact(broker, taskId, artifact));
 }
 
-export function patchText(broker: Broker, taskId: string): Promise<string> {
-  return text(patchBytes(broker, taskId));
+export function patchText(broker: Broker, taskId: string, part: PatchPart = {}): Promise<string> {
+  return text(patchBytes(broker, taskId, part));
 }

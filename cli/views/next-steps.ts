@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Task } from '@shared/domain/task';
 import { isRunning, type TaskAction } from '@shared/domain/task-status';
+import { isPickCutShort } from '@shared/domain/ways-out';
 import { type ErrorData, ForgeError, toErrorData } from '@shared/errors';
 import { installRoot } from '@shared/node/installation';
 import { bold, cyan, dim, indent, lines, oneLine, table } from '../terminal/text';
@@ -65,6 +66,7 @@ export function describeNextSteps(task: Task): string {
   const answers = waitingFor?.kind === 'answers' ? waitingFor.questions.map(() => '"…"').join(' ') : '';
   const hasUncommitted = waitingFor?.kind === 'plan' && waitingFor.uncommitted > 0;
   const [otherBase, baseWords] = task.base === 'head' ? ['current', 'with'] : ['head', 'without'];
+  const undoing = task.commit?.picked ? 'take it out of your files; the commit stays' : 'undo it';
   const offers: [isOffered: boolean, ...Step][] = [
     [isRunning(status), `events ${id} --follow`, 'watch it work'],
     [can('answer'), `answer ${id} ${answers}`, 'one answer for each question'],
@@ -80,8 +82,12 @@ export function describeNextSteps(task: Task): string {
     [can('choose'), `choose ${id} --reject PATH`, 'leave a file or a hunk out'],
     [can('recheck') && task.verdict === 'notRun', `recheck ${id}`, 'run the checks on what you accept'],
     [can('apply'), `apply ${id}`, 'write it to your files'],
+    [can('commit') && !task.commit, `commit ${id}`, "commit it on the task's branch instead"],
+    [can('commit') && task.commit !== null, `cherry-pick ${id}`, 'put its commit on your current branch'],
+    [can('commit') && task.commit !== null, `keep ${id}`, 'end the task, and keep its branch'],
+    [isPickCutShort(task), `cherry-pick ${id}`, 'finish the cherry-pick, which was cut short'],
     [can('send') && waitingFor?.kind === 'patch', `send ${id} "…"`, 'ask for something different'],
-    [can('rollback') && task.applied !== null, `rollback ${id} --yes`, 'undo it'],
+    [can('rollback') && task.applied !== null, `rollback ${id} --yes`, undoing],
     [can('reapply'), `reapply ${id}`, 'undo the rollback'],
   ];
   const waysOut = conflictSteps(task, task.error);

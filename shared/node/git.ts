@@ -30,6 +30,7 @@ const pinnedSettings: Variables = {
   'color.ui': 'never',
   'commit.gpgSign': 'false',
   'log.showSignature': 'false',
+  'i18n.commitEncoding': 'UTF-8',
   'i18n.logOutputEncoding': 'UTF-8',
   'diff.suppressBlankEmpty': 'false',
 };
@@ -41,6 +42,9 @@ const pinnedVariables: Variables = {
   GIT_TERMINAL_PROMPT: '0',
   // A partial clone would otherwise fetch on demand, through whatever program the repository names.
   GIT_ALLOW_PROTOCOL: 'none',
+};
+
+const ownIdentity: Variables = {
   GIT_AUTHOR_NAME: 'ForgePilot',
   GIT_AUTHOR_EMAIL: 'forgepilot@localhost',
   GIT_COMMITTER_NAME: 'ForgePilot',
@@ -82,7 +86,9 @@ export class Git {
   /** Drops the variables that would lead git to another repository, as they do when we are started from a hook. */
   static in(cwd: string, env: Variables): Git {
     const kept = Object.entries(env).filter(([name]) => !/^GIT_/i.test(name) || describesInstallation.test(name));
-    return new Git(cwd, { ...Object.fromEntries(kept), ...pinnedVariables }).withSettings(pinnedSettings);
+    return new Git(cwd, { ...Object.fromEntries(kept), ...pinnedVariables, ...ownIdentity }).withSettings(
+      pinnedSettings,
+    );
   }
 
   withVariables(variables: Variables): Git {
@@ -96,6 +102,19 @@ export class Git {
 
   withWorkTree(folder: string): Git {
     return new Git(folder, { ...this.env, GIT_WORK_TREE: folder }, this.signal);
+  }
+
+  /** Commits under the name and address in the user's git settings. Without this, git would guess missing ones. */
+  asUser(): Git {
+    const env = Object.entries(this.env).filter(([name]) => !(name in ownIdentity));
+    return new Git(this.cwd, Object.fromEntries(env), this.signal).withSettings({ 'user.useConfigOnly': 'true' });
+  }
+
+  /** A setting as the user's own git would read it, whatever is pinned here. */
+  async configured(key: string, type?: 'bool' | 'path'): Promise<string | undefined> {
+    const query = ['config', '-z', '--show-scope', ...(type ? [`--type=${type}`] : []), '--get-all', key];
+    const fields = await this.list(query, { accepts: (exitCode) => exitCode === 1 });
+    return fields.findLast((_, index) => index % 2 === 1 && fields[index - 1] !== 'command');
   }
 
   /** Appends to the settings in the environment, where the user may have put `safe.directory`. */

@@ -52,7 +52,8 @@ test('a reused slot keeps untouched files, and nothing that the last task did', 
   fs.mkdirSync(first.path('empty'));
   execFileSync('mkfifo', [first.path('src/pipe')]);
   await first.removeWorktree();
-  expect(project.git('branch', '--format=%(refname:short)')).toBe('main\n');
+  // A commit may be the user's work, so its branch stays.
+  expect(project.git('branch', '--format=%(subject)')).toBe('Hide\nSave\n');
   expect(project.git('worktree', 'list').trim().split('\n')).toHaveLength(1);
 
   const second = await next();

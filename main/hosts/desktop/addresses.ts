@@ -10,6 +10,11 @@ export function isAppUrl(url: string): boolean {
   return `${parsed?.protocol}//${parsed?.host}/` === APP_URL;
 }
 
+/** Bytes that the app's own page has put together, as it does to save a patch. */
+export function isAppBlob(url: string): boolean {
+  return url.startsWith('blob:') && isAppUrl(url.slice('blob:'.length));
+}
+
 /** The file below `root` that a URL of the app names; null for any other URL. */
 export function appFile(url: string, root: string): string | null {
   if (!isAppUrl(url)) return null;

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { app, net, protocol, session, shell } from 'electron';
 import { distPath } from '@shared/node/installation';
 import { pageHeaders } from '../page-headers';
-import { APP_SCHEME, appFile, isAppUrl, isWebLink } from './addresses';
+import { APP_SCHEME, appFile, isAppBlob, isAppUrl, isWebLink } from './addresses';
 
 function openInBrowser(url: string): void {
   // With no browser to open it there is nothing more to try.
@@ -45,7 +45,10 @@ export function servePages(): void {
   const { defaultSession } = session;
   defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
   defaultSession.setPermissionCheckHandler(() => false);
-  defaultSession.on('will-download', (event) => event.preventDefault());
+  // A download that is let through has no path yet, so Electron asks the user where to save it.
+  defaultSession.on('will-download', (event, item) => {
+    if (!isAppBlob(item.getURL())) event.preventDefault();
+  });
   // The spell checker would download its dictionaries.
   defaultSession.setSpellCheckerEnabled(false);
 }

@@ -1,11 +1,14 @@
 <script setup lang="ts">
 import type { Task } from '@shared/domain/task';
+import { isRunning } from '@shared/domain/task-status';
 import { ArrowDownToLine, Check, Redo2, Undo2 } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
+import CommitStanding from '../branches/CommitStanding.vue';
+import WaysOutMenu from '../branches/WaysOutMenu.vue';
 import ConflictDialog from '../conflicts/ConflictDialog.vue';
 import { useDrafts } from '../conflicts/drafts';
 import { type Outcome, useOutcome } from '../history/outcome';
@@ -23,6 +26,7 @@ const applyLabel = computed(() => {
   return t(outcome.accepted === 'part' ? 'outcome.applyPart' : 'actions.apply');
 });
 const hasOwnChange = computed(() => task.changes.length > 0 && task.mode !== 'review');
+const hasWaysOut = computed(() => hasOwnChange.value && !isRunning(task.status) && outcome.accepted !== 'nothing');
 const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outcome.deed === deed;
 </script>
 
@@ -41,6 +45,7 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
       </div>
     </UiCallout>
     <TaskError v-else-if="outcome.refusal" :error="outcome.refusal" :project-id="task.projectId" />
+    <CommitStanding v-if="task.commit" :task :commit="task.commit" />
     <div class="row wrap end">
       <p v-if="outcome.accepted === 'nothing' && task.actions.includes('choose')" class="muted nothing">
         {{ t('outcome.nothingAccepted') }}
@@ -85,6 +90,7 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
         >
           {{ applyLabel }}
         </UiButton>
+        <WaysOutMenu v-if="hasWaysOut" :task />
       </div>
     </div>
 
@@ -99,7 +105,9 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
     <UiConfirm
       v-else-if="outcome.dialog === 'discard'"
       :title="t('actions.discardTitle')"
-      :description="t('actions.discardEffect')"
+      :description="
+        task.commit ? t('commit.discardEffect', { branch: task.commit.branch }) : t('actions.discardEffect')
+      "
       :confirm-label="t('actions.discard')"
       @confirm="outcome.perform('rollback')"
       @close="outcome.dialog = null"

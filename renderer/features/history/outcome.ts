@@ -3,10 +3,12 @@ import type { Task } from '@shared/domain/task';
 import type { ErrorData } from '@shared/errors';
 import { computed, inject, type InjectionKey, provide, reactive, ref, watch } from 'vue';
 import { type Action, useAction } from '../../ui/action';
+import { savePatch } from '../branches/save-patch';
 import { conflictingPaths } from '../conflicts/drafts';
+import { useConnection } from '../connection/store';
 import { useTasks } from '../tasks/store';
 
-type Deed = 'apply' | 'rollback' | 'recheck' | 'update' | 'reapply';
+type Deed = 'apply' | 'rollback' | 'recheck' | 'update' | 'reapply' | 'export' | 'finishPick';
 
 /** The ways in which a task's change ends, shared by the footer and by the card of an interrupted task. */
 export interface Outcome {
@@ -34,6 +36,7 @@ function acceptedOf({ changes, excluded }: Task): Outcome['accepted'] {
 
 export function provideOutcome(task: () => Task): void {
   const tasks = useTasks();
+  const { broker } = useConnection();
   const action = useAction();
   const deed = ref<Deed | null>(null);
   const dialog = ref<Outcome['dialog']>(null);
@@ -45,13 +48,17 @@ export function provideOutcome(task: () => Task): void {
   );
   const conflicts = computed(() => (canApply.value ? conflictingPaths(task(), refusal.value) : []));
 
+  function request(asked: Deed): Promise<unknown> {
+    const { id: taskId, sequence: seen } = task();
+    if (asked === 'export') return savePatch(broker, task());
+    if (asked === 'finishPick') return broker.call('branches.cherryPick', { taskId, seen }).then(tasks.remember);
+    return asked === 'apply' ? tasks.call('tasks.apply', { taskId, seen }) : tasks.call(`tasks.${asked}`, { taskId });
+  }
+
   async function perform(asked: Deed): Promise<void> {
     if (action.busy) return;
     deed.value = asked;
-    const { id: taskId, sequence: seen } = task();
-    await action.run(() =>
-      asked === 'apply' ? tasks.call('tasks.apply', { taskId, seen }) : tasks.call(`tasks.${asked}`, { taskId }),
-    );
+    await action.run(() => request(asked));
     if (asked === 'apply' && conflicts.value.length > 0) dialog.value = 'conflicts';
   }
 

@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import { devNull } from 'node:os';
 import path from 'node:path';
 import { ForgeError } from '@shared/errors';
 import { Git, gitFailure } from '@shared/node/git';
@@ -80,6 +81,11 @@ export async function openRepository(scope: ExecScope): Promise<Repository> {
 export async function findHead({ git }: Repository): Promise<{ commit: string; tree: string } | null> {
   const [commit, tree] = (await git.text(['rev-parse', '--revs-only', 'HEAD^{commit}', 'HEAD^{tree}'])).split('\n');
   return commit && tree ? { commit, tree } : null;
+}
+
+/** In whichever hash the repository uses. */
+export function emptyTree({ git }: Repository): Promise<string> {
+  return git.text(['hash-object', '-w', '-t', 'tree', '--no-filters', '--', devNull]);
 }
 
 /** Keeps the trees from `git gc`. Each has a ref of its own, because a check's result refers to the tree it ran on. */

@@ -9,11 +9,12 @@ import { makePrivateFolder } from '../files/task-folder';
 import { captureTree, captureUserWork, copyIndex } from '../repository/capture';
 import { findHead, openRepository, pinTrees, type Repository } from '../repository/repository';
 import { SUBMODULE_MODE } from '../repository/trees';
+import { branchOf, claimBranch } from './branch';
 import { removeFolder } from './folders';
 import { copyIncludedFiles } from './included';
 import { copyVersionFiles, mirrorPythonEnvironment } from './python';
 import { snapshotIndex, worktreeRecord } from './record';
-import { branchOf, clearWorktree, unregister, worktreeFolder } from './remove';
+import { clearWorktree, unregister, worktreeFolder } from './remove';
 import { readySlot } from './reset';
 import { findFreeSlots, readSlot, type Slot, SLOT_SUFFIX, slotFiles, slotIndex, updateSlot } from './slots';
 import { warnOfFilters, warnOfLeftOutWork, warnOfSubmodules } from './warnings';
@@ -24,25 +25,29 @@ const ADD_RETRY_MS = 100;
 
 interface Base {
   commit: string;
+  /** The user's last commit, which `commit` is or follows. */
+  head: string | null;
   warnings: string[];
 }
 
 async function commitBase(scope: ExecScope, repository: Repository, base: TaskBase): Promise<Base> {
   const head = await findHead(repository);
-  if (head && base === 'head') return { commit: head.commit, warnings: [] };
+  if (head && base === 'head') return { commit: head.commit, head: head.commit, warnings: [] };
   const { tree, leftOut } = await captureUserWork(scope, repository, '');
   const warnings = await warnOfLeftOutWork(repository, leftOut);
   if (base === 'head') warnings.push('The project has no commit, so the task starts from its files as they are now.');
-  if (tree === head?.tree) return { commit: head.commit, warnings };
+  if (tree === head?.tree) return { commit: head.commit, head: head.commit, warnings };
   const parent = head ? ['-p', head.commit] : [];
   const message = 'Uncommitted work at the start of a ForgePilot task';
-  return { commit: await repository.git.text(['commit-tree', ...parent, '-m', message, tree]), warnings };
+  const commit = await repository.git.text(['commit-tree', ...parent, '-m', message, tree]);
+  return { commit, head: head?.commit ?? null, warnings };
 }
 
-async function register(scope: ExecScope, repository: Repository, folder: string, commit: string): Promise<void> {
+async function register(scope: ExecScope, repository: Repository, folder: string, base: Base): Promise<void> {
+  const onBranch = (await claimBranch(scope, repository, base)) ? ['-B', branchOf(scope)] : ['--detach'];
   for (let attempt = 1; ; attempt++) {
     try {
-      await repository.git.run(['worktree', 'add', '--no-checkout', '-B', branchOf(scope), folder, commit]);
+      await repository.git.run(['worktree', 'add', '--no-checkout', ...onBranch, folder, base.commit]);
       return;
     } catch (error) {
       if (attempt === ADD_ATTEMPTS) throw error;
@@ -94,8 +99,9 @@ export async function createWorktree(
   const readying = readySlot(scope, repository, { folder: folder + SLOT_SUFFIX, tree: baseCommit, free });
   // Nothing may still be at work when a failure leads to another attempt.
   await Promise.allSettled([baseCommit, readying]);
-  const [{ commit, warnings }, { slot, items, warnings: ofDependencies }] = await Promise.all([committing, readying]);
-  await register(scope, repository, folder, commit);
+  const [start, { slot, items, warnings: ofDependencies }] = await Promise.all([committing, readying]);
+  const { warnings } = start;
+  await register(scope, repository, folder, start);
   await moveIn(scope, slot, folder);
   const baseTree = await readBack(scope, repository, folder);
   await pinTrees(scope, repository, [baseTree]);

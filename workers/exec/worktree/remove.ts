@@ -3,25 +3,31 @@ import path from 'node:path';
 import type { ExecScope } from '@shared/workers/exec';
 import { statOf, unlessMissing } from '../files/entry';
 import { openRepository, type Repository } from '../repository/repository';
+import { dropUnusedBranch } from './branch';
 import { removeFolder } from './folders';
 import { snapshotIndex, worktreeRecord } from './record';
 import { deleteSlot, freeSlot, readSlot, SLOT_SUFFIX, slotFiles, updateSlot, worktreesFolder } from './slots';
-
-export function branchOf({ taskId }: ExecScope): string {
-  return `forgepilot/${taskId.slice(0, 8)}`;
-}
 
 /** Each task has a path of its own, so an editor or a cache that remembers an earlier task's cannot reach it. */
 export async function worktreeFolder(scope: ExecScope): Promise<string> {
   return path.join(await worktreesFolder(scope), scope.taskId);
 }
 
-/** `worktree remove` refuses a half-made worktree, and `worktree prune` would also take the user's unmounted ones. */
-export async function unregister({ commonDir }: Repository, folder: string): Promise<void> {
+/** The names under which git knows a worktree in this folder. */
+export async function registeredNames({ commonDir }: Repository, folder: string): Promise<string[]> {
   const registry = path.join(commonDir, 'worktrees');
+  const names: string[] = [];
   for (const name of (await unlessMissing(fs.readdir(registry))) ?? []) {
     const gitFile = await unlessMissing(fs.readFile(path.join(registry, name, 'gitdir'), 'utf8'));
-    if (gitFile && path.resolve(path.dirname(gitFile.trim())) === folder) await removeFolder(path.join(registry, name));
+    if (gitFile && path.resolve(path.dirname(gitFile.trim())) === folder) names.push(name);
+  }
+  return names;
+}
+
+/** `worktree remove` refuses a half-made worktree, and `worktree prune` would also take the user's unmounted ones. */
+export async function unregister(repository: Repository, folder: string): Promise<void> {
+  for (const name of await registeredNames(repository, folder)) {
+    await removeFolder(path.join(repository.commonDir, 'worktrees', name));
   }
 }
 
@@ -50,9 +56,5 @@ export async function clearWorktree(
 export async function removeWorktree(scope: ExecScope, { keepsSlot = true } = {}): Promise<void> {
   const repository = (await statOf(scope.projectPath)) && (await openRepository(scope));
   await clearWorktree(scope, repository, keepsSlot);
-  if (!repository) return;
-  const ref = `refs/heads/${branchOf(scope)}`;
-  // A user who has checked the branch out has made it theirs. `branch -D` would also rewrite their config.
-  const isInUse = await repository.git.text(['for-each-ref', '--format=%(worktreepath)', ref]);
-  if (!isInUse) await repository.git.run(['update-ref', '-d', ref]);
+  if (repository) await dropUnusedBranch(scope, repository);
 }
