@@ -170,6 +170,8 @@ const hasLfs = which.sync('git-lfs', { nothrow: true }) !== null;
 
 async function startLfsTask(...installFlags: string[]) {
   const started = await startTask(lfsFiles, (project) => {
+    // Some systems set LFS up for every user.
+    project.env.GIT_CONFIG_NOSYSTEM = '1';
     project.git('lfs', 'install', '--skip-repo', ...installFlags);
     project.write('kept.dat', 'kept\n');
     project.write('gone.dat', 'gone\n');

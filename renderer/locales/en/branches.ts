@@ -44,7 +44,7 @@ export const branches = {
       kept: 'Kept the branch {branch} at {id}',
       picked: 'Cherry-picked onto {branch} as {id}',
     },
-    outdated: 'The accepted change has changed since.',
+    outdated: 'It no longer matches what you accept. Commit again to replace it.',
     rollbackLeavesCommit: 'A rollback undoes it in your files, and leaves the commit.',
     rolledBack: 'The commit is still there. Your files hold its undoing as uncommitted edits.',
     cutShort: 'The cherry-pick was cut short. The change is in your files, but not yet on your branch.',

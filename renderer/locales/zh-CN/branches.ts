@@ -39,7 +39,7 @@ export const branches: typeof english = {
       kept: '已保留分支 {branch}：{id}',
       picked: '已拣选到 {branch}：{id}',
     },
-    outdated: '此后已接受的改动又有变化。',
+    outdated: '它与你当前接受的改动已不一致。再次提交即可替换。',
     rollbackLeavesCommit: '回滚只会在文件中撤销改动，提交仍会保留。',
     rolledBack: '提交仍然存在。撤销的内容以未提交的修改留在你的文件中。',
     cutShort: '拣选被中断。改动已写入你的文件，但尚未进入你的分支。',
