@@ -93,5 +93,8 @@ export async function keepBranch(context: TaskContext, message?: string): Promis
     Object.assign(task.row, { commit }, closed && { worktree: null });
     task.emit({ type: 'committed', commit });
     task.complete();
+    // A message then reopens it as an update would, so that a later commit cannot drop the change that was kept.
+    task.row.carry = { patchVersion: task.row.patchVersion, worktreeClosed: closed };
+    task.row.resumeAt = 'approved';
   });
 }

@@ -43,7 +43,7 @@ const transitions: Record<TaskStatus, readonly TaskStatus[]> = {
   paused: afterStop,
   interrupted: afterStop,
   failed: afterStop,
-  completed: ['analyzing', 'rolledBack'],
+  completed: ['analyzing', 'approved', 'rolledBack'],
   cancelled: ['completed', 'rolledBack'],
   rolledBack: ['completed'],
 };

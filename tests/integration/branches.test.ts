@@ -12,6 +12,7 @@ async function finishedTask(options: { git?: boolean } = {}) {
     edits('notes.txt', 'line 3;', 'early'),
     edits('notes.txt', 'line 30;', 'late'),
     says('Both are done.'),
+    edits('notes.txt', 'line 12;', 'more'),
   ];
   const bench = await startBench({ files, script: { planner: [plans(['*.txt'])], coder }, ...options });
   const task = await bench.client.runTask({ goal: 'reword the notes' });
@@ -49,7 +50,7 @@ test('a task that works in place has no branch, and can only be exported', async
   expect((await json(['diff', taskId, '--accepted'])).patch).toContain('+early');
 });
 
-test('a commit is drafted, survives an update, is replaced and is kept', async () => {
+test('a commit is drafted, survives an update, is replaced, is kept and is added to', async () => {
   const { json, run, client, project, task, id, late } = await finishedTask();
   const branch = task.branch!;
   expect(await json(['commit', id, '--preview'])).toMatchObject({
@@ -77,6 +78,10 @@ test('a commit is drafted, survives an update, is replaced and is kept', async (
   expect(project.git('show', `${branch}:notes.txt`)).toBe(numberedLines({ 3: 'early' }));
   expect(project.git('status', '-s')).toBe('');
   expect(fs.existsSync(task.worktree!)).toBe(false);
+
+  expect(await json(['send', id, 'One more'])).toMatchObject({ id, status: 'awaitingPatchApproval' });
+  await client.call('branches.keep', { taskId: id });
+  expect(project.git('show', `${branch}:notes.txt`)).toBe(numberedLines({ 3: 'early', 12: 'more' }));
 });
 
 test('a cherry-pick ends the task, and a rollback leaves its commit', async () => {

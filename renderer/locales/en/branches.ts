@@ -5,7 +5,7 @@ export const branches = {
     exportHint: 'The accepted part, as a file for git apply',
     nothingToExport: 'No part of the change is accepted any more.',
     commit: 'Commit…',
-    commitHint: "On the task's branch, or on yours",
+    commitHint: "On the task's branch, or cherry-picked onto yours",
     noBranch: 'This task works in place, so it has no branch',
   },
   commit: {
@@ -24,17 +24,17 @@ export const branches = {
       },
       keep: {
         label: 'Keep the branch and finish',
-        hint: 'The task ends, and {branch} stays for you to merge or push. Your files are not touched.',
+        hint: 'The task ends, and {branch} stays for you to merge or push.',
         confirm: 'Commit and finish',
       },
       cherryPick: {
         label: 'Cherry-pick onto {current}',
-        hint: 'The task ends, and your files get the change. A rollback would undo it in your files, and leave the commit.',
+        hint: 'The task ends, and your branch and your files get the change.',
         confirm: 'Commit and cherry-pick',
       },
     },
     replaces: "It replaces the task's earlier commit, {id}.",
-    leavesOut: 'The task started from uncommitted work of yours, so its checks ran on more than this commit holds.',
+    leavesOut: 'The task started from uncommitted work of yours. Nothing has checked the change without it.',
     skipped: {
       hooks: "Your repository's commit hooks do not run.",
       signing: 'The commit is not signed, although your git settings ask for that.',

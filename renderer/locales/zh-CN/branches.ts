@@ -7,7 +7,7 @@ export const branches: typeof english = {
     exportHint: '将已接受的部分存为可供 git apply 使用的文件',
     nothingToExport: '改动中已没有被接受的部分。',
     commit: '提交…',
-    commitHint: '提交到任务的分支或你的分支',
+    commitHint: '提交到任务的分支，或拣选到你的分支',
     noBranch: '此任务直接在你的文件中工作，因此没有分支',
   },
   commit: {
@@ -22,17 +22,17 @@ export const branches: typeof english = {
       commit: { label: '提交到任务的分支', hint: '提交到 {branch}，任务保持打开。', confirm: '提交' },
       keep: {
         label: '保留分支并结束',
-        hint: '任务结束，{branch} 会保留，供你合并或推送。你的文件不受影响。',
+        hint: '任务结束，{branch} 会保留，供你合并或推送。',
         confirm: '提交并结束',
       },
       cherryPick: {
         label: '拣选到 {current}',
-        hint: '任务结束，改动写入你的文件。回滚只会在文件中撤销改动，提交仍会保留。',
+        hint: '任务结束，改动进入你的分支和文件。',
         confirm: '提交并拣选',
       },
     },
     replaces: '它将取代此任务先前的提交 {id}。',
-    leavesOut: '任务开始时包含你未提交的工作，因此检查所用的内容多于此提交。',
+    leavesOut: '任务开始时包含你未提交的工作，此改动尚未在脱离它的情况下检查过。',
     skipped: { hooks: '不会运行仓库的提交钩子。', signing: '你的 git 设置要求签名，但此提交不会签名。' },
     states: {
       committed: '已提交到 {branch}：{id}',
