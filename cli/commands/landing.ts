@@ -58,7 +58,8 @@ async function land(invocation: Invocation, taskIds: string[], { apply }: { appl
   });
   const failures = invocation.json ? '' : await describeFailures(broker, landing);
   invocation.report(landing, () => `\n${paragraphs(failures, describeLandingOutcome(landing))}`);
-  return landing.error ? exitCodes.error : exitCodes.done;
+  const isDone = landing.status === (apply ? 'applied' : 'ready') && !landing.error;
+  return isDone ? exitCodes.done : exitCodes.error;
 }
 
 async function list(invocation: Invocation): Promise<void> {

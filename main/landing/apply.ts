@@ -60,9 +60,11 @@ export async function applyLanding(context: LandingContext, signal?: AbortSignal
     await context.userFileWrites(() => write(context, row, signal));
   } catch (error) {
     if (error === signal?.reason) throw error;
+    // That is worked out whenever the landing is shown. Stored, it would outlast the return of the tasks to what they were.
+    const isOutdated = whyOutdated(row, await readTasks(context, row)) !== null;
     await changeLanding(context, (landing) => {
       if (trialStatuses.includes(landing.status)) landing.status = 'ready';
-      landing.error = toErrorData(error);
+      landing.error = isOutdated && landing.status === 'ready' ? null : toErrorData(error);
     });
     throw error;
   }

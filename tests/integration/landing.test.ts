@@ -121,6 +121,7 @@ test('a trial holds only for the changes that it merged, in a folder without git
   expect((await client.call('landing.get', { landingId })).status).toBe('outdated');
   await expect(apply()).rejects.toThrow('has changed since the trial');
   await reject([]);
+  expect(await client.call('landing.get', { landingId })).toMatchObject({ status: 'ready', error: null });
   fs.writeFileSync(path.join(worktree!, 'by-hand.txt'), 'mine\n');
   await expect(apply()).rejects.toThrow('has changed since the trial');
   fs.rmSync(path.join(worktree!, 'by-hand.txt'));
