@@ -2,6 +2,8 @@ import { parseSignIn } from '@shared/api/web-address';
 import { createRouter, createWebHashHistory, type Router } from 'vue-router';
 import { useConnection } from './features/connection/store';
 import HomePage from './features/home/HomePage.vue';
+import LandingPage from './features/landing/LandingPage.vue';
+import PickerPage from './features/landing/PickerPage.vue';
 import ModelsPage from './features/models/ModelsPage.vue';
 import ProjectPage from './features/projects/ProjectPage.vue';
 import SettingsPage from './features/settings/SettingsPage.vue';
@@ -15,6 +17,8 @@ export function createAppRouter(): Router {
       { path: '/models', component: ModelsPage },
       { path: '/settings', component: SettingsPage },
       { path: '/projects/:projectId', component: ProjectPage, props: true },
+      { path: '/projects/:projectId/landings', component: PickerPage, props: true },
+      { path: '/projects/:projectId/landings/:landingId', component: LandingPage, props: true },
       { path: '/tasks/:taskId', component: TaskPage, props: true },
       { path: '/:unknown(.*)', redirect: '/' },
     ],

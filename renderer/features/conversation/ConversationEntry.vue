@@ -26,6 +26,7 @@ import CommitLine from '../branches/CommitLine.vue';
 import ReviewFindings from '../changes/ReviewFindings.vue';
 import HistoryLine from '../history/HistoryLine.vue';
 import InterruptedCard from '../history/InterruptedCard.vue';
+import LandedLine from '../landing/LandedLine.vue';
 import TaskError from '../tasks/TaskError.vue';
 import ApprovalCard from './ApprovalCard.vue';
 import type { Entry, EntryOf } from './entries';
@@ -129,6 +130,7 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
     t(`milestones.${entry.milestone}`)
   }}</MilestoneLine>
   <CommitLine v-else-if="entry.kind === 'committed'" :event="entry.event" />
+  <LandedLine v-else-if="entry.kind === 'landed'" :project-id="task.projectId" :entry />
   <HistoryLine v-else :task :entry :is-set-aside />
 </template>
 

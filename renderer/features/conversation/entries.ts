@@ -54,6 +54,7 @@ export type EntryBody =
   | { kind: 'restored'; path: string; undo?: number }
   | { kind: 'updated'; conflicts: string[]; undo?: number }
   | { kind: 'committed'; event: Extract<TaskEvent, { type: 'committed' }> }
+  | { kind: 'landed'; landingId: string; count: number }
   | { kind: 'written'; by: 'apply' | 'rollback'; count: number };
 
 /** `sequence` is that of the event which began the entry. */

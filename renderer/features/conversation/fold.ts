@@ -172,6 +172,7 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
     case 'committed':
       return { kind: 'committed', event };
     case 'applied':
+      if (event.landingId) return { kind: 'landed', landingId: event.landingId, count: event.paths.length };
       return { kind: 'written', by: 'apply', count: event.paths.length };
     case 'rolled-back':
       if (event.paths.length === 0) return { kind: 'milestone', milestone: 'discarded' };

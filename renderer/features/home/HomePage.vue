@@ -10,6 +10,7 @@ import UiError from '../../ui/UiError.vue';
 import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
+import LandingOffers from '../landing/LandingOffers.vue';
 import { useModels } from '../models/store';
 import { useProjects } from '../projects/store';
 import { useTasks } from '../tasks/store';
@@ -57,6 +58,7 @@ const others = computed(() => tasks.newestFirst.filter((task) => !waitsForUser(t
     <section v-if="waiting.length" class="stack">
       <h2>{{ t('home.waiting') }}</h2>
       <HomeTasks :tasks="waiting" :label="t('home.waiting')" />
+      <LandingOffers />
     </section>
 
     <section class="stack">

@@ -6,6 +6,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
+import LandTogetherButton from '../landing/LandTogetherButton.vue';
 import NewTaskForm from '../tasks/NewTaskForm.vue';
 import InPlaceSetting from './InPlaceSetting.vue';
 import ProjectFacts from './ProjectFacts.vue';
@@ -31,6 +32,7 @@ watch(
         <p class="muted code verbatim">{{ project.path }}</p>
       </template>
       <template #actions>
+        <LandTogetherButton :project-id />
         <UiButton :icon="Shield" @click="projects.askTrust(project)">
           {{ t('trust.current', { level: t(`trust.levels.${project.trust}.label`) }) }}
         </UiButton>

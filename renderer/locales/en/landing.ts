@@ -1,1 +1,100 @@
-export const landing = {};
+export const landing = {
+  landing: {
+    title: 'Land together',
+    description: 'Merge several ready tasks in a trial, run the checks on the combination, and apply all or none.',
+    readyCount: '{count} ready',
+    offer: 'Land the {count} ready tasks of {project} together',
+    recent: 'Recent landings',
+    open: 'Open',
+    openTask: 'Open {title}',
+    picker: {
+      title: 'Ready tasks',
+      none: 'No task is ready',
+      noneHint: 'A task appears here once its change is ready to apply. Landing together takes at least two.',
+      all: 'Choose all',
+      range: 'Choose {min} to {max} tasks',
+      chosen:
+        '{tasks} tasks, no checks to run | {tasks} tasks, {count} check to run | {tasks} tasks, {count} checks to run',
+      apply: 'Apply them if every check passes',
+      start: 'Start trial',
+      startAndApply: 'Check and apply',
+    },
+    obstacles: {
+      inPlace: 'It works in place, so its change is in your files already.',
+      nothingAccepted: 'It has no accepted change.',
+      notAllowed: 'Your role cannot apply it.',
+    },
+    heading: '{count} tasks together',
+    status: 'Landing status',
+    statuses: {
+      merging: 'Merging',
+      checking: 'Checking',
+      ready: 'Ready to apply',
+      outdated: 'Out of date',
+      applying: 'Applying',
+      applied: 'Applied',
+      failed: 'Failed',
+      cancelled: 'Cancelled',
+      interrupted: 'Interrupted',
+    },
+    standings: {
+      merging: {
+        title: 'Merging the tasks onto a copy of your files',
+        hint: 'The trial does not touch your own files, and goes on if you leave this page.',
+      },
+      checking: {
+        title: 'No conflicts. Running the checks on the tasks together',
+        hint: 'The trial does not touch your own files, and goes on if you leave this page.',
+      },
+      applying: { title: 'Writing the tasks to your files', hint: 'Either all of them are applied, or none is.' },
+      passed: {
+        title: 'Every check passes on the tasks together',
+        hint: 'Nothing has been written yet. If you have edited your files since the trial, run it again first.',
+      },
+      unchecked: {
+        title: 'The tasks merge without a conflict',
+        hint: 'They have no checks, so nothing has tested them together. You can roll each back later.',
+      },
+      applied: {
+        title: 'The tasks were applied to {count} file | The tasks were applied to {count} files',
+        hint: 'Nothing was staged or committed. Open a task to roll it back alone.',
+      },
+      conflict: {
+        title: 'These changes conflict',
+        hint: 'Nothing was written. Leave out a task, or reject the file in it. Or apply the others, and then update it from your files.',
+      },
+      checksFailed: {
+        title: 'Checks fail on the tasks together',
+        hint: 'Nothing was written. Have one of the tasks corrected, or leave it out.',
+      },
+      failed: { title: 'The trial could not finish', hint: 'Nothing was written.' },
+      brokeOff: {
+        title: 'The apply broke off',
+        hint: 'Remove the cause below, then apply again. That leaves all of the tasks applied, or none.',
+      },
+      outdated: {
+        title: '“{title}” has changed since the trial',
+        hint: 'The trial no longer says anything about these tasks together, so this landing cannot be applied.',
+      },
+      cancelled: { title: 'The trial was cancelled', hint: 'Nothing was written, and the tasks are as they were.' },
+      interrupted: { title: 'The trial was interrupted', hint: 'Nothing was written, and the tasks are as they were.' },
+    },
+    willApply: 'The tasks are applied as soon as every check has passed.',
+    stale: 'Your files changed after the trial began, so the checks did not run on exactly this result.',
+    apply: 'Apply the {count} tasks',
+    cancel: 'Cancel trial',
+    again: 'Run the trial again',
+    chooseAgain: 'Choose other tasks',
+    tasks: 'Tasks, in the order of merging',
+    checks: 'Checks on the combination',
+    queued: 'Waits for other checks',
+    conflicts: {
+      title: 'Conflicts',
+      task: '“{title}”',
+      withTasks: '{task} conflicts with {others}',
+      withUser: '{task} conflicts with your own changes',
+    },
+    landed: 'Applied to {count} file, together with other tasks | Applied to {count} files, together with other tasks',
+    openLanding: 'Open the landing',
+  },
+};
