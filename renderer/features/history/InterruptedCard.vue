@@ -22,7 +22,13 @@ function look(): void {
 <template>
   <UiCard :icon="Unplug" :title="t('interrupted.title')" waiting>
     <div class="stack tight">
-      <p>{{ t('interrupted.kept', { count: task.mode === 'review' ? 0 : task.changes.length }) }}</p>
+      <p>
+        {{
+          t(task.inPlace ? 'inPlace.interrupted' : 'interrupted.kept', {
+            count: task.mode === 'review' ? 0 : task.changes.length,
+          })
+        }}
+      </p>
       <p class="muted small verbatim">{{ error.message }}</p>
       <!-- After a plain stop the buttons are the next step; a full disk needs more. -->
       <p v-if="error.code !== 'PROCESS_EXITED'" class="muted small verbatim">{{ error.detail }}</p>

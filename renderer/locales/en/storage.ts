@@ -18,6 +18,8 @@ export const storage = {
       'Edits reach your own files before you have reviewed them. Each file is saved first, so a rollback can put it back. What you edit while the model runs a command counts as its change, and ignored files that a command writes are not saved.',
     confirm: 'Work in place',
     keep: 'Keep the change',
+    interrupted:
+      'It has changed no files, and can go on from where it stopped. | Its change to {count} file is in your own folder already. | Its changes to {count} files are in your own folder already.',
     restoreEffect: 'The task’s edits to it are taken out of your own file, and yours stay. This cannot be undone.',
   },
   setup: {
