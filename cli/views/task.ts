@@ -2,6 +2,7 @@ import type { Question } from '@shared/domain/plan';
 import type { LimitReached, Task, ToolRequest } from '@shared/domain/task';
 import { isRunning, type TaskStatus } from '@shared/domain/task-status';
 import { bold, count, cyan, dim, green, indent, lines, oneLine, paragraphs, red, yellow } from '../terminal/text';
+import { describeCommit } from './commit';
 import { describeChanges, describeChecks, describeReview } from './changes';
 import { describeError } from './error';
 import { describeNextSteps, shortId } from './next-steps';
@@ -107,7 +108,7 @@ export function describeHeading(task: Task): string {
 
 /** How the task stands, and what to type next. */
 export function describeStanding(task: Task): string {
-  const isApplied = task.status === 'completed' && task.applied !== null;
+  const isApplied = task.status === 'completed' && task.applied !== null && !task.commit?.picked;
   const applied =
     isApplied && `Applied to ${count(task.applied?.length ?? 0, 'file')}. Nothing is staged or committed.`;
   const isUnsettled = task.inPlace && task.changes.length > 0 && task.actions.includes('apply');
@@ -116,6 +117,7 @@ export function describeStanding(task: Task): string {
     lines(
       `Task ${shortId(task)}: ${describeStatus(task.status)}.`,
       applied,
+      describeCommit(task),
       inPlace,
       task.error && describeError(task.error),
     ),

@@ -65,6 +65,7 @@ test('a change is committed, narrowed, and cherry-picked once nothing is in its 
   await app.reaches('Completed');
   await expect(change).toContainText('Cherry-picked onto main');
   await expect(app.conversation).toContainText('Cherry-picked onto main');
+  await expect(app.conversation).not.toContainText('Nothing was staged or committed');
   expect(project.git('show', '--format=%s', '--name-only')).toBe('Tidy the notes\n\nnotes.txt\n');
   expect(project.git('show', 'HEAD:notes.txt')).toBe(numberedLines({ 3: 'task' }));
   expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task', 20: 'mine' }));

@@ -41,7 +41,7 @@ test.each(['openai', 'ollama'])('a whole task on the command line, over %s', asy
   });
   expect(project.read('greet.js')).toContain('Hello');
   expect(fs.existsSync(built.worktree)).toBe(false);
-  expect(await json(['rollback', id, '--yes'])).toMatchObject({ exit: 0, status: 'rolledBack', actions: [] });
+  expect(await json(['rollback', id, '--yes'])).toMatchObject({ exit: 0, status: 'rolledBack', actions: ['reapply'] });
   expect(project.git('status', '--porcelain')).toBe('');
   expect(project.git('branch', '--format=%(refname:short)')).toBe('main\n');
 });

@@ -80,6 +80,8 @@ function lastCheckpoint(entries: Entry[], matches: (checkpoint: Checkpoint) => b
   )?.checkpoint;
 }
 
+const isCherryPick = (entry?: Entry): boolean => entry?.kind === 'committed' && entry.event.commit.picked !== null;
+
 /** Amends the entries that the event concerns, and returns the entry that it begins, if any. */
 function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
   switch (event.type) {
@@ -173,6 +175,8 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
       return { kind: 'committed', event };
     case 'applied':
       if (event.landingId) return { kind: 'landed', landingId: event.landingId, count: event.paths.length };
+      // A cherry-pick has its own line, and this one would say that nothing was committed.
+      if (isCherryPick(entries.at(-1))) return;
       return { kind: 'written', by: 'apply', count: event.paths.length };
     case 'rolled-back':
       if (event.paths.length === 0) return { kind: 'milestone', milestone: 'discarded' };

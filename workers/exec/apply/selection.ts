@@ -7,6 +7,7 @@ import type { ExecScope, TreePair } from '@shared/workers/exec';
 import { type Entry, readEntry } from '../files/entry';
 import { withScratchFolder } from '../files/task-folder';
 import { diffTrees, type FileDiff } from '../repository/diff';
+import { spliceHunks } from '../repository/hunks';
 import { openRepository, type Repository } from '../repository/repository';
 import { checkOutItems, readBlob, type TreeItem } from '../repository/trees';
 import { nameSome } from '../wording';
@@ -25,25 +26,12 @@ function refuseUnknown(what: string, asked: Set<string>, known: (string | undefi
   });
 }
 
-function linesAfter(hunkBody: string): string {
-  const lines = hunkBody.split(/(?<=\n)/);
-  const lacksEnd = (row: number): boolean => lines[row + 1]?.startsWith('\\') === true;
-  return lines.map((line, row) => (/^[ +]/.test(line) ? line.slice(1, lacksEnd(row) ? -1 : undefined) : '')).join('');
-}
-
 /** The file with only the chosen hunks, stored as a blob. */
 async function withHunks(git: Git, diff: FileDiff, chosen: Set<string>, scratch: string): Promise<TreeItem | null> {
-  const { change, before, after, hunkBodies } = diff;
+  const { change, before, after } = diff;
   if (!before || !after || change.hunks.every(({ id }) => chosen.has(id))) return after;
-  const lines = (await readBlob(git, before.id)).toString('latin1').split(/(?<=\n)/);
-  let [text, copied] = ['', 0];
-  for (const [row, { id, oldStart, oldLines }] of change.hunks.entries()) {
-    if (!chosen.has(id)) continue;
-    text += lines.slice(copied, oldStart - 1).join('') + linesAfter(hunkBodies[row] ?? '');
-    copied = oldStart - 1 + oldLines;
-  }
   const draft = path.join(scratch, 'partial');
-  await fs.writeFile(draft, text + lines.slice(copied).join(''), 'latin1');
+  await fs.writeFile(draft, spliceHunks(await readBlob(git, before.id), diff, chosen));
   return { ...after, id: await git.text(['hash-object', '-w', '--no-filters', '--', draft]) };
 }
 

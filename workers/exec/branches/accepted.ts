@@ -1,22 +1,10 @@
 import type { Selection } from '@shared/domain/changes';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
-import { diffTrees, type FileDiff } from '../repository/diff';
+import { diffTrees } from '../repository/diff';
+import { spliceHunks } from '../repository/hunks';
 import type { Repository } from '../repository/repository';
 import { readBlob } from '../repository/trees';
 import { editTree, storeBlob, type TreeEdits } from './tree-edits';
-
-/** The bytes of a file once only the chosen hunks of its diff are made. */
-export function spliceHunks(before: Buffer, { change, hunkBodies }: FileDiff, chosen: Set<string>): Buffer {
-  const lines = before.toString('latin1').split(/(?<=\n)/);
-  for (const [row, { id, oldStart, oldLines }] of [...change.hunks.entries()].reverse()) {
-    if (!chosen.has(id)) continue;
-    // A line keeps the note "\ No newline at end of file" that follows it, and loses its newline with that.
-    const body = (hunkBodies[row] ?? '').split(/(?<=\n)(?!\\)/);
-    const kept = body.filter((line) => !line.startsWith('-')).map((line) => line.slice(1).replace(/\n\\.*\n$/, ''));
-    lines.splice(oldStart - 1, oldLines, kept.join(''));
-  }
-  return Buffer.from(lines.join(''), 'latin1');
-}
 
 /** The base with only the selected part of the change. */
 export async function acceptedTree(
