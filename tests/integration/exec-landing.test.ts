@@ -78,3 +78,15 @@ test("a write that fails takes back the earlier tasks' too", async () => {
   expect(describeFolder(project.root)).toEqual(original);
   expect(await tasks[0]!.recover()).toEqual({ state: 'untouched', paths: [] });
 });
+
+test('an edit that two tasks both made belongs to the first', async () => {
+  const { project, tasks, land } = await prepare({ 'notes.txt': numberedLines() }, [
+    { 'notes.txt': numberedLines({ 3: 'both' }), 'new.txt': 'both\n' },
+    { 'notes.txt': numberedLines({ 3: 'both', 30: 'second' }), 'new.txt': 'both\n' },
+  ]);
+  expect(await land()).toEqual([]);
+  await tasks[1]!.rollback();
+  expect(['notes.txt', 'new.txt'].map(project.read)).toEqual([numberedLines({ 3: 'both' }), 'both\n']);
+  await tasks[0]!.rollback();
+  expect(project.git('status', '--porcelain')).toBe('');
+});
