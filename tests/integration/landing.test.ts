@@ -27,6 +27,9 @@ async function withReadyTasks(files: Files, work: { edits: ScriptedReply[]; chec
   };
 }
 
+/** These start the broker several times, which took all of the usual limit on a busy machine. */
+const RESTARTS_TIMEOUT_MS = 240_000;
+
 const bothReady = ['awaitingPatchApproval', 'awaitingPatchApproval'];
 
 test('the accepted parts are checked together on the present files, applied, and rolled back alone', async () => {
@@ -135,96 +138,104 @@ test('a trial holds only for the changes that it merged, in a folder without git
   expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'FIRST', 12: 'MINE', 20: 'MORE', 30: 'SECOND' }));
 });
 
-test('a trial that is cancelled, or whose broker or worker ends, leaves no command and no worktree', async () => {
-  const bench = await withReadyTasks({ ...notes, 'check.js': '' }, [
-    { edits: [line(3, 'FIRST')], checks: ['node check.js'] },
-    { edits: [line(30, 'SECOND')] },
-  ]);
-  const { json, project, ids } = bench;
-  async function landUntilHanging() {
-    const endless = await endlessScript();
-    project.write('check.js', endless.source);
-    const command = bench.start(['land', ...ids, '--json']);
-    const result = Promise.all([text(command.stdout), endless.ended, once(command, 'exit')]);
-    await endless.running;
-    const client = await connectClient(bench);
-    const { id } = (await client.call('landing.list', {})).landings[0]!;
-    return { command, client, id, result: result.then(([stdout]) => JSON.parse(stdout)) };
-  }
-  async function expectEnded(id: string, status: string) {
-    expect(await json(['landings', 'show', id])).toMatchObject({ status, checks: [{ state: 'stopped' }] });
-    expect([bench.worktreeCount(), project.read('notes.txt')]).toEqual([2, numberedLines()]);
-  }
+test(
+  'a trial that is cancelled, or whose broker or worker ends, leaves no command and no worktree',
+  async () => {
+    const bench = await withReadyTasks({ ...notes, 'check.js': '' }, [
+      { edits: [line(3, 'FIRST')], checks: ['node check.js'] },
+      { edits: [line(30, 'SECOND')] },
+    ]);
+    const { json, project, ids } = bench;
+    async function landUntilHanging() {
+      const endless = await endlessScript();
+      project.write('check.js', endless.source);
+      const command = bench.start(['land', ...ids, '--json']);
+      const result = Promise.all([text(command.stdout), endless.ended, once(command, 'exit')]);
+      await endless.running;
+      const client = await connectClient(bench);
+      const { id } = (await client.call('landing.list', {})).landings[0]!;
+      return { command, client, id, result: result.then(([stdout]) => JSON.parse(stdout)) };
+    }
+    async function expectEnded(id: string, status: string) {
+      expect(await json(['landings', 'show', id])).toMatchObject({ status, checks: [{ state: 'stopped' }] });
+      expect([bench.worktreeCount(), project.read('notes.txt')]).toEqual([2, numberedLines()]);
+    }
 
-  const cancelled = await landUntilHanging();
-  cancelled.command.kill('SIGINT');
-  expect((await cancelled.result).error.code).toBe('CANCELLED');
-  await expectEnded(cancelled.id, 'cancelled');
+    const cancelled = await landUntilHanging();
+    cancelled.command.kill('SIGINT');
+    expect((await cancelled.result).error.code).toBe('CANCELLED');
+    await expectEnded(cancelled.id, 'cancelled');
 
-  const stopped = await landUntilHanging();
-  await bench.run(['stop']);
-  await stopped.result;
-  await expectEnded(stopped.id, 'interrupted');
+    const stopped = await landUntilHanging();
+    await bench.run(['stop']);
+    await stopped.result;
+    await expectEnded(stopped.id, 'interrupted');
 
-  const killed = await landUntilHanging();
-  process.kill(killed.client.brokerPid, 'SIGKILL');
-  expect((await killed.result).error).toMatchObject({ code: 'PROCESS_EXITED', context: { landingId: killed.id } });
-  await expectEnded(killed.id, 'interrupted');
+    const killed = await landUntilHanging();
+    process.kill(killed.client.brokerPid, 'SIGKILL');
+    expect((await killed.result).error).toMatchObject({ code: 'PROCESS_EXITED', context: { landingId: killed.id } });
+    await expectEnded(killed.id, 'interrupted');
 
-  const repeated = await landUntilHanging();
-  project.write('check.js', '');
-  process.kill(await repeated.client.workerPid('exec', repeated.id), 'SIGKILL');
-  expect(await repeated.result).toMatchObject({ status: 'applied', stale: false });
-  expect(bench.worktreeCount()).toBe(0);
-});
+    const repeated = await landUntilHanging();
+    project.write('check.js', '');
+    process.kill(await repeated.client.workerPid('exec', repeated.id), 'SIGKILL');
+    expect(await repeated.result).toMatchObject({ status: 'applied', stale: false });
+    expect(bench.worktreeCount()).toBe(0);
+  },
+  RESTARTS_TIMEOUT_MS,
+);
 
-test('a kill in the middle of the writes ends in none, and one after the last of them in all', async () => {
-  const names = Array.from({ length: 120 }, (_, index) => `${String(index).padStart(3, '0')}.txt`);
-  const files = { ...notes, ...Object.fromEntries(names.map((name) => [name, 'old\n'])) };
-  const bench = await withReadyTasks(files, [{ edits: [line(3, 'FIRST')] }, { edits: [line(30, 'SECOND')] }]);
-  const { json, project, home, ids, statuses } = bench;
-  for (const [index, taskId] of ids.entries()) {
-    const { worktree } = await bench.client.call('tasks.get', { taskId });
-    const own = index === 0 ? names.slice(0, 2) : names.slice(2);
-    for (const name of own) fs.writeFileSync(path.join(worktree!, name), 'new\n');
-  }
-  const original = describeFolder(project.root);
-  const { id: landingId } = await json(['land', ...ids, '--no-apply']);
+test(
+  'a kill in the middle of the writes ends in none, and one after the last of them in all',
+  async () => {
+    const names = Array.from({ length: 120 }, (_, index) => `${String(index).padStart(3, '0')}.txt`);
+    const files = { ...notes, ...Object.fromEntries(names.map((name) => [name, 'old\n'])) };
+    const bench = await withReadyTasks(files, [{ edits: [line(3, 'FIRST')] }, { edits: [line(30, 'SECOND')] }]);
+    const { json, project, home, ids, statuses } = bench;
+    for (const [index, taskId] of ids.entries()) {
+      const { worktree } = await bench.client.call('tasks.get', { taskId });
+      const own = index === 0 ? names.slice(0, 2) : names.slice(2);
+      for (const name of own) fs.writeFileSync(path.join(worktree!, name), 'new\n');
+    }
+    const original = describeFolder(project.root);
+    const { id: landingId } = await json(['land', ...ids, '--no-apply']);
 
-  /** Applies, and kills as soon as `name` appears in `folder`. */
-  async function killAt(folder: string, name: string, victims: ('broker' | 'worker')[]) {
-    const client = await connectClient(bench);
-    await client.call('worktrees.list', {});
-    const pids = { broker: client.brokerPid, worker: await client.workerPid('exec', null) };
-    const watcher = fs.watch(folder, (_event, changed) => {
-      if (changed !== name) return;
-      watcher.close();
-      for (const victim of victims) process.kill(pids[victim], 'SIGKILL');
-    });
-    onTestFinished(() => watcher.close());
-    await expect(client.call('landing.apply', { landingId })).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
-  }
-  async function expectNone() {
-    const landing = await json(['landings', 'show', landingId]);
-    expect([landing.status, landing.error.code]).toEqual(['ready', 'PROCESS_EXITED']);
-    expect([await statuses(), describeFolder(project.root)]).toEqual([bothReady, original]);
-  }
+    /** Applies, and kills as soon as `name` appears in `folder`. */
+    async function killAt(folder: string, name: string, victims: ('broker' | 'worker')[]) {
+      const client = await connectClient(bench);
+      await client.call('worktrees.list', {});
+      const pids = { broker: client.brokerPid, worker: await client.workerPid('exec', null) };
+      const watcher = fs.watch(folder, (_event, changed) => {
+        if (changed !== name) return;
+        watcher.close();
+        for (const victim of victims) process.kill(pids[victim], 'SIGKILL');
+      });
+      onTestFinished(() => watcher.close());
+      await expect(client.call('landing.apply', { landingId })).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+    }
+    async function expectNone() {
+      const landing = await json(['landings', 'show', landingId]);
+      expect([landing.status, landing.error.code]).toEqual(['ready', 'PROCESS_EXITED']);
+      expect([await statuses(), describeFolder(project.root)]).toEqual([bothReady, original]);
+    }
 
-  await killAt(project.root, '003.txt', ['worker']);
-  await expectNone();
-  await killAt(project.root, '003.txt', ['broker', 'worker']);
-  expect([project.read('001.txt'), project.read('119.txt')]).toEqual(['new\n', 'old\n']);
-  await expectNone();
+    await killAt(project.root, '003.txt', ['worker']);
+    await expectNone();
+    await killAt(project.root, '003.txt', ['broker', 'worker']);
+    expect([project.read('001.txt'), project.read('119.txt')]).toEqual(['new\n', 'old\n']);
+    await expectNone();
 
-  await killAt(path.join(home, 'tasks', ids[0]!), 'journal.json', ['broker', 'worker']);
-  // The kill races with the second task's journal, and must not be saved by it.
-  fs.rmSync(path.join(home, 'tasks', ids[1]!, 'journal.json'), { force: true });
-  expect(await json(['landings', 'show', landingId])).toMatchObject({ status: 'applied', error: null });
-  expect([await statuses(), bench.worktreeCount()]).toEqual([['completed', 'completed'], 0]);
-  await json(['rollback', ids[1]!, '--yes']);
-  expect(['001.txt', '119.txt', 'notes.txt'].map(project.read)).toEqual([
-    'new\n',
-    'old\n',
-    numberedLines({ 3: 'FIRST' }),
-  ]);
-});
+    await killAt(path.join(home, 'tasks', ids[0]!), 'journal.json', ['broker', 'worker']);
+    // The kill races with the second task's journal, and must not be saved by it.
+    fs.rmSync(path.join(home, 'tasks', ids[1]!, 'journal.json'), { force: true });
+    expect(await json(['landings', 'show', landingId])).toMatchObject({ status: 'applied', error: null });
+    expect([await statuses(), bench.worktreeCount()]).toEqual([['completed', 'completed'], 0]);
+    await json(['rollback', ids[1]!, '--yes']);
+    expect(['001.txt', '119.txt', 'notes.txt'].map(project.read)).toEqual([
+      'new\n',
+      'old\n',
+      numberedLines({ 3: 'FIRST' }),
+    ]);
+  },
+  RESTARTS_TIMEOUT_MS,
+);
