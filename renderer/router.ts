@@ -5,6 +5,8 @@ import ApprovalsPage from './features/approvals/ApprovalsPage.vue';
 import AuditPage from './features/audit/AuditPage.vue';
 import { useConnection } from './features/connection/store';
 import HomePage from './features/home/HomePage.vue';
+import LandingPage from './features/landing/LandingPage.vue';
+import PickerPage from './features/landing/PickerPage.vue';
 import ModelsPage from './features/models/ModelsPage.vue';
 import ProjectPage from './features/projects/ProjectPage.vue';
 import SettingsPage from './features/settings/SettingsPage.vue';
@@ -21,6 +23,8 @@ export function createAppRouter(): Router {
       { path: '/models', component: ModelsPage },
       { path: '/settings', component: SettingsPage },
       { path: '/projects/:projectId', component: ProjectPage, props: true },
+      { path: '/projects/:projectId/landings', component: PickerPage, props: true },
+      { path: '/projects/:projectId/landings/:landingId', component: LandingPage, props: true },
       { path: '/tasks/:taskId', component: TaskPage, props: true },
       { path: '/:unknown(.*)', redirect: '/' },
     ],
