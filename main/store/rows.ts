@@ -10,7 +10,7 @@ import type { Check, Project } from '@shared/domain/project';
 import type { Review } from '@shared/domain/review';
 import type { Task, WaitingFor } from '@shared/domain/task';
 import type { TaskStatus, WorkingStatus } from '@shared/domain/task-status';
-import type { AgentRole, ApprovalMode, CheckKind, TaskBase, TaskMode } from '@shared/domain/vocabulary';
+import type { AgentRole, ApprovalMode, CheckKind, Provider, TaskBase, TaskMode } from '@shared/domain/vocabulary';
 import type { ErrorCode, ErrorData } from '@shared/errors';
 import type { Snapshot, Worktree } from '@shared/workers/exec';
 
@@ -66,7 +66,7 @@ export interface TaskRow {
   resumeAt: WorkingStatus;
   waitingFor: WaitingFor | null;
   /** `environmentServer` is the address of a model that came from the caller's variables, and has not failed. */
-  model: Task['model'] & { environmentServer: string | null };
+  model: Task['model'] & { environmentServer: string | null; provider?: Provider };
   worktree: Worktree | null;
   /** The newest plan and patch; 0 before the first. */
   planVersion: number;

@@ -69,11 +69,18 @@ function describeChecks({ row, project }: TaskRecord): string {
   return `These run by themselves once the code is written:\n${checks}`;
 }
 
-async function commonSections(run: TaskRun, record: TaskRecord): Promise<Record<string, string | null | undefined>> {
-  const [summary, instructions] = await Promise.all([
-    onceMoreIfWorkerDies(() => runInWorker(run, record, 'get_project_summary', {})),
-    projectInstructions(run, record),
-  ]);
+/** Enough for the coder, whose plan names the files. Listing a large project again would hold up its first edit. */
+function describeToolchain({ project: { facts } }: TaskRecord): string {
+  const listed = (items: string[]): string => items.join(', ') || 'none found';
+  return `Languages: ${listed(facts.languages.map(({ name }) => name))}\nBuild tools: ${listed(facts.buildTools)}`;
+}
+
+async function commonSections(
+  run: TaskRun,
+  record: TaskRecord,
+  summarising = onceMoreIfWorkerDies(() => runInWorker(run, record, 'get_project_summary', {})),
+): Promise<Record<string, string | null | undefined>> {
+  const [summary, instructions] = await Promise.all([summarising, projectInstructions(run, record)]);
   return {
     Project: summary,
     "The project's instructions, from AGENTS.md": instructions,
@@ -108,7 +115,7 @@ const workplaces = {
 export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
   const { files = [], commands = [] } = record.plan?.grant ?? {};
   return sections({
-    ...(await commonSections(run, record)),
+    ...(await commonSections(run, record, Promise.resolve(describeToolchain(record)))),
     'Where you work': record.row.options.inPlace ? workplaces.inPlace : workplaces.worktree,
     'What the user added': await userRemarks(run),
     'The approved plan': JSON.stringify(record.plan?.content, null, 1),

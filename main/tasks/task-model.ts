@@ -21,7 +21,12 @@ export async function chooseModel(run: TaskRun): Promise<ModelConnection> {
     });
   }
   await ledger.change(ref, ({ row }) => {
-    row.model = { name: model.model, scripted: false, environmentServer: fromEnvironment ? model.baseUrl : null };
+    row.model = {
+      name: model.model,
+      provider: model.provider,
+      scripted: false,
+      environmentServer: fromEnvironment ? model.baseUrl : null,
+    };
   });
   return model;
 }

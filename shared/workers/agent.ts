@@ -32,6 +32,8 @@ export interface AgentProtocol {
    * The broker cancels a turn by ending the process.
    */
   runTurn(params: { role: AgentRole; model: ModelConnection; tools: ToolOffer[] }): 'replied' | 'stopped';
+  /** Loads the provider's client ahead of a turn. It sends nothing. */
+  warmUp(params: { provider: Provider }): null;
   listModels(params: ModelServer): string[];
   testModel(params: ServedModel): ConnectionTest;
 }

@@ -82,11 +82,22 @@ async function updateFromCheckout(
   });
 }
 
+/** It only saves time: an agent that does not start now fails again at the coder's turn, which reports it. */
+function startAgentMeanwhile({ supervisor, ref }: TaskRun, { row }: TaskRecord): void {
+  const { provider } = row.model;
+  if (provider)
+    supervisor
+      .agent(ref.id)
+      .call('warmUp', { provider })
+      .catch(() => {});
+}
+
 export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise<void> {
   requireWritable(record.project);
   const { carry, options } = record.row;
   if (options.inPlace) return startInPlace(run, record);
   if (carry) return updateFromCheckout(run, record, carry);
+  startAgentMeanwhile(run, record);
   const opened = await openWorktree(run, execScope(run, record), options.base);
   await run.ledger.change(run.ref, (task) => {
     takeWorktree(task, opened);

@@ -16,9 +16,10 @@ export function nulTerminated(fields: string[]): string {
   return fields.map((field) => `${field}\0`).join('');
 }
 
-/** `args` are `ls-tree`'s, from its options to its paths. */
-export async function listTree(git: Git, args: string[]): Promise<TreeItem[]> {
-  return (await git.list(['ls-tree', '-z', ...args])).map((line) => {
+/** `args` are `ls-tree`'s, from its options to its paths. `only` tests its raw lines, which on a large tree saves time. */
+export async function listTree(git: Git, args: string[], only?: RegExp): Promise<TreeItem[]> {
+  const lines = await git.list(['ls-tree', '-z', ...args]);
+  return (only ? lines.filter((line) => only.test(line)) : lines).map((line) => {
     const tab = line.indexOf('\t');
     const [mode = '', , id = ''] = line.slice(0, tab).split(' ');
     return { path: line.slice(tab + 1), mode, id };

@@ -103,7 +103,10 @@ export async function createWorktree(
   const { warnings } = start;
   await register(scope, repository, folder, start);
   await moveIn(scope, slot, folder);
-  const baseTree = await readBack(scope, repository, folder);
+  const [baseTree, ofFilters] = await Promise.all([
+    readBack(scope, repository, folder),
+    warnOfFilters(repository, items),
+  ]);
   await pinTrees(scope, repository, [baseTree]);
   const worktree = { path: folder, root: path.resolve(folder, repository.prefix), branch: branchOf(scope), baseTree };
   await fs.mkdir(worktree.root, { recursive: true });
@@ -112,7 +115,7 @@ export async function createWorktree(
   const included = await copyIncludedFiles(repository, folder);
   warnings.push(
     ...warnOfSubmodules(submodules),
-    ...(await warnOfFilters(repository, items)),
+    ...ofFilters,
     ...ofDependencies,
     ...(await mirrorPythonEnvironment(scope, repository, worktree)),
     ...included.warnings,

@@ -20,6 +20,9 @@ const checkoutSettings = {
 };
 const SETTINGS_THAT_SHAPE_FILES = '^(core\\.(autocrlf|eol|symlinks|attributesfile|sparsecheckout.*)|filter\\..*)$';
 
+/** All that making a worktree needs to know of a tree: its folders and submodules, and files of these names. */
+const LANDMARKS = /^(040000|160000)|(\.gitattributes|__init__\.py|node_modules)$/;
+
 const ending = new AbortController();
 
 interface SlotRequest {
@@ -32,7 +35,7 @@ interface SlotRequest {
 
 export interface ReadySlot {
   slot: Slot;
-  /** The files and folders of the tree. */
+  /** The tree's `LANDMARKS`. */
   items: TreeItem[];
   warnings: string[];
   /** Whether the next reset may go without a sweep, if no task uses the slot before it. */
@@ -76,7 +79,8 @@ async function emptySlot(slot: Slot, rules: string): Promise<void> {
   Object.assign(slot.record, { checkout: { rules, folderMode: mode }, dependencies: {} });
 }
 
-async function dropUnwantedModules(slot: Slot, modules: NodeModules[]): Promise<void> {
+/** Returns whether there were any. Tracked files may have gone with them. */
+async function dropUnwantedModules(slot: Slot, modules: NodeModules[]): Promise<boolean> {
   const wanted = new Set(modules.filter(({ isTracked }) => !isTracked).map((folder) => folder.path));
   const copies = Object.entries(slot.record.dependencies);
   for (const [folder] of copies.filter(([folder]) => !wanted.has(folder))) {
@@ -84,21 +88,30 @@ async function dropUnwantedModules(slot: Slot, modules: NodeModules[]): Promise<
     await removeEmptyFolders(slotFiles(slot), foldersAbove(folder));
   }
   slot.record.dependencies = Object.fromEntries(copies.filter(([folder]) => wanted.has(folder)));
+  return copies.some(([folder]) => !wanted.has(folder));
 }
 
 async function resetSlot(slot: Slot, repository: Repository, tree: Promise<string>): Promise<ReadySlot> {
   const { state, checkout } = slot.record;
   const isUsable = checkout && (await statOf(slotFiles(slot)))?.isDirectory() && (await statOf(slotIndex(slot)));
-  const listing = tree.then((id) => listTree(repository.git, ['-r', '-t', id]));
-  const sweeping = isUsable && state !== 'clean' ? removeTraces(slot, repository, checkout.folderMode) : null;
-  await Promise.allSettled([listing, sweeping]);
-  const [items] = await Promise.all([listing, sweeping]);
+  const checkOut = async (): Promise<unknown> =>
+    gitIn(slot, repository).run(['read-tree', '--reset', '-u', await tree]);
+  const surveying = tree.then(async (id) => {
+    const items = await listTree(repository.git, ['-r', '-t', id], LANDMARKS);
+    return { items, modules: findNodeModules(repository, items), rules: await describeRules(repository, items) };
+  });
+  // It does not wait for the survey, which seldom finds a reason to check out again.
+  const resetting = (async (): Promise<void> => {
+    if (!isUsable) return;
+    if (state !== 'clean') await removeTraces(slot, repository, checkout.folderMode);
+    await checkOut();
+  })();
+  await Promise.allSettled([surveying, resetting]);
+  const [{ items, modules, rules }] = await Promise.all([surveying, resetting]);
 
-  const rules = await describeRules(repository, items);
-  const modules = findNodeModules(repository, items);
-  if (!isUsable || rules !== checkout.rules) await emptySlot(slot, rules);
-  await dropUnwantedModules(slot, modules);
-  await gitIn(slot, repository).run(['read-tree', '--reset', '-u', await tree]);
+  const startsAnew = !isUsable || rules !== checkout.rules;
+  if (startsAnew) await emptySlot(slot, rules);
+  if ((await dropUnwantedModules(slot, modules)) || startsAnew) await checkOut();
   const warnings = await syncNodeModules(repository, slot, modules);
   // What was copied into a tracked `node_modules` is in no record, so only a sweep can take it out again.
   return { slot, items, warnings, isClean: modules.every(({ isTracked }) => !isTracked) };
