@@ -25,6 +25,7 @@ export async function chooseModel(run: TaskRun): Promise<ModelConnection> {
     const prices = await findPrices(tables, model);
     row.model = {
       name: model.model,
+      provider: model.provider,
       scripted: false,
       environmentServer: fromEnvironment ? model.baseUrl : null,
       prices,
