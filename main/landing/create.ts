@@ -7,6 +7,7 @@ import { choiceKey } from '../tasks/choice';
 import type { TaskContext } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import { requireCommands, requireWritable } from '../tasks/user-files';
+import { requireChecksAllowed } from '../tools/engine-checks';
 import { editedByHand, requireLandable } from './refusals';
 import { notYetRun, unionOfChecks } from './trial';
 
@@ -31,7 +32,7 @@ function requireLandableTogether(records: TaskRecord[]): string {
 /** A new landing of these tasks, which is not yet stored. The caller holds the turn of each. */
 export async function draftLanding(
   tasks: TaskContext[],
-  { identity }: Caller,
+  caller: Caller,
   apply: boolean,
 ): Promise<{ row: LandingRow; records: TaskRecord[] }> {
   requireLandableTogether(await readAll(tasks));
@@ -41,12 +42,15 @@ export async function draftLanding(
   const edited = records[wereEdited.indexOf(true)];
   // A trial takes them in, as a recheck does, but nothing is applied that the user has had no chance to see.
   if (edited && apply) throw editedByHand(edited);
+  for (const [index, task] of tasks.entries()) {
+    await requireChecksAllowed({ ...task, caller }, records[index]?.row.options.checks ?? []);
+  }
 
   const now = new Date().toISOString();
   const row: LandingRow = {
     id: randomUUID(),
     projectId: requireLandableTogether(records),
-    createdBy: identity.user,
+    createdBy: caller.identity.user,
     tasks: records.map((record) => ({ id: record.row.id, title: record.row.title, choice: choiceKey(record) })),
     status: 'merging',
     apply,

@@ -22,9 +22,13 @@ export interface TaskContext extends TaskServices {
   commandEnv: Record<string, string>;
 }
 
-/** The same, while the engine drives the task. */
-export interface TaskRun extends TaskContext {
+/** The same, with the person in whose name it is done. */
+export interface CallerContext extends TaskContext {
   caller: Caller;
+}
+
+/** The same, while the engine drives the task. */
+export interface TaskRun extends CallerContext {
   /** Aborted by pause, cancel and the broker's stop. */
   signal: AbortSignal;
 }

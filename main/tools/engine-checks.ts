@@ -1,27 +1,47 @@
 import { formatCommand } from '@shared/domain/command-line';
 import type { Check } from '@shared/domain/project';
-import { type ErrorData, hasCode, toErrorData } from '@shared/errors';
-import type { TaskRun } from '../tasks/context';
+import { type ErrorData, ForgeError, hasCode, toErrorData } from '@shared/errors';
+import type { CallerContext } from '../tasks/context';
 import { ENGINE_CHECKS, requestApproval } from './approval-request';
 import { auditVerdict, type Judgement, judgeEffects } from './judgement';
 
-/** Puts a check that the engine runs by itself before the gate. Approving the plan allowed it, in strict mode too. */
-export async function admitCheck(run: TaskRun, { program, args }: Check): Promise<'allowed' | 'asked' | ErrorData> {
-  const line = formatCommand({ program, args });
-  let judgement: Judgement;
-  try {
-    const effect = { kind: 'command', program, args, cwd: '.' } as const;
-    judgement = await judgeEffects(run, await run.ledger.read(run.ref), [effect], { approval: 'balanced' });
-  } catch (error) {
-    if (!hasCode(error, 'PROJECT_NOT_TRUSTED', 'TOOL_NOT_ALLOWED', 'COMMAND_NOT_ALLOWED')) throw error;
-    await auditVerdict(run, 'check.run', line, toErrorData(error));
-    return toErrorData(error);
-  }
-  await auditVerdict(run, 'check.run', line, judgement);
-  if (judgement.verdict === 'allow') return 'allowed';
-  await run.ledger.change(run.ref, (task) => {
+/** For a check that no model has called. Approving the plan allowed it, in strict mode too. */
+async function judgeCheck(context: CallerContext, { program, args }: Check): Promise<Judgement | ErrorData> {
+  const [record, effect] = [
+    await context.ledger.read(context.ref),
+    { kind: 'command', program, args, cwd: '.' } as const,
+  ];
+  const outcome = await judgeEffects(context, record, [effect], { approval: 'balanced' }).catch((error: unknown) => {
+    if (hasCode(error, 'PROJECT_NOT_TRUSTED', 'TOOL_NOT_ALLOWED', 'COMMAND_NOT_ALLOWED')) return toErrorData(error);
+    throw error;
+  });
+  await auditVerdict(context, 'check.run', formatCommand(effect), outcome);
+  return outcome;
+}
+
+/** Where the gate asks, the task is left waiting for the user. */
+export async function admitCheck(context: CallerContext, check: Check): Promise<'allowed' | 'asked' | ErrorData> {
+  const outcome = await judgeCheck(context, check);
+  if (!('verdict' in outcome)) return outcome;
+  if (outcome.verdict === 'allow') return 'allowed';
+  await context.ledger.change(context.ref, (task) => {
     const callId = `${ENGINE_CHECKS}-${task.row.sequence}`;
-    requestApproval(task, { callId, tool: ENGINE_CHECKS, args: { program, args } }, judgement);
+    requestApproval(task, { callId, tool: ENGINE_CHECKS, args: { program: check.program, args: check.args } }, outcome);
   });
   return 'asked';
+}
+
+/** For a landing, which cannot wait for an answer. */
+export async function requireChecksAllowed(context: CallerContext, checks: Check[]): Promise<void> {
+  for (const check of checks) {
+    const outcome = await judgeCheck(context, check);
+    if (!('verdict' in outcome))
+      throw new ForgeError(outcome.code, outcome.message, { detail: 'Apply the tasks one by one.' });
+    if (outcome.verdict === 'allow') continue;
+    const id = context.ref.id.slice(0, 8);
+    throw new ForgeError('APPROVAL_REQUIRED', `Task ${id} has changed package scripts, which you have not approved.`, {
+      detail: `Run its checks first, with "forgepilot recheck ${id}", which shows them.`,
+      recoverable: true,
+    });
+  }
 }

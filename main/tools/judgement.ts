@@ -7,7 +7,7 @@ import type { Effect } from '@shared/tools/define';
 import { decide } from '../gate/decide';
 import type { Decision, ResolvedEffect } from '../gate/facts';
 import { isOffline } from '../settings';
-import { type TaskRun, workspaceRoot } from '../tasks/context';
+import { type CallerContext, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import { describeEffects, resolveEffect } from './effects';
 import { changedScriptsFor } from './package-scripts';
@@ -23,7 +23,7 @@ interface Occasion {
 
 /** Puts effects before the gate. A refusal is thrown, as is any failure on the way, which thus refuses too. */
 export async function judgeEffects(
-  run: TaskRun,
+  run: CallerContext,
   record: TaskRecord,
   effects: Effect[],
   { permits = [], approval = record.row.options.approval }: Occasion = {},
@@ -51,7 +51,7 @@ export async function judgeEffects(
 
 /** The gate's verdict goes on record before anything follows from it. */
 export function auditVerdict(
-  run: TaskRun,
+  run: CallerContext,
   action: string,
   resource: string,
   outcome: Judgement | { code: string; message: string },

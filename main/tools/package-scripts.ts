@@ -3,7 +3,7 @@ import type { ChangedScript } from '@shared/domain/task';
 import type { Effect } from '@shared/tools/define';
 import { classifyCommand, programName } from '../gate/commands/classify';
 import { recordChanges } from '../tasks/changes';
-import { execScope, type TaskRun } from '../tasks/context';
+import { type CallerContext, execScope } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 
 const scriptRunners = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|npm-run-all|run-[sp])$/;
@@ -19,7 +19,11 @@ function runsScripts(effect: Effect, { row }: TaskRecord): boolean {
  * A command that would ask can be put into a script and run as "npm test". Scripts call each other, across packages too,
  * so every changed one counts, whichever is named.
  */
-export async function changedScriptsFor(run: TaskRun, record: TaskRecord, effects: Effect[]): Promise<ChangedScript[]> {
+export async function changedScriptsFor(
+  run: CallerContext,
+  record: TaskRecord,
+  effects: Effect[],
+): Promise<ChangedScript[]> {
   if (!record.row.worktree || !effects.some((effect) => runsScripts(effect, record))) return [];
   await recordChanges(run);
   const { patch } = await run.ledger.read(run.ref);

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import path from 'node:path';
 import { type ErrorData, ForgeError, hasCode, toErrorData } from '@shared/errors';
 import type { ExecScope } from '@shared/workers/exec';
+import { admitCheck } from '../../tools/engine-checks';
 import { choiceKey, selectionOf } from '../choice';
 import { runCommand } from '../commands';
 import { execScope, type TaskRun } from '../context';
@@ -46,12 +47,17 @@ async function checkOnTrial(run: TaskRun, record: TaskRecord, bare: ExecScope): 
 
 /** Runs the checks on exactly what an apply would leave in the user's folder. No model takes part. */
 export async function recheck(run: TaskRun, record: TaskRecord): Promise<void> {
-  const scope = trialScope(run, record);
   let refusal: ErrorData | null = null;
+  for (const check of record.row.options.checks) {
+    const admission = await admitCheck(run, check);
+    if (admission === 'asked') return;
+    if (admission !== 'allowed') refusal = admission;
+  }
+  const scope = trialScope(run, record);
   // One that a crash left behind may hold an earlier choice.
   await run.exec.call('removeWorktree', { scope });
   try {
-    await checkOnTrial(run, record, scope);
+    if (!refusal) await checkOnTrial(run, record, scope);
   } catch (error) {
     if (run.signal.aborted || hasCode(error, 'PROCESS_EXITED')) throw error;
     refusal = toErrorData(error);
