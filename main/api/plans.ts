@@ -1,3 +1,16 @@
+import { editPlan } from '../tasks/plan-editing';
 import type { HandlerFactory } from './context';
+import { taskRequests } from './task-requests';
 
-export const plansHandlers: HandlerFactory<'plans'> = () => ({}); // SKELETON
+export const plansHandlers: HandlerFactory<'plans'> = (services, caller) => {
+  const { about, present } = taskRequests(services, caller);
+  return {
+    // Whoever may send a plan back may also edit it.
+    'plans.edit': async (params) =>
+      present(
+        await services.actions.whileHalted('reject', await about(params), ({ ledger, ref }) =>
+          ledger.change(ref, (task) => editPlan(task, params)),
+        ),
+      ),
+  };
+};

@@ -1,4 +1,6 @@
 import type { BrokerProtocol } from '@shared/api';
+import { ProjectAccess } from '@shared/domain/access';
+import { rulesFor } from '@shared/domain/approvals';
 import { isSamePermit, withPermits } from '@shared/domain/permit';
 import type { ToolRequest } from '@shared/domain/task';
 import type { ApprovalScope } from '@shared/domain/vocabulary';
@@ -7,6 +9,8 @@ import type { Params } from '@shared/rpc/peer';
 import { changeProject, getProject } from '../projects/projects';
 import { ENGINE_CHECKS } from '../tools/approval-request';
 import { failure, finishCall, getCall, startCall } from '../tools/call-log';
+import { findProblems } from '../validation';
+import { describeEdits } from './plan-editing';
 import { loadRecord } from './record';
 import type { TaskChange } from './task-change';
 import { requireWritable } from './user-files';
@@ -31,18 +35,27 @@ async function approvePlan(task: TaskChange, { base, allow = [] }: Approval): Pr
   task.approvePlan({ inAdvance: false });
 }
 
-async function approveCall(task: TaskChange, { callId, permits }: ToolRequest, scope: ApprovalScope): Promise<void> {
-  const { row, tables } = task;
-  // Having read the changed scripts holds for the rest of the task, and means nothing to another.
-  const actions = permits.filter(({ action }) => action !== 'scripts');
-  row.permits = withPermits(
-    row.permits,
-    scope === 'task' ? permits : permits.filter((permit) => !actions.includes(permit)),
-  );
-  if (scope === 'project') {
-    const { access } = await getProject(tables, row.projectId);
-    await changeProject(tables, row.projectId, { access: { ...access, rules: withPermits(access.rules, actions) } });
+async function saveRules({ row, tables }: TaskChange, request: ToolRequest): Promise<void> {
+  const rules = rulesFor(request);
+  const { access: saved } = await getProject(tables, row.projectId);
+  const access = { ...saved, rules: withPermits(saved.rules, rules) };
+  const problem =
+    rules.length > 0 ? findProblems(ProjectAccess, access) : 'changed scripts are approved in their own task';
+  if (problem) {
+    throw new ForgeError('INVALID_INPUT', `This cannot be saved as a project rule: ${problem}.`, {
+      detail: 'Approve it once, or for this task.',
+    });
   }
+  await changeProject(tables, row.projectId, { access });
+}
+
+async function approveCall(task: TaskChange, request: ToolRequest, scope: ApprovalScope): Promise<void> {
+  const { row, tables } = task;
+  const { callId, permits } = request;
+  // Having read the changed scripts holds for the rest of the task, whatever the scope.
+  const lasting = permits.filter(({ action }) => scope === 'task' || action === 'scripts');
+  row.permits = withPermits(row.permits, lasting);
+  if (scope === 'project') await saveRules(task, request);
   const call = await tables.toolCalls.first({ taskId: row.id, id: callId });
   if (call)
     await tables.toolCalls.update(
@@ -55,15 +68,22 @@ async function approveCall(task: TaskChange, { callId, permits }: ToolRequest, s
 
 export function approve(task: TaskChange, approval: Approval): Promise<void> {
   const { waitingFor } = task.row;
-  return waitingFor?.kind === 'tool'
-    ? approveCall(task, waitingFor, approval.scope ?? 'once')
-    : approvePlan(task, approval);
+  const { allow = [], scope = 'once' } = approval;
+  const isCall = waitingFor?.kind === 'tool';
+  if (isCall ? allow.length > 0 : scope !== 'once') {
+    const cause = isCall ? 'a call, and "allow" is for a plan' : 'its plan, and "scope" is for a call';
+    throw new ForgeError('INVALID_INPUT', `The task waits for the approval of ${cause}.`, {
+      detail: 'Look at what it waits for, then decide.',
+    });
+  }
+  return isCall ? approveCall(task, waitingFor, scope) : approvePlan(task, approval);
 }
 
-function rejectPlan(task: TaskChange, feedback: string): void {
+async function rejectPlan(task: TaskChange, feedback: string): Promise<void> {
   task.emit({ type: 'plan-rejected', planVersion: task.row.planVersion, feedback });
   const reason = feedback ? `Their feedback:\n${feedback}` : 'They gave no reason.';
-  task.row.inbox.push(`The user did not approve the plan. ${reason}\n\nSubmit a new plan.`);
+  const parts = [`The user did not approve the plan. ${reason}`, ...(await describeEdits(task)), 'Submit a new plan.'];
+  task.row.inbox.push(parts.join('\n\n'));
   task.moveTo('analyzing');
 }
 
@@ -94,5 +114,5 @@ async function rejectCall(
 export async function reject(task: TaskChange, message: string): Promise<void> {
   const { waitingFor } = task.row;
   if (waitingFor?.kind === 'tool') await rejectCall(task, waitingFor, message.trim());
-  else rejectPlan(task, message.trim());
+  else await rejectPlan(task, message.trim());
 }

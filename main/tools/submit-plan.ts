@@ -20,7 +20,8 @@ export async function submitPlan(
         text: 'The plan was not shown, because the user has just written. Read their message, then submit it again.',
       };
     }
-    const plan = { version: ++row.planVersion, content, grant: grantOf(content) };
+    // What the user forbade in an earlier version stays forbidden.
+    const plan = { version: ++row.planVersion, content, grant: grantOf(content, record.plan?.grant) };
     await task.tables.plans.insert({ taskId: row.id, ...plan, createdAt: task.time });
     task.emit({ type: 'plan-required', plan });
     row.counters.invalidReplies = 0;
