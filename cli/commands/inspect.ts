@@ -39,7 +39,8 @@ async function show(invocation: Invocation, taskId: string): Promise<void> {
   const broker = await invocation.broker();
   const task = await broker.call('tasks.refresh', { taskId });
   const failures = invocation.json ? '' : await describeFailedChecks(broker, task);
-  invocation.report(task, () => describeTask(task, failures));
+  const text = invocation.json ? '' : await describeTask(broker, task, failures);
+  invocation.report(task, () => text);
 }
 
 async function events(invocation: Invocation, taskId: string, { follow }: { follow?: boolean }): Promise<void> {

@@ -1,11 +1,20 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type TaskBase, taskBases } from '@shared/domain/vocabulary';
+import { type ApprovalScope, approvalScopes, type TaskBase, taskBases } from '@shared/domain/vocabulary';
 import { actAndDrive } from '../drive/drive';
 import type { ExitCode } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
+import { editPlan, parseNumbers, pickHighRisk } from '../plan-edits';
 import { inProject } from '../project-path';
 import { describeStanding } from '../views/task';
-import { TASK_ID_HELP } from './options';
+import { addApprovalsCommand } from './approvals';
+import { collect, TASK_ID_HELP } from './options';
+
+interface ApproveOptions {
+  base?: TaskBase;
+  steps?: number[];
+  allow?: string[];
+  scope?: ApprovalScope;
+}
 
 interface SendOptions {
   at?: { path: string; line: number };
@@ -16,6 +25,17 @@ function parsePlace(value: string): SendOptions['at'] {
   const [, path, line] = /^(.+):([1-9]\d{0,8})$/s.exec(value) ?? [];
   if (!path) throw new InvalidArgumentError('It must be PATH:LINE, with lines counted from 1.');
   return { path, line: Number(line) };
+}
+
+function approve(invocation: Invocation, id: string, { base, steps, allow, scope }: ApproveOptions): Promise<ExitCode> {
+  return actAndDrive(invocation, id, async (broker, taskId) => {
+    if (!steps && !allow) return broker.call('tasks.approve', { taskId, base, scope });
+    const shown = await broker.call('tasks.get', { taskId });
+    // By the numbers that the user saw, before any step is taken out.
+    const picked = pickHighRisk(shown, allow ?? []);
+    const { sequence: seen } = steps ? await editPlan(broker, shown, { steps }) : shown;
+    return broker.call('tasks.approve', { taskId, seen, base, allow: picked });
+  });
 }
 
 function send(invocation: Invocation, id: string, text: string, { at, hunk }: SendOptions): Promise<ExitCode> {
@@ -34,15 +54,23 @@ export function addSteerCommands(program: Command): void {
   const command = (name: string, description: string): Command =>
     program.command(name).description(description).argument('<id>', TASK_ID_HELP);
 
+  addApprovalsCommand(program);
   command('approve', 'approve the pending plan or request, and drive on')
     .addOption(
       new Option('--base <base>', 'with a plan: start from your files as they are, or from HEAD').choices(taskBases),
     )
-    .action(
-      action((invocation, id: string, { base }: { base?: TaskBase }) =>
-        actAndDrive(invocation, id, (broker, taskId) => broker.call('tasks.approve', { taskId, base })),
-      ),
-    );
+    .option('--steps <numbers>', 'with a plan: run only these steps, such as 1,3', parseNumbers)
+    .option(
+      '--allow <action>',
+      'with a plan: allow a high-risk action, by number, path or command (repeatable)',
+      collect,
+    )
+    .addOption(
+      new Option('--scope <scope>', 'with a request: how long it holds; once by default')
+        .choices(approvalScopes)
+        .conflicts(['steps', 'allow']),
+    )
+    .action(action(approve));
   command('reject', 'reject the pending plan or request, and drive on')
     .option('--message <text>', 'what the model should do instead')
     .action(

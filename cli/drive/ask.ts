@@ -6,7 +6,8 @@ import { askChoice, askLine } from '../terminal/prompt';
 import { dim, paragraphs } from '../terminal/text';
 import { colourPatch } from '../views/changes';
 import { withWaysOut } from '../views/next-steps';
-import { describeQuestion, describeWait } from '../views/task';
+import { describeQuestion, describeResult, describeWait } from '../views/task';
+import { askAboutCall, askAboutPlan, type Decision } from './ask-approval';
 import { describeFailedChecks } from './failed-checks';
 import { patchText } from './patch';
 
@@ -39,31 +40,12 @@ async function askQuestions(broker: Broker, task: Task, questions: Question[], s
   return broker.call('tasks.answer', { taskId: task.id, answers });
 }
 
-async function askApproval(broker: Broker, task: Task, question: string, signal: AbortSignal): Decision {
-  const decided = { taskId: task.id, seen: task.sequence };
-  print(`\n${describeWait(task)}\n`);
-  const choice = await askChoice(question, ['yes', 'no', 'later'], signal);
-  if (choice === 'yes') {
-    const offersBase = task.waitingFor?.kind === 'plan' && task.waitingFor.uncommitted > 0 && task.base === 'current';
-    if (!offersBase) return broker.call('tasks.approve', decided);
-    const base = await askChoice(
-      'Start from your current files, or from the last commit?',
-      ['current', 'head'],
-      signal,
-    );
-    return base && broker.call('tasks.approve', { ...decided, base });
-  }
-  if (choice !== 'no') return null;
-  const message = await askLine(`What should it do instead? ${dim('(optional) ›')}`, { signal });
-  return message === null ? null : broker.call('tasks.reject', { ...decided, message: message || undefined });
-}
-
 async function askApply(broker: Broker, task: Task, signal: AbortSignal): Decision {
   const taskId = task.id;
   const patch = await patchText(broker, taskId);
   const isShort = patch.split('\n').length <= MAX_UNASKED_PATCH_LINES;
   print(
-    `\n${paragraphs(isShort && colourPatch(patch), await describeFailedChecks(broker, task), describeWait(task))}\n`,
+    `\n${paragraphs(isShort && colourPatch(patch), await describeFailedChecks(broker, task), describeResult(task))}\n`,
   );
   const question = task.verdict === 'failed' ? 'Apply it although the checks fail?' : 'Apply it to your files?';
   for (;;) {
@@ -78,13 +60,10 @@ async function askApply(broker: Broker, task: Task, signal: AbortSignal): Decisi
 }
 
 async function askResume(broker: Broker, task: Task, signal: AbortSignal): Decision {
-  print(`\n${describeWait(task)}\n`);
+  print(`\n${await describeWait(broker, task)}\n`);
   const choice = await askChoice('Go on?', ['yes', 'no'], signal);
   return choice === 'yes' ? broker.call('tasks.resume', { taskId: task.id }) : null;
 }
-
-/** The task after the person's decision; null if they leave it waiting, or `signal` withdraws the question. */
-type Decision = Promise<Task | null>;
 
 export function askInPlace(broker: Broker, task: Task, signal: AbortSignal): Decision {
   const { waitingFor } = task;
@@ -92,9 +71,9 @@ export function askInPlace(broker: Broker, task: Task, signal: AbortSignal): Dec
     case 'answers':
       return askQuestions(broker, task, waitingFor.questions, signal);
     case 'plan':
-      return askApproval(broker, task, 'Approve this plan?', signal);
+      return askAboutPlan(broker, task, waitingFor.uncommitted, signal);
     case 'tool':
-      return askApproval(broker, task, 'Allow it once?', signal);
+      return askAboutCall(broker, task, waitingFor, signal);
     case 'patch':
       return askApply(broker, task, signal);
     case 'limit':

@@ -63,7 +63,7 @@ async function settleInPlace(broker: Broker, watch: TaskWatch): Promise<boolean>
 
 async function describeEnding(broker: Broker, task: Task, withPatch: boolean): Promise<string> {
   const hasResult = task.status === 'completed' || task.waitingFor?.kind === 'patch';
-  if (!hasResult) return describeWait(task);
+  if (!hasResult) return describeWait(broker, task);
   const patch = withPatch && task.changes.length > 0 && colourPatch(await patchText(broker, task.id));
   return paragraphs(patch, await describeFailedChecks(broker, task), describeResult(task));
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { rulesFor } from '@shared/domain/approvals';
 import type { Task } from '@shared/domain/task';
 import { isRunning, type TaskAction } from '@shared/domain/task-status';
 import { isPickCutShort } from '@shared/domain/ways-out';
@@ -65,6 +66,8 @@ export function describeNextSteps(task: Task): string {
   const request = waitingFor?.kind === 'plan' ? 'the plan' : 'the request';
   const answers = waitingFor?.kind === 'answers' ? waitingFor.questions.map(() => '"…"').join(' ') : '';
   const hasUncommitted = waitingFor?.kind === 'plan' && waitingFor.uncommitted > 0;
+  const hasHighRisk = waitingFor?.kind === 'plan' && Boolean(task.plan?.grant.highRisk.length);
+  const hasScopes = waitingFor?.kind === 'tool' && rulesFor(waitingFor).length > 0;
   const [otherBase, baseWords] = task.base === 'head' ? ['current', 'with'] : ['head', 'without'];
   const undoing = task.commit?.picked ? 'take it out of your files; the commit stays' : 'undo it';
   const offers: [isOffered: boolean, ...Step][] = [
@@ -76,6 +79,10 @@ export function describeNextSteps(task: Task): string {
       `approve ${id} --base ${otherBase}`,
       `the same, ${baseWords} your uncommitted work`,
     ],
+    [can('approve') && hasHighRisk, `approve ${id} --allow N`, 'the same, and allow that high-risk action'],
+    [can('approve') && hasScopes, `approve ${id} --scope task`, 'the same, for the rest of this task'],
+    [can('approve') && hasScopes, `approve ${id} --scope project`, 'the same, as a rule of the project'],
+    [can('reject') && waitingFor?.kind === 'plan', `plan edit ${id} --help`, 'change it, or forbid files and commands'],
     [can('reject'), `reject ${id} --message "…"`, `reject ${request}, and say why`],
     [can('resume'), `resume ${id}`, 'go on where it stopped'],
     [can('apply'), `diff ${id}`, 'read the change'],

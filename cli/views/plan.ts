@@ -1,7 +1,11 @@
+import { showInvisible } from '@shared/domain/approvals';
 import type { Grant, PlanStep, PlanVersion } from '@shared/domain/plan';
-import { bold, dim, indent, lines, oneLine, paragraphs, yellow } from '../terminal/text';
-
-export const NO_SANDBOX_WARNING = 'Commands run as you, without a sandbox: they can reach your files and the network.';
+import type { Task } from '@shared/domain/task';
+import type { ApprovalMode } from '@shared/domain/vocabulary';
+import type { Broker } from '@shared/node/broker-client';
+import { bold, dim, indent, lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
+import { describePermit, numberedPermits } from './permit';
+import { describeSandbox } from './sandbox';
 
 export const IN_PLACE_WARNING = lines(
   'Edits reach your own files before you have reviewed them. Each file is saved first, so a rollback can put it back.',
@@ -12,20 +16,46 @@ export function section(title: string, items: string[] = []): string {
   return items.length === 0 ? '' : lines(dim(title), ...items.map((item) => `- ${indent(item).trimStart()}`));
 }
 
-function describeStep({ title, description, riskLevel = 'low' }: PlanStep, index: number): string {
+const modeMeanings: Record<ApprovalMode, string> = {
+  strict: lines(
+    'Strict mode: each edit and command still asks, planned or not.',
+    'Only reads, the checks, the set-up command and what you allow in advance go ahead by themselves.',
+  ),
+  balanced: 'The planned files and commands, the checks, reads and read-only commands go ahead. Anything else asks.',
+  auto: lines(
+    'Automatic mode: any ordinary edit, planned commands, and known read, test, build and format commands go ahead.',
+    'Unknown commands and high-risk actions ask.',
+  ),
+};
+
+function describeStep({ title, description, riskLevel = 'low', ...step }: PlanStep, index: number): string {
   const risk = riskLevel === 'low' ? '' : ` ${yellow(`(${riskLevel} risk)`)}`;
-  return lines(`${index + 1}. ${oneLine(title)}${risk}`, description && indent(dim(description), 3));
+  const names = showInvisible([...step.expectedFiles, ...step.expectedCommands].join(', '));
+  return lines(
+    `${index + 1}. ${oneLine(title)}${risk}`,
+    indent(lines(description && dim(description), names && dim(names)), 3),
+  );
 }
 
-export function describeGrant({ files, commands }: Grant): string {
-  const allowed = [
-    ...files.map((file) => `${dim('write')}  ${oneLine(file)}`),
-    ...commands.map((command) => `${dim('run')}    ${oneLine(command)}`),
-  ];
-  return indent(allowed.join('\n') || 'No files and no commands.');
+/** `more` is what runs although the plan does not name it. */
+export function describeGrant(grant: Grant, more: Record<string, string[]> = {}): string {
+  const lists = {
+    write: grant.files,
+    run: grant.commands,
+    ...more,
+    'will not run': grant.refused,
+    'never edit': grant.forbiddenFiles,
+    'never run': grant.forbiddenCommands,
+  };
+  const rows = Object.entries(lists).flatMap(([verb, items]) => items.map((item) => [dim(verb), showInvisible(item)]));
+  const highRisk = lines(
+    yellow('High risk: each asks, unless it is allowed in advance'),
+    indent(numberedPermits(grant.highRisk)),
+  );
+  return indent(lines(table(rows), grant.highRisk.length > 0 && highRisk) || 'No files and no commands.');
 }
 
-export function describePlan({ version, content, grant }: PlanVersion, inPlace: boolean): string {
+function describeContent({ version, content }: PlanVersion): string {
   const body = paragraphs(
     content.goal,
     content.steps.map(describeStep).join('\n'),
@@ -39,13 +69,37 @@ export function describePlan({ version, content, grant }: PlanVersion, inPlace: 
     section('Way back', content.rollback ? [content.rollback] : []),
     section('Open questions', content.openQuestions),
   );
+  return lines(bold(version > 1 ? `Plan, version ${version}` : 'Plan'), indent(body));
+}
+
+export async function describeWaitingPlan(broker: Broker, task: Task, plan: PlanVersion): Promise<string> {
+  const { projectId, inPlace, approval, checkCommands: check } = task;
+  const { trust, setupCommand, access } = await broker.call('projects.get', { projectId });
+  const rules = approval === 'strict' ? [] : access.rules;
+  const notes = lines(
+    rules.length > 0 && lines("The project's saved rules also allow:", indent(lines(...rules.map(describePermit)))),
+    inPlace && yellow(IN_PLACE_WARNING),
+    trust === 'commands'
+      ? await describeSandbox(broker, projectId)
+      : yellow('This project is not trusted for commands, so none will run, and no checks either.'),
+  );
   return paragraphs(
-    lines(bold(version > 1 ? `Plan, version ${version}` : 'Plan'), indent(body)),
+    describeContent(plan),
     lines(
       bold(`Approving it allows, in ${inPlace ? 'your own folder' : 'a separate worktree'}`),
-      describeGrant(grant),
-      inPlace && indent(yellow(IN_PLACE_WARNING)),
-      indent(yellow(NO_SANDBOX_WARNING)),
+      indent(modeMeanings[approval]),
+      describeGrant(plan.grant, { check, 'set up': setupCommand && !inPlace ? [setupCommand] : [] }),
+      indent(notes),
     ),
+  );
+}
+
+/** The project's present settings say nothing about an earlier decision, so they are left out. */
+export function describePastPlan({ plan: newest, permits }: Task, plan: PlanVersion): string {
+  const held = plan.version === newest?.version ? permits.filter(({ action }) => action !== 'scripts') : [];
+  return paragraphs(
+    describeContent(plan),
+    lines(bold('What approval allows'), describeGrant(plan.grant)),
+    held.length > 0 && lines(bold('Allowed for this task'), indent(lines(...held.map(describePermit)))),
   );
 }

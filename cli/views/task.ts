@@ -1,13 +1,15 @@
 import type { Question } from '@shared/domain/plan';
-import type { Task, ToolRequest } from '@shared/domain/task';
+import type { Task } from '@shared/domain/task';
 import { isRunning, type TaskStatus } from '@shared/domain/task-status';
+import type { Broker } from '@shared/node/broker-client';
 import { bold, count, cyan, dim, green, indent, lines, oneLine, paragraphs, red, yellow } from '../terminal/text';
 import { describeCommit } from './commit';
+import { describeToolRequest } from './approval';
 import { describeChanges, describeChecks, describeReview } from './changes';
 import { describeError } from './error';
 import { describeLimit } from './limit';
 import { describeNextSteps, shortId } from './next-steps';
-import { describePlan, NO_SANDBOX_WARNING } from './plan';
+import { describeWaitingPlan } from './plan';
 
 const statusWords: Record<TaskStatus, string> = {
   draft: 'draft',
@@ -39,33 +41,6 @@ export function describeQuestion({ text, options = [] }: Question): string {
   return lines(bold(text), ...options.map((option, index) => `  ${dim(`${index + 1}.`)} ${oneLine(option)}`));
 }
 
-const reasonsToAsk: Record<ToolRequest['why'], string> = {
-  strictMode: 'This task asks before every change and command.',
-  unplannedFile: 'The plan does not cover this file.',
-  unplannedCommand: 'The plan does not cover this command.',
-  highRiskCommand: 'This command can do lasting damage.',
-  deletion: 'It deletes a file.',
-  protectedFile: 'This file configures CI, releases or an environment, and so runs outside the sandbox.',
-  sensitiveFile: 'This file may hold secrets. The model would see its names, and not its values.',
-  outsideWorkspace: 'The command names a path outside the project.',
-  changedScript: 'The task has changed package scripts that this command can run.',
-  liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
-};
-
-/** Every argument is shown whole, because the approval is bound to all of them. */
-function describeToolRequest({ tool, subject, args, risk, why }: ToolRequest): string {
-  const describeArgument = ([name, value]: [string, unknown]): string =>
-    typeof value === 'string' && value.includes('\n')
-      ? lines(dim(`${oneLine(name)}:`), value.trimEnd().replace(/^/gm, `${dim('│')} `))
-      : `${dim(`${oneLine(name)}:`)} ${JSON.stringify(value)}`;
-  return lines(
-    `${bold(`The model asks for ${tool}`)} ${oneLine(subject)}`,
-    indent(lines(...Object.entries(args).map(describeArgument))),
-    indent(yellow(`${reasonsToAsk[why]} Risk: ${risk}.`)),
-    'program' in args && indent(yellow(NO_SANDBOX_WARNING)),
-  );
-}
-
 export function describeResult(task: Task, { inDetail = false } = {}): string {
   return paragraphs(
     describeChanges(task, { inDetail }),
@@ -81,15 +56,18 @@ function describeBase({ base }: Task, uncommitted: number): string {
 }
 
 /** What the person needs to know in order to give the task what it waits for. */
-export function describeWait(task: Task): string {
+export async function describeWait(broker: Broker, task: Task): Promise<string> {
   const { waitingFor, plan } = task;
   switch (waitingFor?.kind) {
     case 'answers':
       return paragraphs(...waitingFor.questions.map(describeQuestion));
     case 'plan':
-      return paragraphs(plan && describePlan(plan, task.inPlace), describeBase(task, waitingFor.uncommitted));
+      return paragraphs(
+        plan && (await describeWaitingPlan(broker, task, plan)),
+        describeBase(task, waitingFor.uncommitted),
+      );
     case 'tool':
-      return describeToolRequest(waitingFor);
+      return describeToolRequest(broker, task.projectId, waitingFor);
     case 'patch':
       return describeResult(task);
     case 'limit':
@@ -123,7 +101,7 @@ export function describeStanding(task: Task): string {
   );
 }
 
-export function describeTask(task: Task, failedChecks: string): string {
+export async function describeTask(broker: Broker, task: Task, failedChecks: string): Promise<string> {
   const { usage } = task;
   return paragraphs(
     lines(
@@ -135,7 +113,7 @@ export function describeTask(task: Task, failedChecks: string): string {
     task.summary && lines(bold('Summary'), indent(task.summary)),
     failedChecks,
     describeResult(task, { inDetail: true }),
-    task.waitingFor?.kind !== 'patch' && describeWait(task),
+    task.waitingFor?.kind !== 'patch' && (await describeWait(broker, task)),
     describeStanding(task),
   );
 }

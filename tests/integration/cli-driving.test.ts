@@ -48,7 +48,7 @@ test('without a terminal a task stops, shows what approval allows, and names the
   const bench = await createWorkbench(onTestFinished, { script: { planner } });
   const { exit, stdout } = await bench.run(['run', 'Greet politely']);
   expect(exit).toBe(3);
-  expect(stdout).toMatch(/Read it\.\\u001b\[2J[^]*write +greet\.js[^]*run +npm run lint[^]*without a sandbox/);
+  expect(stdout).toMatch(/Read it\.\\u001b\[2J[^]*write +greet\.js[^]*run +npm run lint[^]*Commands (will )?run/);
   expect(stdout).not.toContain('\u001b');
 
   const [, id] = /forgepilot approve (\w+)/.exec(stdout)!;
@@ -172,3 +172,34 @@ test.runIf(process.platform === 'linux')('with uncommitted work, the plan prompt
   expect(await terminal.exit).toBe(3);
   expect((await bench.json(['tasks'])).tasks[0].base).toBe('head');
 });
+
+test.runIf(process.platform === 'linux')(
+  'on a terminal a plan is edited, and ticks and scopes are offered',
+  async () => {
+    const note = calls('create_file', { path: 'notes.txt', content: 'extra\n' });
+    const script = {
+      planner: [plans(['greet.js', 'Dockerfile'])],
+      coder: [note, calls('delete_file', { path: 'check.js' })],
+    };
+    const bench = await createWorkbench(onTestFinished, { script });
+    const terminal = onTerminal(bench, ['run', 'Greet politely']);
+    await terminal.answer('Approve this plan?', 'e');
+    await terminal.answer('forbid what?', 'f');
+    await terminal.answer('never to edit', '../docs');
+    await terminal.sees('is not inside the project');
+    await terminal.answer('never to edit', 'docs/');
+    await terminal.sees('Plan, version 2');
+    await terminal.answer('Approve this plan?', 'y');
+    await terminal.answer('to allow now', '1');
+    await terminal.sees('write anything to notes.txt');
+    await terminal.answer('Allow it once?', 't');
+    await terminal.answer('Allow it once?', 'l');
+    expect(await terminal.exit).toBe(3);
+    expect((await bench.json(['approvals'])).tasks).toMatchObject([
+      {
+        plan: { grant: { forbiddenFiles: ['docs/'] } },
+        permits: [{ subject: 'Dockerfile' }, { subject: 'notes.txt' }],
+      },
+    ]);
+  },
+);

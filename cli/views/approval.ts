@@ -1,0 +1,71 @@
+import { type HighRiskKind, isHighRisk, rulesFor, showInvisible } from '@shared/domain/approvals';
+import { needsNetwork } from '@shared/domain/command-kinds';
+import type { ChangedScript, ToolRequest } from '@shared/domain/task';
+import type { Broker } from '@shared/node/broker-client';
+import { bold, dim, green, indent, lines, red, yellow } from '../terminal/text';
+import { describePermit } from './permit';
+import { describeSandbox } from './sandbox';
+
+const reasonsToAsk: Record<ToolRequest['why'], string> = {
+  strictMode: 'This task asks before every change and command.',
+  unplannedFile: 'The plan does not cover this file.',
+  unplannedCommand: 'The plan does not cover this command.',
+  highRiskCommand: 'This command asks even when it is planned.',
+  deletion: 'It deletes a file.',
+  protectedFile: 'This file configures CI, releases or an environment, and so runs outside the sandbox.',
+  sensitiveFile: 'This file may hold secrets. The model would see its names, and not its values.',
+  outsideWorkspace: 'The command names a path outside the project.',
+  changedScript: 'The task has changed package scripts that this command can run.',
+  liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
+};
+
+const dangers: Record<HighRiskKind, string> = {
+  delete: 'It deletes files.',
+  install: 'It downloads and installs packages, which can run code of their own.',
+  network: 'It uses the network.',
+  database: 'It can change a database.',
+  publish: 'It publishes or deploys.',
+  systemPackages: "It changes the system's packages.",
+  container: 'It controls containers, which run outside the sandbox.',
+  gitWrite: "It changes git's history or files.",
+  gitNetwork: 'It talks to a git remote.',
+  signal: 'It ends other processes.',
+  hiddenCommand: 'Its words do not tell what it will run.',
+};
+
+function describeArgument([name, value]: [string, unknown]): string {
+  if (typeof value !== 'string' || !value.includes('\n'))
+    return `${dim(`${name}:`)} ${showInvisible(JSON.stringify(value))}`;
+  const text = showInvisible(value, { keepLayout: true }).trimEnd();
+  return lines(dim(`${name}:`), text.replace(/^/gm, `${dim('│')} `));
+}
+
+function describeScript({ path, name, before, after }: ChangedScript): string {
+  return lines(
+    dim(`script "${showInvisible(name)}" in ${showInvisible(path)}:`),
+    before !== null && red(`- ${showInvisible(before)}`),
+    green(`+ ${showInvisible(after)}`),
+  );
+}
+
+/** Every argument is shown whole, because the approval is bound to all of them. */
+export async function describeToolRequest(broker: Broker, projectId: string, request: ToolRequest): Promise<string> {
+  const { tool, subject, args, risk, why, commandKind, scripts } = request;
+  const isOwnCheck = tool === 'checks';
+  const danger = commandKind && isHighRisk(commandKind) ? ` ${dangers[commandKind]}` : '';
+  const rules = rulesFor(request);
+  const body = lines(
+    ...(isOwnCheck ? [] : Object.entries(args).map(describeArgument)),
+    ...(scripts ?? []).map(describeScript),
+    yellow(`${reasonsToAsk[why]}${danger} Risk: ${risk}.`),
+    commandKind &&
+      needsNetwork(commandKind) &&
+      yellow('Allowing it opens the network for this command, except for denied domains.'),
+    ('program' in args || tool === 'run_check') && (await describeSandbox(broker, projectId)),
+    scripts && 'Allowing the scripts holds for this task, until they change again.',
+    rules.length > 0 &&
+      lines('Allowed for this task, or as a project rule, it covers:', indent(lines(...rules.map(describePermit)))),
+  );
+  const asker = isOwnCheck ? 'The checks are about to run' : `The model asks for ${tool}`;
+  return lines(`${bold(asker)} ${showInvisible(subject)}`, indent(body));
+}

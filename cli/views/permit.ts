@@ -1,0 +1,24 @@
+import { showInvisible } from '@shared/domain/approvals';
+import type { Permit } from '@shared/domain/permit';
+import { dim } from '../terminal/text';
+
+const verbs: Record<Permit['action'], string> = {
+  read: 'read',
+  write: 'write anything to',
+  delete: 'delete',
+  command: 'run',
+  check: 'run the checks of kind',
+  lift: 'for any allowed command, lift the restriction',
+  scripts: 'run the changed scripts',
+};
+
+export const RULE_REACH =
+  'A rule holds in every task of the project, except in strict mode. A test, build or format command may also get further arguments.';
+
+export function describePermit({ action, subject, cwd }: Permit): string {
+  return `${dim(verbs[action])} ${showInvisible(subject)}${cwd ? ` ${dim('in the folder')} ${showInvisible(cwd)}` : ''}`;
+}
+
+export function numberedPermits(permits: Permit[]): string {
+  return permits.map((permit, index) => `${index + 1}. ${describePermit(permit)}`).join('\n');
+}
