@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { settingOfLimit } from '@shared/domain/limits';
 import type { Task } from '@shared/domain/task';
 import {
   CircleCheck,
@@ -95,7 +96,7 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
     <p class="muted">{{ t(`limits.${entry.limit}.hint`) }}</p>
     <template v-if="isLatestStop" #actions>
       <ResumeButton :task />
-      <UiButton v-if="entry.limit === 'rounds'" @click="router.push('/settings')">{{ t('limits.raise') }}</UiButton>
+      <UiButton v-if="settingOfLimit[entry.limit]" @click="router.push('/settings')">{{ t('limits.raise') }}</UiButton>
     </template>
   </UiCallout>
 

@@ -1,5 +1,7 @@
 <script setup lang="ts">
+import type { BrokerProtocol } from '@shared/api';
 import type { Task } from '@shared/domain/task';
+import type { Params } from '@shared/rpc/peer';
 import { Check } from '@lucide/vue';
 import { nextTick, ref, useTemplateRef } from 'vue';
 import { t } from '../../locales';
@@ -7,10 +9,16 @@ import { useAction } from '../../ui/action';
 import { forgetStored, useStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
 import UiTextarea from '../../ui/UiTextarea.vue';
+import DecisionBar from '../approvals/DecisionBar.vue';
 import { useTasks } from '../tasks/store';
 import TaskError from '../tasks/TaskError.vue';
 
-const { task, about, base } = defineProps<{ task: Task; about: 'plan' | 'approval'; base?: Task['base'] }>();
+const { task, about, approval } = defineProps<{
+  task: Task;
+  about: 'plan' | 'approval';
+  approval: Pick<Params<BrokerProtocol, 'tasks.approve'>, 'base' | 'allow' | 'scope'>;
+  approveLabel: string;
+}>();
 const tasks = useTasks();
 const deciding = useAction();
 const root = useTemplateRef('root');
@@ -22,7 +30,7 @@ const isRejecting = ref(feedback.value !== '');
 async function beginRejecting(): Promise<void> {
   isRejecting.value = true;
   await nextTick();
-  root.value?.querySelector('textarea')?.focus();
+  root.value?.$el.querySelector('textarea')?.focus();
 }
 
 async function decide(approved: boolean): Promise<void> {
@@ -30,7 +38,7 @@ async function decide(approved: boolean): Promise<void> {
   const message = feedback.value.trim() || undefined;
   const send = (): Promise<Task> =>
     approved
-      ? tasks.call('tasks.approve', { ...decision, base })
+      ? tasks.call('tasks.approve', { ...decision, ...approval })
       : tasks.call('tasks.reject', { ...decision, message });
   if (await deciding.run(send)) forgetStored(draftName);
 }
@@ -42,7 +50,7 @@ function approve({ detail: clickCount }: MouseEvent): void {
 </script>
 
 <template>
-  <div ref="root" class="stack decision">
+  <DecisionBar ref="root">
     <TaskError v-if="deciding.error" :error="deciding.error" :project-id="task.projectId" />
     <template v-if="isRejecting">
       <UiTextarea
@@ -68,22 +76,10 @@ function approve({ detail: clickCount }: MouseEvent): void {
         :busy="deciding.busy"
         @click="approve"
       >
-        {{ t(`${about}.approve`) }}
+        {{ approveLabel }}
       </UiButton>
+      <slot name="actions" />
       <UiButton v-if="task.actions.includes('reject')" @click="beginRejecting">{{ t(`${about}.reject`) }}</UiButton>
     </div>
-  </div>
+  </DecisionBar>
 </template>
-
-<style scoped>
-/* In reach while a long plan or edit is read from its top. */
-.decision {
-  position: sticky;
-  bottom: 0;
-  margin: 0 -14px -12px;
-  padding: 10px 14px;
-  border-top: 1px solid var(--border);
-  border-radius: 0 0 var(--radius-lg) var(--radius-lg);
-  background: var(--raised);
-}
-</style>

@@ -6,15 +6,16 @@ import { t } from '../../locales';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiCard from '../../ui/UiCard.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
-import DecisionButtons from './DecisionButtons.vue';
+import PlanDecision from '../plan/PlanDecision.vue';
+import PlanEditor from '../plan/PlanEditor.vue';
+import PlanGrant from '../plan/PlanGrant.vue';
 import type { EntryOf } from './entries';
 import PlanDetails from './PlanDetails.vue';
 
 const { task, entry } = defineProps<{ task: Task; entry: EntryOf<'plan'> }>();
 const isOpen = computed(() => task.waitingFor?.kind === 'plan' && task.waitingFor.version === entry.plan.version);
-const uncommitted = computed(() => (task.waitingFor?.kind === 'plan' ? task.waitingFor.uncommitted : 0));
-const base = ref(task.base);
-const bases = ['current', 'head'] as const;
+const isReplaced = computed(() => (task.plan?.version ?? 0) > entry.plan.version);
+const isEditing = ref(false);
 const title = computed(() =>
   entry.plan.version > 1 ? t('plan.version', { version: entry.plan.version }) : t('plan.title'),
 );
@@ -23,30 +24,25 @@ const title = computed(() =>
 <template>
   <UiCard :icon="ClipboardList" :title :waiting="isOpen">
     <template #status>
+      <UiBadge v-if="entry.edited">{{ t('plan.edited') }}</UiBadge>
       <UiBadge v-if="entry.decision" :tone="entry.decision.outcome === 'rejected' ? 'neutral' : 'success'">
         {{ t(`plan.outcomes.${entry.decision.outcome}`) }}
       </UiBadge>
+      <UiBadge v-else-if="isReplaced">{{ t('plan.outcomes.replaced') }}</UiBadge>
     </template>
-    <p class="verbatim">{{ entry.plan.content.goal }}</p>
-    <template v-if="isOpen">
-      <PlanDetails :plan="entry.plan" :in-place="task.inPlace && base === 'current'" />
-      <DecisionButtons :task about="plan" :base="uncommitted > 0 ? base : undefined">
-        <div v-if="uncommitted > 0 && task.actions.includes('approve')" class="stack tight">
-          <p class="muted small">{{ t('plan.uncommitted', { count: uncommitted }) }}</p>
-          <div class="row wrap bases" role="radiogroup" :aria-label="t('tasks.base')">
-            <label v-for="value in bases" :key="value" class="row" :title="t(`bases.${value}.hint`)">
-              <input v-model="base" type="radio" name="base" :value />{{ t(`plan.bases.${value}`) }}
-            </label>
-          </div>
-        </div>
-      </DecisionButtons>
+    <PlanEditor v-if="isOpen && isEditing" :task :plan="entry.plan" @close="isEditing = false" />
+    <template v-else>
+      <p class="verbatim">{{ entry.plan.content.goal }}</p>
+      <PlanDecision v-if="isOpen" :task :plan="entry.plan" @edit="isEditing = true" />
+      <UiDisclosure v-else class="folded">
+        <template #summary>
+          <span class="muted">{{ t('plan.steps', { count: entry.plan.content.steps.length }) }}</span>
+        </template>
+        <PlanDetails :plan="entry.plan">
+          <PlanGrant :task :grant="entry.plan.grant" :permits="isReplaced ? [] : task.permits" />
+        </PlanDetails>
+      </UiDisclosure>
     </template>
-    <UiDisclosure v-else class="folded">
-      <template #summary>
-        <span class="muted">{{ t('plan.steps', { count: entry.plan.content.steps.length }) }}</span>
-      </template>
-      <PlanDetails :plan="entry.plan" :in-place="task.inPlace && base === 'current'" />
-    </UiDisclosure>
     <p v-if="entry.decision?.outcome === 'rejected' && entry.decision.feedback" class="quote verbatim">
       {{ entry.decision.feedback }}
     </p>
@@ -54,10 +50,6 @@ const title = computed(() =>
 </template>
 
 <style scoped>
-.bases {
-  gap: 3px 16px;
-}
-
 .folded {
   margin-block: -6px -4px;
 }

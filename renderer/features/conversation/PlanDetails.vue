@@ -1,11 +1,13 @@
 <script setup lang="ts">
+import { showInvisible, STEPS_LEFT_OUT } from '@shared/domain/approvals';
 import type { PlanVersion } from '@shared/domain/plan';
 import { t } from '../../locales';
 import { severityTones } from '../../ui/tone';
 import UiBadge from '../../ui/UiBadge.vue';
-import UiCallout from '../../ui/UiCallout.vue';
 
-defineProps<{ plan: PlanVersion; inPlace: boolean }>();
+defineProps<{ plan: PlanVersion }>();
+/** The numbers of the steps to run, where the user can choose. */
+const chosen = defineModel<number[]>('chosen');
 
 const pathFields = ['filesToChange', 'filesToCreate', 'filesToDelete', 'modules'] as const;
 const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'risks', 'openQuestions'] as const;
@@ -14,8 +16,15 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
 <template>
   <ol class="stack steps">
     <li v-for="(step, index) in plan.content.steps" :key="index">
+      <input
+        v-if="chosen && plan.content.steps.length > 1"
+        v-model="chosen"
+        type="checkbox"
+        :value="index + 1"
+        :aria-label="t('plan.runStep', { number: index + 1 })"
+      />
       <span class="muted number">{{ index + 1 }}</span>
-      <div class="stack tight grow">
+      <div class="stack tight grow" :class="{ skipped: chosen && !chosen.includes(index + 1) }">
         <div class="row wrap">
           <span class="medium">{{ step.title }}</span>
           <span class="muted small">{{ t(`plan.stepKinds.${step.kind}`) }}</span>
@@ -26,34 +35,21 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
         <p v-if="step.description" class="muted verbatim">{{ step.description }}</p>
         <div v-if="step.expectedFiles.length + step.expectedCommands.length" class="row wrap chips">
           <code v-for="item in [...step.expectedFiles, ...step.expectedCommands]" :key="item" class="chip">{{
-            item
+            showInvisible(item)
           }}</code>
         </div>
       </div>
     </li>
   </ol>
 
-  <section class="stack grant" :aria-label="t('plan.grant')">
-    <h4 class="small">{{ t('plan.grant') }}</h4>
-    <dl class="facts">
-      <template v-for="list in ['files', 'commands'] as const" :key="list">
-        <dt>{{ t(`plan.granted.${list}`) }}</dt>
-        <dd class="row wrap">
-          <code v-for="item in plan.grant[list]" :key="item" class="chip">{{ item }}</code>
-          <span v-if="plan.grant[list].length === 0" class="muted">{{ t('common.none') }}</span>
-        </dd>
-      </template>
-    </dl>
-    <UiCallout v-if="inPlace" tone="warning">{{ t('inPlace.warning') }}</UiCallout>
-    <p v-else class="muted small">{{ t('plan.grantHint') }}</p>
-  </section>
+  <slot />
 
   <dl class="facts fields">
     <template v-for="field in pathFields" :key="field">
       <template v-if="plan.content[field]?.length">
         <dt>{{ t(`plan.fields.${field}`) }}</dt>
         <dd class="row wrap">
-          <code v-for="path in plan.content[field]" :key="path" class="chip">{{ path }}</code>
+          <code v-for="path in plan.content[field]" :key="path" class="chip">{{ showInvisible(path) }}</code>
         </dd>
       </template>
     </template>
@@ -61,7 +57,9 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
       <template v-if="plan.content[field]?.length">
         <dt>{{ t(`plan.fields.${field}`) }}</dt>
         <dd class="stack tight">
-          <p v-for="line in plan.content[field]" :key="line" class="verbatim">{{ line }}</p>
+          <p v-for="line in plan.content[field]" :key="line" class="verbatim">
+            {{ line === STEPS_LEFT_OUT ? t('plan.stepsLeftOut') : line }}
+          </p>
         </dd>
       </template>
     </template>
@@ -101,14 +99,11 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
   display: none;
 }
 
-.grant {
-  gap: 6px;
-  padding: 9px 12px;
-  border-radius: 8px;
-  background: var(--sunken);
+.skipped {
+  opacity: 0.55;
 }
 
-.grant .facts {
-  grid-template-columns: 92px minmax(0, 1fr);
+.steps input {
+  margin-top: 3px;
 }
 </style>

@@ -2,7 +2,7 @@ import type { Checkpoint } from '@shared/domain/checkpoint';
 import type { PlanVersion, Question } from '@shared/domain/plan';
 import type { Review } from '@shared/domain/review';
 import type { LimitReached, ToolRequest } from '@shared/domain/task';
-import type { AgentRole, CheckKind } from '@shared/domain/vocabulary';
+import type { AgentRole, ApprovalScope, CheckKind } from '@shared/domain/vocabulary';
 import type { TaskEvent } from '@shared/domain/events';
 import type { ErrorData } from '@shared/errors';
 
@@ -28,8 +28,8 @@ export type EntryBody =
   | { kind: 'user'; text: string; about?: string; continues?: string }
   | { kind: 'assistant'; role: AgentRole; text: string }
   | { kind: 'questions'; callId: string; questions: Question[]; answers?: string[] }
-  | { kind: 'plan'; plan: PlanVersion; decision?: PlanDecision }
-  | { kind: 'approval'; request: ToolRequest; answer?: { approved: boolean; message: string } }
+  | { kind: 'plan'; plan: PlanVersion; edited?: boolean; decision?: PlanDecision }
+  | { kind: 'approval'; request: ToolRequest; answer?: { approved: boolean; message: string; scope?: ApprovalScope } }
   | {
       kind: 'tool';
       callId: string;

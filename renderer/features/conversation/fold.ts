@@ -104,7 +104,7 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
       );
       return;
     case 'plan-required':
-      return { kind: 'plan', plan: event.plan };
+      return { kind: 'plan', plan: event.plan, edited: event.edited };
     case 'plan-approved':
     case 'plan-rejected': {
       const decision: EntryOf<'plan'>['decision'] =
@@ -122,7 +122,7 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
     case 'approval-required':
       return { kind: 'approval', request: event.request };
     case 'approval-answered': {
-      const answer = { approved: event.approved, message: event.message };
+      const answer = { approved: event.approved, message: event.message, scope: event.scope };
       amend(
         entries,
         'approval',

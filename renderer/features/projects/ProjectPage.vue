@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { Shield } from '@lucide/vue';
+import { KeyRound, Shield } from '@lucide/vue';
 import { computed, watch } from 'vue';
+import { useRouter } from 'vue-router';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiPage from '../../ui/UiPage.vue';
@@ -15,6 +16,7 @@ import { useProjects } from './store';
 
 const { projectId } = defineProps<{ projectId: string }>();
 const projects = useProjects();
+const router = useRouter();
 const loaded = useFetched(() => projects.refresh(projectId));
 const project = computed(() => projects.find(projectId));
 
@@ -36,6 +38,7 @@ watch(
         <UiButton :icon="Shield" @click="projects.askTrust(project)">
           {{ t('trust.current', { level: t(`trust.levels.${project.trust}.label`) }) }}
         </UiButton>
+        <UiButton :icon="KeyRound" @click="router.push(`/access/${projectId}`)">{{ t('access.title') }}</UiButton>
       </template>
       <NewTaskForm :project />
       <section class="stack">

@@ -1,3 +1,4 @@
+import type { ProjectAccess } from '@shared/domain/access';
 import type { Project } from '@shared/domain/project';
 import type { TrustLevel } from '@shared/domain/vocabulary';
 import { defineStore } from 'pinia';
@@ -69,6 +70,15 @@ export const useProjects = defineStore('projects', () => {
     remember(await broker.call('worktrees.inPlace', { projectId, inPlace }));
   }
 
+  /** A list is saved whole, so the change starts from the broker's copy: an approval may have added a rule since. */
+  async function changeAccess(
+    projectId: string,
+    change: (access: ProjectAccess) => Partial<ProjectAccess>,
+  ): Promise<void> {
+    const { access } = await refresh(projectId);
+    remember(await broker.call('access.update', { projectId, changes: change(access) }));
+  }
+
   /** Settles when the dialog closes, whether or not a level was chosen. */
   function askTrust(project: Project, toEdit = false): Promise<void> {
     trustQuestion.value?.close();
@@ -83,6 +93,9 @@ export const useProjects = defineStore('projects', () => {
 
   // A task begun on the command line may be the first sign of its project.
   connection.listen({ task: ({ projectId }) => void (find(projectId) || list.loading || list.reload()) });
+  connection.listen({
+    event: (event) => void (event.type === 'approval-answered' && event.scope === 'project' && list.reload()),
+  });
 
   watch(
     () => (connection.state === 'connected' ? connection.requestedFolder : null),
@@ -108,6 +121,7 @@ export const useProjects = defineStore('projects', () => {
     trust,
     setSetupCommand,
     setInPlace,
+    changeAccess,
     askTrust,
   };
 });

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Cpu, Folder, FolderOpen, House, Plus, Settings, SquarePen } from '@lucide/vue';
+import { Cpu, Folder, FolderOpen, House, Inbox, Plus, ScrollText, Settings, SquarePen } from '@lucide/vue';
 import { computed } from 'vue';
 import { RouterLink, useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
@@ -30,8 +30,9 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
 <template>
   <nav class="fill sidebar" :aria-label="t('nav.label')">
     <div class="row brand"><img :src="logo" alt="" width="20" height="20" /><strong>ForgePilot</strong></div>
-    <RouterLink class="row item fixed" to="/">
-      <House class="muted" /><span class="grow">{{ t('nav.home') }}</span>
+    <RouterLink class="row item fixed" to="/"><House class="muted" />{{ t('nav.home') }}</RouterLink>
+    <RouterLink class="row item fixed" to="/approvals">
+      <Inbox class="muted" /><span class="grow">{{ t('centre.title') }}</span>
       <UiBadge v-if="waitingCount" tone="warning" :title="t('home.waiting')">{{ waitingCount }}</UiBadge>
     </RouterLink>
 
@@ -91,6 +92,7 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
       </UiResource>
     </div>
 
+    <RouterLink class="row item fixed" to="/audit"><ScrollText class="muted" />{{ t('audit.title') }}</RouterLink>
     <RouterLink class="row item fixed" to="/models">
       <Cpu class="muted" /><span class="fixed">{{ t('nav.models') }}</span>
       <span class="truncate grow muted small model">

@@ -10,7 +10,7 @@ import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
 
-type TaskMethod = `tasks.${TaskAction | 'get'}` & keyof BrokerProtocol;
+type TaskMethod = (`tasks.${TaskAction | 'get'}` | 'plans.edit') & keyof BrokerProtocol;
 
 export const useTasks = defineStore('tasks', () => {
   const { broker, listen } = useConnection();
