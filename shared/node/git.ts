@@ -26,6 +26,8 @@ const pinnedSettings: Variables = {
   'index.sparse': 'false',
   'safe.bareRepository': 'explicit',
   'submodule.recurse': 'false',
+  // Git LFS has its own HTTP client, which would download an object that it lacks.
+  'lfs.url': 'file:///dev/null/no-downloads',
   'worktree.useRelativePaths': 'false',
   'color.ui': 'never',
   'commit.gpgSign': 'false',

@@ -12,6 +12,9 @@ function openInBrowser(url: string): void {
 /** Must run before the app is ready. */
 export function confinePages(): void {
   app.enableSandbox();
+  // Chromium has services of its own that call out, and the page needs no network. Workers use Node's resolver.
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
+  app.commandLine.appendSwitch('no-proxy-server');
   // A standard, secure scheme gives the page an origin of its own, which modules, workers and storage need.
   protocol.registerSchemesAsPrivileged([
     { scheme: APP_SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
