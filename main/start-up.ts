@@ -26,9 +26,11 @@ interface OpenServices {
   close: (options: { atToolBoundary?: boolean }) => Promise<void>;
 }
 
-async function closeFoundations({ supervisor, store }: TaskServices): Promise<void> {
+async function closeFoundations({ supervisor, store, audit }: TaskServices): Promise<void> {
   await supervisor.close();
   await store.close();
+  // The next broker must not find a record half written.
+  await audit.drained();
 }
 
 async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry = true): Promise<TaskServices> {
@@ -36,14 +38,18 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
   // An old worker may still be finishing the apply that is about to be recovered.
   await register.endLeftovers();
   const store = await Store.open(dataFolder);
+  const ledger = new Ledger(store, log);
   const services: TaskServices = {
     dataFolder,
     log,
     store,
-    audit: new AuditLog(),
+    audit: new AuditLog(dataFolder, {
+      redact: (text) => ledger.redactor.redact(text),
+      onOutOfRoom: () => store.emit('outOfRoom'),
+    }),
     policies: new Policies(dataFolder),
     supervisor: new Supervisor((entry) => host.forkWorker(entry), register, log),
-    ledger: new Ledger(store, log),
+    ledger,
     userFileWrites: pLimit(1),
   };
   try {

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { onUnmounted } from 'vue';
 import { useRouter } from 'vue-router';
+import OfflineBanner from './features/audit/OfflineBanner.vue';
 import ConnectionBanner from './features/connection/ConnectionBanner.vue';
 import SignedOutPage from './features/connection/SignedOutPage.vue';
 import { useConnection } from './features/connection/store';
@@ -22,6 +23,7 @@ onUnmounted(connection.stop);
   <template v-else>
     <ConnectionBanner v-if="connection.state === 'reconnecting'" />
     <RestorationBanner />
+    <OfflineBanner />
     <AppShell v-if="connection.generation > 0" />
     <UiLoading v-else :label="t('connection.connecting')" />
   </template>

@@ -1,14 +1,15 @@
 import type { ModelDraft, ModelOverview } from '@shared/api/models';
 import { ollamaBaseUrl } from '@shared/domain/ollama-host';
 import { hasCode } from '@shared/errors';
-import type { ServedModel } from '@shared/workers/agent';
+import type { ModelServer, ServedModel } from '@shared/workers/agent';
+import { withSharedAgent } from '../audit/departures';
 import { activeModel, modelOf, profileModel, serverOf } from '../models/connection';
 import { describeModels, getProfile, removeProfile, saveProfile, useProfile } from '../models/profiles';
 import type { HandlerFactory } from './context';
 
-export const modelHandlers: HandlerFactory<'models'> = ({ store, supervisor }, caller) => {
+export const modelHandlers: HandlerFactory<'models'> = (services, caller) => {
+  const { store } = services;
   const { tenant } = caller.identity;
-  const agent = supervisor.agent(null);
 
   async function changeProfiles(change: () => Promise<void>): Promise<ModelOverview> {
     await change();
@@ -21,18 +22,29 @@ export const modelHandlers: HandlerFactory<'models'> = ({ store, supervisor }, c
     return profileModel(await store.transact(tenant, (tables) => getProfile(tables, name)), caller);
   }
 
+  function listModels(server: ModelServer): Promise<string[]> {
+    return withSharedAgent(services, { caller, action: 'request.modelList' }, (agent, ticket) =>
+      agent.call('listModels', { ...server, ticket }),
+    );
+  }
+
   return {
     'models.overview': () => describeModels(store, caller),
     'models.findOllama': async () => {
       const server = serverOf({ provider: 'ollama', baseUrl: ollamaBaseUrl(caller.ollamaHost) }, caller);
-      const models = await agent.call('listModels', server).catch((error: unknown) => {
+      const models = await listModels(server).catch((error: unknown) => {
         if (hasCode(error, 'MODEL_UNAVAILABLE', 'MODEL_RESPONSE_INVALID')) return null;
         throw error;
       });
       return { baseUrl: server.baseUrl, models };
     },
-    'models.offered': (server) => agent.call('listModels', serverOf(server, caller)),
-    'models.test': async ({ draft, name }) => agent.call('testModel', await modelToTest(draft, name)),
+    'models.offered': (server) => listModels(serverOf(server, caller)),
+    'models.test': async ({ draft, name }) => {
+      const model = await modelToTest(draft, name);
+      return withSharedAgent(services, { caller, action: 'request.modelTest' }, (agent, ticket) =>
+        agent.call('testModel', { ...model, ticket }),
+      );
+    },
     'models.save': ({ draft, name }) => changeProfiles(() => saveProfile(store, caller, draft, name)),
     'models.use': ({ name }) => changeProfiles(() => store.transact(tenant, (tables) => useProfile(tables, name))),
     'models.remove': ({ name }) => changeProfiles(() => removeProfile(store, tenant, name)),

@@ -1,13 +1,106 @@
 import type { BrokerProtocol } from '@shared/api';
+import type { AuditEntry } from '@shared/domain/audit';
 import type { Caller } from '@shared/domain/caller';
+import { hasCode, toErrorData } from '@shared/errors';
 import type { ApiServices } from '../api/context';
+import { findLanding } from '../landing/record';
+import type { TaskRecord } from '../tasks/record';
+import { type Deed, describeAnswer, describeTaking, entryOf, type Params } from './decisions';
+
+type Method = keyof BrokerProtocol;
+
+/**
+ * These decide nothing, and are recorded only when they are refused; what the model methods send is recorded as it
+ * leaves. Any other method is recorded, a new one too.
+ */
+const onlyLooks = new Set(
+  `session.describe settings.get policy.get events.list events.subscribe artifacts.read worktrees.list
+  recovery.notice recovery.dismiss recovery.overview projects.open projects.list projects.get projects.browse
+  tasks.list tasks.get tasks.diff tasks.fileSides tasks.refresh tasks.checkpoints tasks.conflict tasks.previewRollback
+  branches.exportPatch branches.previewCommit landing.get landing.list sandbox.status sandbox.jobs trust.report
+  audit.list audit.verify audit.receipt audit.offline
+  models.overview models.findOllama models.offered models.test`.split(/\s+/),
+);
+
+/** Stopping and undoing must stay possible when the log cannot be written. */
+const needsNoRecord = new Set(['tasks.pause', 'tasks.cancel', 'tasks.rollback', 'landing.cancel', 'sandbox.stopJob']);
+
+const takesChange = new Set<Method>(['tasks.apply', 'branches.commit', 'branches.keep', 'branches.cherryPick']);
+
+function describeTaskDeed(task: TaskRecord, method: Method, params: Params, details: Params): Deed | null {
+  if (takesChange.has(method)) return describeTaking(task, method, details);
+  // A message to a task that waits for approval is a rejection.
+  if (method === 'tasks.send') return describeAnswer(task, false, details);
+  if (method !== 'tasks.approve' && method !== 'tasks.reject') return null;
+  // The answer must go to what is recorded here, and not to whatever the task asks a moment later.
+  params.seen ??= task.row.sequence;
+  return params.seen === task.row.sequence ? describeAnswer(task, method === 'tasks.approve', details) : null;
+}
+
+/** What a request names need not exist. Its handler says so, and the record of the attempt stays. */
+function unlessUnknown(error: unknown): null {
+  if (hasCode(error, 'TASK_NOT_FOUND', 'INVALID_INPUT')) return null;
+  throw error;
+}
+
+async function describe(services: ApiServices, caller: Caller, method: Method, params: Params): Promise<AuditEntry> {
+  const { ledger, store } = services;
+  const { tenant } = caller.identity;
+  const { taskId, projectId, seen, ...details } = params;
+  ledger.redactor.remember(caller.model.apiKey);
+  const task =
+    typeof taskId === 'string' && (await ledger.resolve(tenant, taskId).then((ref) => ledger.read(ref), unlessUnknown));
+  if (task) {
+    const usual: Deed = { action: method, resource: task.project.path, decision: 'allow', details };
+    return entryOf(ledger.redactor, task.row.id, describeTaskDeed(task, method, params, details) ?? usual);
+  }
+
+  const { landingId } = details;
+  const { project, landing } = await store.transact(tenant, async (tables) => {
+    const landing = typeof landingId === 'string' ? await findLanding(tables, landingId).catch(unlessUnknown) : null;
+    const id = landing?.projectId ?? projectId;
+    return { landing, project: typeof id === 'string' ? await tables.projects.first({ id }) : null };
+  });
+  return entryOf(ledger.redactor, null, {
+    action: method,
+    resource: project?.path ?? [taskId, projectId, details.name].find((name) => typeof name === 'string') ?? '',
+    decision: 'allow',
+    details: { ...details, ...(landing && { taskIds: landing.tasks.map(({ id }) => id) }) },
+  });
+}
 
 /** `admit` rejects where the caller's role forbids the request, and otherwise gives the work that carries it out. */
 export async function auditRequest(
-  _services: ApiServices,
-  _caller: Caller,
-  _request: { method: keyof BrokerProtocol; params: unknown },
+  services: ApiServices,
+  caller: Caller,
+  { method, params }: { method: Method; params: unknown },
   admit: () => Promise<() => unknown>,
 ): Promise<unknown> {
-  return (await admit())(); // SKELETON
+  const { audit, log } = services;
+  const { identity } = caller;
+  let entry: AuditEntry | undefined;
+  const described = async (): Promise<AuditEntry> =>
+    (entry ??= await describe(services, caller, method, params as Params));
+  async function recordIfPossible(outcome: Partial<AuditEntry> = {}): Promise<void> {
+    if (!(await audit.tryRecord(identity, { ...(await described()), ...outcome })))
+      log.info({ module: 'api', operation: `${method}.unrecorded`, errorCode: 'IO_ERROR' });
+  }
+
+  let isUnderWay = false;
+  try {
+    const work = await admit();
+    if (onlyLooks.has(method)) return await work();
+    await (needsNoRecord.has(method) ? recordIfPossible() : audit.record(identity, await described()));
+    isUnderWay = true;
+    return await work();
+  } catch (error) {
+    const { code, message } = toErrorData(error);
+    const isRefusal = code === 'TOOL_NOT_ALLOWED';
+    // The record came first, so without this the log would show a deed that was never done.
+    if (isRefusal || isUnderWay)
+      await recordIfPossible({ decision: isRefusal ? 'deny' : 'failed', reason: `${code}: ${message}` }).catch(
+        () => {},
+      );
+    throw error;
+  }
 }

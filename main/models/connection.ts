@@ -51,7 +51,7 @@ export function serverOf(draft: Omit<ModelDraft, 'model'>, caller: Caller): Mode
     provider: draft.provider,
     baseUrl: checkedUrl(draft.baseUrl),
     apiKey: checkedKey(draft.keyFromEnvironment ? keyFromEnvironment(caller) : draft.apiKey),
-    network: { offline: caller.offline, proxy: caller.proxy },
+    proxy: caller.proxy,
   };
 }
 

@@ -5,6 +5,7 @@ import type { Handlers } from '@shared/rpc/peer';
 import { toolsOfferedTo } from '@shared/tools';
 import type { AgentHostProtocol, Usage } from '@shared/workers/agent';
 import { MoreThanOrEqual } from 'typeorm';
+import { recordDeparture } from '../audit/departures';
 import { recordCost } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
@@ -76,6 +77,9 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
       });
       return 'go';
     },
+
+    announceRequest: (announcement) =>
+      recordDeparture(run, { caller: run.caller, runId: ref.id, action: 'request.model' }, announcement),
 
     recordReply: ({ reply, usage }) =>
       ledger.change(ref, (task) => recordReply(task, turn, reply, usage)).then(() => null),

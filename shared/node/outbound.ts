@@ -1,9 +1,13 @@
-import { isIPv4 } from 'node:net';
+import { isIPv4, type LookupFunction } from 'node:net';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from 'undici';
 import type { Caller } from '../domain/caller';
+import type { Departure } from '../domain/departure';
 import { ForgeError } from '../errors';
 
-export type Network = Pick<Caller, 'offline' | 'proxy'>;
+export interface Network extends Pick<Caller, 'proxy'> {
+  /** Puts the request on record, and tells whether offline mode is on at this moment. */
+  announce(departure: Departure): Promise<{ offline: boolean }>;
+}
 
 export interface OutboundLimits {
   /** Until the response's headers arrive. */
@@ -21,6 +25,13 @@ export function isLoopback(hostname: string): boolean {
   return isIPv4(hostname) ? hostname.startsWith('127.') : hostname === 'localhost' || hostname === '[::1]';
 }
 
+/** A resolver could give `localhost` any address, and asking it can itself be a request. */
+const toLoopback: LookupFunction = (_hostname, _options, found) =>
+  process.nextTick(found, null, [
+    { address: '127.0.0.1', family: 4 },
+    { address: '::1', family: 6 },
+  ]);
+
 function proxyUrl(value = ''): string {
   const url = value && !value.includes('://') ? `http://${value}` : value;
   if (!url || /^(https?|socks5?):$/.test(URL.parse(url)?.protocol ?? '')) return url;
@@ -30,19 +41,20 @@ function proxyUrl(value = ''): string {
   });
 }
 
-function dispatcherFor(url: URL, { offline, proxy }: Network, limits: OutboundLimits): Dispatcher {
+/** As undici chooses it. */
+function proxyHost(url: URL, { http, https }: Network['proxy']): string | undefined {
+  return URL.parse(proxyUrl((url.protocol === 'https:' && https) || http))?.host;
+}
+
+function dispatcherFor(url: URL, proxy: Network['proxy'], limits: OutboundLimits): Dispatcher {
   const options = {
     connectTimeout: CONNECT_LIMIT_MS,
     headersTimeout: limits.firstByteMs,
     bodyTimeout: limits.idleMs,
     maxResponseSize: limits.maxResponseBytes,
   };
-  if (isLoopback(url.hostname)) return new Agent(options);
-  if (offline) {
-    throw new ForgeError('TOOL_NOT_ALLOWED', `Offline mode allows no request to ${url.host}.`, {
-      detail: 'Use a server on this machine, at localhost, or unset FORGEPILOT_OFFLINE.',
-    });
-  }
+  if (isLoopback(url.hostname))
+    return new Agent({ ...options, connect: { lookup: toLoopback, autoSelectFamily: true } });
   // Empty strings keep undici from reading this process's own variables, which are not the caller's.
   const routes = { httpProxy: proxyUrl(proxy.http), httpsProxy: proxyUrl(proxy.https), noProxy: proxy.none ?? '' };
   return new EnvHttpProxyAgent({ ...options, ...routes });
@@ -58,8 +70,25 @@ export class Outbound {
   ) {}
 
   /** A redirect is returned and never followed, so neither a key nor a body goes where the user did not send it. */
-  async fetch(url: URL, request: Pick<RequestInit, 'method' | 'headers' | 'body' | 'signal'>): Promise<Response> {
-    const dispatcher = dispatcherFor(url, this.network, this.limits);
+  async fetch(
+    url: URL,
+    request: Pick<RequestInit, 'method' | 'headers' | 'signal'> & { body?: string },
+  ): Promise<Response> {
+    const { network } = this;
+    const local = isLoopback(url.hostname);
+    const { offline } = await network.announce({
+      url: url.origin + url.pathname,
+      local,
+      proxy: local ? undefined : proxyHost(url, network.proxy),
+      bytes: Buffer.byteLength(request.body ?? ''),
+    });
+    if (offline && !local) {
+      throw new ForgeError('TOOL_NOT_ALLOWED', `Offline mode allows no request to ${url.host}.`, {
+        detail:
+          'Use a server on this machine, at localhost. Or turn the setting "offline" off, and unset FORGEPILOT_OFFLINE.',
+      });
+    }
+    const dispatcher = dispatcherFor(url, network.proxy, this.limits);
     this.dispatchers.push(dispatcher);
     return (await fetch(url, { ...request, dispatcher, redirect: 'manual' })) as Response;
   }

@@ -1,5 +1,6 @@
 import type { Caller } from '../domain/caller';
 import type { Message, Reply } from '../domain/conversation';
+import type { Departure } from '../domain/departure';
 import type { ConnectionTest } from '../domain/model';
 import type { AgentRole, Provider } from '../domain/vocabulary';
 import type { ToolOffer } from '../tools';
@@ -9,7 +10,9 @@ export interface ModelServer {
   /** For `openai` it includes `/v1`; for `ollama` it is the server's root. */
   baseUrl: string;
   apiKey: string | null;
-  network: Pick<Caller, 'offline' | 'proxy'>;
+  proxy: Caller['proxy'];
+  /** Tells the broker on whose behalf the shared agent sends. A task's agent needs none. */
+  ticket?: string;
 }
 
 export interface ServedModel extends ModelServer {
@@ -25,6 +28,16 @@ export interface Usage {
   inputTokens: number;
   outputTokens: number;
 }
+
+/** What a request holds of the project. */
+export interface Carried {
+  /** Those with any content in it, the most recently added first. */
+  files: string[];
+  /** Nobody can tell which files a command's output quotes. */
+  commandOutput: boolean;
+}
+
+export type Announcement = Departure & Carried & Pick<ModelServer, 'ticket'>;
 
 export interface AgentProtocol {
   /**
@@ -44,6 +57,8 @@ export interface AgentHostProtocol {
   readMessages(params: { from: number }): Message[];
   /** Comes before each request to the model; the broker may add the user's messages to the conversation. */
   beginRound(params: null): 'go' | 'stop';
+  /** Comes before every request to a server, a retry too. If it rejects, nothing is sent. */
+  announceRequest(params: Announcement): { offline: boolean };
   /** Appends the reply. The broker renames a call whose id the task has used before, so read the reply back. */
   recordReply(params: { reply: Reply; usage: Usage }): null;
   /** Runs a call of the last reply, with the arguments on record, and appends its result unless it must wait. */

@@ -185,15 +185,29 @@ describe('the way out', () => {
     vi.stubEnv('http_proxy', await proxyAs('environment'));
     const proxy = { http: (await proxyAs('caller')).replace('http://', '') };
     const { server, agent } = await setUp();
-    const list = (baseUrl: string, offline: boolean) =>
-      agent.worker.call('listModels', modelAt(server, 'openai', { baseUrl, network: { offline, proxy } }));
+    const list = (baseUrl: string, offline: boolean) => {
+      agent.offline = offline;
+      return agent.worker.call('listModels', modelAt(server, 'openai', { baseUrl, proxy }));
+    };
 
     expect(await list('http://models.invalid/v1', false)).toEqual(['proxied']);
     expect(await list(server.url, false)).toEqual(['test-model']);
     expect(await list(server.url, true)).toEqual(['test-model']);
+    expect(await list(server.url.replace('127.0.0.1', 'localhost'), true)).toEqual(['test-model']);
     for (const baseUrl of ['http://models.invalid/v1', 'http://127.0.0.1.invalid/v1'])
       await expect(list(baseUrl, true)).rejects.toMatchObject(unavailable(/Offline mode/, /FORGEPILOT_OFFLINE/));
     expect(seen).toEqual(['caller http://models.invalid/v1/models']);
+    expect(agent.announced.slice(0, 2)).toEqual([
+      {
+        url: 'http://models.invalid/v1/models',
+        local: false,
+        proxy: proxy.http,
+        bytes: 0,
+        files: [],
+        commandOutput: false,
+      },
+      { url: `${server.url}/models`, local: true, bytes: 0, files: [], commandOutput: false },
+    ]);
   });
 
   test('has limits on the first byte, on silence and on size', async () => {
@@ -201,7 +215,7 @@ describe('the way out', () => {
       if (request.url !== '/silent') response.write(request.url === '/large' ? 'x'.repeat(2000) : 'x');
     });
     const limits = { firstByteMs: 1500, idleMs: 1500, maxResponseBytes: 1000 };
-    const outbound = new Outbound({ offline: true, proxy: {} }, limits);
+    const outbound = new Outbound({ proxy: {}, announce: async () => ({ offline: true }) }, limits);
     onTestFinished(() => outbound.close());
     const causeOf = (path: string) =>
       outbound

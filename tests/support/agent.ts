@@ -2,14 +2,20 @@ import type { Message, ToolCall } from '@shared/domain/conversation';
 import type { AgentRole, Provider } from '@shared/domain/vocabulary';
 import { dispatchTo, type Handlers } from '@shared/rpc/peer';
 import { toolsOfferedTo } from '@shared/tools';
-import type { AgentHostProtocol, AgentProtocol, ModelConnection, ServedModel, Usage } from '@shared/workers/agent';
+import type {
+  AgentHostProtocol,
+  AgentProtocol,
+  Announcement,
+  ModelConnection,
+  ServedModel,
+  Usage,
+} from '@shared/workers/agent';
 import type { ModelServer, ScriptedReply } from './model-server';
 import { startWorker } from './worker';
 
 export function modelAt(server: ModelServer, provider: Provider = 'openai', more: Partial<ServedModel> = {}) {
   const baseUrl = provider === 'openai' ? server.url : server.origin;
-  const network = { offline: false, proxy: {} };
-  return { provider, baseUrl, apiKey: null, network, model: 'test-model', contextWindow: null, ...more };
+  return { provider, baseUrl, apiKey: null, proxy: {}, model: 'test-model', contextWindow: null, ...more };
 }
 
 export const answers = (status: number, body: unknown, headers = {}): ScriptedReply => ({
@@ -40,12 +46,15 @@ export async function startAgent(overrides: Partial<Handlers<AgentHostProtocol>>
     deltas: [] as { channel: string; text: string }[],
     retries: [] as { cause: string; waitMs: number }[],
     usages: [] as Usage[],
+    announced: [] as Announcement[],
+    offline: false,
     runTool: (_call: ToolCall): ToolOutcome => ({ text: 'Done.' }),
   };
   const replies = () => state.conversation.filter((message) => message.kind === 'assistant');
   const host: Handlers<AgentHostProtocol> = {
     readMessages: ({ from }) => state.conversation.slice(from, from + 3),
     beginRound: () => 'go',
+    announceRequest: (request) => (state.announced.push(request), { offline: state.offline }),
     recordReply({ reply, usage }) {
       state.conversation.push({ kind: 'assistant', ...reply });
       state.usages.push(usage);

@@ -45,8 +45,7 @@ test.each([
   [429, 'Rate limit reached; the maximum context length is not the cause', 'transient', undefined],
   [400, 'Unknown field', 'final', undefined],
 ])('%i "%s" is %s', (status, error, kind, window) => {
-  const network = { offline: true, proxy: {} };
-  const target = { provider: 'openai', baseUrl: 'http://localhost/v1', apiKey: null, network, model: 'm' } as const;
+  const target = { provider: 'openai', baseUrl: 'http://localhost/v1', apiKey: null, proxy: {}, model: 'm' } as const;
   const diagnosis = diagnose(new Refusal({ error }, { status, headers: new Headers() }), target);
   expect([diagnosis.kind, diagnosis.window]).toEqual([kind, window]);
 });

@@ -8,7 +8,7 @@ const MIN_CLIPPED_CHARACTERS = 1000;
 /** The results of these tools are the user's own words, which cannot be fetched again. */
 const toolsAnsweredByUser = new Set(['ask_user', 'submit_plan']);
 
-const clearedOutput = '[Cleared to save room. Call the tool again if you still need this.]';
+export const clearedOutput = '[Cleared to save room. Call the tool again if you still need this.]';
 const droppedSteps: Message = {
   kind: 'user',
   text: '[Some of your earlier steps are left out to save room. get_git_status shows what has changed so far.]',

@@ -2,14 +2,21 @@ import { serveBroker } from '@shared/node/worker-runtime';
 import type { AgentHostProtocol, AgentProtocol } from '@shared/workers/agent';
 import { runTurn } from './loop';
 import { loadProvider } from './providers';
+import type { Server } from './providers/provider';
 import { scriptedModel } from './scripted';
 import { servedModel } from './served-model';
 import { listModels, testModel } from './set-up';
 
-serveBroker<AgentProtocol, AgentHostProtocol>((broker) => ({
-  runTurn: ({ role, model, tools }) =>
-    runTurn(broker, model.provider === 'scripted' ? scriptedModel(role) : servedModel(model, role, tools)),
-  warmUp: ({ provider }) => loadProvider(provider).then(() => null),
-  listModels,
-  testModel,
-}));
+serveBroker<AgentProtocol, AgentHostProtocol>((broker) => {
+  const announce: Server['announce'] = (announcement) => broker.call('announceRequest', announcement);
+  return {
+    runTurn: ({ role, model, tools }) =>
+      runTurn(
+        broker,
+        model.provider === 'scripted' ? scriptedModel(role) : servedModel({ ...model, announce }, role, tools),
+      ),
+    warmUp: ({ provider }) => loadProvider(provider).then(() => null),
+    listModels: (server) => listModels({ ...server, announce }),
+    testModel: (model) => testModel({ ...model, announce }),
+  };
+});

@@ -2,12 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Message } from '@shared/domain/conversation';
 import type { AgentRole } from '@shared/domain/vocabulary';
 import type { ToolOffer } from '@shared/tools';
-import type { ServedModel } from '@shared/workers/agent';
 import { estimateTokens, fitConversation } from './context-window';
 import type { Model } from './model';
 import { loadProvider } from './providers';
 import { diagnose, Diagnosis, invalidReply, overflow } from './providers/diagnosis';
-import type { Chat } from './providers/provider';
+import type { Chat, Connection } from './providers/provider';
 import { systemPrompt } from './roles';
 
 /** With the doubling wait, about half a minute in all: enough for a restart or a burst of traffic. */
@@ -33,7 +32,7 @@ function backoffMs(retries: number): number {
 }
 
 /** A real model, with all that it takes to get a whole reply out of it: a request that fits, and retries. */
-export function servedModel(connection: ServedModel, role: AgentRole, tools: ToolOffer[]): Model {
+export function servedModel(connection: Connection, role: AgentRole, tools: ToolOffer[]): Model {
   const system = systemPrompt(role);
   const fixedTokens = estimateTokens([system, tools]);
   let chat: Chat | undefined;

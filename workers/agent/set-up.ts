@@ -1,8 +1,7 @@
 import type { ConnectionTest } from '@shared/domain/model';
-import type { ModelServer, ServedModel } from '@shared/workers/agent';
 import { loadProvider } from './providers';
 import { diagnose } from './providers/diagnosis';
-import type { ChatRequest } from './providers/provider';
+import type { ChatRequest, Connection, Server } from './providers/provider';
 
 // A person waits for these two, so neither retries.
 
@@ -24,7 +23,7 @@ const probe: ChatRequest = {
   skipThinking: true,
 };
 
-export async function listModels(server: ModelServer): Promise<string[]> {
+export async function listModels(server: Server): Promise<string[]> {
   try {
     const provider = await loadProvider(server.provider);
     const names = await provider.listModels(server, AbortSignal.timeout(LIST_LIMIT_MS));
@@ -34,7 +33,7 @@ export async function listModels(server: ModelServer): Promise<string[]> {
   }
 }
 
-export async function testModel(connection: ServedModel): Promise<ConnectionTest> {
+export async function testModel(connection: Connection): Promise<ConnectionTest> {
   try {
     const provider = await loadProvider(connection.provider);
     const chat = await provider.openChat(connection, AbortSignal.timeout(TEST_LIMIT_MS));

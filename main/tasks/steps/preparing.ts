@@ -2,6 +2,7 @@ import { nothingExcluded } from '@shared/domain/exclusions';
 import type { Result } from '@shared/rpc/peer';
 import type { Worktree } from '@shared/workers/exec';
 import type { ExecReviewProtocol } from '@shared/workers/exec-review';
+import { auditPlanInAdvance } from '../../audit/decisions';
 import type { PatchRow, TaskRow } from '../../store/rows';
 import { recordChanges } from '../changes';
 import { exclusionsOf, selectionOf } from '../choice';
@@ -95,6 +96,7 @@ function startAgentMeanwhile({ supervisor, ref }: TaskRun, { row }: TaskRecord):
 export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise<void> {
   requireWritable(record.project);
   const { carry, options } = record.row;
+  if (!carry) await auditPlanInAdvance(run, record);
   if (options.inPlace) return startInPlace(run, record);
   if (carry) return updateFromCheckout(run, record, carry);
   startAgentMeanwhile(run, record);

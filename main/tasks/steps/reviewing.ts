@@ -1,4 +1,5 @@
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
+import { auditApplyInAdvance } from '../../audit/decisions';
 import { reviewerBriefing } from '../briefings';
 import { recordChanges } from '../changes';
 import { rejectsEverything } from '../choice';
@@ -69,10 +70,12 @@ export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<vo
     return present;
   });
   if (!toApply) return;
-  await applyTask(run, toApply).catch((error: unknown) =>
-    ledger.change(ref, (task) => {
-      task.row.writing = null;
-      task.offerPatch(toErrorData(error));
-    }),
-  );
+  await auditApplyInAdvance(run, toApply)
+    .then(() => applyTask(run, toApply))
+    .catch((error: unknown) =>
+      ledger.change(ref, (task) => {
+        task.row.writing = null;
+        task.offerPatch(toErrorData(error));
+      }),
+    );
 }

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import type { Task } from '@shared/domain/task';
-import { CircleSlash, Pause, Play } from '@lucide/vue';
+import { CircleSlash, Pause, Play, ReceiptText } from '@lucide/vue';
 import { ref, watch } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
+import ReceiptDialog from '../audit/ReceiptDialog.vue';
 import { useTasks } from '../tasks/store';
 import { toneOf } from '../tasks/task-state';
 import TaskError from '../tasks/TaskError.vue';
@@ -15,6 +16,7 @@ const { task } = defineProps<{ task: Task }>();
 const tasks = useTasks();
 const acting = useAction();
 const confirmingCancel = ref(false);
+const showsReceipt = ref(false);
 
 function act(action: 'pause' | 'resume' | 'cancel'): void {
   void acting.run(() => tasks.call(`tasks.${action}`, { taskId: task.id }));
@@ -44,6 +46,7 @@ watch(
       <template v-if="!task.model.scripted">· {{ task.model.name }}</template>
     </span>
     <UiBadge v-if="task.model.scripted" tone="accent">{{ t('demo.scripted') }}</UiBadge>
+    <UiButton variant="quiet" :icon="ReceiptText" @click="showsReceipt = true">{{ t('receipt.title') }}</UiButton>
     <UiButton v-if="task.actions.includes('pause')" :icon="Pause" @click="act('pause')">{{
       t('actions.pause')
     }}</UiButton>
@@ -55,6 +58,7 @@ watch(
     }}</UiButton>
   </header>
   <TaskError v-if="acting.error" class="refusal" :error="acting.error" :project-id="task.projectId" />
+  <ReceiptDialog v-if="showsReceipt" :task @close="showsReceipt = false" />
   <UiConfirm
     v-if="confirmingCancel"
     :title="t('actions.cancelTitle')"

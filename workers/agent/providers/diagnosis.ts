@@ -1,5 +1,5 @@
 import { clipEnd } from '@shared/domain/clip';
-import { type ErrorCode, ForgeError } from '@shared/errors';
+import { type ErrorCode, ForgeError, hasCode } from '@shared/errors';
 import type { ModelServer } from '@shared/workers/agent';
 import { ConnectionFailure, CutStream, Refusal, WrongService } from './failures';
 
@@ -141,7 +141,7 @@ function diagnoseConnection(failure: ConnectionFailure, target: Target): Diagnos
   const cause = rootCause(failure);
   const code = typeof cause.code === 'string' ? cause.code : cause.name;
   const server = serverName(target);
-  const { http, https } = target.network.proxy;
+  const { http, https } = target.proxy;
   const start = target.provider === 'ollama' ? 'Start Ollama with "ollama serve"' : 'Start the server';
   const detail = `${start}, or check the base URL${http || https ? ' and the proxy' : ''}.`;
 
@@ -180,5 +180,7 @@ export function diagnose(thrown: unknown, target: Target): Diagnosis {
     return verdict('transient', `${serverName(target)} ended its answer before it was complete.`, detail);
   }
   if (!(thrown instanceof ForgeError)) throw thrown;
+  // The audit log could not be written, which is no fault of the model's.
+  if (hasCode(thrown, 'IO_ERROR', 'DATABASE_ERROR')) return new Diagnosis('final', thrown);
   return verdict('final', thrown.message, thrown.detail);
 }

@@ -1,5 +1,4 @@
 import type { Message } from '@shared/domain/conversation';
-import type { ModelServer } from '@shared/workers/agent';
 import {
   type ChatResponse,
   type ListResponse,
@@ -11,9 +10,9 @@ import {
 import type { OnDelta } from '../model';
 import { lacksTools } from './diagnosis';
 import { CutStream, Refusal, WrongService } from './failures';
-import type { Completion, ProviderAdapter } from './provider';
+import type { Completion, ProviderAdapter, Server } from './provider';
 import { ReplyBuilder } from './reply-builder';
-import { withTransport } from './transport';
+import { type Errand, withTransport } from './transport';
 import { replayable, wireTools } from './wire';
 
 /**
@@ -24,12 +23,8 @@ const DEFAULT_WINDOW_TOKENS = 32_768;
 
 type Line = (Partial<ChatResponse> & { error?: unknown }) | null;
 
-function withClient<Value>(
-  server: ModelServer,
-  deadline: AbortSignal | undefined,
-  work: (client: Ollama) => Promise<Value>,
-): Promise<Value> {
-  return withTransport(server, deadline, (fetch) => work(new Ollama({ host: server.baseUrl, fetch })));
+function withClient<Value>(server: Server, errand: Errand, work: (client: Ollama) => Promise<Value>): Promise<Value> {
+  return withTransport(server, errand, (fetch) => work(new Ollama({ host: server.baseUrl, fetch })));
 }
 
 /** The most that the model was trained for. The key begins with its family, as in `qwen3.context_length`. */
@@ -72,7 +67,7 @@ async function readStream(lines: AsyncIterable<Line>, onDelta: OnDelta): Promise
 
 export const ollama: ProviderAdapter = {
   listModels: (server, deadline) =>
-    withClient(server, deadline, async (client) => {
+    withClient(server, { deadline }, async (client) => {
       const models = ((await client.list()) as ListResponse | null)?.models;
       if (!Array.isArray(models)) throw new WrongService();
       return models.map(({ name }) => name);
@@ -80,7 +75,7 @@ export const ollama: ProviderAdapter = {
 
   async openChat(connection, deadline) {
     const { model, contextWindow } = connection;
-    const shown = await withClient(connection, deadline, (client) => client.show({ model }));
+    const shown = await withClient(connection, { deadline }, (client) => client.show({ model }));
     if (!shown) throw new WrongService();
     // An older server lists no capabilities, which says nothing either way.
     if (shown.capabilities && !shown.capabilities.includes('tools')) throw lacksTools(connection);
@@ -90,7 +85,7 @@ export const ollama: ProviderAdapter = {
     return {
       window,
       send: ({ system, messages, tools, skipThinking }, onDelta) =>
-        withClient(connection, deadline, async (client) => {
+        withClient(connection, { deadline, messages }, async (client) => {
           const stream = await client.chat({
             model,
             messages: [{ role: 'system', content: system }, ...replayable(messages).map(wireMessage)],

@@ -88,7 +88,7 @@ async function readStream(chunks: AsyncIterable<Chunk | null>, onDelta: OnDelta)
 
 export const openai: ProviderAdapter = {
   listModels: (server, deadline) =>
-    withTransport(server, deadline, async (fetch) => {
+    withTransport(server, { deadline }, async (fetch) => {
       const body = await createClient(server, fetch).get<{ data?: unknown } | null>('/models');
       const models = body?.data ?? body;
       if (!Array.isArray(models)) throw new WrongService();
@@ -102,7 +102,7 @@ export const openai: ProviderAdapter = {
       async send({ system, messages, tools }, onDelta) {
         // No temperature and no token limit: models disagree on their names and their allowed values.
         const stream = (): Promise<Completion> =>
-          withTransport(connection, deadline, async (fetch) => {
+          withTransport(connection, { deadline, messages }, async (fetch) => {
             const request = createClient(connection, fetch).chat.completions.create({
               model: connection.model,
               messages: [{ role: 'system', content: system }, ...replayable(messages).map(wireMessage)],

@@ -1,7 +1,13 @@
 import type { Message, Reply } from '@shared/domain/conversation';
 import type { ToolOffer } from '@shared/tools';
-import type { ModelServer, ServedModel, Usage } from '@shared/workers/agent';
+import type { Announcement, ModelServer, ServedModel, Usage } from '@shared/workers/agent';
 import type { OnDelta } from '../model';
+
+/** A server, with the way to get each request to it on record. */
+export interface Server extends ModelServer {
+  announce(announcement: Announcement): Promise<{ offline: boolean }>;
+}
+export type Connection = Server & ServedModel;
 
 export interface ChatRequest {
   system: string;
@@ -27,6 +33,6 @@ export interface Chat {
 
 /** One dialect. It never waits to retry, and leaves what it throws to `diagnose`. */
 export interface ProviderAdapter {
-  listModels(server: ModelServer, deadline: AbortSignal): Promise<string[]>;
-  openChat(connection: ServedModel, deadline?: AbortSignal): Promise<Chat>;
+  listModels(server: Server, deadline: AbortSignal): Promise<string[]>;
+  openChat(connection: Connection, deadline?: AbortSignal): Promise<Chat>;
 }

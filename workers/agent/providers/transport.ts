@@ -1,7 +1,9 @@
+import type { Message } from '@shared/domain/conversation';
 import { ForgeError } from '@shared/errors';
 import { Outbound, type OutboundLimits } from '@shared/node/outbound';
-import type { ModelServer } from '@shared/workers/agent';
+import { carriedBy } from './carried';
 import { ConnectionFailure, CutStream, Refusal, WrongService } from './failures';
+import type { Server } from './provider';
 
 export const modelLimits: OutboundLimits = {
   // On a CPU, loading a model and reading a long prompt can take this long.
@@ -11,6 +13,12 @@ export const modelLimits: OutboundLimits = {
   // About 250,000 streamed tokens: only a model that is stuck in a loop gets there.
   maxResponseBytes: 64 * 1024 * 1024,
 };
+
+export interface Errand {
+  deadline: AbortSignal | undefined;
+  /** Those that the work sends. */
+  messages?: Message[];
+}
 
 async function refusalOf(response: Response): Promise<Refusal> {
   const text = await response.text().catch(() => '');
@@ -28,11 +36,15 @@ async function refusalOf(response: Response): Promise<Refusal> {
  * process's environment. A failure is thrown as it was seen here, because the clients drop its cause and its headers.
  */
 export async function withTransport<Value>(
-  server: ModelServer,
-  deadline: AbortSignal | undefined,
+  server: Server,
+  { deadline, messages = [] }: Errand,
   work: (transport: typeof fetch) => Promise<Value>,
 ): Promise<Value> {
-  const outbound = new Outbound(server.network, modelLimits);
+  const { proxy, ticket } = server;
+  const outbound = new Outbound(
+    { proxy, announce: (departure) => server.announce({ ...departure, ...carriedBy(messages), ticket }) },
+    modelLimits,
+  );
   const headers = {
     accept: 'application/json',
     'content-type': 'application/json',
