@@ -18,7 +18,7 @@ export const taskHandlers: HandlerFactory<
   'tasks' | 'events' | 'artifacts',
   'events.subscribe' | keyof typeof reviewApi
 > = (services, caller) => {
-  const { store, ledger, engine, actions, dataFolder } = services;
+  const { store, ledger, engine, actions } = services;
   const { tenant } = caller.identity;
   const { about, present } = taskRequests(services, caller);
 
@@ -64,7 +64,7 @@ export const taskHandlers: HandlerFactory<
     'tasks.diff': async (params) => ({ artifact: await writePatch(actions.contextFor(await about(params))) }),
     'tasks.fileSides': async (params) => writeFileSides(actions.contextFor(await about(params)), params.path),
     'artifacts.read': async (params) =>
-      readArtifactChunk(dataFolder, (await about(params)).ref.id, params.artifact, params.offset),
+      readArtifactChunk(actions.contextFor(await about(params)), params.artifact, params.offset),
 
     'events.list': async (params) => {
       const where = { taskId: (await about(params)).ref.id, sequence: MoreThan(params.after) };

@@ -1,4 +1,5 @@
 import { formatCommand } from '@shared/domain/command-line';
+import { asData } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { Question } from '@shared/domain/plan';
 import type { TaskMode } from '@shared/domain/vocabulary';
@@ -6,8 +7,9 @@ import { In } from 'typeorm';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { judgeEffects } from '../tools/judgement';
 import { runInWorker } from '../tools/pipeline';
-import { execScope, type TaskRun } from './context';
+import type { TaskRun } from './context';
 import type { TaskRecord } from './record';
+import { shownScope } from './shown';
 
 // The messages that open each role's conversation. The roles' standing instructions are with the agent.
 
@@ -39,7 +41,7 @@ async function projectInstructions(run: TaskRun, record: TaskRecord): Promise<st
   try {
     // It could be a link to a secret, so it passes the gate like any other read.
     if ((await judgeEffects(run, record, [{ kind: 'read', path }])).verdict !== 'allow') return null;
-    return await onceMoreIfWorkerDies(() => runInWorker(run, record, 'read_file', { path }));
+    return asData(await onceMoreIfWorkerDies(() => runInWorker(run, record, 'read_file', { path })));
   } catch {
     return null;
   }
@@ -82,7 +84,7 @@ async function commonSections(
 ): Promise<Record<string, string | null | undefined>> {
   const [summary, instructions] = await Promise.all([summarising, projectInstructions(run, record)]);
   return {
-    Project: summary,
+    Project: asData(summary),
     "The project's instructions, from AGENTS.md": instructions,
     Request: record.row.goal,
     'Kind of task': modeGuidance[record.row.mode],
@@ -129,7 +131,7 @@ export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<s
 export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
   const { row, plan, patch, checks } = record;
   const { assumptions = [], nonGoals = [], risks = [] } = plan?.content ?? {};
-  const scope = execScope(run, record);
+  const scope = await shownScope(run, record);
   const diff = patch && (await run.exec.call('describePatch', { scope, baseTree: patch.baseTree, tree: patch.tree }));
   const results = checks
     .filter(({ stale }) => !stale)
@@ -140,8 +142,8 @@ export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promis
     'What the user added': await userRemarks(run),
     "The plan's goal": plan?.content.goal,
     'Assumptions, limits and risks that the user has accepted': bullets([...assumptions, ...nonGoals, ...risks]),
-    "The coder's own account, which may be wrong": row.summary,
+    "The coder's own account, which may be wrong": row.summary && asData(row.summary),
     'Checks on this change': bullets(results) || 'None have run.',
-    'The change': diff,
+    'The change': diff && asData(diff),
   });
 }

@@ -2,8 +2,9 @@ import { isRunning, isWorking, type WorkingStatus } from '@shared/domain/task-st
 import { hasCode, toErrorData } from '@shared/errors';
 import { findFolder } from '../projects/folders';
 import { recordWorkSoFar } from './changes';
-import type { TaskRun } from './context';
+import { type TaskRun, unlessStopped } from './context';
 import type { TaskRecord } from './record';
+import { learnSecrets } from './secrets';
 import { runChecks, writeCode } from './steps/coding';
 import { answerQuestion, makePlan } from './steps/planning';
 import { prepareWorktree } from './steps/preparing';
@@ -37,6 +38,7 @@ export async function advance(run: TaskRun): Promise<boolean> {
   await findFolder(record.project.path);
   try {
     signal.throwIfAborted();
+    await unlessStopped(run, learnSecrets(run, record));
     await steps[status](run, record);
   } catch (error) {
     if (signal.aborted || !hasCode(error, 'PROCESS_EXITED')) throw error;

@@ -1,4 +1,4 @@
-import type { Message } from '@shared/domain/conversation';
+import { type Message, withQuoteAsData } from '@shared/domain/conversation';
 import type { EventBody, TaskEvent } from '@shared/domain/events';
 import type { WaitingFor } from '@shared/domain/task';
 import { canMove, isWorking, type TaskStatus } from '@shared/domain/task-status';
@@ -6,6 +6,31 @@ import { type ErrorData, ForgeError } from '@shared/errors';
 import type { Redactor } from '../gate/redact';
 import type { MessageRow, TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
+
+/** Clients go by these words. And a request or a plan must be shown exactly, or a project's "secret" could hide a command. */
+const exactFields = new Set(['type', 'from', 'to', 'code', 'callId', 'output', 'request', 'plan']);
+
+function redactFields<Value>(value: Value, redactor: Redactor): Value {
+  if (typeof value === 'string') return redactor.redact(value) as Value;
+  if (Array.isArray(value)) return value.map((item: unknown) => redactFields(item, redactor)) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const fields = Object.entries(value).map(([name, field]) => [
+    name,
+    exactFields.has(name) ? field : redactFields(field, redactor),
+  ]);
+  return Object.fromEntries(fields) as Value;
+}
+
+function forModel(message: Message, redactor: Redactor): Message {
+  if (message.kind === 'assistant') return message;
+  const text = redactor.redact(message.text);
+  const quotesOutput = message.kind === 'user' && message.clearable;
+  return {
+    ...message,
+    text: quotesOutput ? withQuoteAsData(text) : text,
+    ...(text !== message.text && { masked: true }),
+  };
+}
 
 /** One transaction on one task. The row, its events and whatever goes into `tables` commit together or not at all. */
 export class TaskChange {
@@ -18,7 +43,8 @@ export class TaskChange {
     readonly redactor: Redactor,
   ) {}
 
-  emit(body: EventBody): void {
+  emit(given: EventBody): void {
+    const body = redactFields(given, this.redactor);
     this.events.push({ version: 1, taskId: this.row.id, sequence: ++this.row.sequence, time: this.time, ...body });
   }
 
@@ -62,7 +88,7 @@ export class TaskChange {
 
   /** All that a model is sent comes through here, so this is where secrets are masked. Its own words stay as they are. */
   async appendMessage(thread: string, message: Message): Promise<void> {
-    const content = message.kind === 'assistant' ? message : { ...message, text: this.redactor.redact(message.text) };
+    const content = forModel(message, this.redactor);
     const position = ((await this.lastMessage(thread))?.position ?? -1) + 1;
     await this.tables.messages.insert({ taskId: this.row.id, thread, position, content, createdAt: this.time });
   }

@@ -1,14 +1,21 @@
 import { hash } from 'node:crypto';
 import { clipEnd, clipMiddle } from '@shared/domain/clip';
+import { asData, withQuoteAsData } from '@shared/domain/conversation';
 import type { ErrorData } from '@shared/errors';
+import { editingTools } from '@shared/tools/editing';
+import { workflowTools } from '@shared/tools/workflow';
+import { readSettings } from '../settings';
 import type { ToolCallRow } from '../store/rows';
 import type { TaskChange } from '../tasks/task-change';
 
-/** Workers bound their own results; this is the backstop that keeps one result near one page. */
-const MAX_RESULT_LENGTH = 64_000;
 /** Events stay small. The whole result is in the conversation. */
 const MAX_PREVIEW_LENGTH = 2000;
 const MAX_LABEL_LENGTH = 300;
+/** For the words that say a result was clipped. */
+const NOTE_BYTES = 200;
+
+/** Their results are ForgePilot's or the user's words. Those of any other tool, also a new one, are data. */
+const speakingTools = new Set(Object.keys({ ...editingTools, ...workflowTools }));
 
 export interface ToolResult {
   text: string;
@@ -25,6 +32,19 @@ export function failure(error: ErrorData): ToolResult {
   return { text: `${error.code}: ${error.message} ${error.detail}`.trim(), error };
 }
 
+function clipResult(text: string, maxKb: number): string {
+  if (Buffer.byteLength(text) <= maxKb * 1024) return text;
+  const room = maxKb * 1024 - NOTE_BYTES;
+  let length = room;
+  while (Buffer.byteLength(clipMiddle(text, length)) > room) length = Math.floor(length * 0.9);
+  return `${clipMiddle(text, length)}\n[Cut short: one result holds at most ${maxKb} KB (maxResultKb). Ask for less.]`;
+}
+
+function markData(tool: string, text: string, error: ErrorData | null): string {
+  if (error && text.startsWith(`${error.code}: `)) return withQuoteAsData(text);
+  return speakingTools.has(tool) ? text : asData(text);
+}
+
 export async function getCall({ tables, row }: TaskChange, id: string): Promise<ToolCallRow> {
   const call = await tables.toolCalls.first({ taskId: row.id, id });
   if (!call) throw new Error('The call is not on record.');
@@ -39,21 +59,27 @@ export async function startCall(
   label: CallLabel,
 ): Promise<void> {
   await task.tables.toolCalls.update({ taskId, id }, { state: 'started', decision, startedAt: task.time });
-  const [subject, reason] = [clipEnd(label.subject, MAX_LABEL_LENGTH), clipEnd(label.reason, MAX_LABEL_LENGTH)];
+  const shorten = (text: string): string => clipEnd(task.redactor.redact(text), MAX_LABEL_LENGTH);
+  const [subject, reason] = [shorten(label.subject), shorten(label.reason)];
   task.emit({ type: 'tool-start', callId: id, role, tool: name, subject, reason });
 }
 
 export async function finishCall(task: TaskChange, callId: string, result: ToolResult): Promise<void> {
   const call = await getCall(task, callId);
-  const redact = (text: string): string => task.redactor.redact(text);
-  const error = result.error
-    ? { ...result.error, message: redact(result.error.message), detail: redact(result.error.detail) }
-    : null;
+  const error = result.error ?? null;
   // Before the clip, which could cut a secret in two.
-  const text = clipMiddle(redact(result.text), MAX_RESULT_LENGTH);
+  const redacted = task.redactor.redact(result.text);
+  const text = clipResult(redacted, (await readSettings(task.tables)).maxResultKb);
   const fields = { state: 'finished', errorCode: error?.code ?? null, finishedAt: task.time } as const;
   await task.tables.toolCalls.update({ taskId: call.taskId, id: callId }, fields);
-  await task.appendMessage(call.thread, { kind: 'tool', callId, name: call.name, text, isError: error !== null });
+  await task.appendMessage(call.thread, {
+    kind: 'tool',
+    callId,
+    name: call.name,
+    text: markData(call.name, text, error),
+    isError: error !== null,
+    ...(redacted !== result.text && { masked: true }),
+  });
 
   const { counters } = task.row;
   const digest = hash('sha256', `${call.name}\n${call.arguments}`);

@@ -4,12 +4,15 @@ import { readSettings } from '../settings';
 import type { ToolCallRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordWorkSoFar } from '../tasks/changes';
-import { execScope, type TaskRun, unlessStopped, workspaceRoot } from '../tasks/context';
+import { type TaskRun, unlessStopped, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
+import { learnSecrets } from '../tasks/secrets';
+import { shownScope } from '../tasks/shown';
 import { validateCall, type ValidCall } from './admission';
 import { requestApproval } from './approval-request';
 import { brokerTools, type CallContext, type Settlement } from './broker-tools';
 import { failure, finishCall, startCall, type ToolResult } from './call-log';
+import { refuseCopiedMask } from './copied-mask';
 import { auditVerdict, judgeEffects, type Judgement } from './judgement';
 
 const interrupted = toErrorData(
@@ -32,13 +35,14 @@ export async function runInWorker(
   name: ToolsOf<'indexer' | 'exec'>,
   args: unknown,
 ): Promise<string> {
+  const scope = await shownScope(run, record);
   run.signal.throwIfAborted();
   if (findTool(name)?.home === 'exec') {
-    return run.exec.call('runTool', { scope: execScope(run, record), name: name as ToolsOf<'exec'>, args });
+    return run.exec.call('runTool', { scope, name: name as ToolsOf<'exec'>, args });
   }
   const { ripgrepPath } = await run.store.transact(run.ref.tenant, readSettings);
   const root = workspaceRoot(record);
-  const params = { root, ripgrepPath, name: name as ToolsOf<'indexer'>, args };
+  const params = { root, ripgrepPath, patterns: scope.shown.paths, name: name as ToolsOf<'indexer'>, args };
   // The indexer is shared, so stopping a task does not end it.
   return unlessStopped(run, run.supervisor.indexer().call('runTool', params));
 }
@@ -83,8 +87,10 @@ export async function callTool(run: TaskRun, call: ToolCallRow): Promise<'go' | 
   let decision: Judgement;
   try {
     valid = validateCall(call);
+    await unlessStopped(run, learnSecrets(run, record));
     const effects = valid.tool.effects(valid.args);
     decision = await judgeEffects(run, record, effects, { permits: call.permits });
+    if (effects.some(({ kind }) => kind === 'write')) await refuseCopiedMask(run, valid.args);
     // An edit can be undone in the worktree, and a command cannot. The message may well be "do not run that".
     if (record.row.inbox.length > 0 && effects.some(({ kind }) => kind === 'command')) throw overtaken();
   } catch (error) {

@@ -1,1 +1,8 @@
-export const trustApi = {}; // SKELETON
+import Type from 'typebox';
+import { TrustReport } from '../domain/trust-report';
+import { method } from './define';
+
+export const trustApi = {
+  /** Reads the project's files afresh, and runs none of them. */
+  'trust.report': method({ projectId: Type.String() }, TrustReport),
+};

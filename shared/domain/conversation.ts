@@ -13,12 +13,31 @@ export interface Reply {
   reasoning?: { field: string; text: string };
 }
 
-/** One entry of the append-only conversation. A reply's calls are always followed by their results, in order. */
+/**
+ * One entry of the append-only conversation. A reply's calls are always followed by their results, in order. `masked`
+ * says that a secret was taken out of the text.
+ */
 export type Message =
   | {
       kind: 'user';
       text: string;
-      /** Output that the engine passes on, and not the user's own words. */ clearable?: true;
+      /** One line from the engine, and then output that it passes on: not the user's own words. */
+      clearable?: true;
+      masked?: true;
     }
   | ({ kind: 'assistant' } & Reply)
-  | { kind: 'tool'; callId: string; name: string; text: string; isError: boolean };
+  | { kind: 'tool'; callId: string; name: string; text: string; isError: boolean; masked?: true };
+
+/**
+ * Marks text that neither ForgePilot nor the user wrote. The id is drawn after the text exists, so the text cannot close
+ * the block, and it needs no escaping that would spoil an edit copied from it.
+ */
+export function asData(text: string): string {
+  const tag = `data-${crypto.randomUUID().slice(0, 8)}`;
+  return text.includes(tag) ? asData(text) : `<${tag}>\n${text}\n</${tag}>`;
+}
+
+/** For a line of our own that goes on to quote a file or a program. */
+export function withQuoteAsData(text: string): string {
+  return text.replace(/\n+([^]+)/, (_all, quote: string) => `\n${asData(quote)}`);
+}

@@ -18,7 +18,8 @@ export const readingTools = {
     home: 'exec',
     description:
       'Read a text file. Each line comes after its number and a tab, which are not part of the file. ' +
-      'A long file is cut short, and the result says where to go on.',
+      'A long file is cut short, and the result says where to go on. A file of secrets, such as .env, needs the ' +
+      "user's approval, and gives only its names.",
     parameters: {
       path: ProjectPath,
       startLine: Type.Optional(Type.Integer({ minimum: 1, description: 'Counted from 1.' })),

@@ -50,6 +50,7 @@ test('read_file pages through long files and says why it cannot read others', as
   expect(await read('long.txt', { startLine: 4999, endLine: 9999 })).toBe('4999\tx\n5000\tx\n[5000 lines in all.]');
   expect(await read('long.txt', { startLine: 7, endLine: 7 })).toBe('7\tx\n[5000 lines in all.]');
   expect(await read('wide.txt')).toMatch(/startLine 60\.\]$/);
+  expect(await read('wide.txt', { endLine: 100 })).toMatch(/\n100\ty+$/);
   expect(await read('minified.js')).toMatch(/^1\tz{4999}…\[line cut short\]\n2\tend$/);
   expect(await read('cr.txt')).toBe('1\ta\n2\tb');
   expect(await read('empty.txt')).toBe('[Empty]');
@@ -195,7 +196,7 @@ test('diffs for the model hide secrets and stay short', async () => {
   const described = await task.worker.call('describePatch', { scope: task.scope, ...trees });
   expect(await task.tool('get_git_diff')).toBe(described);
   expect(described).not.toContain('plum');
-  expect(described).toMatch(/modify \.env: not shown[^]*Cut short[^]*\+é\n$/);
+  expect(described).toMatch(/^\[Changed files that are sensitive or hidden from tasks: 2\.\][^]*Cut short[^]*\+é\n$/);
   expect(described.length).toBeLessThan(62_000);
   expect(await task.tool('get_git_diff', { path: 'z.txt' })).toMatch(/^diff --git a\/z.txt[^]*\+é\n$/);
   expect(await task.tool('get_git_diff', { path: 'tls.txt' })).not.toContain('plum');
@@ -218,4 +219,20 @@ test("a file's sides are artifacts, unless it is binary or too large", async () 
   );
   expect(contents).toEqual([numberedLines(), numberedLines({ 3: 'agent' }), 'new\n']);
   expect([huge!.notShown, logo!.notShown, created!.before]).toEqual(['tooLarge', 'binary', null]);
+});
+
+test("the git tools leave out what a project's patterns hide, also in a subfolder of the repository", async () => {
+  const project = createProject(onTestFinished, { 'app/a.txt': 'a\n', 'app/vault/b.txt': 'b\n', 'app/c.cfg': 'c\n' });
+  for (const [file, subject] of Object.entries({ 'app/vault/b.txt': 'Hidden plum', 'app/a.txt': 'Open pear' })) {
+    project.write(file, 'second\n');
+    project.git('commit', '--all', '--message', subject);
+  }
+  project.git('mv', 'app/vault/b.txt', 'app/moved.txt');
+  for (const file of ['app/a.txt', 'app/c.cfg', 'app/unlisted.md']) project.write(file, `${file} changed\n`);
+  const task = await startExecTask(project, { folder: project.path('app') });
+  const paths = { readable: ['*.txt', '*.cfg'], writable: [], forbidden: ['/VAULT'], sensitive: ['*.cfg'] };
+  task.scope.shown = { paths, maxReadBytes: 1024 };
+  expect(await task.tool('get_git_status')).toMatch(/^modify a\.txt\n\[Changed files .*: 3\.\]$/);
+  expect(await task.tool('get_git_diff')).not.toMatch(/vault|moved|cfg|unlisted/);
+  expect(await task.tool('get_git_log')).toMatch(/^\w+ .*Open pear\n\w+ .*Save$/);
 });

@@ -148,9 +148,11 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
       messages(role)
         .map(({ content }) => content)
         .join('\n'),
-    /** The tool results in a role's latest request. */
+    /** The tool results in a role's latest request, without the tags that mark them as data. */
     toolResults: (role: Role) =>
-      messages(role).flatMap((message) => (message.role === 'tool' ? [message.content] : [])),
+      messages(role).flatMap((message) =>
+        message.role === 'tool' ? [message.content.replace(/<(data-\w{8})>\n([^]*)\n<\/\1>$/, '$2')] : [],
+      ),
   };
 }
 

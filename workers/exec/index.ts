@@ -44,7 +44,8 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     stopCommands: () => stopCommands().then(() => null),
 
     writePatch: ({ scope, ...trees }) => writePatch(scope, trees),
-    describePatch: async ({ scope, ...trees }) => describeDiffs(await diffTrees(await openRepository(scope), trees)),
+    describePatch: async ({ scope, ...trees }) =>
+      describeDiffs(scope, await diffTrees(await openRepository(scope), trees)),
     writeFileSides: ({ scope, change, ...trees }) => writeFileSides(scope, trees, change),
 
     ...reviewHandlers,

@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { shownPaths } from '@shared/domain/shown-paths';
 import type { ForgeError } from '@shared/errors';
+import { resolveWorkspacePath } from '@shared/node/workspace-path';
 import type { IndexerScope } from '@shared/workers/indexer';
 import { ancestorsOf, repositoryTop } from './ancestors';
 import { runRipgrep } from './ripgrep';
@@ -46,6 +49,11 @@ async function ignoreArguments(scope: IndexerScope): Promise<string[]> {
   return output ? asSubfolder : asPlainFolder;
 }
 
+function pathsIn(output: string): string[] {
+  const records = output.split('\0').slice(0, -1);
+  return records.map((record) => record.slice('./'.length)).sort();
+}
+
 /** The project's files for which ripgrep, given `selection`, prints a path. */
 export async function selectFiles(
   scope: IndexerScope,
@@ -54,10 +62,37 @@ export async function selectFiles(
 ): Promise<FileList> {
   const args = [...walkArguments, ...(await ignoreArguments(scope)), ...selection, '--', '.'];
   const { output, complete } = await runRipgrep(scope, args, refusal);
-  const records = output.split('\0').slice(0, -1);
-  return { paths: records.map((record) => record.slice('./'.length)).sort(), complete };
+  return { paths: pathsIn(output), complete };
 }
 
 export function listFiles(scope: IndexerScope): Promise<FileList> {
   return selectFiles(scope, ['--files']);
+}
+
+/** The files that a model may know of. */
+export async function listShownFiles(scope: IndexerScope): Promise<FileList> {
+  const { paths, complete } = await listFiles(scope);
+  return { paths: paths.filter(shownPaths(scope.patterns)), complete };
+}
+
+/** The links at the root, and what is directly in those that lead to a folder of the project. */
+async function linkedAtRoot(root: string): Promise<string[]> {
+  const links = (await readdir(root, { withFileTypes: true })).filter((entry) => entry.isSymbolicLink());
+  const lists = links.map(({ name }) =>
+    resolveWorkspacePath(root, name)
+      .then(({ absolute }) => readdir(absolute))
+      .then((names) => names.map((inner) => `${name}/${inner}`))
+      .catch(() => [name]),
+  );
+  return (await Promise.all(lists)).flat();
+}
+
+/** Ignored files too: secrets usually are, and a repository must not hide its configuration. Nearest the root first. */
+export async function listEveryFile(scope: IndexerScope): Promise<FileList> {
+  const { output, complete } = await runRipgrep(scope, [...walkArguments, '--no-ignore', '--files', '--', '.']);
+  const byDepth: string[][] = [];
+  for (const file of [...pathsIn(output), ...(await linkedAtRoot(scope.root))]) {
+    (byDepth[file.split('/').length] ??= []).push(file);
+  }
+  return { paths: byDepth.flat(), complete };
 }

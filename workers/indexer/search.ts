@@ -1,4 +1,4 @@
-import { isSensitivePath } from '@shared/domain/sensitive-files';
+import { shownPaths } from '@shared/domain/shown-paths';
 import { ForgeError } from '@shared/errors';
 import type { IndexerScope } from '@shared/workers/indexer';
 import picomatch from 'picomatch';
@@ -78,7 +78,7 @@ export async function searchText(scope: IndexerScope, search: Search): Promise<S
   const found = await selectFiles(scope, ['--files-with-matches', ...pattern], search.regex ? invalidRegex : undefined);
   const isWanted = globMatcher(glob);
   // Not even named: whether a query matches would give a secret away one character at a time.
-  const paths = found.paths.filter((path) => isWanted(path) && !isSensitivePath(path));
+  const paths = found.paths.filter(isWanted).filter(shownPaths(scope.patterns));
   if (paths.length === 0) return { matches: [], matchingFiles: 0, hasMore: false, complete: found.complete };
 
   const { output, complete } = await runRipgrep(scope, [

@@ -1,11 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { formatCommand } from '@shared/domain/command-line';
+import { shownPaths } from '@shared/domain/shown-paths';
 import { ForgeError } from '@shared/errors';
 import { resolveWorkspacePath } from '@shared/node/workspace-path';
 import type { ToolHandlers } from '@shared/tools';
 import type { IndexerScope } from '@shared/workers/indexer';
 import { detect } from './detection';
-import { type FileList, listFiles } from './file-list';
+import { type FileList, listShownFiles } from './file-list';
 import { RIPGREP_TIME_LIMIT_SECONDS } from './ripgrep';
 import { type SearchResult, searchText } from './search';
 
@@ -20,7 +21,7 @@ function counted(count: number, noun: string): string {
 
 function describeMatches({ matches, matchingFiles, hasMore, complete }: SearchResult): string {
   const lines = matches.map(({ path, line, text }) => `${path}:${line}:${text}`);
-  if (lines.length === 0) lines.push('No matches. Ignored, binary and sensitive files are not searched.');
+  if (lines.length === 0) lines.push('No matches. Ignored, binary, sensitive and forbidden files are not searched.');
   if (hasMore) {
     const files = counted(matchingFiles, 'file');
     lines.push(`[Cut after ${matches.length} lines; there are matches in ${files}. Narrow the query or give a glob.]`);
@@ -40,7 +41,7 @@ function describeFolder({ paths, complete }: FileList, folder: string): string {
   }
   const entries = [...[...filesBelow].map(([name, count]) => `${name} (${counted(count, 'file')})`), ...files];
   const lines = entries.slice(0, MAX_LISTED_ENTRIES);
-  if (entries.length === 0) lines.push('The folder is empty, or all that it holds is ignored.');
+  if (entries.length === 0) lines.push('The folder is empty, or all that it holds is ignored or hidden from tasks.');
   if (entries.length > lines.length) {
     lines.push(`[Cut after ${lines.length} of ${entries.length} entries. Use search_text with a glob for the rest.]`);
   }
@@ -51,7 +52,7 @@ function describeFolder({ paths, complete }: FileList, folder: string): string {
 export const indexerTools: ToolHandlers<'indexer', IndexerScope> = {
   async list_directory({ path }, scope) {
     const { absolute, relative } = await resolveWorkspacePath(scope.root, path || '.');
-    const [files, entry] = await Promise.all([listFiles(scope), stat(absolute).catch(() => null)]);
+    const [files, entry] = await Promise.all([listShownFiles(scope), stat(absolute).catch(() => null)]);
     if (entry?.isDirectory()) return describeFolder(files, relative);
     throw new ForgeError('INVALID_INPUT', entry ? `"${relative}" is a file.` : `There is no folder "${relative}".`, {
       detail: entry ? 'Use read_file to read it.' : 'List the folder above it to see what is there.',
@@ -65,8 +66,12 @@ export const indexerTools: ToolHandlers<'indexer', IndexerScope> = {
     describeMatches(await searchText(scope, { query: symbol, wholeWord: true })),
 
   async get_project_summary(_args, scope) {
-    const files = await listFiles(scope);
-    const { fileCount, languages, buildTools, checks, problems } = await detect(scope.root, files);
+    const files = await listShownFiles(scope);
+    const { fileCount, languages, buildTools, checks, problems } = await detect(
+      scope.root,
+      files,
+      shownPaths(scope.patterns),
+    );
     const listed = (items: string[]): string => items.join(', ') || 'none found';
     return [
       `Files: ${fileCount}`,

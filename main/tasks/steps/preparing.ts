@@ -1,3 +1,4 @@
+import { asData } from '@shared/domain/conversation';
 import { nothingExcluded } from '@shared/domain/exclusions';
 import type { Result } from '@shared/rpc/peer';
 import type { Worktree } from '@shared/workers/exec';
@@ -8,6 +9,7 @@ import { recordChanges } from '../changes';
 import { exclusionsOf, selectionOf } from '../choice';
 import { execScope, type TaskRun } from '../context';
 import type { TaskRecord } from '../record';
+import { shownScope } from '../shown';
 import type { TaskChange } from '../task-change';
 import { requireWritable } from '../user-files';
 import { openWorktree } from '../worktrees';
@@ -34,7 +36,7 @@ function describeUpdate(
     parts.push(
       `I have changed these files too, so they are as I left them, without your change: ${conflicts.join(', ')}. ` +
         'Make your change to them again, and keep mine. This is what is to be made:',
-      unmerged,
+      asData(unmerged),
     );
   }
   return parts.join('\n\n');
@@ -60,7 +62,7 @@ async function updateFromCheckout(
   }
 
   const opened = await openWorktree(run, { ...execScope(run, record), worktree: null }, 'current');
-  const scope = { ...execScope(run, record), worktree: opened.worktree };
+  const scope = { ...(await shownScope(run, record)), worktree: opened.worktree };
   const change = { baseTree: patch.baseTree, tree: patch.tree, ...selectionOf({ row: record.row, patch }) };
   const merge = await run.exec.call('mergeIntoWorktree', { scope, ...change });
   const { conflicts } = merge;

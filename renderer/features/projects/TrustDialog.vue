@@ -8,6 +8,9 @@ import UiButton from '../../ui/UiButton.vue';
 import UiChoice from '../../ui/UiChoice.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiError from '../../ui/UiError.vue';
+import UiResource from '../../ui/UiResource.vue';
+import { useFetched } from '../connection/fetched';
+import TrustReport from '../trust/TrustReport.vue';
 import ProjectFacts from './ProjectFacts.vue';
 import { useProjects } from './store';
 
@@ -15,6 +18,10 @@ const { project } = defineProps<{ project: Project; toEdit: boolean }>();
 const emit = defineEmits<{ close: [] }>();
 
 const projects = useProjects();
+const report = useFetched(
+  (broker) => broker.call('trust.report', { projectId: project.id }),
+  () => project.id,
+);
 const saving = useAction();
 const formId = useId();
 const level = ref(project.trust);
@@ -35,11 +42,12 @@ async function save(): Promise<void> {
   <UiDialog
     :title="t('trust.title', { name: project.name })"
     :description="t(toEdit ? 'trust.neededToEdit' : 'trust.description')"
-    :width="560"
+    :width="620"
     @close="emit('close')"
   >
     <p class="block code fixed">{{ project.path }}</p>
     <ProjectFacts :facts="project.facts" />
+    <UiResource v-slot="{ value }" :of="report"><TrustReport class="fixed" :report="value" /></UiResource>
     <form :id="formId" @submit.prevent="save">
       <UiChoice v-model="level" :label="t('trust.level')" :options="levels" />
     </form>

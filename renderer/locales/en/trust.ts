@@ -6,6 +6,33 @@ export const trust = {
     level: 'Trust level',
     current: 'Trust: {level}',
     change: 'Change trust',
+    report: {
+      dangerous: 'Looks dangerous',
+      scripts: 'Scripts',
+      configuration: 'MCP, tasks and hooks',
+      sensitiveFiles: 'Environment and secret files',
+      problems: 'Not read',
+      truncated: 'The project has more than is listed here.',
+      caveat: 'None of this was run. A script can hide what it does.',
+    },
+    dangers: {
+      downloadAndRun: 'Downloads code and runs it',
+      privilege: "Asks for an administrator's rights",
+      credentials: 'Names your keys or credentials',
+      encoded: 'Runs encoded text, which hides what it does',
+      system: 'Reaches into the system or your shell',
+      runsOnOpen: 'Runs by itself when an editor opens the folder',
+      installHook: 'Runs by itself when packages are installed',
+      forcePush: "Overwrites a remote's history",
+      recursiveDelete: 'Deletes whole folders',
+    },
+    kinds: {
+      mcp: 'MCP servers',
+      tasks: 'Tasks',
+      hooks: 'Hooks',
+      git: 'Programs that git would start',
+      build: 'Runs during a build or an install',
+    },
     levels: {
       'read-only': {
         label: 'Read-only',
@@ -19,7 +46,7 @@ export const trust = {
       },
       commands: {
         label: 'Edit and run commands',
-        hint: 'Also run checks and approved commands. They run as you, without a sandbox, so choose this only for code you trust.',
+        hint: 'Also run checks and approved commands. They run in a sandbox where this machine has one, and otherwise with all your rights.',
         confirm: 'Allow edits and commands',
       },
     },

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Change, FileSides } from '@shared/domain/changes';
 import { clipEnd } from '@shared/domain/clip';
-import { isSensitivePath } from '@shared/domain/sensitive-files';
+import { shownPaths } from '@shared/domain/shown-paths';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
 import writeFileAtomic from 'write-file-atomic';
 import { isBinary } from '../files/entry';
@@ -31,21 +31,24 @@ export async function writePatch(scope: ExecScope, { baseTree, tree }: TreePair)
   return name;
 }
 
-function describeFile({ change, before, after, patch }: FileDiff): string {
-  const isSensitive = [before, after].some((item) => item && isSensitivePath(item.path));
-  if (!isSensitive) return Buffer.from(patch, 'latin1').toString();
-  return `[${change.operation} ${change.path}: not shown, because it may hold secrets]\n`;
+/** The diffs that a model may see, and what to tell it of the others. Either name of a renamed file hides it. */
+export function hideDiffs({ shown }: ExecScope, all: FileDiff[]): { diffs: FileDiff[]; notes: string[] } {
+  const isShown = shownPaths(shown?.paths);
+  const diffs = all.filter(({ change: { path, from = path } }) => isShown(path) && isShown(from));
+  const hidden = all.length - diffs.length;
+  return { diffs, notes: hidden > 0 ? [`[Changed files that are sensitive or hidden from tasks: ${hidden}.]`] : [] };
 }
 
 /** The longest files are cut first, so that one lockfile cannot push the source out. */
-export function describeDiffs(diffs: FileDiff[]): string {
-  if (diffs.length === 0) return 'No changes.';
-  const texts = diffs.map(describeFile);
+export function describeDiffs(scope: ExecScope, all: FileDiff[]): string {
+  if (all.length === 0) return 'No changes.';
+  const { diffs, notes } = hideDiffs(scope, all);
+  const texts = diffs.map(({ patch }) => Buffer.from(patch, 'latin1').toString());
   let share = MAX_DESCRIPTION_LENGTH;
   const lengthAtShare = (): number => texts.reduce((sum, text) => sum + Math.min(text.length, share), 0);
   while (share > MIN_FILE_SHARE_LENGTH && lengthAtShare() > MAX_DESCRIPTION_LENGTH) share = Math.floor(share * 0.9);
 
-  let description = '';
+  let description = notes.map((note) => `${note}\n`).join('');
   for (const [shown, text] of texts.entries()) {
     if (description.length >= MAX_DESCRIPTION_LENGTH + MIN_FILE_SHARE_LENGTH) {
       const left = texts.length - shown;

@@ -18,6 +18,7 @@ async function describeSelected(scope: ExecScope, request: TreePair & Selection,
   const [wanted, hunks] = [new Set(paths), new Set(request.hunks)];
   const diffs = (await diffTrees(await openRepository(scope), request)).filter(({ change }) => wanted.has(change.path));
   return describeDiffs(
+    scope,
     diffs.map((diff) => {
       const { change, hunkBodies } = diff;
       const selected = change.hunks.flatMap(({ id, oldStart }, row) =>

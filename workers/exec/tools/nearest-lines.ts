@@ -1,3 +1,4 @@
+import { MASK } from '@shared/domain/sensitive-files';
 import { numberLine } from './numbered-lines';
 
 /** Enough to find the place and to copy from, and it bounds the search. */
@@ -20,6 +21,7 @@ function likeness(one: Set<string>, other: Set<string>): number {
 /** Tells a model whose text was not found where it probably meant. Both texts have LF line ends. */
 export function describeMiss(text: string, sought: string): string {
   if (/^\d+\t/.test(sought)) return 'Leave out the line numbers and the tab after them: they are not part of the file.';
+  if (sought.includes(MASK) && !text.includes(MASK)) return `${MASK} stands for a secret. Edit the text around it.`;
   const lines = text.split('\n');
   const soughtWords = sought.trim().split('\n').slice(0, MAX_SHOWN_LINES).map(wordsOf);
   // By the line at which the sought text would start.

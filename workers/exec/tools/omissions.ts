@@ -7,9 +7,10 @@ const MAX_JUDGED_LENGTH = 200;
 /** What tools put in their results in the place of text that they left out. */
 const notices = [
   /…\[line cut short\]$/,
-  /^\[(?:\d+ lines in all\.|(?:\d+ lines in all\. )?More follows\. Call again with startLine \d+\.)\]$/,
+  /^\[(?:\d+ lines in all\.|(?:\d+ lines in all\. )?(?:One read gives .*\. )?More follows\. Call again with startLine \d+\.)\]$/,
   /^\[… (?:\d+ characters (?:left out|were not kept)|left out: get_command_output .*) …\]$/,
   /^\[(?:Cut short[.:]|Cut after \d+|Cleared to save room\.|\d+ more files are not shown\.) .*\]$/,
+  /^<\/?data-[\da-f]{8}>$/,
   /^\[\uFFFD may stand for .*\]$/,
 ];
 

@@ -1,19 +1,29 @@
 import { createReadStream } from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { resolveWorkspacePath, type WorkspacePath } from '@shared/node/workspace-path';
 import type { ToolArgs } from '@shared/tools';
 import { type ExecScope, outputArtifact } from '@shared/workers/exec';
 import { plainOutput } from '../commands/output';
 import { isBinary, SNIFFED_BYTES, statOf } from '../files/entry';
 import { readNumberedLines } from './numbered-lines';
-import { refusal, refuseSensitive, requireFile, resolveFile } from './workspace';
+import { outlineSensitiveFile } from './sensitive-outline';
+import { isSensitive, refusal, refuseSensitive, requireFile, resolveFile } from './workspace';
 
 /** Up to this size, reading on to count the lines takes a few milliseconds. */
 const MAX_COUNTED_BYTES = 4 * 1024 * 1024;
 
+async function readSensitiveFile(scope: ExecScope, named: WorkspacePath): Promise<string> {
+  // Most are ignored by git, and so are not in the worktree.
+  const file = (await statOf(named.absolute)) ? named : await resolveWorkspacePath(scope.projectPath, named.relative);
+  await requireFile(scope, file);
+  return outlineSensitiveFile(file);
+}
+
 export async function readFile(args: ToolArgs<'read_file'>, scope: ExecScope): Promise<string> {
   const file = await resolveFile(scope, args.path);
-  refuseSensitive(file);
+  if (scope.shown && isSensitive(scope, file)) return readSensitiveFile(scope, file);
+  refuseSensitive(scope, file);
   const { size } = await requireFile(scope, file);
   const start = await buffer(createReadStream(file.absolute, { end: SNIFFED_BYTES }));
   if (isBinary(start)) {
@@ -24,7 +34,8 @@ export async function readFile(args: ToolArgs<'read_file'>, scope: ExecScope): P
   const lineEnd = start.includes('\r') && !start.includes('\n') ? '\r' : '\n';
   const { startLine, endLine } = args;
   const countsLines = size <= MAX_COUNTED_BYTES;
-  const page = await readNumberedLines(file.absolute, { startLine, endLine, lineEnd, countsLines });
+  const maxBytes = scope.shown?.maxReadBytes;
+  const page = await readNumberedLines(file.absolute, { startLine, endLine, lineEnd, countsLines, maxBytes });
   const note = '[\uFFFD may stand for bytes that are not UTF-8. A file with such bytes cannot be edited.]';
   return page.includes('\uFFFD') ? `${page}\n${note}` : page;
 }
@@ -32,7 +43,11 @@ export async function readFile(args: ToolArgs<'read_file'>, scope: ExecScope): P
 export async function getCommandOutput(args: ToolArgs<'get_command_output'>, scope: ExecScope): Promise<string> {
   const file = path.join(scope.folders.artifacts, outputArtifact(args.id));
   if (/^[\w-]{1,100}$/.test(args.id) && (await statOf(file))) {
-    return readNumberedLines(file, { startLine: args.startLine, clean: plainOutput });
+    return readNumberedLines(file, {
+      startLine: args.startLine,
+      clean: plainOutput,
+      maxBytes: scope.shown?.maxReadBytes,
+    });
   }
   throw refusal(`No command of this task has the id "${args.id}".`, "Copy the id from the command's result.");
 }

@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import path from 'node:path';
-import { isSensitivePath } from '@shared/domain/sensitive-files';
+import { pathRules } from '@shared/domain/path-rules';
+import { noPatterns } from '@shared/domain/shown-paths';
 import { ForgeError } from '@shared/errors';
 import { resolveWorkspaceEntry, resolveWorkspacePath, type WorkspacePath } from '@shared/node/workspace-path';
 import type { ExecScope } from '@shared/workers/exec';
@@ -20,10 +21,14 @@ export function resolveEntry(scope: ExecScope, given: string): Promise<Workspace
   return resolveWorkspaceEntry(scope.worktree?.root ?? scope.projectPath, given);
 }
 
+export function isSensitive({ shown }: ExecScope, { relative }: WorkspacePath): boolean {
+  return pathRules(shown?.paths ?? noPatterns).isSensitive(relative);
+}
+
 /** The gate has refused already; this holds even if it fails to. */
-export function refuseSensitive({ relative }: WorkspacePath): void {
-  if (!isSensitivePath(relative)) return;
-  throw new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', `"${relative}" may hold secrets.`, {
+export function refuseSensitive(scope: ExecScope, file: WorkspacePath): void {
+  if (!isSensitive(scope, file)) return;
+  throw new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', `"${file.relative}" may hold secrets.`, {
     detail: 'Go on without it. Tell the user what to put there, or write an example such as .env.example.',
   });
 }

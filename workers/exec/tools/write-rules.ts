@@ -21,7 +21,7 @@ export function pathInTree(scope: ExecScope, { absolute }: WorkspacePath): strin
 
 /** Refuses a path whose change could never reach the user, so that no work is lost in silence. */
 async function requireDeliverable(scope: ExecScope, file: WorkspacePath): Promise<void> {
-  refuseSensitive(file);
+  refuseSensitive(scope, file);
   const { submodules, worktree } = await readWorktreeRecord(scope);
   const inTree = pathInTree(scope, file);
   const submodule = submodules.find((folder) => `${inTree}/`.startsWith(`${folder}/`));
@@ -59,7 +59,7 @@ export async function requireFree(scope: ExecScope, file: WorkspacePath, detail:
 }
 
 export async function readForEdit(scope: ExecScope, file: WorkspacePath): Promise<Entry> {
-  refuseSensitive(file);
+  refuseSensitive(scope, file);
   const { size } = await requireFile(scope, file);
   if (size > MAX_EDITED_MB * 1024 * 1024) {
     throw refusal(

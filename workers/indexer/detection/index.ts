@@ -12,8 +12,12 @@ import { cargo, go, gradle, maven, type Toolchain } from './toolchains';
 const toolchains: Toolchain[] = [node, cargo, go, python, maven, gradle, make];
 
 /** Reads manifests, and runs nothing. */
-export async function detect(root: string, files: FileList): Promise<ProjectFacts> {
-  const folder = await ManifestFolder.open(root);
+export async function detect(
+  root: string,
+  files: FileList,
+  mayRead?: (name: string) => boolean,
+): Promise<ProjectFacts> {
+  const folder = await ManifestFolder.open(root, mayRead);
   const buildTools: string[] = [];
   const checks: Check[] = [];
   for (const toolchain of toolchains) {

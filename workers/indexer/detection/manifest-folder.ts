@@ -19,7 +19,7 @@ export function field(value: unknown, ...keys: string[]): unknown {
   }, value);
 }
 
-function readJson(text: string): unknown {
+export function readJson(text: string): unknown {
   const errors: ParseError[] = [];
   const value: unknown = parseJson(text, errors, { allowTrailingComma: true });
   const [error] = errors;
@@ -43,6 +43,16 @@ function readToml(text: string): unknown {
   }
 }
 
+/** Undefined for what is not a file. Throws the cause where it cannot be read. */
+export async function readText(absolute: string, maxBytes = MAX_MANIFEST_BYTES): Promise<string | undefined> {
+  const entry = await stat(absolute);
+  if (!entry.isFile()) return undefined;
+  if (entry.size > maxBytes) throw new Error(`It is larger than ${maxBytes / 2 ** 20} MB.`);
+  const text = new TextDecoder().decode(await readFile(absolute));
+  if (text.includes('\0')) throw new Error('Line 1 is not UTF-8 text. Save the file as UTF-8.');
+  return text;
+}
+
 /**
  * The files directly in one folder, found in any letter case and whether or not they are ignored, as lockfiles can be.
  * A file that is absent or broken reads as undefined, and a broken one is added to `problems`.
@@ -55,8 +65,8 @@ export class ManifestFolder {
     private readonly names: string[],
   ) {}
 
-  static async open(path: string): Promise<ManifestFolder> {
-    return new ManifestFolder(path, await readdir(path));
+  static async open(path: string, mayRead: (name: string) => boolean = () => true): Promise<ManifestFolder> {
+    return new ManifestFolder(path, (await readdir(path)).filter(mayRead));
   }
 
   /** The first of these files that is there, as it is spelt on disk. */
@@ -82,13 +92,8 @@ export class ManifestFolder {
     const name = this.find(wanted);
     if (!name) return undefined;
     try {
-      const { absolute } = await resolveWorkspacePath(this.path, name);
-      const entry = await stat(absolute);
-      if (!entry.isFile()) return undefined;
-      if (entry.size > MAX_MANIFEST_BYTES) throw new Error(`It is larger than ${MAX_MANIFEST_BYTES / 2 ** 20} MB.`);
-      const text = new TextDecoder().decode(await readFile(absolute));
-      if (text.includes('\0')) throw new Error('Line 1 is not UTF-8 text. Save the file as UTF-8.');
-      return parse(text);
+      const text = await readText((await resolveWorkspacePath(this.path, name)).absolute);
+      return text === undefined ? undefined : parse(text);
     } catch (error) {
       this.problems.push({ path: name, message: (error as Error).message });
       return undefined;

@@ -1,0 +1,40 @@
+import { pathPatterns } from '@shared/domain/path-rules';
+import { builtInPolicy } from '@shared/domain/policy';
+import { hasCode } from '@shared/errors';
+import { readSettings } from '../settings';
+import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
+import { type TaskContext, workspaceRoot } from './context';
+import type { TaskRecord } from './record';
+
+/** Finding the sensitive files takes a walk of the whole folder, which is too much for every call. */
+const RESCAN_AFTER_MS = 15_000;
+
+const recentScans = new Map<string, Promise<void>>();
+
+async function scan(
+  { store, supervisor, ledger, ref }: TaskContext,
+  { project }: TaskRecord,
+  root: string,
+): Promise<void> {
+  const { ripgrepPath } = await store.transact(ref.tenant, readSettings);
+  const scope = { root, ripgrepPath, patterns: pathPatterns(project.access, builtInPolicy) };
+  try {
+    ledger.redactor.rememberValues(await onceMoreIfWorkerDies(() => supervisor.indexer().call('findSecrets', scope)));
+  } catch (error) {
+    if (!hasCode(error, 'PROJECT_NOT_FOUND')) throw error;
+  }
+}
+
+/** Has the redactor know the values in the sensitive files of the user's folder and of the task's worktree. */
+export async function learnSecrets(context: TaskContext, record: TaskRecord): Promise<void> {
+  for (const root of new Set([record.project.path, workspaceRoot(record)])) {
+    const key = JSON.stringify([record.row.id, root, record.project.access.sensitivePaths]);
+    const forget = (): boolean => recentScans.delete(key);
+    if (!recentScans.has(key)) {
+      const scanning = scan(context, record, root);
+      recentScans.set(key, scanning);
+      scanning.then(() => setTimeout(forget, RESCAN_AFTER_MS).unref(), forget);
+    }
+    await recentScans.get(key);
+  }
+}
