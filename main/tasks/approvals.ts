@@ -88,6 +88,8 @@ async function rejectPlan(task: TaskChange, feedback: string): Promise<void> {
 }
 
 function rejectChecks(task: TaskChange, message: string): void {
+  // A recheck that stayed marked as running would take the place of the task's next checks, and of their repairs.
+  if (task.row.trial?.running) task.row.trial = null;
   if (message) task.row.inbox.push(`I refused to run the checks with the package scripts that you changed: ${message}`);
   task.moveTo(message ? 'executing' : 'reviewing');
 }

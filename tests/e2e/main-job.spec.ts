@@ -18,7 +18,7 @@ test('a task goes from opening a project to rollback', async ({ openWindow }) =>
       ],
       coder: [
         edits('greet.js', 'Goodbye', 'Hi'),
-        calls('run_command', { program: 'node', args: ['--version'] }),
+        calls('run_command', { program: 'node', args: ['-p', 'process.version'] }),
         says('It says **Hi** now.'),
         edits('greet.js', 'Hi', 'Hello'),
         says('It says Hello now.'),
@@ -68,7 +68,7 @@ test('a task goes from opening a project to rollback', async ({ openWindow }) =>
   });
 
   await test.step('a command outside the plan asks first', async () => {
-    await expect(card('Approval request')).toContainText('node --version');
+    await expect(card('Approval request')).toContainText('node -p process.version');
     await expect(card('Approval request')).toContainText('The approved plan does not name this command');
     await button('Allow once').click();
   });
@@ -92,8 +92,8 @@ test('a task goes from opening a project to rollback', async ({ openWindow }) =>
     await button('Side-by-side diff').click();
     await expect(diff.locator('.original')).toContainText(/Goodbye,/);
     await page.getByRole('tab', { name: 'Output' }).click();
-    await page.getByRole('list', { name: 'Commands' }).getByRole('button', { name: 'node --version' }).click();
-    await expect(page.getByRole('log', { name: 'Output of node --version' })).toContainText(/v\d+\.\d+/);
+    await page.getByRole('list', { name: 'Commands' }).getByRole('button', { name: 'node -p process.version' }).click();
+    await expect(page.getByRole('log', { name: 'Output of node -p process.version' })).toContainText(/v\d+\.\d+/);
     await page.getByRole('tab', { name: 'Events' }).click();
     await expect(page.getByRole('list', { name: 'Events' })).toContainText('patch-required');
   });

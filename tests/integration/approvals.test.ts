@@ -149,6 +149,13 @@ test("a changed package script asks before the engine's checks, and does not run
     verdict: 'notRun',
     checks: [],
   });
+
+  expect((await sent(client.call('tasks.recheck', other))).waitingFor).toMatchObject({ why: 'changedScript' });
+  await sent(client.call('tasks.reject', other));
+  await sent(client.call('tasks.send', { ...other, text: 'Go on' }));
+  await sent(client.call('tasks.approve', other));
+  const lastEvents = (await client.events(other.taskId)).slice(-3);
+  expect(lastEvents).toContainEqual(expect.objectContaining({ from: 'reviewing', to: 'awaitingPatchApproval' }));
 });
 
 test("a project's access takes only entries that mean what they seem to", async () => {
