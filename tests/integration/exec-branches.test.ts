@@ -168,3 +168,12 @@ test('a cherry-pick that cannot go through writes nothing', async () => {
   await pick();
   expect(project.git('status', '-s')).toBe('');
 });
+
+test('a branch named "forgepilot" keeps a task from committing, but not from working', async () => {
+  const { project, task, commit } = await startTask(notes, (project) => project.git('switch', '-c', 'forgepilot'));
+  await task.edit('notes.txt', 'line 3;', 'task');
+  await expect(commit()).rejects.toMatchObject({ context: { reason: 'branchNameTaken' } });
+  project.git('branch', '-m', 'trial');
+  const { branch } = await commit();
+  expect(project.git('show', `${branch}:notes.txt`)).toBe(numberedLines({ 3: 'task' }));
+});

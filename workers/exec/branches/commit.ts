@@ -5,7 +5,15 @@ import type { Result } from '@shared/rpc/peer';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
 import type { CommitFacts, ExecBranchProtocol } from '@shared/workers/exec-branches';
 import { openRepository, pinTrees, type Repository } from '../repository/repository';
-import { branchOf, branchRecord, branchRef, type BranchTip, findTip } from '../worktree/branch';
+import {
+  BRANCH_FOLDER,
+  branchOf,
+  branchRecord,
+  branchRef,
+  type BranchTip,
+  findTip,
+  isBranchFolderTaken,
+} from '../worktree/branch';
 import { registeredNames, worktreeFolder } from '../worktree/remove';
 import { acceptedTree } from './accepted';
 import { currentBranch, readCommit, type StoredCommit, writeCommit } from './commits';
@@ -37,6 +45,10 @@ async function planCommit(scope: ExecScope, request: TreePair & Selection): Prom
     const cause = repository.patchPrefix ? 'is ignored by its git repository' : 'was in no git repository';
     const message = `The task has no branch to commit on, because its folder ${cause}.`;
     throw refusal('noRepository', message, 'Apply the change, or export it as a patch.');
+  }
+  if (await isBranchFolderTaken(repository)) {
+    const message = `Git cannot make the branch ${branchOf(scope)} while you have one named ${BRANCH_FOLDER}.`;
+    throw refusal('branchNameTaken', message, 'Rename yours with "git branch -m", or apply the change instead.');
   }
   const author = await requireIdentity(repository);
   const tree = await acceptedTree(scope, repository, request);

@@ -20,8 +20,10 @@ export interface BranchTip {
 /** It outlives the worktree, as the branch may. */
 export const branchRecord = taskRecord<BranchRecord>('branch.json');
 
+export const BRANCH_FOLDER = 'forgepilot';
+
 export function branchOf({ taskId }: ExecScope): string {
-  return `forgepilot/${taskId.slice(0, 8)}`;
+  return `${BRANCH_FOLDER}/${taskId.slice(0, 8)}`;
 }
 
 export const branchRef = (scope: ExecScope): string => `refs/heads/${branchOf(scope)}`;
@@ -30,6 +32,12 @@ export async function findTip(scope: ExecScope, { git }: Repository): Promise<Br
   const line = await git.text(['for-each-ref', '--format=%(objectname)%00%(worktreepath)', branchRef(scope)]);
   const [commit, checkedOutAt = ''] = line.split('\0');
   return commit ? { commit, checkedOutAt } : null;
+}
+
+/** Git cannot have a branch `forgepilot/…` while the user has one named `forgepilot`. */
+export async function isBranchFolderTaken({ git }: Repository): Promise<boolean> {
+  const query = ['rev-parse', '--quiet', '--verify', `refs/heads/${BRANCH_FOLDER}`];
+  return (await git.text(query, { accepts: (exitCode) => exitCode === 1 })) !== '';
 }
 
 /** A branch with a commit on it stays, and so does one that the user has checked out. Returns whether it is gone. */
@@ -48,7 +56,8 @@ export async function claimBranch(
   repository: Repository,
   { commit, head }: { commit: string; head: string | null },
 ): Promise<boolean> {
-  const isFree = await dropUnusedBranch(scope, repository);
+  const [isGone, isTaken] = await Promise.all([dropUnusedBranch(scope, repository), isBranchFolderTaken(repository)]);
+  const isFree = isGone && !isTaken;
   const commits = (await branchRecord.read(scope))?.commits ?? [];
   await branchRecord.write(scope, { head, start: isFree ? commit : null, commits });
   return isFree;
