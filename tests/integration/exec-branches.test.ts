@@ -177,3 +177,13 @@ test('a branch named "forgepilot" keeps a task from committing, but not from wor
   const { branch } = await commit();
   expect(project.git('show', `${branch}:notes.txt`)).toBe(numberedLines({ 3: 'task' }));
 });
+
+test('a rejected deletion does not come in with the file that takes its place', async () => {
+  const { task, commit, patch } = await startTask({ docs: 'mine\n' });
+  await task.tool('delete_file', { path: 'docs' });
+  await task.tool('create_file', { path: 'docs/index.md', content: 'task\n' });
+  for (const wayOut of [commit, patch]) {
+    await expect(wayOut({ files: ['docs/index.md'] })).rejects.toMatchObject({ context: { paths: ['docs'] } });
+  }
+  await commit({ files: ['docs', 'docs/index.md'] });
+});

@@ -4,7 +4,7 @@ import type { Entry } from '../files/entry';
 import { diffTrees } from '../repository/diff';
 import type { Repository } from '../repository/repository';
 import { readBlob, SUBMODULE_MODE, type TreeItem } from '../repository/trees';
-import { editsBetween, editTree, storeBlob, type TreeEdits } from './tree-edits';
+import { editsBetween, editTree, findDisplaced, storeBlob, type TreeEdits } from './tree-edits';
 
 const LINK_MODE = '120000';
 
@@ -65,9 +65,7 @@ export async function replay(
     else edits.set(from, edits.get(from) ?? null).set(to, merged);
   }
   const tree = await editTree(scope, git, onto, edits);
-  // Git makes room without a word where a file takes the place of a folder, or a folder that of a file.
-  const displaced = [...(await editsBetween(git, onto, tree)).keys()].filter((file) => !edits.has(file));
-  return { tree, conflicts: [...conflicts, ...displaced] };
+  return { tree, conflicts: [...conflicts, ...(await findDisplaced(git, onto, tree, edits))] };
 }
 
 export function inProject({ prefix }: Repository, paths: string[]): string[] {

@@ -40,6 +40,11 @@ export function editTree(scope: ExecScope, git: Git, tree: string, edits: TreeEd
   });
 }
 
+/** Git makes room without a word where a file takes the place of a folder, or a folder that of a file. */
+export async function findDisplaced(git: Git, from: string, edited: string, edits: TreeEdits): Promise<string[]> {
+  return [...(await editsBetween(git, from, edited)).keys()].filter((file) => !edits.has(file));
+}
+
 export function storeBlob(scope: ExecScope, git: Git, bytes: Buffer): Promise<string> {
   return withScratchFolder(scope, async (scratch) => {
     const file = path.join(scratch, 'blob');
