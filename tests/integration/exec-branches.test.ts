@@ -187,3 +187,13 @@ test('a rejected deletion does not come in with the file that takes its place', 
   }
   await commit({ files: ['docs', 'docs/index.md'] });
 });
+
+test('a cherry-pick keeps the mark that hides local edits to a file', async () => {
+  const { project, task, pick } = await startTask(notes);
+  await task.edit('notes.txt', 'line 3;', 'task');
+  project.git('update-index', '--assume-unchanged', 'notes.txt');
+  project.write('notes.txt', numberedLines({ 20: 'private' }));
+  await pick();
+  expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task', 20: 'private' }));
+  expect(project.git('ls-files', '-v')).toBe('h notes.txt\n');
+});

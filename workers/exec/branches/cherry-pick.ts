@@ -9,6 +9,7 @@ import { statOf } from '../files/entry';
 import { withScratchFolder } from '../files/task-folder';
 import { copyIndex } from '../repository/capture';
 import { emptyTree, findHead, openRepository, type Repository } from '../repository/repository';
+import { nulTerminated } from '../repository/trees';
 import { nameSome } from '../wording';
 import { currentBranch, readCommit, writeCommit } from './commits';
 import { requireIdentity } from './git-settings';
@@ -91,8 +92,16 @@ async function planStaging(scope: ExecScope, repository: Repository, change: Tre
   return mergeOnto(scope, repository, change, { tree, name: 'your staged changes' });
 }
 
-async function stage({ git }: Repository, from: string, to: string): Promise<void> {
-  await editIndex(git, await editsBetween(git, from, to), to);
+async function stage({ git, prefix }: Repository, from: string, to: string): Promise<void> {
+  const [edits, entries] = await Promise.all([
+    editsBetween(git, from, to),
+    git.list(['ls-files', '-z', '-v', '--', prefix || '.']),
+  ]);
+  await editIndex(git, edits, to);
+  // A new entry lacks the mark, and `git commit --all` would then take the local edits that it hid.
+  const assumed = entries.filter((entry) => entry.startsWith('h ')).map((entry) => entry.slice('h '.length));
+  const input = nulTerminated(assumed.filter((file) => edits.get(file)));
+  if (input) await git.run(['update-index', '--assume-unchanged', '-z', '--stdin'], { input });
 }
 
 /** Moves the index and HEAD, or neither. Each step is one git process, which takes git's own lock for it. */
