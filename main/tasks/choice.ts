@@ -81,11 +81,12 @@ export function warnOfLapsedRejections(task: TaskChange, before: Change[], after
 /** Naming a file means what the user has accepted of it. Naming one that they rejected whole takes that back. */
 export function withoutRejectedHunks(chosen: Chosen, { files = [], hunks = [] }: Selection): Required<Selection> {
   const acceptance = acceptanceUnder(chosen.row.excluded);
+  const isNamed = ({ path, from }: Change, file: string): boolean => file === path || file === from;
   const partly = (chosen.patch?.changes ?? []).filter(
-    (change) => files.includes(change.path) && acceptance(change) === 'partly',
+    (change) => files.some((file) => isNamed(change, file)) && acceptance(change) === 'partly',
   );
   return {
-    files: files.filter((file) => !partly.some(({ path }) => path === file)),
+    files: files.filter((file) => !partly.some((change) => isNamed(change, file))),
     hunks: [...hunks, ...acceptedPart(partly, chosen.row.excluded).hunks],
   };
 }

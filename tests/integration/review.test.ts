@@ -283,3 +283,14 @@ test('a rewind that a crash cut short is finished before the task is shown', asy
   expect(await json(['show', task.id])).toMatchObject({ tree: task.tree });
   expect(fs.existsSync(path.join(task.worktree, 'a.txt'))).toBe(false);
 });
+
+test("naming a renamed file by its old path leaves out the hunks that were rejected in it", async () => {
+  const rename = calls('rename_file', { from: 'old.txt', to: 'new.txt' });
+  const coder = [edits('old.txt', 'line 3;', 'task'), edits('old.txt', 'line 35;', 'unwanted'), rename];
+  const files = { 'old.txt': numberedLines() };
+  const { client, json, project } = await startBench({ files, script: { planner: [plan], coder } });
+  const { id, changes } = await client.runTask();
+  await json(['choose', id, '--reject', changes[0].hunks[1].id]);
+  await json(['apply', id, '--file', 'old.txt']);
+  expect(project.read('new.txt')).toBe(numberedLines({ 3: 'task' }));
+});
