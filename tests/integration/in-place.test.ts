@@ -139,3 +139,14 @@ test('a second task, and one that starts from the last commit, get worktrees', a
   await client.call('tasks.apply', { taskId: second.id });
   expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task', 20: 'task' }));
 });
+
+test("an edit next to the task's line neither hides that line nor makes it the user's", async () => {
+  const { client, project, run } = await inPlaceBench([editLine(3), says('Done.'), editLine(35)]);
+  const { id: taskId } = await client.runTask();
+  project.write('notes.txt', numberedLines({ 3: 'task', 4: 'mine' }));
+  expect.soft((await run(['diff', taskId])).stdout).toContain('-line 3;\n+task\n mine\n');
+  await client.call('tasks.send', { taskId, text: 'One more' });
+  await client.settled(taskId);
+  await client.call('tasks.rollback', { taskId });
+  expect(project.read('notes.txt')).toBe(numberedLines({ 4: 'mine' }));
+});

@@ -9,6 +9,7 @@ import type { Step, Write } from '../apply/step';
 import { recoverJournal } from '../apply/transaction';
 import { type Entry, foldersAbove, sameContent, statOf } from '../files/entry';
 import { taskRecord, withScratchFolder } from '../files/task-folder';
+import { takeOut } from './take-out';
 
 // A task that works in place keeps its writes in the apply journal, as one transaction that grows. Rollback, its preview
 // and its undoing then need nothing of their own.
@@ -51,7 +52,8 @@ export async function withoutTask(
   const sides = [present, after, before];
   const merged = await mergeEntries(scope, present, after, before);
   if (merged || !sides.every(isText)) return merged ?? present;
-  return { kind: 'file', bytes: await mergeInFavourOfFirst(scope, sides), mode: mergeMode(present, after, before) };
+  const bytes = takeOut(present.bytes, before.bytes, after.bytes) ?? (await mergeInFavourOfFirst(scope, sides));
+  return { kind: 'file', bytes, mode: mergeMode(present, after, before) };
 }
 
 /** Adds writes to the journal. It may be repeated after being cut short. */
