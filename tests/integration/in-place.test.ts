@@ -150,3 +150,14 @@ test("an edit next to the task's line neither hides that line nor makes it the u
   await client.call('tasks.rollback', { taskId });
   expect(project.read('notes.txt')).toBe(numberedLines({ 4: 'mine' }));
 });
+
+test("a rollback brings back the user's edit that the task has undone", async () => {
+  const { client, project } = await inPlaceBench([editLine(3), says('Done.'), edits('notes.txt', 'mine', 'line 20;')]);
+  const { id: taskId } = await client.runTask();
+  project.write('notes.txt', numberedLines({ 3: 'task', 20: 'mine' }));
+  await client.call('tasks.send', { taskId, text: 'Tidy up' });
+  await client.settled(taskId);
+  expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task' }));
+  await client.call('tasks.rollback', { taskId });
+  expect(project.read('notes.txt')).toBe(numberedLines({ 20: 'mine' }));
+});

@@ -56,8 +56,16 @@ export async function withoutTask(
   return { kind: 'file', bytes, mode: mergeMode(present, after, before) };
 }
 
-/** Adds writes to the journal. It may be repeated after being cut short. */
-export async function recordWrites(scope: ExecScope, writes: Write[], newFolders: string[]): Promise<void> {
+/**
+ * Adds writes to the journal. After a crash they may be in it already, which looks just like a write that has undone
+ * the user's edits since the task's last one. So only a caller that cannot tell may pass `mayBeRecorded`.
+ */
+export async function recordWrites(
+  scope: ExecScope,
+  writes: Write[],
+  newFolders: string[],
+  { mayBeRecorded = false } = {},
+): Promise<void> {
   const made = writes.filter(({ before, after }) => !sameEntry(before, after));
   if (made.length === 0) return;
   const { last } = await recoverJournal(scope);
@@ -66,7 +74,7 @@ export async function recordWrites(scope: ExecScope, writes: Write[], newFolders
   const steps: Step[] = [];
   for (const { path: file, before: found, after } of made) {
     const step = earlier.get(file);
-    const isRecorded = step && sameEntry(step.after, after);
+    const isRecorded = mayBeRecorded && step && sameEntry(step.after, after);
     const before = isRecorded ? step.before : step ? await withoutTask(scope, step, found) : found;
     if (!sameEntry(before, after)) steps.push({ from: file, to: file, before, after });
   }
@@ -89,14 +97,14 @@ export async function saveBeforeWrite(scope: ExecScope, file: string): Promise<v
 }
 
 /** Records what became of the files that were saved before a write. */
-export async function settleWrites(scope: ExecScope): Promise<void> {
+export async function settleWrites(scope: ExecScope, { mayBeRecorded = true } = {}): Promise<void> {
   const stored = scope.worktree?.inPlace && (await announced.read(scope));
   if (!stored) return;
   const writes: Write[] = [];
   for (const { to, before } of (await loadTransaction(scope, stored)).steps) {
     writes.push({ path: to, before, after: await readPresent(scope, to) });
   }
-  await recordWrites(scope, writes, stored.newFolders);
+  await recordWrites(scope, writes, stored.newFolders, { mayBeRecorded });
   await announced.remove(scope);
 }
 
@@ -105,6 +113,6 @@ export async function recordingWrites<Value>(scope: ExecScope, work: () => Promi
   try {
     return await work();
   } finally {
-    await settleWrites(scope);
+    await settleWrites(scope, { mayBeRecorded: false });
   }
 }
