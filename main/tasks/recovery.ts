@@ -74,6 +74,8 @@ async function catchUpWithJournal(context: TaskContext): Promise<void> {
   const record = await ledger.read(ref);
   const { state, paths } = await exec.call('recover', { scope: execScope(context, record) });
   if (state === 'untouched') return;
+  // In place the journal says so from the first write on, whether or not the user has kept the change.
+  if (state === 'applied' && record.row.worktree?.inPlace) return;
   if (record.row.status === (state === 'applied' ? 'completed' : 'rolledBack')) return;
   await ledger.change(ref, (task) => {
     task.row.planApproved = true;

@@ -179,3 +179,17 @@ test('damage met while running restores a backup, says so, and tasks catch up wi
   await json(['rollback', applied.id, '--yes']);
   expect(project.read('greet.js')).toBe(greeter['greet.js']);
 });
+
+test('after a restoration, a task that works in place still waits for its review', async () => {
+  const script = { planner: [plans(['greet.js'])], coder: [edits('greet.js', 'Goodbye', 'Hello')] };
+  const { client, json, run, project, home } = await startBench({ script });
+  await json(['worktrees', 'in-place', 'on']);
+  const { id } = await client.runTask();
+  await run(['stop']);
+  const store = await Store.open(home);
+  await store.backUp().then(() => store.close());
+  fs.writeFileSync(path.join(home, 'forgepilot.db'), JUNK);
+  expect(await json(['show', id])).toMatchObject({ status: 'awaitingPatchApproval', applied: null });
+  await json(['rollback', id, '--yes']);
+  expect(project.read('greet.js')).toBe(greeter['greet.js']);
+});
