@@ -90,3 +90,13 @@ test('an edit that two tasks both made belongs to the first', async () => {
   await tasks[0]!.rollback();
   expect(project.git('status', '--porcelain')).toBe('');
 });
+
+test('a task whose journal holds a write that was taken back can be landed and rolled back', async () => {
+  const { project, tasks, land } = await prepare({ 'old.txt': 'old\n' }, [{ 'a.txt': 'a\n' }, { 'b.txt': 'b\n' }]);
+  // As a crash leaves it while a refused cherry-pick is being undone.
+  await tasks[0]!.apply();
+  await tasks[0]!.rollback();
+  await land();
+  await tasks[0]!.rollback();
+  expect(['a.txt', 'b.txt'].filter(project.exists)).toEqual(['b.txt']);
+});

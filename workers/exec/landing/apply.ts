@@ -34,7 +34,7 @@ export async function journalLandedTasks(scope: ExecScope, tasks: ExecScope[]): 
   for (const task of tasks) {
     const last = record?.shares[task.taskId];
     if (!last) throw new ForgeError('IO_ERROR', `The landing's record in ${scope.folders.task} is missing.`);
-    if ((await readJournal(task)).state === 'untouched')
+    if ((await readJournal(task)).state !== 'applied')
       await writeJournal(task, { state: 'applied', last, pending: null });
     paths[task.taskId] = pathsOf(last.steps);
   }
