@@ -23,7 +23,7 @@ export async function cherryPickTask(context: TaskContext, message?: string): Pr
     try {
       await pick(context, commit);
     } finally {
-      if (!(await settleWrite(context))) await ledger.change(ref, ({ row }) => void (row.commit = commit));
+      await settleWrite(context);
     }
   });
 }

@@ -48,6 +48,12 @@ async function finish(context: TaskContext, record: TaskRecord, kind: Write, pat
   });
 }
 
+function forgetWrite(row: TaskRow): void {
+  // Or a later apply would pass for a cherry-pick that was cut short.
+  if (row.writing === 'apply' && row.commit?.state === 'picking') row.commit = { ...row.commit, state: 'committed' };
+  row.writing = null;
+}
+
 /** Brings a task whose write broke off in line with its journal. Returns whether the write had gone through. */
 export async function settleWrite(context: TaskContext): Promise<boolean> {
   const { ledger, supervisor, ref } = context;
@@ -58,7 +64,7 @@ export async function settleWrite(context: TaskContext): Promise<boolean> {
   const { state, paths } = await supervisor.exec(null).call('recover', { scope: execScope(context, record) });
   const wentThrough = state === (writing === 'rollback' ? 'rolledBack' : 'applied');
   if (wentThrough) await finish(context, record, writing, paths);
-  else await ledger.change(ref, (task) => void (task.row.writing = null));
+  else await ledger.change(ref, ({ row }) => forgetWrite(row));
   return wentThrough;
 }
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import which from 'which';
 import { connectClient, startBench } from '../support/client';
@@ -134,4 +135,13 @@ test.skipIf(process.platform === 'win32').each([
   expect(project.git('show', 'HEAD:notes.txt')).toBe(numberedLines({ 3: 'early', 30: 'late' }));
   expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'early', 15: 'staged', 30: 'late' }));
   expect(project.git('status', '-s')).toBe('M  notes.txt\n');
+});
+
+test('a cherry-pick that died before its first write leaves nothing to finish after an apply', async () => {
+  const { json, run, home, id } = await finishedTask();
+  await json(['commit', id]);
+  await run(['stop']);
+  const picking = `UPDATE tasks SET writing = 'apply', "commit" = json_set("commit", '$.state', 'picking')`;
+  new Database(path.join(home, 'forgepilot.db')).exec(picking).close();
+  expect(await json(['apply', id])).toMatchObject({ status: 'completed', commit: { state: 'committed' } });
 });
