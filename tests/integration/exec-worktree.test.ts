@@ -254,10 +254,11 @@ describe('dependencies', () => {
     project.write('node_modules/.cache/stale.js', '');
     fs.symlinkSync('../packages/math', project.path('node_modules/math'));
     fs.symlinkSync(project.path('packages/math'), project.path('node_modules/pinned'));
+    fs.symlinkSync(project.scratch, project.path('node_modules/elsewhere'));
     const task = await startExecTask(project);
-    expect(await task.approve()).toEqual([expect.stringMatching(/out of the worktree.*node_modules\/pinned\.$/)]);
+    expect(await task.approve()).toEqual([expect.stringMatching(/out of the worktree.*: node_modules\/elsewhere\.$/)]);
     await task.edit('packages/math/index.js', '- 1', '+ 1');
-    expect((await task.node("console.log(require('math'))")).excerpt).toBe('6\n');
+    expect((await task.node("console.log(require('math'), require('pinned'))")).excerpt).toBe('6 6\n');
     expect(fs.existsSync(task.path('node_modules/.cache'))).toBe(false);
 
     fs.appendFileSync(task.path('packages/math/node_modules/five/index.js'), '// changed');

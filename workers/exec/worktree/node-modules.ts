@@ -26,8 +26,25 @@ export interface NodeModules {
   isTracked: boolean;
 }
 
-/** Clones where the file system can, and keeps what is there already. */
-async function copyEntries(source: string, copy: string, isWanted?: (name: string) => boolean): Promise<void> {
+function isWithin(top: string, target: string): boolean {
+  return `${target}${path.sep}`.startsWith(`${top}${path.sep}`);
+}
+
+/** An absolute link into the user's repository becomes relative, so that its copy leads into the worktree. */
+async function targetOfCopy(top: string, link: string): Promise<string> {
+  const target = await fs.readlink(link);
+  // A junction cannot be relative.
+  if (process.platform === 'win32' || !path.isAbsolute(target) || !isWithin(top, path.resolve(target))) return target;
+  return path.relative(path.dirname(link), target) || '.';
+}
+
+/** Clones where the file system can, and keeps what is there already. `top` is that of the user's repository. */
+async function copyEntries(
+  top: string,
+  source: string,
+  copy: string,
+  isWanted?: (name: string) => boolean,
+): Promise<void> {
   await fs.mkdir(copy, { recursive: true });
   const entries = (await fs.readdir(source, { withFileTypes: true })).filter(({ name }) => isWanted?.(name) ?? true);
   const present = new Set(await fs.readdir(copy));
@@ -35,10 +52,10 @@ async function copyEntries(source: string, copy: string, isWanted?: (name: strin
     entries.map(async (entry): Promise<void> => {
       const [from, to] = [path.join(source, entry.name), path.join(copy, entry.name)];
       if (present.has(entry.name) && !(entry.isDirectory() && (await statOf(to))?.isDirectory())) return;
-      if (entry.isDirectory()) return copyEntries(from, to);
+      if (entry.isDirectory()) return copyEntries(top, from, to);
       if (entry.isFile()) await copying(() => fs.copyFile(from, to, fs.constants.COPYFILE_FICLONE));
       if (!entry.isSymbolicLink()) return;
-      const target = await fs.readlink(from);
+      const target = await targetOfCopy(top, from);
       // Windows lets anyone make a junction, which is what package managers use there. Others ignore the type.
       await fs.symlink(target, to, path.isAbsolute(target) ? 'junction' : null);
     }),
@@ -60,6 +77,7 @@ async function fingerprint(start: string): Promise<{ digest: string; links: stri
 
 /** Copies the packages that differ from `known` on either side, and removes what the user does not have. */
 async function syncFolder(
+  top: string,
   source: string,
   copy: string,
   known: Fingerprints | null,
@@ -81,7 +99,7 @@ async function syncFolder(
   for (const name of (known && (await unlessMissing(fs.readdir(copy)))) ?? []) {
     if (stale.has(name) || !names.has(name)) await removeFolder(path.join(copy, name));
   }
-  await copyEntries(source, copy, (name) => stale.has(name));
+  await copyEntries(top, source, copy, (name) => stale.has(name));
   for (const [name, digest] of stale) {
     const made = await fingerprint(path.join(copy, name));
     fingerprints.push({ name, source: digest, copy: made.digest });
@@ -94,7 +112,7 @@ async function findLinksLeaving(top: string, links: string[]): Promise<string[]>
   const leaving: string[] = [];
   for (const link of links) {
     const target = path.resolve(path.dirname(link), await fs.readlink(link));
-    if (!`${target}${path.sep}`.startsWith(`${top}${path.sep}`)) leaving.push(path.relative(top, link));
+    if (!isWithin(top, target)) leaving.push(path.relative(top, link));
   }
   return leaving;
 }
@@ -130,7 +148,7 @@ export async function syncNodeModules({ top, prefix }: Repository, slot: Slot, a
     const known = isTracked ? null : (dependencies[modules] ?? []);
     if (known) dependencies[modules] = [];
     try {
-      const { fingerprints, links } = await syncFolder(path.join(top, modules), copy, known);
+      const { fingerprints, links } = await syncFolder(top, path.join(top, modules), copy, known);
       if (known) dependencies[modules] = fingerprints;
       const leaving = await findLinksLeaving(files, links);
       if (leaving.length > 0) {
