@@ -284,7 +284,7 @@ test('a rewind that a crash cut short is finished before the task is shown', asy
   expect(fs.existsSync(path.join(task.worktree, 'a.txt'))).toBe(false);
 });
 
-test("naming a renamed file by its old path leaves out the hunks that were rejected in it", async () => {
+test('naming a renamed file by its old path leaves out the hunks that were rejected in it', async () => {
   const rename = calls('rename_file', { from: 'old.txt', to: 'new.txt' });
   const coder = [edits('old.txt', 'line 3;', 'task'), edits('old.txt', 'line 35;', 'unwanted'), rename];
   const files = { 'old.txt': numberedLines() };
