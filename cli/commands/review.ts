@@ -60,6 +60,8 @@ async function choose(invocation: Invocation, taskId: string, options: ChooseOpt
 
 /** Restoring and rewinding save a checkpoint first, which is thus the newest. */
 async function reportUndoable(invocation: Invocation, task: Task, done: string): Promise<void> {
+  if (task.inPlace)
+    return invocation.report(task, () => paragraphs(done, describeChanges(task), describeStanding(task)));
   const undo = (await (await invocation.broker()).call('tasks.checkpoints', { taskId: task.id })).at(-1)?.number;
   invocation.report({ ...task, undo }, () =>
     paragraphs(

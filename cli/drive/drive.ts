@@ -78,7 +78,9 @@ async function driveToStop(
   const listener = invocation.json ? { event() {}, delta() {} } : progress;
   if (!invocation.json) print(`${describeHeading(first)}\n`);
   const watch = await TaskWatch.start(invocation, first, act ? first.sequence : 0, listener);
-  if (act) watch.update(await act(broker, first.id));
+  const acted = await act?.(broker, first.id);
+  if (acted && acted.id !== first.id) return driveToStop(invocation, acted, { unattended });
+  if (acted) watch.update(acted);
 
   let wasShown = false;
   for (;;) {

@@ -81,7 +81,7 @@ export function describeNextSteps(task: Task): string {
     [can('apply'), `diff ${id}`, 'read the change'],
     [can('choose'), `choose ${id} --reject PATH`, 'leave a file or a hunk out'],
     [can('recheck') && task.verdict === 'notRun', `recheck ${id}`, 'run the checks on what you accept'],
-    [can('apply'), `apply ${id}`, 'write it to your files'],
+    [can('apply'), `apply ${id}`, task.inPlace ? 'keep it in your files' : 'write it to your files'],
     [can('commit') && !task.commit, `commit ${id}`, "commit it on the task's branch instead"],
     [can('commit') && task.commit !== null, `cherry-pick ${id}`, 'put its commit on your current branch'],
     [can('commit') && task.commit !== null, `keep ${id}`, 'end the task, and keep its branch'],

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { WorktreeInfo } from '@shared/api/worktrees';
 import { BYTES_PER_MB, totalBytes } from '@shared/domain/disk-use';
+import { trialStatuses } from '@shared/domain/landing-rules';
 import { isRunning } from '@shared/domain/task-status';
 import type { ExecScope, StoredWorktree } from '@shared/workers/exec';
 import type { Services } from '../services';
@@ -17,6 +18,8 @@ interface Entry extends StoredWorktree {
   owner: TaskRecord | null;
   /** Whether it is a task's second worktree, in which checks are tried. */
   isTrial: boolean;
+  /** Whether a landing's trial is working in it. */
+  isLanding: boolean;
 }
 
 /** Null for a worktree that cannot be shown to be this tenant's. */
@@ -27,11 +30,13 @@ async function attribute(tables: Tables, dataFolder: string, stored: StoredWorkt
   const id = isTrial ? path.basename(path.dirname(taskFolder)) : name;
   const row = kind === 'task' ? await tables.tasks.first({ id }) : null;
   const owner = row && (await loadRecord(tables, row));
-  if (stored.holder) return { ...stored, holder: stored.holder, owner, isTrial };
+  const landing = kind === 'task' && !row ? await tables.landings.first({ id: name }) : null;
+  const isLanding = landing !== null && trialStatuses.includes(landing.status);
+  if (stored.holder) return { ...stored, holder: stored.holder, owner, isTrial, isLanding };
   if (!owner) return null;
   const folders = scopeFolders(dataFolder, owner.project.id, id);
   const holder = { projectPath: owner.project.path, projectFolder: folders.project, taskFolder: folders.task };
-  return { ...stored, holder, owner, isTrial };
+  return { ...stored, holder, owner, isTrial, isLanding };
 }
 
 /** The most recently used first. */
@@ -51,7 +56,7 @@ function scopeOf(dataFolder: string, tenant: string, env: Variables, { name, hol
 async function stateOf({ supervisor }: Services, entry: Entry, scope: ExecScope): Promise<WorktreeInfo['state']> {
   const { kind, owner, isTrial, mayHoldWork } = entry;
   if (kind === 'free') return 'free';
-  if (kind === 'preparing' || (owner && isRunning(owner.row.status))) return 'inUse';
+  if (kind === 'preparing' || entry.isLanding || (owner && isRunning(owner.row.status))) return 'inUse';
   if (isTrial) return 'orphan';
   const isSettled = owner?.row.status === 'completed' || owner?.row.status === 'rolledBack';
   if (owner?.row.worktree && !isSettled) return owner.patch?.changes.length ? 'unapplied' : 'inUse';

@@ -74,9 +74,9 @@ test("the user's edits between the task's are in no diff, and survive the rollba
 test("a command's writes are the task's, and a check's by-products and newly unignored files are not", async () => {
   const tool = `const fs = require('fs');
     fs.writeFileSync('.gitignore', ''); fs.appendFileSync('draft.txt', 'tool'); fs.rmSync('notes.txt');
-    fs.mkdirSync('made'); fs.writeFileSync('made/out.txt', 'made');`;
+    fs.renameSync('local/only.txt', 'only.txt'); fs.mkdirSync('made'); fs.writeFileSync('made/out.txt', 'made');`;
   const check = "require('fs').writeFileSync('report.txt', 'ok'); require('fs').writeFileSync('made/out.txt', 'tidy');";
-  const files = { 'tool.js': tool, 'check.js': check, 'local/data.txt': 'data' };
+  const files = { 'tool.js': tool, 'check.js': check, 'local/data.txt': 'data', 'local/only.txt': 'only' };
   const { client, project } = await inPlaceBench([runs('tool.js')], { files });
   project.write('draft.txt', 'uncommitted ');
   const task = await client.runTask({ checks: ['node check.js'] });
@@ -86,7 +86,7 @@ test("a command's writes are the task's, and a check's by-products and newly uni
   await client.call('tasks.rollback', { taskId: task.id });
   expect(['draft.txt', 'local/data.txt', 'report.txt'].map(project.read)).toEqual(['uncommitted ', 'data', 'ok']);
   expect(project.read('notes.txt')).toBe(numberedLines());
-  expect(project.exists('made')).toBe(false);
+  expect([project.exists('made'), project.read('only.txt')]).toEqual([false, 'only']);
 });
 
 test('a cancelled command leaves its writes to be rolled back', async () => {
@@ -160,4 +160,13 @@ test("a rollback brings back the user's edit that the task has undone", async ()
   expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task' }));
   await client.call('tasks.rollback', { taskId });
   expect(project.read('notes.txt')).toBe(numberedLines({ 20: 'mine' }));
+});
+
+test('the command line follows a message to a kept change into its new task', async () => {
+  const { client, json } = await inPlaceBench([editLine(3), says('Done.'), editLine(30)]);
+  const { id } = await client.runTask();
+  await client.call('tasks.apply', { taskId: id });
+  const next = await json(['send', id, 'One more']);
+  expect(next).toMatchObject({ exit: 3, status: 'awaitingPatchApproval', changes: [{ path: 'notes.txt' }] });
+  expect(next.id).not.toBe(id);
 });

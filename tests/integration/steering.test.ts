@@ -38,7 +38,7 @@ test('cancel ends a command with its children, and keeps the work', async () => 
   expect([cancelled.status, paths(cancelled), cancelled.actions]).toEqual([
     'cancelled',
     ['greet.js'],
-    ['apply', 'rollback'],
+    ['apply', 'rollback', 'choose', 'commit'],
   ]);
 });
 

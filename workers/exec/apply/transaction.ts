@@ -7,7 +7,7 @@ import {
   removeEmptyFolders,
   sameContent,
   statOf,
-  TEMPORARY_NAME,
+  temporaryNames,
   writeEntry,
 } from '../files/entry';
 import { requireProjectFolder } from '../repository/repository';
@@ -27,7 +27,7 @@ import { type Step, writesOf } from './step';
 const underWay = new Set<Promise<void>>();
 
 async function put(root: string, file: string, entry: Entry | null): Promise<void> {
-  await (entry ? writeEntry(path.join(root, file), entry) : fs.unlink(path.join(root, file)));
+  await (entry ? writeEntry(path.join(root, file), entry, 'apply') : fs.unlink(path.join(root, file)));
 }
 
 export async function findNewFolders(root: string, steps: Step[]): Promise<string[]> {
@@ -40,7 +40,7 @@ export async function findNewFolders(root: string, steps: Step[]): Promise<strin
 async function undo(root: string, { steps, newFolders }: Transaction): Promise<void> {
   const writes = writesOf(steps).reverse();
   for (const folder of new Set(writes.map((write) => path.posix.dirname(write.path)))) {
-    const temporary = path.posix.join(folder, TEMPORARY_NAME);
+    const temporary = path.posix.join(folder, temporaryNames.apply);
     const leftover = await readPlace(root, temporary);
     if (leftover && leftover !== 'blocked') await put(root, temporary, null);
   }

@@ -11,8 +11,11 @@ export interface Entry {
   mode: number;
 }
 
-/** A fixed name, so that whoever recovers from a crash knows what to remove. Writers of one folder take turns. */
-export const TEMPORARY_NAME = '.forgepilot-write.tmp';
+/**
+ * Fixed names, so that whoever recovers from a crash knows what to remove. Applies take turns, and so do a task's edits,
+ * but a task that works in place can edit a folder while another is applied to it.
+ */
+export const temporaryNames = { apply: '.forgepilot-write.tmp', edit: '.forgepilot-edit.tmp' } as const;
 
 const NEW_FILE_MODE = 0o666;
 /** As far as git looks, so that we call the same files binary. */
@@ -48,8 +51,12 @@ export function sameContent(one: Entry | null, other: Entry | null): boolean {
 }
 
 /** Replaces what is at the path in one step, and never writes through a link. Without a mode, the umask decides. */
-export async function writeEntry(file: string, entry: Omit<Entry, 'mode'> & { mode?: number }): Promise<void> {
-  const temporary = path.join(path.dirname(file), TEMPORARY_NAME);
+export async function writeEntry(
+  file: string,
+  entry: Omit<Entry, 'mode'> & { mode?: number },
+  writer: keyof typeof temporaryNames = 'edit',
+): Promise<void> {
+  const temporary = path.join(path.dirname(file), temporaryNames[writer]);
   await fs.mkdir(path.dirname(file), { recursive: true });
   await fs.rm(temporary, { force: true });
   try {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { ExecScope } from '@shared/workers/exec';
 import { readJournal } from '../apply/journal';
 import type { Write } from '../apply/step';
-import { type Entry, foldersAbove, readEntry, statOf } from '../files/entry';
+import { type Entry, foldersAbove, readEntry, sameContent, statOf } from '../files/entry';
 import { withScratchFolder } from '../files/task-folder';
 import { captureUserWork } from '../repository/capture';
 import { openRepository, pinTrees, type Repository } from '../repository/repository';
@@ -36,13 +36,20 @@ async function changedSince(scope: ExecScope, repository: Repository, former: st
     await checkOutItems(git, items, staged);
     const existed = new Set(items.map((item) => item.path));
     const files: Files = new Map();
+    const movedHere: string[] = [];
     for (const file of changed) {
       const name = file.slice(prefix.length);
       // A changed ignore rule brings up files that were there all along, and a rollback must not delete them.
       const stats = existed.has(file) ? null : await statOf(path.join(scope.projectPath, name));
       if (stats && stats.ctimeMs < since) continue;
+      if (stats?.birthtimeMs && stats.birthtimeMs < since) movedHere.push(name);
       const before = existed.has(file) ? await readEntry(path.join(staged, file)) : null;
       files.set(name, withPresentMode(before, await readPresent(scope, name)));
+    }
+    // One that came from an ignored path was not saved there, so deleting it here would lose the only copy.
+    for (const name of movedHere) {
+      const present = await readPresent(scope, name);
+      if (![...files.values()].some((before) => before && sameContent(before, present))) files.delete(name);
     }
     return files;
   });

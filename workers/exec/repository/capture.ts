@@ -4,7 +4,7 @@ import { isSensitivePath } from '@shared/domain/sensitive-files';
 import { ForgeError } from '@shared/errors';
 import type { Git } from '@shared/node/git';
 import type { ExecScope } from '@shared/workers/exec';
-import { statOf, TEMPORARY_NAME } from '../files/entry';
+import { statOf, temporaryNames } from '../files/entry';
 import { withScratchFolder } from '../files/task-folder';
 import type { Repository } from './repository';
 import { nulTerminated } from './trees';
@@ -21,7 +21,7 @@ const MAX_NEW_MB = 1024;
 
 export const untrackedQuery = [
   ...['ls-files', '-z', '--others', '--exclude-standard'],
-  ...[...dependencyFolders, TEMPORARY_NAME].map((name) => `--exclude=${name}`),
+  ...[...dependencyFolders, ...Object.values(temporaryNames)].map((name) => `--exclude=${name}`),
 ];
 
 interface CaptureOptions {
