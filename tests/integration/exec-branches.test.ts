@@ -168,3 +168,32 @@ test('a cherry-pick that cannot go through writes nothing', async () => {
   await pick();
   expect(project.git('status', '-s')).toBe('');
 });
+
+test('a branch named "forgepilot" keeps a task from committing, but not from working', async () => {
+  const { project, task, commit } = await startTask(notes, (project) => project.git('switch', '-c', 'forgepilot'));
+  await task.edit('notes.txt', 'line 3;', 'task');
+  await expect(commit()).rejects.toMatchObject({ context: { reason: 'branchNameTaken' } });
+  project.git('branch', '-m', 'trial');
+  const { branch } = await commit();
+  expect(project.git('show', `${branch}:notes.txt`)).toBe(numberedLines({ 3: 'task' }));
+});
+
+test('a rejected deletion does not come in with the file that takes its place', async () => {
+  const { task, commit, patch } = await startTask({ docs: 'mine\n' });
+  await task.tool('delete_file', { path: 'docs' });
+  await task.tool('create_file', { path: 'docs/index.md', content: 'task\n' });
+  for (const wayOut of [commit, patch]) {
+    await expect(wayOut({ files: ['docs/index.md'] })).rejects.toMatchObject({ context: { paths: ['docs'] } });
+  }
+  await commit({ files: ['docs', 'docs/index.md'] });
+});
+
+test('a cherry-pick keeps the mark that hides local edits to a file', async () => {
+  const { project, task, pick } = await startTask(notes);
+  await task.edit('notes.txt', 'line 3;', 'task');
+  project.git('update-index', '--assume-unchanged', 'notes.txt');
+  project.write('notes.txt', numberedLines({ 20: 'private' }));
+  await pick();
+  expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task', 20: 'private' }));
+  expect(project.git('ls-files', '-v')).toBe('h notes.txt\n');
+});
