@@ -8,7 +8,7 @@ const verbs: Record<Permit['action'], string> = {
   delete: 'delete',
   command: 'run',
   check: 'run the checks of kind',
-  lift: 'for any allowed command, lift the restriction',
+  lift: 'lift the restriction',
   scripts: 'run the changed scripts',
 };
 

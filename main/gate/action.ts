@@ -1,4 +1,4 @@
-import type { CommandKind } from '@shared/domain/command-kinds';
+import { type CommandKind, needsNetwork } from '@shared/domain/command-kinds';
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import { pathPatterns, pathRules } from '@shared/domain/path-rules';
 import type { Permit } from '@shared/domain/permit';
@@ -17,6 +17,7 @@ export interface Action extends Permissions, ReturnType<typeof pathRules> {
   /** The project's paths that it names. */
   paths: string[];
   namesOutsidePath: boolean;
+  opensNetwork: boolean;
   commandKind?: CommandKind;
   layers: Command[];
   /** The plan, the task's checks or, for a command, a saved rule names it. */
@@ -51,12 +52,25 @@ function commandTraits(command: Extract<ResolvedEffect, { kind: 'command' }>, pe
     namesOutsidePath: operands.some(({ path, index }) => path === null && index >= agreedArguments),
     // The user chose the checks, and the engine runs them whatever their words are.
     commandKind: isExactCheck ? 'check' : kind,
+    opensNetwork: !isExactCheck && needsNetwork(kind),
     layers,
     isPlanned: starts.length > 0,
   };
 }
 
-function traitsOf(effect: ResolvedEffect, permissions: Permissions): Traits {
+/** Consent to a lifted restriction names what runs without it, so that it covers no other command. */
+function liftPermit(restriction: string, call: ResolvedEffect[]): Permit {
+  const command = call.find((effect) => effect.kind === 'command');
+  const check = call.find((effect) => effect.kind === 'check');
+  const runner = command ? formatCommand(command) : `the ${check?.check} checks`;
+  return {
+    action: 'lift',
+    subject: `${restriction} for ${runner}`,
+    ...(command && command.cwd !== '.' && { cwd: command.cwd }),
+  };
+}
+
+function traitsOf(effect: ResolvedEffect, call: ResolvedEffect[], permissions: Permissions): Traits {
   switch (effect.kind) {
     case 'command':
       return commandTraits(effect, permissions);
@@ -68,7 +82,11 @@ function traitsOf(effect: ResolvedEffect, permissions: Permissions): Traits {
     case 'scripts':
       return { ability: 'check', permit: { action: 'scripts', subject: effect.digest } };
     case 'lift':
-      return { ability: 'command', permit: { action: 'lift', subject: effect.restriction } };
+      return {
+        ability: 'command',
+        permit: liftPermit(effect.restriction, call),
+        opensNetwork: effect.restriction === 'network',
+      };
     case 'variable':
       return { ability: 'check', permit: { action: 'read', subject: effect.name } };
     default:
@@ -83,6 +101,11 @@ function traitsOf(effect: ResolvedEffect, permissions: Permissions): Traits {
 
 export function actionsOf(effects: ResolvedEffect[], permissions: Permissions): Action[] {
   const common = { ...permissions, ...pathRules(pathPatterns(permissions.access, permissions.policy)) };
-  const usual = { paths: [], namesOutsidePath: false, layers: [], isPlanned: false };
-  return effects.map((effect) => ({ ...common, ...usual, kind: effect.kind, ...traitsOf(effect, permissions) }));
+  const usual = { paths: [], namesOutsidePath: false, opensNetwork: false, layers: [], isPlanned: false };
+  return effects.map((effect) => ({
+    ...common,
+    ...usual,
+    kind: effect.kind,
+    ...traitsOf(effect, effects, permissions),
+  }));
 }

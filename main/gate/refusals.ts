@@ -1,4 +1,4 @@
-import { needsNetwork, riskOfKind } from '@shared/domain/command-kinds';
+import { riskOfKind } from '@shared/domain/command-kinds';
 import { patternMatcher } from '@shared/domain/path-rules';
 import { describeInability } from '@shared/domain/policy';
 import type { ErrorCode } from '@shared/errors';
@@ -111,10 +111,8 @@ const rows: Row[] = [
   ],
   [
     'COMMAND_NOT_ALLOWED',
-    ({ offline, commandKind, kind, permit }) =>
-      offline &&
-      (commandKind ? needsNetwork(commandKind) : kind === 'lift' && permit.subject === 'network') &&
-      'It needs the network, and ForgePilot is in offline mode.',
+    ({ offline, opensNetwork }) =>
+      offline && opensNetwork && 'It needs the network, and ForgePilot is in offline mode.',
   ],
   [
     'COMMAND_NOT_ALLOWED',

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Change } from '@shared/domain/changes';
+import { editingTools } from '@shared/tools/editing';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { annotate } from './annotations';
 import { warnOfLapsedRejections } from './choice';
 import { execScope, type TaskContext } from './context';
-import { warnOfOverlaps } from './overlaps';
+import { findNeighbours, warnOfOverlaps } from './overlaps';
 import type { TaskChange } from './task-change';
 
 export function announceChanges(task: TaskChange, changes: Change[]): void {
@@ -57,4 +58,20 @@ export async function recordWorkSoFar(context: TaskContext): Promise<void> {
   } catch (error) {
     context.log.failure({ module: 'tasks', operation: 'snapshot', task: context.ref.id }, error);
   }
+}
+
+/** A snapshot of a large repository is too slow for every round. */
+const ROUNDS_BETWEEN_LOOKS = 10;
+
+/** Between a coder's rounds: now and then for the limits on size, and after each edit that another task's could meet. */
+export async function recordWorkIfDue(context: TaskContext): Promise<void> {
+  const { store, ledger, ref } = context;
+  const row = await ledger.row(ref);
+  const isDue =
+    row.counters.rounds % ROUNDS_BETWEEN_LOOKS === ROUNDS_BETWEEN_LOOKS - 1 ||
+    (await store.transact(ref.tenant, async (tables) => {
+      const last = await tables.toolCalls.first({ taskId: ref.id }, { finishedAt: 'DESC' });
+      return last !== null && Object.hasOwn(editingTools, last.name) && (await findNeighbours(tables, row)).length > 0;
+    }));
+  if (isDue) await recordWorkSoFar(context);
 }

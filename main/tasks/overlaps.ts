@@ -1,5 +1,7 @@
 import type { Change, Hunk } from '@shared/domain/changes';
 import { IsNull, Not } from 'typeorm';
+import type { TaskRow } from '../store/rows';
+import type { Tables } from '../store/store';
 import type { TaskChange } from './task-change';
 
 /** The unchanged lines that git puts at each end of a hunk. */
@@ -32,11 +34,16 @@ export function overlappingPaths(mine: Change[], theirs: Change[]): string[] {
   });
 }
 
+/** The project's other tasks whose changes may yet be applied. */
+export async function findNeighbours({ tasks }: Tables, { id, projectId }: TaskRow): Promise<TaskRow[]> {
+  const rows = await tasks.find({ projectId, worktree: Not(IsNull()), applied: IsNull() });
+  return rows.filter((other) => other.id !== id && other.status !== 'cancelled' && other.status !== 'rolledBack');
+}
+
 /** Tells a task that its new patch meets another task's unapplied one, unless its former patch did already. */
 export async function warnOfOverlaps(task: TaskChange, changes: Change[], former: Change[]): Promise<void> {
-  const { tasks, patches } = task.tables;
-  for (const other of await tasks.find({ projectId: task.row.projectId, worktree: Not(IsNull()), applied: IsNull() })) {
-    if (other.id === task.row.id || other.status === 'cancelled' || other.status === 'rolledBack') continue;
+  const { patches } = task.tables;
+  for (const other of await findNeighbours(task.tables, task.row)) {
     const theirs = (await patches.first({ taskId: other.id, version: other.patchVersion }))?.changes ?? [];
     const known = new Set(overlappingPaths(former, theirs));
     const paths = overlappingPaths(changes, theirs).filter((path) => !known.has(path));

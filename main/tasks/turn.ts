@@ -9,14 +9,11 @@ import { recordDeparture } from '../audit/departures';
 import { recordCost } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
-import { recordWorkSoFar } from './changes';
+import { recordWorkIfDue } from './changes';
 import type { TaskRun } from './context';
 import { MAX_INVALID_REPLIES, pauseIfOverLimit } from './limits';
 import type { TaskChange } from './task-change';
 import { chooseModel } from './task-model';
-
-/** The limits on a change's size need a snapshot, which on a large repository is too slow for every round. */
-const ROUNDS_BETWEEN_LOOKS = 10;
 
 export interface Turn {
   role: AgentRole;
@@ -67,9 +64,7 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
 
     async beginRound() {
       if (signal.aborted) return 'stop';
-      const { counters } = await ledger.row(ref);
-      if (role === 'coder' && counters.rounds % ROUNDS_BETWEEN_LOOKS === ROUNDS_BETWEEN_LOOKS - 1)
-        await recordWorkSoFar(run);
+      if (role === 'coder') await recordWorkIfDue(run);
       if (await pauseIfOverLimit(run, 'request')) return 'stop';
       await ledger.change(ref, async (task) => {
         if (hasMail(task, role))

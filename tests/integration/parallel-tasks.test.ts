@@ -16,6 +16,10 @@ test('a task is warned of another that changes the same or adjacent lines, and o
   expect(notices(await client.events(adjacent.id), 'overlap')).toEqual([
     expect.stringMatching(`${first.id.slice(0, 8)}.*notes.txt`),
   ]);
+  const order = (await client.events(adjacent.id)).flatMap(
+    ({ type, notice, text }) => notice ?? (type === 'assistant-message' ? text : []),
+  );
+  expect(order).toEqual(['overlap', 'Done.']);
 });
 
 // With more cores there are more places, and filling them all would take a task for each.

@@ -192,3 +192,9 @@ describe('a grant', () => {
     expect(fileMatcher({ files: [pattern] })(file)).toBe(expected);
   });
 });
+
+test('a lifted restriction holds for its own command alone', () => {
+  const [lift, given] = [{ kind: 'lift', restriction: 'network' } as const, permit('lift', 'network for npm test')];
+  expect(outcome([run('npm test'), lift], given)).toBe('allow');
+  expect(outcome([run('node build.js'), lift], given)).toBe('liftRestriction');
+});

@@ -131,7 +131,7 @@ export const approvals = {
     delete: 'Delete',
     command: 'Run',
     check: 'Run the checks of kind',
-    lift: 'For any allowed command, lift the restriction',
+    lift: 'Lift the restriction',
     scripts: 'Run the changed scripts',
     cwd: 'in the folder',
   },

@@ -122,7 +122,7 @@ export const approvals = {
     delete: '删除',
     command: '运行',
     check: '运行此类检查',
-    lift: '为任何获准的命令解除限制',
+    lift: '解除限制',
     scripts: '运行修改后的脚本',
     cwd: '所在文件夹',
   },
