@@ -52,9 +52,9 @@ async function planCommit(scope: ExecScope, request: TreePair & Selection): Prom
   }
   const author = await requireIdentity(repository);
   const tree = await acceptedTree(scope, repository, request);
+  // First, because without its filter a file can also look like uncommitted work, which would be the wrong cause.
+  await refuseUnfilteredFiles(repository, [...(await editsBetween(git, request.baseTree, tree)).keys()]);
   const change = await separate(scope, repository, { baseTree: request.baseTree, tree });
-  const edits = await editsBetween(git, change.baseTree, change.tree);
-  await refuseUnfilteredFiles(repository, [...edits.keys()]);
 
   const [tip, record] = await Promise.all([findTip(scope, repository), branchRecord.read(scope)]);
   const earlier = tip && tip.commit !== record?.start ? await readCommit(git, tip.commit) : null;
