@@ -61,7 +61,7 @@ const needs: { [Name in Method]?: Need | ((params: Params<BrokerProtocol, Name>)
   'audit.offline': 'anyone',
   'audit.receipt': 'anyone',
   'audit.verify': 'anyone',
-  'audit.list': 'read',
+  'audit.list': 'anyone',
   'trust.report': 'read',
   'plans.edit': 'read',
   'branches.exportPatch': 'read',
