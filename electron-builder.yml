@@ -8,12 +8,15 @@ files:
   - '!dist/{cli,broker}/**'
   - '!dist/sources.sha256'
   - '!node_modules/better-sqlite3/{deps,src}/**'
+  - '!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win/**'
 # Every native module is N-API and ships its prebuilds.
 npmRebuild: false
 # The system cannot load a library or start a program from inside an archive.
 asarUnpack:
   - '**/*.node'
   - node_modules/@vscode/ripgrep*/**
+  - node_modules/@anthropic-ai/sandbox-runtime/**
+  - node_modules/{@pondwader/socks5-server,node-forge,zod}/**
   - dist/{agent,exec,indexer}/**
 mac:
   target: dmg

@@ -1,4 +1,5 @@
 import { clipEnd } from '@shared/domain/clip';
+import { describeDenial } from '@shared/domain/denials';
 import type { MessageDelta, TaskEvent } from '@shared/domain/events';
 import type { PlanVersion } from '@shared/domain/plan';
 import { isRunning } from '@shared/domain/task-status';
@@ -72,7 +73,10 @@ export class Progress {
       case 'command-finished': {
         const outcome = event.error?.message ?? (event.passed ? '' : `exit ${event.exitCode}`);
         const note = dim([outcome, duration(event.durationMs)].filter(Boolean).join(', '));
-        return `  ${event.passed ? green('✓') : red('✗')} ${this.commands.get(event.runId) ?? 'command'}  ${note}`;
+        return lines(
+          `  ${event.passed ? green('✓') : red('✗')} ${this.commands.get(event.runId) ?? 'command'}  ${note}`,
+          ...(event.denials ?? []).map((denial) => indent(yellow(oneLine(describeDenial(denial))), 4)),
+        );
       }
       case 'repair-started':
         return yellow(`  The failure goes back to the model: repair ${event.attempt} of ${event.of}.`);

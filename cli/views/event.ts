@@ -1,4 +1,5 @@
 import { clipEnd } from '@shared/domain/clip';
+import { describeDenial } from '@shared/domain/denials';
 import type { TaskEvent } from '@shared/domain/events';
 import { count, duration, oneLine } from '../terminal/text';
 import { checkpointReasons } from './checkpoints';
@@ -44,8 +45,9 @@ export function summariseEvent(event: TaskEvent): string {
     case 'approval-answered':
       return brief(`${event.approved ? 'approved' : 'rejected'} ${event.message}`);
     case 'command-started':
-      return brief(event.command);
+      return brief(event.job ? `${event.command}, as job ${event.runId}` : event.command);
     case 'command-finished':
+      if (event.denials) return brief(event.denials.map(describeDenial).join(' '));
       return brief(event.error?.message ?? `exit ${event.exitCode} after ${duration(event.durationMs)}`);
     case 'repair-started':
       return `${event.attempt} of ${event.of}`;

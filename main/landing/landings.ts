@@ -51,7 +51,7 @@ export class Landings {
       const controller = new AbortController();
       if (this.isClosed) controller.abort(brokerStopped);
       const context = this.contextFor(caller, row.id);
-      const trial = { ...context, exec: supervisor.exec(row.id), row, records, signal: controller.signal };
+      const trial = { ...context, exec: supervisor.exec(row.id), caller, row, records, signal: controller.signal };
       const done = this.drive(caller, trial).finally(() => this.drives.delete(row.id));
       this.drives.set(row.id, { controller, done });
       return row.id;

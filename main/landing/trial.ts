@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Caller } from '@shared/domain/caller';
 import { type Command, formatCommand, parseCommandLine } from '@shared/domain/command-line';
 import type { LandingConflict, LandingRun } from '@shared/domain/landing';
 import { trialStatuses } from '@shared/domain/landing-rules';
@@ -9,6 +10,7 @@ import { getProject } from '../projects/projects';
 import { readSettings } from '../settings';
 import type { LandingRow } from '../store/rows';
 import { inCheckQueue } from '../tasks/commands';
+import { confinementOf, grantedValues, standingLifts } from '../tasks/confinement';
 import type { TaskRecord } from '../tasks/record';
 import { requireCommands } from '../tasks/user-files';
 import { closeWorktree } from '../tasks/worktrees';
@@ -20,6 +22,7 @@ export interface Trial extends LandingContext {
   /** The landing and its tasks, as they were when it was asked for. */
   row: LandingRow;
   records: TaskRecord[];
+  caller: Caller;
   signal: AbortSignal;
 }
 
@@ -40,20 +43,24 @@ async function trustedProject({ store, ref, row }: Trial): Promise<Project> {
   return project;
 }
 
-/** Returns whether it passed. */
+/** Returns whether it passed. One without a `kind` is the set-up command. */
 async function runCommand(
   trial: Trial,
   scope: ExecScope,
-  { program, args }: Command,
+  { program, args, kind }: Command & Partial<Check>,
   record: (fields: Partial<LandingRun>) => Promise<void>,
 ): Promise<boolean> {
   const { store, ref, exec, signal } = trial;
-  await trustedProject(trial);
+  const { access } = await trustedProject(trial);
+  const permits = trial.records.flatMap(({ row }) => row.permits);
+  const lifts = kind ? standingLifts(access, permits) : ['network'];
+  const sandbox = await confinementOf(trial, access, { program, args }, { lifts, frozenFiles: [] });
+  const variables = grantedValues(trial, [], kind ? access.grantedVariables : []);
   const timeoutMs = (await store.transact(ref.tenant, readSettings)).commandTimeoutSeconds * 1000;
   const runId = `landing-${randomUUID()}`;
   await record({ state: 'running', output: { taskId: outputHolder(trial.row), artifact: outputArtifact(runId) } });
   signal.throwIfAborted();
-  const request = { scope, program, args, cwd: '.', runId, timeoutMs, isCheck: true };
+  const request = { scope, program, args, cwd: '.', runId, timeoutMs, isCheck: true, sandbox, variables };
   const { exitCode, error, durationMs } = await exec.call('runCommand', request);
   signal.throwIfAborted();
   const passed = exitCode === 0 && error === null;

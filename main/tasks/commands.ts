@@ -1,15 +1,28 @@
 import { availableParallelism } from 'node:os';
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import type { Check } from '@shared/domain/project';
+import type { Denial } from '@shared/domain/sandbox';
 import type { CheckKind } from '@shared/domain/vocabulary';
 import { type ErrorData, toErrorData } from '@shared/errors';
-import { type CommandOutcome, type ExecScope, outputArtifact } from '@shared/workers/exec';
+import {
+  type CommandOutcome,
+  type CommandRequest as ExecRequest,
+  type ExecScope,
+  outputArtifact,
+} from '@shared/workers/exec';
+import { IsNull } from 'typeorm';
 import { readSettings } from '../settings';
 import { recordChanges } from './changes';
+import { confinementOf, grantedValues, standingLifts } from './confinement';
 import { execScope, type TaskRun } from './context';
+import { describeJobStart, describeOutcome } from './command-reports';
+import { requireRoomForJob, trackJob } from './jobs';
 import type { TaskRecord } from './record';
 import { RunSlots } from './run-slots';
 import type { TaskChange } from './task-change';
+
+/** Ends a job that the model has forgotten, in a task that the user has forgotten too. */
+const MAX_JOB_SECONDS = 3600;
 
 /** For all tasks and tenants. A test runner uses every core it finds, so checks that all ran at once would time out. */
 const checkSlots = new RunSlots();
@@ -34,6 +47,11 @@ interface CommandRequest extends Command {
   makesByProducts?: boolean;
   /** A worktree that is not, or not yet, the one on the task's record. */
   scope?: ExecScope;
+  /** The restriction of the sandbox that it runs without. */
+  lift?: string;
+  /** The granted variables that it asks for. */
+  envKeys?: string[];
+  job?: { port: number | null };
 }
 
 export interface CommandReport {
@@ -43,23 +61,39 @@ export interface CommandReport {
   text: string;
 }
 
-type Ending = Pick<CommandOutcome, 'exitCode' | 'error' | 'durationMs'>;
+type Ending = Pick<CommandOutcome, 'exitCode' | 'error' | 'durationMs'> & { denials?: Denial[] };
 
-export async function finishCommandRun(
+async function finishCommandRun(
   task: TaskChange,
   number: number,
-  { exitCode, error, durationMs }: Ending,
+  { exitCode, error, durationMs, denials = [] }: Ending,
   tree: string | null = null,
 ): Promise<void> {
   const fields = { exitCode, errorCode: error?.code ?? null, durationMs, tree };
   await task.tables.commandRuns.update({ taskId: task.row.id, number }, fields);
   const passed = exitCode === 0 && error === null;
-  task.emit({ type: 'command-finished', runId: String(number), passed, exitCode, error, durationMs });
+  task.emit({
+    type: 'command-finished',
+    runId: String(number),
+    passed,
+    exitCode,
+    error,
+    durationMs,
+    ...(denials.length > 0 && { denials }),
+  });
+}
+
+/** For the commands of a broker that died. */
+export async function finishLostRuns(task: TaskChange, error: ErrorData): Promise<void> {
+  for (const { number } of await task.tables.commandRuns.find({ taskId: task.row.id, durationMs: IsNull() })) {
+    await finishCommandRun(task, number, { exitCode: null, error, durationMs: 0 });
+  }
 }
 
 async function startCommandRun(
   task: TaskChange,
   run: { callId: string | null; command: string; cwd: string; checkKind: CheckKind | null },
+  job: CommandRequest['job'],
 ): Promise<number> {
   const taskId = task.row.id;
   const number = ((await task.tables.commandRuns.first({ taskId }, { number: 'DESC' }))?.number ?? 0) + 1;
@@ -67,18 +101,38 @@ async function startCommandRun(
   await task.tables.commandRuns.insert({ taskId, number, ...run, ...unknownYet, startedAt: task.time });
   const runId = String(number);
   const { callId, command, checkKind } = run;
-  task.emit({ type: 'command-started', runId, callId, command, check: checkKind, output: outputArtifact(runId) });
+  task.emit({
+    type: 'command-started',
+    runId,
+    callId,
+    command,
+    check: checkKind,
+    output: outputArtifact(runId),
+    ...(job && { job }),
+  });
   return number;
-}
-
-function describeOutcome(command: string, runId: string, { exitCode, error, excerpt }: CommandOutcome): string {
-  const ownEnd = exitCode === null ? 'Ended by a signal.' : `Exit code ${exitCode}.`;
-  const ending = error ? `${error.code}: ${error.message} ${error.detail}`.trim() : ownEnd;
-  return `$ ${command}\n${ending}\n${excerpt.trim() ? `Output (id "${runId}"):\n${excerpt}` : 'No output.'}`;
 }
 
 async function treeNow(run: TaskRun, scope?: ExecScope): Promise<string> {
   return scope ? (await run.exec.call('snapshot', { scope })).tree : recordChanges(run);
+}
+
+/** The project is read anew, because the user can change its access while a check waits for its turn. */
+async function termsOf(
+  run: TaskRun,
+  request: CommandRequest,
+  isCheck: boolean,
+): Promise<Pick<ExecRequest, 'sandbox' | 'variables' | 'timeoutMs'>> {
+  const { row, project, plan } = await run.ledger.read(run.ref);
+  const { commandTimeoutSeconds } = await run.store.transact(run.ref.tenant, readSettings);
+  const { lift, envKeys = [], timeoutSeconds = Infinity, job } = request;
+  const lifts = [lift ?? [], isCheck ? standingLifts(project.access, row.permits) : []].flat();
+  const frozenFiles = plan?.grant.forbiddenFiles ?? [];
+  return {
+    variables: grantedValues(run, envKeys, isCheck ? project.access.grantedVariables : []),
+    sandbox: await confinementOf(run, project.access, request, { lifts, frozenFiles }),
+    timeoutMs: Math.ceil(Math.min(timeoutSeconds, job ? MAX_JOB_SECONDS : commandTimeoutSeconds) * 1000),
+  };
 }
 
 async function runNow(
@@ -87,42 +141,44 @@ async function runNow(
   request: CommandRequest,
   check?: Check,
 ): Promise<CommandReport> {
-  const { ledger, store, ref, exec, signal } = run;
-  const { program, args, cwd = '.', callId, timeoutSeconds = Infinity } = request;
+  const { ledger, ref, exec, signal } = run;
+  const { program, args, cwd = '.', callId, job } = request;
   const command = formatCommand(request);
-  const { commandTimeoutSeconds } = await store.transact(ref.tenant, readSettings);
-  const timeoutMs = Math.ceil(Math.min(timeoutSeconds, commandTimeoutSeconds) * 1000);
+  if (job) requireRoomForJob(ref, job.port);
+  const terms = await termsOf(run, request, Boolean(check));
 
   // The files can change while a check runs, by its own doing or the user's. It speaks for those that it began on.
   const tree = check ? await treeNow(run, request.scope) : null;
   signal.throwIfAborted();
-  const startedAt = Date.now();
+  const startedAt = new Date();
   const number = await ledger.change(ref, (task) =>
-    startCommandRun(task, { callId, command, cwd, checkKind: check?.kind ?? null }),
+    startCommandRun(task, { callId, command, cwd, checkKind: check?.kind ?? null }, job),
   );
   const runId = String(number);
-  try {
-    signal.throwIfAborted();
-    const scope = request.scope ?? execScope(run, record);
-    const outcome = await exec.call('runCommand', {
-      scope,
-      program,
-      args,
-      cwd,
-      runId,
-      timeoutMs,
-      isCheck: Boolean(check ?? request.makesByProducts),
-    });
-    const ranToItsEnd = outcome.error?.code !== 'CANCELLED';
-    if (check && ranToItsEnd && !request.scope) await recordChanges(run);
-    await ledger.change(ref, (task) => finishCommandRun(task, number, outcome, ranToItsEnd ? tree : null));
-    const text = describeOutcome(command, runId, outcome);
-    return { passed: outcome.exitCode === 0 && outcome.error === null, error: outcome.error, text };
-  } catch (error) {
-    const ending = { exitCode: null, error: toErrorData(error), durationMs: Date.now() - startedAt };
-    await ledger.change(ref, (task) => finishCommandRun(task, number, ending));
-    throw error;
+
+  async function runToItsEnd(): Promise<CommandReport> {
+    try {
+      signal.throwIfAborted();
+      const scope = request.scope ?? execScope(run, record);
+      const isCheck = Boolean(check ?? request.makesByProducts);
+      const outcome = await exec.call('runCommand', { scope, program, args, cwd, runId, isCheck, job, ...terms });
+      const ranToItsEnd = outcome.error?.code !== 'CANCELLED';
+      if (check && ranToItsEnd && !request.scope) await recordChanges(run);
+      await ledger.change(ref, (task) => finishCommandRun(task, number, outcome, ranToItsEnd ? tree : null));
+      const text = describeOutcome(command, runId, outcome);
+      return { passed: outcome.exitCode === 0 && outcome.error === null, error: outcome.error, text };
+    } catch (error) {
+      const ending = { exitCode: null, error: toErrorData(error), durationMs: Date.now() - startedAt.getTime() };
+      await ledger.change(ref, (task) => finishCommandRun(task, number, ending));
+      throw error;
+    }
   }
+
+  const ended = runToItsEnd();
+  if (!job) return ended;
+  trackJob(run, { taskId: ref.id, id: runId, command, port: job.port, startedAt: startedAt.toISOString() }, ended);
+  const start = await exec.call('awaitJob', { runId });
+  return start ? { passed: true, error: null, text: describeJobStart(command, runId, job.port, start) } : ended;
 }
 
 /** Runs a command that has been allowed, and records it. One of the task's checks counts as a check whoever asks. */
@@ -131,7 +187,7 @@ export async function runCommand(run: TaskRun, request: CommandRequest): Promise
   const record = await ledger.read(ref);
   const command = formatCommand(request);
   const check = record.row.options.checks.find((known) => formatCommand(known) === command);
-  if (!check || (request.cwd ?? '.') !== '.') return runNow(run, record, request);
+  if (!check || request.job || (request.cwd ?? '.') !== '.') return runNow(run, record, request);
 
   const message = `${command} waits for the checks of other tasks. Its time limit starts when it runs.`;
   return inCheckQueue(

@@ -1,6 +1,20 @@
 import type { ProjectAccess } from '@shared/domain/access';
 import type { Caller } from '@shared/domain/caller';
+import { needsNetwork } from '@shared/domain/command-kinds';
+import { type Command, formatCommand } from '@shared/domain/command-line';
+import { pathPatterns } from '@shared/domain/path-rules';
+import type { Permit } from '@shared/domain/permit';
+import { explainProblem } from '@shared/domain/sandbox-problems';
+import { ForgeError } from '@shared/errors';
 import { type Probe, probeContainers, probeSandbox } from '@shared/node/sandbox-probe';
+import type { Confinement } from '@shared/workers/exec';
+import { classifyCommand } from '../gate/commands/classify';
+import { isOffline } from '../settings';
+import type { TaskContext } from './context';
+
+type Occasion = TaskContext & { caller: Caller };
+
+const WRITE_LIFT = 'write:';
 
 export async function probeFor(
   { sandbox, containerImage }: ProjectAccess,
@@ -8,4 +22,60 @@ export async function probeFor(
 ): Promise<Probe | { mechanism: null; problem: null }> {
   if (sandbox === 'full-access') return { mechanism: null, problem: null };
   return sandbox === 'container' ? probeContainers(containerImage, commandEnv.PATH) : probeSandbox(commandEnv.PATH);
+}
+
+/** The engine's checks cannot ask for a lift, so they get those that the user has given for the task or the project. */
+export function standingLifts({ rules }: ProjectAccess, permits: Permit[]): string[] {
+  return [...rules, ...permits].filter(({ action }) => action === 'lift').map(({ subject }) => subject);
+}
+
+/** The gate has checked the grant of those that are `asked` for. They must be set, and the `optional` ones need not be. */
+export function grantedValues(
+  { caller, ledger }: Occasion,
+  asked: string[],
+  optional: string[],
+): Record<string, string> {
+  const missing = asked.find((name) => !Object.hasOwn({ ...caller.commandEnv, ...caller.variables }, name));
+  if (missing !== undefined) {
+    throw new ForgeError('INVALID_INPUT', `${missing} is granted, but not set where the user runs ForgePilot.`, {
+      detail: 'Go on without it, or ask the user to set it and resume the task.',
+    });
+  }
+  const granted = Object.entries(caller.variables).filter(([name]) => asked.includes(name) || optional.includes(name));
+  for (const [, value] of granted) ledger.redactor.remember(value);
+  return Object.fromEntries(granted);
+}
+
+/** For a command that has been allowed. Null where it runs unconfined. */
+export async function confinementOf(
+  { caller, store, policies, audit, dataFolder, ref }: Occasion,
+  access: ProjectAccess,
+  command: Command,
+  { lifts, frozenFiles }: { lifts: string[]; frozenFiles: string[] },
+): Promise<Confinement | null> {
+  const { mechanism, problem } = await probeFor(access, caller);
+  if (problem && access.sandbox === 'container') {
+    const { message, detail } = explainProblem(problem);
+    throw new ForgeError('PROCESS_START_FAILED', message, { detail, recoverable: true });
+  }
+  if (!mechanism) return null;
+
+  const offline = await isOffline(store, caller);
+  const open = !offline && (lifts.includes('network') || needsNetwork(classifyCommand(command).kind));
+  const allowed = offline ? [] : access.allowedDomains;
+  if (open || allowed.length > 0) {
+    const reason = open ? 'all domains that are not denied' : allowed.join(', ');
+    const entry = { runId: ref.id, action: 'sandbox.network', resource: formatCommand(command), reason };
+    await audit.record(caller.identity, { ...entry, decision: 'allow' });
+  }
+  return {
+    mechanism,
+    readOnly: access.sandbox === 'read-only',
+    dataFolder,
+    network: { open, offline, allowed, denied: access.deniedDomains },
+    paths: pathPatterns(access, await policies.resolve(caller)),
+    grantedFiles: access.grantedFiles,
+    frozenFiles,
+    liftedWrites: lifts.filter((lift) => lift.startsWith(WRITE_LIFT)).map((lift) => lift.slice(WRITE_LIFT.length)),
+  };
 }

@@ -5,6 +5,7 @@ import { environmentNamesModel } from '../models/connection';
 import { readSettings } from '../settings';
 import type { TaskRun, TaskServices } from './context';
 import { advance, failTask } from './drive';
+import { hasJobs, keepsJobs, stopJobs } from './jobs';
 import type { TaskRef } from './ledger';
 import { RunSlots } from './run-slots';
 
@@ -21,7 +22,7 @@ interface Drive {
   again: boolean;
 }
 
-/** Drives each running task in the background. A task that waits for a person has no drive and no process. */
+/** Drives each running task in the background. A task that waits for a person has no drive, and no process but those of its background jobs. */
 export class Engine {
   private readonly drives = new Map<string, Drive>();
   private readonly slots = new Map<string, RunSlots>();
@@ -31,7 +32,7 @@ export class Engine {
   constructor(private readonly services: TaskServices) {}
 
   get isIdle(): boolean {
-    return this.drives.size === 0;
+    return this.drives.size === 0 && !hasJobs();
   }
 
   /** Sees that a task which has just been put in a running status is driven, with the caller's model and `PATH`. */
@@ -39,9 +40,9 @@ export class Engine {
     this.services.ledger.redactor.remember(caller.model.apiKey);
     const earlier = this.callers.get(ref.id);
     // A task begun in a terminal with a model in its environment can be carried on in a window that has none.
-    const keepsModel =
-      earlier?.identity.user === caller.identity.user && !environmentNamesModel(caller) && !caller.model.apiKey;
-    this.callers.set(ref.id, keepsModel ? { ...caller, model: earlier.model } : caller);
+    const own = earlier?.identity.user === caller.identity.user ? earlier : caller;
+    const { model } = environmentNamesModel(caller) || caller.model.apiKey ? caller : own;
+    this.callers.set(ref.id, { ...caller, model, variables: { ...own.variables, ...caller.variables } });
     const drive = this.drives.get(ref.id);
     if (drive) drive.again = true;
     else this.start(ref);
@@ -55,7 +56,7 @@ export class Engine {
   /** Ends the model stream and the commands of a task, and returns once nothing works on it. Its status is left alone. */
   async halt(ref: TaskRef, { atToolBoundary = false } = {}): Promise<void> {
     const drive = this.drives.get(ref.id);
-    if (!drive) return;
+    if (!drive) return this.release(ref);
     const { supervisor } = this.services;
     drive.controller.abort(new ForgeError('CANCELLED', 'The task was stopped.', { recoverable: true }));
     const grace = atToolBoundary ? HANDOVER_GRACE_MS : HALT_GRACE_MS;
@@ -72,6 +73,7 @@ export class Engine {
   async haltAll(options: { atToolBoundary?: boolean }): Promise<TaskRef[]> {
     const refs = [...this.drives.values()].map(({ ref }) => ref);
     await Promise.all(refs.map((ref) => this.halt(ref, options)));
+    await stopJobs();
     return refs;
   }
 
@@ -82,17 +84,31 @@ export class Engine {
   }
 
   private start(ref: TaskRef): void {
-    const { supervisor, log } = this.services;
+    const { log } = this.services;
     const controller = new AbortController();
     const done = this.drive(ref, controller.signal)
       .catch((error: unknown) => log.failure({ module: 'tasks', operation: 'drive', task: ref.id }, error))
-      .then(() => supervisor.release(ref.id))
+      .then(() => this.rest(ref, controller.signal))
       .then(() => {
         this.drives.delete(ref.id);
         if (drive.again && !controller.signal.aborted) this.start(ref);
       });
     const drive: Drive = { ref, controller, done, again: false };
     this.drives.set(ref.id, drive);
+  }
+
+  private async rest(ref: TaskRef, signal: AbortSignal): Promise<void> {
+    const { ledger, supervisor } = this.services;
+    const row = hasJobs(ref) && !signal.aborted ? await ledger.row(ref).catch(() => null) : null;
+    // The answer may have come already.
+    const goesOn = row !== null && (keepsJobs.includes(row.status) || isWorking(row.status));
+    if (goesOn) await supervisor.stopWorker('agent', ref.id);
+    if (!goesOn || signal.aborted) await this.release(ref);
+  }
+
+  private async release(ref: TaskRef): Promise<void> {
+    await stopJobs(ref);
+    await this.services.supervisor.release(ref.id);
   }
 
   private async drive(ref: TaskRef, signal: AbortSignal): Promise<void> {

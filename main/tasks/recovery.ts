@@ -5,8 +5,9 @@ import { In, IsNull, Not } from 'typeorm';
 import type { TaskRow } from '../store/rows';
 import type { Table } from '../store/table';
 import { recordWorkSoFar } from './changes';
-import { finishCommandRun } from './commands';
+import { finishLostRuns } from './commands';
 import { execScope, type TaskContext, type TaskServices } from './context';
+import { keepsJobs } from './jobs';
 import type { TaskRef } from './ledger';
 import type { TaskChange } from './task-change';
 import { settleWrite } from './user-files';
@@ -15,6 +16,8 @@ const brokerStopped = new ForgeError('PROCESS_EXITED', 'ForgePilot stopped while
   detail: 'Its work so far is kept. Resume it to go on.',
   recoverable: true,
 });
+
+const jobLost = toErrorData(new ForgeError('CANCELLED', 'The job ended when ForgePilot stopped.'));
 
 /** No caller is there, so git runs in the broker's own environment. */
 export function unattended(services: TaskServices, ref: TaskRef): TaskContext {
@@ -47,9 +50,7 @@ export async function interruptTask(services: TaskServices, ref: TaskRef, cause 
   await recordWorkSoFar(unattended(services, ref));
   await services.ledger.change(ref, async (task) => {
     if (!isRunning(task.row.status)) return;
-    for (const { number } of await task.tables.commandRuns.find({ taskId: ref.id, durationMs: IsNull() })) {
-      await finishCommandRun(task, number, { exitCode: null, error, durationMs: 0 });
-    }
+    await finishLostRuns(task, error);
     task.moveTo('interrupted');
     task.row.error = error;
     task.emit({ type: 'interrupted', error });
@@ -61,6 +62,9 @@ export async function recoverTasks(services: TaskServices): Promise<void> {
   for (const ref of await findWriting(services)) await settleUnattended(services, ref);
   const running = await findTasks(services, { status: In(['queued', ...workingStatuses]) });
   for (const ref of running) await interruptTask(services, ref);
+  for (const ref of await findTasks(services, { status: In(keepsJobs) })) {
+    await services.ledger.change(ref, (task) => finishLostRuns(task, jobLost)).catch(logFailure(services, ref));
+  }
 }
 
 /** The one change of status that the state machine does not judge: the steps between were lost with the database. */

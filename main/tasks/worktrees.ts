@@ -48,7 +48,7 @@ async function runSetupCommand(run: TaskRun, scope: ExecScope): Promise<string[]
   if (project.trust !== 'commands') {
     return ['The set-up command was not run, because this project is not trusted to run commands.'];
   }
-  const request = { ...parseCommandLine(line), callId: null, makesByProducts: true, scope };
+  const request = { ...parseCommandLine(line), callId: null, makesByProducts: true, lift: 'network', scope };
   const { passed, error } = await runCommand(run, request);
   run.signal.throwIfAborted();
   // Until the next snapshot, whatever else appeared in the worktree would count as the command's by-product too.

@@ -6,6 +6,7 @@ import type { ToolCallRow } from '../store/rows';
 import { recordWorkSoFar } from '../tasks/changes';
 import { type CommandReport, runCommand } from '../tasks/commands';
 import { type TaskRun, workspaceRoot } from '../tasks/context';
+import { stopJob } from '../tasks/jobs';
 import type { TaskRecord } from '../tasks/record';
 import type { TaskChange } from '../tasks/task-change';
 import { failure, type ToolResult } from './call-log';
@@ -25,17 +26,18 @@ function refusal(message: string, detail: string): ToolResult {
 }
 
 export const brokerTools: ToolHandlers<'broker', CallContext, Settlement> = {
-  async run_command({ program, args, cwd, timeoutSeconds }, { run, record, call }) {
+  async run_command({ program, args, cwd, background, port, reason, ...terms }, { run, record, call }) {
     const { relative } = await resolveWorkspacePath(workspaceRoot(record), cwd || '.');
-    const report = await runCommand(run, { program, args, cwd: relative, timeoutSeconds, callId: call.id });
+    const job = background || port ? { port: port ?? null } : undefined;
+    const report = await runCommand(run, { program, args, cwd: relative, ...terms, job, callId: call.id });
     return () => report;
   },
 
-  async run_check({ kind }, { run, record, call }) {
+  async run_check({ kind, lift }, { run, record, call }) {
     const { checks } = record.row.options;
     const reports: CommandReport[] = [];
     for (const check of checks.filter((candidate) => candidate.kind === kind)) {
-      reports.push(await runCommand(run, { ...check, callId: call.id }));
+      reports.push(await runCommand(run, { ...check, lift, callId: call.id }));
     }
     const kinds = [...new Set(checks.map((check) => check.kind))].join(', ') || 'none';
     if (reports.length === 0) return () => refusal(`This task has no ${kind} check.`, `Its kinds of check: ${kinds}.`);
@@ -43,6 +45,11 @@ export const brokerTools: ToolHandlers<'broker', CallContext, Settlement> = {
       text: reports.map(({ text }) => text).join('\n\n'),
       error: reports.find(({ error }) => error)?.error,
     });
+  },
+
+  async stop_process({ id }, { run }) {
+    const { command } = await stopJob(run.ref, id);
+    return () => ({ text: `Stopped: ${command}` });
   },
 
   async ask_user({ questions }, { run, call }) {

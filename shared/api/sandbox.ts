@@ -1,7 +1,11 @@
 import Type from 'typebox';
-import { SandboxStatus } from '../domain/sandbox';
+import { Job, SandboxStatus } from '../domain/sandbox';
 import { method } from './define';
 
 export const sandboxApi = {
   'sandbox.status': method({ projectId: Type.String() }, SandboxStatus),
+  /** The background jobs that are running: the tenant's, or one task's. */
+  'sandbox.jobs': method({ taskId: Type.Optional(Type.String()) }, Type.Array(Job)),
+  /** Returns the job once its processes are gone. */
+  'sandbox.stopJob': method({ taskId: Type.String(), id: Type.String() }, Job),
 };

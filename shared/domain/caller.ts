@@ -32,5 +32,7 @@ export const Caller = exactly({
   }),
   /** The allowlisted variables, `PATH` among them, that git and the project's commands run with. */
   commandEnv: Type.Record(Type.String(), Type.String()),
+  /** All the others. They stay in the broker's memory, and a command gets one only by a project's grant. */
+  variables: Type.Record(Type.String(), Type.String()),
 });
 export type Caller = Static<typeof Caller>;

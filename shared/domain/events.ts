@@ -3,6 +3,7 @@ import { Checkpoint } from './checkpoint';
 import { TaskCommit } from './commit';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
+import { Denial } from './sandbox';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
 import { LimitReached, ToolRequest } from './task';
 import { taskStatuses } from './task-status';
@@ -72,6 +73,8 @@ export const EventBody = Type.Union([
     command: Type.String(),
     check: nullable(oneOf(checkKinds)),
     output: Type.String(),
+    /** Set for a background job, which outlasts its call. */
+    job: Type.Optional(Type.Object({ port: nullable(Type.Integer()) })),
   }),
   /** `error` is set where the command could not start, timed out or was stopped. */
   event('command-finished', {
@@ -80,6 +83,7 @@ export const EventBody = Type.Union([
     exitCode: nullable(Type.Integer()),
     error: nullable(ErrorSchema),
     durationMs: Type.Integer(),
+    denials: Type.Optional(Type.Array(Denial)),
   }),
   event('repair-started', { attempt: Type.Integer(), of: Type.Integer() }),
   event('changes-updated', { files: Type.Integer(), additions: Type.Integer(), deletions: Type.Integer() }),

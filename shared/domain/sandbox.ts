@@ -2,6 +2,12 @@ import Type, { type Static } from 'typebox';
 import { nullable, oneOf, Strings, Time } from './schema';
 import { sandboxLevels } from './vocabulary';
 
+/** What confines a command, with the absolute paths of its programs. */
+export type Mechanism =
+  | { name: 'bubblewrap'; bash: string; bwrap: string; socat: string }
+  | { name: 'Seatbelt'; bash: string }
+  | { name: 'Docker' | 'Podman'; engine: string; image: string };
+
 /** Why a level cannot be enforced here. `cause` names the missing programs, or quotes bubblewrap. */
 export const SandboxProblem = Type.Object({
   kind: oneOf(['missingPrograms', 'blocked', 'unsupported', 'noEngine', 'noImage']),

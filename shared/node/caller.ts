@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import type { Caller } from '../domain/caller';
 import { userRoles } from '../domain/vocabulary';
 import { ForgeError } from '../errors';
-import { commandEnvironment } from './command-environment';
+import { commandEnvironment, grantableVariables } from './command-environment';
 
 function systemUser(): string {
   try {
@@ -44,5 +44,6 @@ export function callerFromEnvironment(env: NodeJS.ProcessEnv = process.env): Cal
     policy: read('FORGEPILOT_POLICY'),
     proxy: { http: proxy('HTTP_PROXY'), https: proxy('HTTPS_PROXY'), none: proxy('NO_PROXY') },
     commandEnv: commandEnvironment(env),
+    variables: grantableVariables(env),
   };
 }

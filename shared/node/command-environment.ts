@@ -58,6 +58,14 @@ export function commandEnvironment(env: NodeJS.ProcessEnv): Record<string, strin
   return allowed;
 }
 
+/** What a project's grant can add to that. ForgePilot's own variables, the model's key among them, it cannot. */
+export function grantableVariables(env: NodeJS.ProcessEnv): Record<string, string> {
+  const entries = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return Object.fromEntries(
+    entries.filter(([name, value]) => !/^(FORGEPILOT_.*|PATH)$/i.test(name) && !isAllowed(name, value)),
+  );
+}
+
 /** For the broker and its workers, which outlive the command that started them and serve other callers. */
 export function brokerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const inherited = Object.entries(commandEnvironment(env)).filter(([name]) => !/_proxy$/i.test(name));

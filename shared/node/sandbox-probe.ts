@@ -2,7 +2,7 @@ import { execFile, type ExecFileException } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
-import type { SandboxProblem } from '../domain/sandbox';
+import type { Mechanism, SandboxProblem } from '../domain/sandbox';
 import { ForgeError } from '../errors';
 
 /** Searched first: these programs run outside the sandbox, and `PATH` may lead into a project. */
@@ -10,12 +10,6 @@ export const SYSTEM_PATH = '/usr/bin:/bin:/usr/local/bin';
 /** The trial takes milliseconds. */
 const TRIAL_TIMEOUT_MS = 20_000;
 const trialArguments = '--unshare-user --unshare-pid --unshare-net --ro-bind / / --dev /dev --proc /proc'.split(' ');
-
-/** What confines a command, with the absolute paths of its programs. */
-export type Mechanism =
-  | { name: 'bubblewrap'; bash: string; bwrap: string; socat: string }
-  | { name: 'Seatbelt'; bash: string }
-  | { name: 'Docker' | 'Podman'; engine: string; image: string };
 
 export type Probe = { mechanism: Mechanism; problem: null } | { mechanism: null; problem: SandboxProblem };
 

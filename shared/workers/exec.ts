@@ -2,6 +2,7 @@ import type { Change, FileSides } from '../domain/changes';
 import type { Command } from '../domain/command-line';
 import type { TaskBase } from '../domain/vocabulary';
 import type { PathPatterns } from '../domain/path-rules';
+import type { Denial, Mechanism } from '../domain/sandbox';
 import type { ErrorData } from '../errors';
 import type { ToolsOf } from '../tools';
 
@@ -53,14 +54,50 @@ export interface Snapshot extends TreePair {
   changes: Change[];
 }
 
+/** What a sandbox lets one command do. */
+export interface Confinement {
+  mechanism: Mechanism;
+  /** Whether the workspace is closed to writes too. */
+  readOnly: boolean;
+  dataFolder: string;
+  /** An `open` network is all but the denied domains. `offline`, no approval opens it. */
+  network: { open: boolean; offline: boolean; allowed: string[]; denied: string[] };
+  paths: PathPatterns;
+  /** Patterns: of sensitive files that may be read, and of files that must not change. */
+  grantedFiles: string[];
+  frozenFiles: string[];
+  /** Absolute paths that the user has opened to writes. */
+  liftedWrites: string[];
+}
+
+export interface CommandRequest extends Command {
+  scope: ExecScope;
+  runId: string;
+  cwd: string;
+  timeoutMs: number;
+  isCheck: boolean;
+  /** Null runs it unconfined. */
+  sandbox: Confinement | null;
+  /** The granted secrets. */
+  variables: Record<string, string>;
+  /** Set for a background job. Later commands reach it at `port`. */
+  job?: { port: number | null };
+}
+
+export interface JobStart {
+  listens: boolean;
+  excerpt: string;
+}
+
 export interface CommandOutcome {
   /** Null where it did not start or was ended by a signal. */
   exitCode: number | null;
   /** `PROCESS_START_FAILED`, `COMMAND_TIMEOUT` or `CANCELLED`; null where it ran to its own end. */
   error: ErrorData | null;
   durationMs: number;
-  /** The output for the model, without escape sequences: all of it, or its start and end. */
+  /** The output for the model, without escape sequences: all of it, or its start, its first failure and its end. */
   excerpt: string;
+  denials: Denial[];
 }
 
 /** An entry of the folder of worktrees. */
@@ -110,9 +147,10 @@ export interface ExecProtocol {
    * Runs in the worktree and writes all output to the artifact `outputArtifact(runId)` as it comes. Files that a
    * check creates are by-products, and stay out of later snapshots.
    */
-  runCommand(
-    params: Scoped<Command & { runId: string; cwd: string; timeoutMs: number; isCheck: boolean }>,
-  ): CommandOutcome;
+  runCommand(params: CommandRequest): CommandOutcome;
+  /** Returns once a background job listens, or has had its time to start. Null if it has ended. */
+  awaitJob(params: { runId: string }): JobStart | null;
+  stopJob(params: { runId: string }): null;
   /** Ends the running commands with all their descendants, and returns once they are gone. */
   stopCommands(params: null): null;
 

@@ -1,19 +1,20 @@
-import { spawnSync } from 'node:child_process';
+import { randomInt, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { outputArtifact } from '@shared/workers/exec';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { processesWith } from '../support/client';
 import { startExecTask } from '../support/exec-task';
 import { createProject } from '../support/project';
 
-/** Ignores SIGTERM, as do its two children, one of which leaves the group. Writes all three ids to "pids". */
+/** Ignores SIGTERM, as do its two children, one of which leaves the group. All three have its argument. */
 const stubborn = `
   process.on('SIGTERM', () => {});
   setInterval(() => {}, 1000);
   if (process.send) process.send('ready');
   else {
-    const children = [false, true].map((detached) => require('child_process').fork(__filename, { detached }));
+    const children = [false, true].map((detached) => require('child_process').fork(__filename, [process.argv[2]], { detached }));
     Promise.all(children.map((child) => require('events').once(child, 'message'))).then(() =>
-      require('fs').writeFileSync('pids', JSON.stringify([process, ...children].map(({ pid }) => pid))));
+      require('fs').writeFileSync('ready', ''));
   }`;
 
 async function approvedTask() {
@@ -24,9 +25,21 @@ async function approvedTask() {
 
 type Task = Awaited<ReturnType<typeof approvedTask>>;
 
-const waitFor = <Value>(probe: () => Value) => vi.waitFor(probe, { timeout: 30_000 });
-const pidsOf = (task: Task) => waitFor(() => JSON.parse(task.read('pids')) as number[]);
-const isAlive = (pid: number) => /^[^Z]/.test(spawnSync('ps', ['-o', 'state=', '-p', String(pid)]).stdout.toString());
+/** Returns once the whole tree runs. */
+async function startStubborn(task: Task, more: object) {
+  const marker = randomUUID();
+  const running = task.run(process.execPath, ['stubborn.cjs', marker], more).catch(() => null);
+  await vi.waitFor(() => task.read('ready'), { timeout: 30_000 });
+  expect(await processesWith(marker)).toHaveLength(3);
+  return { running, marker };
+}
+
+const confinements = [
+  ['in the sandbox', {}],
+  ['unconfined', { sandbox: null }],
+] as const;
+/** A long time that no other process has among its arguments. */
+const rareSeconds = () => `600.${randomInt(1e9, 1e10)}`;
 const writes = (file: string) => `require('fs').writeFileSync('${file}', 'made\\n');`;
 
 test('a command gets its arguments as given, no input, and only the variables of its scope', async () => {
@@ -53,7 +66,8 @@ test('a command that cannot start, or is ended by a signal, says why', async () 
     expect(await task.run(program, [])).toMatchObject({ exitCode: null, error: { code: 'PROCESS_START_FAILED' } });
   }
   await expect(task.node('', { cwd: 'nope' })).rejects.toMatchObject({ code: 'INVALID_INPUT' });
-  expect(await task.node("process.kill(process.pid, 'SIGKILL')")).toMatchObject({
+  expect(await task.node("process.kill(process.pid, 'SIGKILL')")).toMatchObject({ exitCode: 137 });
+  expect(await task.node("process.kill(process.pid, 'SIGKILL')", { sandbox: null })).toMatchObject({
     exitCode: null,
     excerpt: expect.stringContaining('SIGKILL'),
   });
@@ -76,39 +90,48 @@ test('long output is cut for the model, can be paged, and is capped on disk', as
   expect(stored.slice(-200_000)).toMatch(/not kept …\]\nx+the end\n$/);
 });
 
+test('of a long failure, the model gets the part around its first sign', async () => {
+  const task = await approvedTask();
+  const rows = "for (let row = 1; row <= 30000; row++) console.log(row === 15000 ? 'FAIL sum' : 'row ' + row)";
+  const { excerpt } = await task.node(`${rows}; process.exitCode = 1`);
+  expect(excerpt).toMatch(/^row 1\n[^]*\nrow 14999\nFAIL sum\nrow 15001\n[^]*startLine 15\d{3} [^]*\nrow 30000\n$/);
+  expect(excerpt.length).toBeLessThanOrEqual(12_000);
+});
+
 test('a timeout keeps the output so far and ends the command', async () => {
   const task = await approvedTask();
-  const outcome = await task.run('sh', ['-c', 'echo $$; sleep 600'], { timeoutMs: 1000 });
-  expect(outcome).toMatchObject({ exitCode: null, error: { code: 'COMMAND_TIMEOUT' } });
-  expect(outcome.excerpt).toMatch(/^\d+\n/);
-  expect(isAlive(parseInt(outcome.excerpt))).toBe(false);
+  const seconds = rareSeconds();
+  const outcome = await task.run('sh', ['-c', `echo begun; sleep ${seconds}`], { timeoutMs: 2000 });
+  expect(outcome).toMatchObject({ exitCode: null, error: { code: 'COMMAND_TIMEOUT' }, excerpt: 'begun\n' });
+  expect(await processesWith(seconds)).toEqual([]);
 });
 
-test('a background child that holds the pipes neither delays the result nor survives it', async () => {
-  const task = await approvedTask();
-  const outcome = await task.run('sh', ['-c', 'sleep 600 & echo $!']);
-  expect(outcome).toMatchObject({ exitCode: 0, excerpt: expect.stringMatching(/^\d+\n$/) });
-  expect(isAlive(parseInt(outcome.excerpt))).toBe(false);
-});
+test.each(confinements)(
+  '%s, a child that holds the pipes neither delays the result nor survives it',
+  async (_, more) => {
+    const task = await approvedTask();
+    const seconds = rareSeconds();
+    const outcome = await task.run('sh', ['-c', `sleep ${seconds} & echo left`], more);
+    expect(outcome).toMatchObject({ exitCode: 0, excerpt: 'left\n' });
+    expect(await processesWith(seconds)).toEqual([]);
+  },
+);
 
-test('stopping ends the whole tree, and also a command that has not started yet', async () => {
+test.each(confinements)('%s, stopping ends the whole tree, and a command that has not started yet', async (_, more) => {
   const task = await approvedTask();
-  const running = task.run(process.execPath, ['stubborn.cjs']);
-  const pids = await pidsOf(task);
-  expect(pids.filter(isAlive)).toHaveLength(3);
-  const starting = task.run('sleep', ['600'], { isCheck: true });
+  const { running, marker } = await startStubborn(task, more);
+  const starting = task.run('sleep', ['600'], { ...more, isCheck: true });
   await task.worker.call('stopCommands', null);
-  expect(pids.filter(isAlive)).toEqual([]);
-  expect((await Promise.all([running, starting])).map(({ error }) => error?.code)).toEqual(['CANCELLED', 'CANCELLED']);
+  expect(await processesWith(marker)).toEqual([]);
+  expect((await Promise.all([running, starting])).map((it) => it?.error?.code)).toEqual(['CANCELLED', 'CANCELLED']);
 });
 
 test('a worker that is asked to end takes its commands along', async () => {
   const task = await approvedTask();
-  const running = task.run(process.execPath, ['stubborn.cjs']).catch(() => null);
-  const pids = await pidsOf(task);
+  const { running, marker } = await startStubborn(task, { sandbox: null });
   task.worker.process.kill('SIGTERM');
   await Promise.all([task.worker.process.exited, running]);
-  expect(pids.filter(isAlive)).toEqual([]);
+  expect(await processesWith(marker)).toEqual([]);
 });
 
 test("a check's new files stay out of the change until the model writes them", async () => {
@@ -131,6 +154,8 @@ test("a check's new files stay out of the change until the model writes them", a
 test("the model's own git commands do not alter the change", async () => {
   const task = await approvedTask();
   await task.edit('src/a.txt', 'a', 'b');
-  expect(await task.run('git', ['commit', '--all', '--message', 'Mine'])).toMatchObject({ exitCode: 0 });
+  expect(await task.run('git', ['commit', '--all', '--message', 'Mine'], { sandbox: null })).toMatchObject({
+    exitCode: 0,
+  });
   expect(await task.changed()).toEqual(['modify src/a.txt']);
 });

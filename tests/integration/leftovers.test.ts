@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -17,28 +17,39 @@ async function startProcess(source = '') {
   return child.pid!;
 }
 
-test('the next start ends a command whose broker and worker were both killed', async () => {
-  const endless = await endlessScript();
-  const { client, json, home } = await startBench({
-    files: { ...greeter, 'hang.js': endless.source },
-    script: {
-      planner: [plans(['greet.js'], ['node hang.js'])],
-      coder: [calls('run_command', { program: 'node', args: ['hang.js'] })],
-    },
-  });
-  const taskId = await client.create();
-  const connection = await endless.running;
-  const pids = [client.brokerPid, await client.workerPid('exec', taskId)];
-  // Stopped first, so that neither lives to see the other die.
-  for (const signal of ['SIGSTOP', 'SIGKILL']) for (const pid of pids) process.kill(pid, signal);
-  await client.peer.closed;
-  expect(connection.closed).toBe(false);
+test.each(['workspace-write', 'full-access'] as const)(
+  'under %s, nothing of a command outlives the next start after its broker and worker were killed',
+  async (sandbox) => {
+    const endless = await endlessScript();
+    const { client, json, home, project } = await startBench({
+      files: { ...greeter, 'hang.js': endless.source },
+      script: {
+        planner: [plans(['greet.js'], ['node hang.js'])],
+        coder: [calls('run_command', { program: 'node', args: ['hang.js'] })],
+      },
+    });
+    const { id: projectId } = await client.call('projects.open', { path: project.root });
+    // With a domain, the sandbox has a helper outside it. Nothing is asked of that domain.
+    await client.call('access.update', { projectId, changes: { sandbox, allowedDomains: ['packages.test'] } });
+    const taskId = await client.create();
+    await endless.running;
+    const pids = [client.brokerPid, await client.workerPid('exec', taskId)];
+    const children = execFileSync('pgrep', ['-P', String(pids[1])], { encoding: 'utf8' })
+      .trim()
+      .split('\n')
+      .map(Number);
+    // Stopped first, so that neither lives to see the other die.
+    for (const signal of ['SIGSTOP', 'SIGKILL']) for (const pid of pids) process.kill(pid, signal);
+    await client.peer.closed;
+    if (sandbox === 'full-access') expect(await endless.isAlive()).toBe(true);
 
-  expect(await json(['show', taskId])).toMatchObject({ status: 'interrupted' });
-  await endless.ended;
-  await json(['stop']);
-  expect(fs.readdirSync(path.join(home, 'processes'))).toEqual([]);
-});
+    expect(await json(['show', taskId])).toMatchObject({ status: 'interrupted' });
+    await endless.ended;
+    for (const pid of children) expect(await readStartTime(pid)).toBeNull();
+    await json(['stop']);
+    expect(fs.readdirSync(path.join(home, 'processes'))).toEqual([]);
+  },
+);
 
 test('a process that only has the id of a recorded one is left alone', async () => {
   const folder = tempFolder(onTestFinished);

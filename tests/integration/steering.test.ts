@@ -45,7 +45,7 @@ test('cancel ends a command with its children, and keeps the work', async () => 
 test('a check that is cut short by a pause is no evidence, and runs again', async () => {
   const endless = await endlessScript();
   const { client, project } = await startBench({ script: { planner: [plan], coder: [fix] } });
-  const marker = JSON.stringify(`${project.scratch}/ran`);
+  const marker = "process.env.XDG_CACHE_HOME + '/ran'";
   project.write(
     'check.js',
     `const fs = require('fs'); if (!fs.existsSync(${marker})) { fs.writeFileSync(${marker}, ''); ${endless.source} }`,
@@ -134,10 +134,10 @@ test('a pause does not wait for a search, which is made again on resuming', asyn
   await stalled.reached;
   await client.call('settings.update', { changes: { ripgrepPath } });
   stalled.release();
-  const search = await endless.running;
+  await endless.running;
   await client.call('tasks.pause', { taskId });
   expect((await client.events(taskId)).map(({ type }) => type)).not.toContain('tool-result');
-  search.end();
+  await endless.end();
 
   await client.call('settings.update', { changes: { ripgrepPath: '' } });
   await client.call('tasks.resume', { taskId });

@@ -1,5 +1,8 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import type { BrokerProtocol } from '@shared/api';
 import { EventCursor } from '@shared/api/paging';
 import type { MessageDelta, TaskEvent } from '@shared/domain/events';
@@ -7,6 +10,7 @@ import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { findBroker } from '@shared/node/broker-client';
 import { callerFromEnvironment } from '@shared/node/caller';
+import { sendSignal } from '@shared/node/process-tree';
 import type { Params } from '@shared/rpc/peer';
 import { onTestFinished } from 'vitest';
 import { createWorkbench, type Workbench, type WorkbenchOptions } from './workbench';
@@ -70,19 +74,33 @@ export async function startBench(options: WorkbenchOptions = {}) {
   return { ...bench, client: await connectClient(bench) };
 }
 
+/** The ids, as this machine knows them, of the processes that have `marker` among their arguments. */
+export async function processesWith(marker: string) {
+  const { stdout } = await promisify(execFile)('pgrep', ['-f', marker]).catch(() => ({ stdout: '' }));
+  return stdout.split('\n').filter(Boolean).map(Number);
+}
+
 /**
- * A script that never ends, ignores SIGTERM and has a child. The child holds a connection to this process, so
- * `running` and `ended` are events and not polls.
+ * A script that never ends, ignores SIGTERM and has a child that does so too. A sandbox leaves the child no way to
+ * talk to this process, so it is looked for in the list of processes.
  */
 export async function endlessScript() {
-  const server = createServer((socket) => socket.on('error', () => {}).resume());
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  const child = `process.on('SIGTERM', () => {}); require('net').connect(${(server.address() as AddressInfo).port}, '127.0.0.1').on('close', () => process.exit())`;
-  const running = once(server, 'connection').then(([socket]) => socket as Socket);
+  const id = randomUUID();
+  const marker = `endless-${id}`;
+  const over = new AbortController();
+  const end = async () => sendSignal('SIGKILL', await processesWith(marker));
+  onTestFinished(() => (over.abort(), end()));
+  const isAlive = async () => (await processesWith(marker)).length > 0;
+  async function until(wanted: boolean) {
+    while (!over.signal.aborted && (await isAlive()) !== wanted) await sleep(150);
+  }
+  const child = "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000)";
+  const running = until(true);
   return {
-    source: `process.on('SIGTERM', () => {}); require('child_process').spawn(process.execPath, ['-e', ${JSON.stringify(child)}]);`,
+    source: `process.on('SIGTERM', () => {}); require('child_process').spawn(process.execPath, ['-e', "${child}", 'endless-' + '${id}']);`,
     running,
-    ended: running.then((socket) => new Promise((resolve) => socket.on('close', resolve))),
+    ended: running.then(() => until(false)),
+    isAlive,
+    end,
   };
 }

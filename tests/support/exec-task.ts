@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Selection } from '@shared/domain/changes';
 import type { TaskBase } from '@shared/domain/vocabulary';
+import { probeSandbox } from '@shared/node/sandbox-probe';
 import type { ToolsOf } from '@shared/tools';
-import type { ExecScope } from '@shared/workers/exec';
+import type { Confinement, ExecScope } from '@shared/workers/exec';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import type { TestProject } from './project';
 import { startWorker } from './worker';
@@ -28,12 +29,25 @@ export async function startExecTask(project: TestProject, options: { folder?: st
     },
     env: project.env,
   };
+  const { mechanism } = await probeSandbox(project.env.PATH);
+  const sandbox: Confinement | null = mechanism && {
+    mechanism,
+    readOnly: false,
+    dataFolder: data,
+    network: { open: false, offline: false, allowed: [], denied: [] },
+    paths: { readable: [], writable: [], forbidden: [], sensitive: [] },
+    grantedFiles: [],
+    frozenFiles: [],
+    liftedWrites: [],
+  };
   const hostCalls: [string, unknown][] = [];
   const start = () =>
     startWorker<WholeExecProtocol>('exec', (method, params) => (hostCalls.push([method, params]), null));
 
   const task = {
     scope,
+    /** The default level's. Commands run with whatever a test changes in it. */
+    sandbox,
     hostCalls,
     worker: options.worker ?? (await start()),
     async crash() {
@@ -58,7 +72,17 @@ export async function startExecTask(project: TestProject, options: { folder?: st
     edit: (file: string, oldText: string, newText: string) => task.tool('edit_file', { path: file, oldText, newText }),
     run: (program: string, args: string[], more: object = {}) =>
       task.worker.call('runCommand', {
-        ...{ scope, program, args, runId: randomUUID(), cwd: '.', timeoutMs: 60_000, isCheck: false },
+        ...{
+          scope,
+          program,
+          args,
+          runId: randomUUID(),
+          cwd: '.',
+          timeoutMs: 60_000,
+          isCheck: false,
+          sandbox,
+          variables: {},
+        },
         ...more,
       }),
     node: (script: string, more: object = {}) => task.run(process.execPath, ['-e', script], more),

@@ -4,7 +4,7 @@ import type { ExecHostProtocol } from '@shared/workers/exec';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import { finishTransactions } from './apply/transaction';
 import { branchHandlers } from './branches';
-import { runCommand, stopCommands } from './commands/runner';
+import { awaitJob, runCommand, stopCommands } from './commands/runner';
 import { beginInPlace } from './in-place/begin';
 import { recordingWrites } from './in-place/own-writes';
 import { landingHandlers } from './landing';
@@ -12,6 +12,7 @@ import { diffTrees } from './repository/diff';
 import { describeDiffs, writeFileSides, writePatch } from './repository/patches';
 import { checkGit, openRepository } from './repository/repository';
 import { reviewHandlers } from './review';
+import { removeTemporaryFolders } from './sandbox/folders';
 import { toolHandlers } from './tools';
 import { inTurn } from './turns';
 import { createWorktree } from './worktree/create';
@@ -41,6 +42,8 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     snapshot: ({ scope }) => inTurn(scope, () => snapshot(scope)),
 
     runCommand: (request) => runCommand(request, broker),
+    awaitJob: ({ runId }) => awaitJob(runId),
+    stopJob: ({ runId }) => stopCommands(runId).then(() => null),
     stopCommands: () => stopCommands().then(() => null),
 
     writePatch: ({ scope, ...trees }) => writePatch(scope, trees),
@@ -54,6 +57,6 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
   }),
   () => {
     stopCheckouts();
-    return stopCommands().then(finishTransactions);
+    return stopCommands().then(finishTransactions).then(removeTemporaryFolders);
   },
 );

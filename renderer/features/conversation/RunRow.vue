@@ -3,9 +3,11 @@ import type { Task } from '@shared/domain/task';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import { formatDuration } from '../../locales/format';
+import UiBadge from '../../ui/UiBadge.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import UiError from '../../ui/UiError.vue';
 import CommandOutput from '../panel/CommandOutput.vue';
+import DenialNote from '../sandbox/DenialNote.vue';
 import type { Run } from './entries';
 import ProgressIcon from './ProgressIcon.vue';
 
@@ -20,6 +22,8 @@ const state = computed(() =>
     <template #summary>
       <ProgressIcon :progress="state" />
       <code class="truncate grow" :title="run.command">{{ run.command }}</code>
+      <UiBadge v-if="run.job">{{ t('sandbox.job') }}</UiBadge>
+      <UiBadge v-if="run.denials" tone="warning">{{ t('sandbox.blocked') }}</UiBadge>
       <span class="muted small fixed">
         {{ t(`progress.${state}`) }}
         <template v-if="run.durationMs !== undefined">· {{ formatDuration(run.durationMs) }}</template>
@@ -27,6 +31,7 @@ const state = computed(() =>
     </template>
     <p v-if="state === 'stale'" class="muted small">{{ t('checks.staleHint') }}</p>
     <UiError v-if="run.error && run.progress === 'failed'" :error="run.error" />
+    <DenialNote v-for="(denial, index) in run.denials" :key="index" :denial />
     <div class="output"><CommandOutput :task-id="task.id" :run /></div>
   </UiDisclosure>
 </template>

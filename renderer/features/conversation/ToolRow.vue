@@ -2,6 +2,7 @@
 import type { Task } from '@shared/domain/task';
 import type { ToolName } from '@shared/tools';
 import {
+  CircleStop,
   ClipboardList,
   FileDiff,
   FileMinus,
@@ -44,6 +45,7 @@ const icons: Record<ToolName, Component> = {
   restore_file: Undo2,
   run_command: SquareTerminal,
   run_check: ListChecks,
+  stop_process: CircleStop,
   ask_user: MessageCircleQuestionMark,
   submit_plan: ClipboardList,
   submit_review: ScanSearch,
@@ -62,7 +64,12 @@ const progress = computed(() => (entry.runs.some((run) => run.progress === 'fail
       <component :is="known ? icons[known] : Wrench" v-else class="muted" />
       <span class="muted" :class="known ? 'fixed' : 'truncate'">{{ known ? t(`tools.${known}`) : entry.tool }}</span>
       <code class="truncate">{{ entry.subject }}</code>
-      <span v-if="progress === 'failed'" class="toned small fixed" data-tone="danger">{{ t('progress.failed') }}</span>
+      <span v-if="entry.runs.some((run) => run.denials)" class="toned small fixed" data-tone="warning">
+        {{ t('sandbox.blocked') }}
+      </span>
+      <span v-else-if="progress === 'failed'" class="toned small fixed" data-tone="danger">{{
+        t('progress.failed')
+      }}</span>
       <span v-else-if="progress === 'stopped'" class="muted small fixed">{{ t('progress.stopped') }}</span>
     </template>
     <div class="stack details">

@@ -1,6 +1,7 @@
 import type { Checkpoint } from '@shared/domain/checkpoint';
 import type { PlanVersion, Question } from '@shared/domain/plan';
 import type { Review } from '@shared/domain/review';
+import type { Denial } from '@shared/domain/sandbox';
 import type { LimitReached, ToolRequest } from '@shared/domain/task';
 import type { AgentRole, ApprovalScope, CheckKind } from '@shared/domain/vocabulary';
 import type { TaskEvent } from '@shared/domain/events';
@@ -19,6 +20,9 @@ export interface Run {
   exitCode?: number | null;
   error?: ErrorData | null;
   durationMs?: number;
+  /** Set for a background job. */
+  job?: { port: number | null };
+  denials?: Denial[];
 }
 
 export type PlanDecision = { outcome: 'approved' | 'approvedInAdvance' } | { outcome: 'rejected'; feedback: string };

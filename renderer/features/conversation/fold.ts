@@ -33,8 +33,8 @@ function stopUnfinished(entries: Entry[]): void {
 }
 
 function startRun(entries: Entry[], event: Extract<TaskEvent, { type: 'command-started' }>): EntryBody | undefined {
-  const { runId, command, check, output, callId } = event;
-  const run: Run = { runId, command, check, output, progress: 'running' };
+  const { runId, command, check, output, callId, job } = event;
+  const run: Run = { runId, command, check, output, job, progress: 'running' };
   const withRun = ({ runs }: { runs: Run[] }): { runs: Run[] } => ({ runs: [...runs, run] });
   if (callId !== null && amend(entries, 'tool', (entry) => entry.callId === callId, withRun)) return;
   if (callId === null && check === null) return { kind: 'setup', runs: [run] };
@@ -44,12 +44,14 @@ function startRun(entries: Entry[], event: Extract<TaskEvent, { type: 'command-s
 }
 
 function finishRun(entries: Entry[], event: Extract<TaskEvent, { type: 'command-finished' }>): void {
-  const { runId, passed, exitCode, error, durationMs } = event;
+  const { runId, passed, exitCode, error, durationMs, denials } = event;
   const progress: Progress = passed ? 'passed' : error?.code === 'CANCELLED' ? 'stopped' : 'failed';
   const index = entries.findLastIndex((entry) => 'runs' in entry && entry.runs.some((run) => run.runId === runId));
   const entry = entries[index];
   if (!entry || !('runs' in entry)) return;
-  const runs = entry.runs.map((run) => (run.runId === runId ? { ...run, progress, exitCode, error, durationMs } : run));
+  const runs = entry.runs.map((run) =>
+    run.runId === runId ? { ...run, progress, exitCode, error, durationMs, denials } : run,
+  );
   entries[index] = { ...entry, runs };
 }
 

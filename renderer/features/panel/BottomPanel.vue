@@ -6,6 +6,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiTabs from '../../ui/UiTabs.vue';
 import type { Timeline } from '../conversation/timeline';
+import JobBar from '../sandbox/JobBar.vue';
 import EventLog from './EventLog.vue';
 import OutputPanel from './OutputPanel.vue';
 
@@ -32,6 +33,7 @@ const shownTab = computed({
   <section class="fill panel" :class="{ open }" :aria-label="t('panel.label')">
     <UiTabs v-model="shownTab" :label="t('panel.label')" :tabs>
       <template #tools>
+        <JobBar :task-id :runs="timeline.runs.value" />
         <UiButton
           variant="quiet"
           :icon="open ? ChevronDown : ChevronUp"

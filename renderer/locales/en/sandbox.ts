@@ -33,7 +33,7 @@ export const sandbox = {
       read: 'The sandbox hides this file.',
     },
     liftable: 'The model can ask to run it again without this one restriction. You decide.',
-    grantable: 'To let commands read it, add it to the project’s granted files.',
+    grantable: 'Commands can read a project’s sensitive file once you add it to the granted files.',
     job: 'Background job',
     jobs: 'Background jobs',
     port: 'Port {port}',

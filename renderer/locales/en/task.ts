@@ -108,6 +108,7 @@ export const task = {
     restore_file: 'Restore',
     run_command: 'Run',
     run_check: 'Run checks',
+    stop_process: 'Stop job',
     ask_user: 'Ask questions',
     submit_plan: 'Submit the plan',
     submit_review: 'Submit the review',

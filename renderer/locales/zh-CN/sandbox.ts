@@ -28,7 +28,7 @@ export const sandbox = {
       read: '沙箱隐藏了此文件。',
     },
     liftable: '模型可以请求仅解除这一项限制后重新运行，由你决定。',
-    grantable: '若要让命令读取它，请将它加入项目的已授权文件。',
+    grantable: '将项目的敏感文件加入已授权文件后，命令即可读取它。',
     job: '后台作业',
     jobs: '后台作业',
     port: '端口 {port}',

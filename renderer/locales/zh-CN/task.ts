@@ -110,6 +110,7 @@ export const task: typeof english = {
     restore_file: '还原',
     run_command: '运行',
     run_check: '运行检查',
+    stop_process: '停止作业',
     ask_user: '提问',
     submit_plan: '提交计划',
     submit_review: '提交评审',

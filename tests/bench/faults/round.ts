@@ -30,9 +30,6 @@ export async function runRound(seed: number, killsPerPhase: number, kills: Kill[
   const bench = await startBench({ files: scenario.files, script: scenario.script });
   const { project } = bench;
   let { client } = bench;
-  const marks = path.join(project.scratch, 'marks');
-  fs.writeFileSync(marks, '');
-  project.write('marks.json', JSON.stringify(marks));
   scenario.leaveUncommittedWork(project);
   const gitState = scenario.readGitState(project);
   const original = scenario.readContents(project);
@@ -141,7 +138,9 @@ export async function runRound(seed: number, killsPerPhase: number, kills: Kill[
   await write('apply', 'completed', scenario.withChange);
   await write('rollback', 'rolledBack', scenario.withoutChange);
 
-  const marked = fs.readFileSync(marks, 'utf8').split('\n').filter(Boolean);
+  // The project's cache is the one place where a command's writes outlast the worktree.
+  const marks = path.join(bench.home, 'projects', (await getTask()).projectId, 'cache', 'xdg', 'marks');
+  const marked = fs.existsSync(marks) ? fs.readFileSync(marks, 'utf8').split('\n').filter(Boolean) : [];
   expect(marked, 'the commands that ran').toEqual([...new Set(marked)]);
   const events = await client.events(taskId);
   const ran = events.filter(({ type, command }) => type === 'command-started' && command.includes('mark.js'));

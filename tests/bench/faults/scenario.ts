@@ -15,7 +15,7 @@ export const files = {
   'package.json': JSON.stringify({ name: 'faults', scripts: { test: 'node check.js' } }),
   'check.js': `setTimeout(() => require('assert').match(require('fs').readFileSync('${EDITED[0]}', 'utf8'), /^new/), 200);\n`,
   'mark.js':
-    "require('fs').appendFileSync(require('./marks.json'), process.argv[2] + '\\n'); setTimeout(() => {}, 100);\n",
+    "require('fs').appendFileSync(process.env.XDG_CACHE_HOME + '/marks', process.argv[2] + '\\n'); setTimeout(() => {}, 100);\n",
   'src/obsolete.txt': 'No longer needed.\n',
   'src/before.txt': 'Only the name changes.\n',
   'staged.txt': 'Committed.\n',

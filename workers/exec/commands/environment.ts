@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { findPythonPaths } from '../worktree/python';
 
-const unattended = {
+export const unattended = {
   CI: 'true',
+  // The gate takes a plain `npx` for a wrapper, so it must not download.
+  npm_config_yes: 'false',
   NO_COLOR: '1',
   PAGER: 'cat',
   GIT_PAGER: 'cat',

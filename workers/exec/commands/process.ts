@@ -1,11 +1,14 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import path from 'node:path';
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import { type ErrorData, ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { endProcessTree } from '@shared/node/process-tree';
 import type { Peer } from '@shared/rpc/peer';
 import type { CommandOutcome, ExecHostProtocol } from '@shared/workers/exec';
 import spawn from 'cross-spawn';
+import which from 'which';
+import type { Launch } from '../sandbox/launch';
 import type { CommandOutput } from './output';
 
 /** How long to wait for the last output where a process that we cannot find still holds the pipes. */
@@ -13,9 +16,10 @@ const DRAIN_MS = 200;
 /** A longer timer would fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-interface ProcessOptions extends Command {
-  cwd: string;
-  env: Record<string, string>;
+interface ProcessOptions {
+  /** As people know it. */
+  command: Command;
+  launch: Launch;
   timeoutMs: number;
   signal: AbortSignal;
   output: CommandOutput;
@@ -33,9 +37,18 @@ function startFailure(program: string, error: unknown): ErrorData {
   return toErrorData(new ForgeError('PROCESS_START_FAILED', message, { detail, recoverable: true }));
 }
 
+/** Inside a sandbox, a program that is missing would look like one that fails. */
+export async function requireProgram({ program, cwd, env }: Launch): Promise<void> {
+  const name = program.includes('/') ? path.resolve(cwd, program) : program;
+  await which(name, { path: env.PATH ?? '/usr/bin:/bin' }).catch((error: unknown) => {
+    throw ForgeError.from(startFailure(program, error));
+  });
+}
+
 function timeout(command: Command, timeoutMs: number): ErrorData {
   const message = `"${formatCommand(command)}" was ended after ${timeoutMs / 1000} s.`;
-  const detail = 'Servers and watch modes never exit. If it is only slow, allow more time or run a part of it.';
+  const detail =
+    'Servers and watch modes never exit: run them with background set. If it is only slow, allow more time or run a part of it.';
   return toErrorData(new ForgeError('COMMAND_TIMEOUT', message, { detail, recoverable: true }));
 }
 
@@ -44,10 +57,10 @@ const cancelled = toErrorData(new ForgeError('CANCELLED', 'The command was stopp
 function waitForEnd(child: ChildProcess, options: ProcessOptions): Promise<Ending> {
   let timer: NodeJS.Timeout;
   return new Promise<Ending>((resolve) => {
-    const timeOut = (): void => resolve({ exitCode: null, error: timeout(options, options.timeoutMs) });
+    const timeOut = (): void => resolve({ exitCode: null, error: timeout(options.command, options.timeoutMs) });
     timer = setTimeout(timeOut, Math.min(options.timeoutMs, MAX_TIMER_MS));
     options.signal.addEventListener('abort', () => resolve({ exitCode: null, error: cancelled }));
-    child.on('error', (error) => resolve({ exitCode: null, error: startFailure(options.program, error) }));
+    child.on('error', (error) => resolve({ exitCode: null, error: startFailure(options.launch.program, error) }));
     child.on('exit', (exitCode, signal) => {
       if (signal) options.output.add(`\n[Ended by ${signal}]\n`);
       resolve({ exitCode, error: null });
@@ -57,7 +70,8 @@ function waitForEnd(child: ChildProcess, options: ProcessOptions): Promise<Endin
 
 /** Runs a program to its end, and leaves none of its descendants behind. */
 export async function runProcess(options: ProcessOptions): Promise<Ending> {
-  const { program, args, cwd, env, output, broker } = options;
+  const { launch, output, broker } = options;
+  const { program, args, cwd, env } = launch;
   if (options.signal.aborted) return { exitCode: null, error: cancelled };
   let child: ChildProcess;
   try {
