@@ -15,8 +15,9 @@ const verbs: Record<Permit['action'], string> = {
 export const RULE_REACH =
   'A rule holds in every task of the project, except in strict mode. A test, build or format command may also get further arguments.';
 
-export function describePermit({ action, subject, cwd }: Permit): string {
-  return `${dim(verbs[action])} ${showInvisible(subject)}${cwd ? ` ${dim('in the folder')} ${showInvisible(cwd)}` : ''}`;
+export function describePermit({ action, subject, cwd, for: runner }: Permit): string {
+  const lifted = runner ? ` ${dim('for')} ${showInvisible(runner)}` : '';
+  return `${dim(verbs[action])} ${showInvisible(subject)}${lifted}${cwd ? ` ${dim('in the folder')} ${showInvisible(cwd)}` : ''}`;
 }
 
 export function numberedPermits(permits: Permit[]): string {

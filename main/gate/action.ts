@@ -62,10 +62,10 @@ function commandTraits(command: Extract<ResolvedEffect, { kind: 'command' }>, pe
 function liftPermit(restriction: string, call: ResolvedEffect[]): Permit {
   const command = call.find((effect) => effect.kind === 'command');
   const check = call.find((effect) => effect.kind === 'check');
-  const runner = command ? formatCommand(command) : `the ${check?.check} checks`;
   return {
     action: 'lift',
-    subject: `${restriction} for ${runner}`,
+    subject: restriction,
+    for: command ? formatCommand(command) : check?.check,
     ...(command && command.cwd !== '.' && { cwd: command.cwd }),
   };
 }

@@ -69,7 +69,8 @@ function checkedRule({ action, subject, cwd = '.' }: Permit): Permit {
     throw invalid(action, 'cannot be a rule', 'Changed package scripts are approved in the task that changed them.');
   if (action === 'check' && !checkKinds.some((kind) => kind === subject))
     throw invalid(subject, 'is not a kind of check', `Choose from: ${checkKinds.join(', ')}.`);
-  if (action === 'check' || action === 'lift') return { action, subject };
+  if (action === 'check') return { action, subject };
+  if (action === 'lift') return { action, subject, for: runner, cwd };
   if (action !== 'command') return { action, subject: checkedPath(subject) };
   const command = parseCommandLine(subject);
   const { kind } = classifyCommand(command);

@@ -121,15 +121,15 @@ async function treeNow(run: TaskRun, scope?: ExecScope): Promise<string> {
 async function termsOf(
   run: TaskRun,
   request: CommandRequest,
-  isCheck: boolean,
+  check: Check | undefined,
 ): Promise<Pick<ExecRequest, 'sandbox' | 'variables' | 'timeoutMs'>> {
   const { row, project, plan } = await run.ledger.read(run.ref);
   const { commandTimeoutSeconds } = await run.store.transact(run.ref.tenant, readSettings);
   const { lift, envKeys = [], timeoutSeconds = Infinity, job } = request;
-  const lifts = [lift ?? [], isCheck ? standingLifts(project.access, row.permits) : []].flat();
+  const lifts = [lift ?? [], check ? standingLifts(project.access, row.permits, check) : []].flat();
   const frozenFiles = plan?.grant.forbiddenFiles ?? [];
   return {
-    variables: grantedValues(run, envKeys, isCheck ? project.access.grantedVariables : []),
+    variables: grantedValues(run, envKeys, check ? project.access.grantedVariables : []),
     sandbox: await confinementOf(run, project.access, request, { lifts, frozenFiles }),
     timeoutMs: Math.ceil(Math.min(timeoutSeconds, job ? MAX_JOB_SECONDS : commandTimeoutSeconds) * 1000),
   };
@@ -145,7 +145,7 @@ async function runNow(
   const { program, args, cwd = '.', callId, job } = request;
   const command = formatCommand(request);
   if (job) requireRoomForJob(ref, job.port);
-  const terms = await termsOf(run, request, Boolean(check));
+  const terms = await termsOf(run, request, check);
 
   // The files can change while a check runs, by its own doing or the user's. It speaks for those that it began on.
   const tree = check ? await treeNow(run, request.scope) : null;
@@ -164,7 +164,10 @@ async function runNow(
       const outcome = await exec.call('runCommand', { scope, program, args, cwd, runId, isCheck, job, ...terms });
       const ranToItsEnd = outcome.error?.code !== 'CANCELLED';
       if (check && ranToItsEnd && !request.scope) await recordChanges(run);
-      await ledger.change(ref, (task) => finishCommandRun(task, number, outcome, ranToItsEnd ? tree : null));
+      await ledger.change(ref, async (task) => {
+        await finishCommandRun(task, number, outcome, ranToItsEnd ? tree : null);
+        if (outcome.warning) task.emit({ type: 'notice', notice: 'workspaceWarning', message: outcome.warning });
+      });
       const text = describeOutcome(command, runId, outcome);
       return { passed: outcome.exitCode === 0 && outcome.error === null, error: outcome.error, text };
     } catch (error) {

@@ -4,11 +4,13 @@ import { needsNetwork } from '@shared/domain/command-kinds';
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import { pathPatterns } from '@shared/domain/path-rules';
 import type { Permit } from '@shared/domain/permit';
+import type { Check } from '@shared/domain/project';
 import { explainProblem } from '@shared/domain/sandbox-problems';
 import { ForgeError } from '@shared/errors';
 import { type Probe, probeContainers, probeSandbox } from '@shared/node/sandbox-probe';
 import type { Confinement } from '@shared/workers/exec';
 import { classifyCommand } from '../gate/commands/classify';
+import { findForbidding } from '../gate/commands/matching';
 import { isOffline } from '../settings';
 import type { TaskContext } from './context';
 
@@ -24,9 +26,12 @@ export async function probeFor(
   return sandbox === 'container' ? probeContainers(containerImage, commandEnv.PATH) : probeSandbox(commandEnv.PATH);
 }
 
-/** The engine's checks cannot ask for a lift, so they get those that the user has given for the task or the project. */
-export function standingLifts({ rules }: ProjectAccess, permits: Permit[]): string[] {
-  return [...rules, ...permits].filter(({ action }) => action === 'lift').map(({ subject }) => subject);
+/** The engine's checks cannot ask for a lift, so each gets those that it was given for the task or the project. */
+export function standingLifts({ rules }: ProjectAccess, permits: Permit[], check: Check): string[] {
+  const names = [check.kind, formatCommand(check)];
+  return [...rules, ...permits]
+    .filter((permit) => permit.action === 'lift' && !permit.cwd && names.includes(permit.for ?? ''))
+    .map(({ subject }) => subject);
 }
 
 /** The gate has checked the grant of those that are `asked` for. They must be set, and the `optional` ones need not be. */
@@ -53,6 +58,16 @@ export async function confinementOf(
   command: Command,
   { lifts, frozenFiles }: { lifts: string[]; frozenFiles: string[] },
 ): Promise<Confinement | null> {
+  const policy = await policies.resolve(caller);
+  // The set-up command is the user's own, and so has not been before the gate.
+  const denied = findForbidding(policy.denyShell, classifyCommand(command).layers);
+  if (denied) {
+    const detail = "Change the project's set-up command, or the policy.";
+    throw new ForgeError('COMMAND_NOT_ALLOWED', `"${denied}" is forbidden by the policy.`, {
+      detail,
+      recoverable: true,
+    });
+  }
   const { mechanism, problem } = await probeFor(access, caller);
   if (problem && access.sandbox === 'container') {
     const { message, detail } = explainProblem(problem);
@@ -73,7 +88,7 @@ export async function confinementOf(
     readOnly: access.sandbox === 'read-only',
     dataFolder,
     network: { open, offline, allowed, denied: access.deniedDomains },
-    paths: pathPatterns(access, await policies.resolve(caller)),
+    paths: pathPatterns(access, policy),
     grantedFiles: access.grantedFiles,
     frozenFiles,
     liftedWrites: lifts.filter((lift) => lift.startsWith(WRITE_LIFT)).map((lift) => lift.slice(WRITE_LIFT.length)),

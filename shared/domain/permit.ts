@@ -6,13 +6,20 @@ export const Permit = exactly({
   action: oneOf(['read', 'write', 'delete', 'command', 'check', 'lift', 'scripts']),
   /** A path, a command line, a kind of check, a restriction of the sandbox, or the digest of changed package scripts. */
   subject: Type.String({ minLength: 1, maxLength: 50_000 }),
+  /** For a lifted restriction, what runs without it: a command line, or a kind of check. */
+  for: Type.Optional(Type.String({ maxLength: 50_000 })),
   /** For a command outside the project's top folder. */
   cwd: Type.Optional(Type.String({ maxLength: 4096 })),
 });
 export type Permit = Static<typeof Permit>;
 
 export function isSamePermit(one: Permit, other: Permit): boolean {
-  return one.action === other.action && one.subject === other.subject && (one.cwd ?? '.') === (other.cwd ?? '.');
+  return (
+    one.action === other.action &&
+    one.subject === other.subject &&
+    one.for === other.for &&
+    (one.cwd ?? '.') === (other.cwd ?? '.')
+  );
 }
 
 export function withPermits(held: Permit[], added: Permit[]): Permit[] {

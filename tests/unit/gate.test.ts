@@ -194,7 +194,10 @@ describe('a grant', () => {
 });
 
 test('a lifted restriction holds for its own command alone', () => {
-  const [lift, given] = [{ kind: 'lift', restriction: 'network' } as const, permit('lift', 'network for npm test')];
+  const [lift, given] = [
+    { kind: 'lift', restriction: 'network' } as const,
+    { permits: [{ action: 'lift', subject: 'network', for: 'npm test' }] },
+  ];
   expect(outcome([run('npm test'), lift], given)).toBe('allow');
   expect(outcome([run('node build.js'), lift], given)).toBe('liftRestriction');
 });

@@ -9,6 +9,9 @@ defineProps<{ permit: Permit }>();
 <template>
   <span>
     {{ t(`permits.${permit.action}`) }} <code class="chip verbatim">{{ showInvisible(permit.subject) }}</code>
+    <template v-if="permit.for"
+      >{{ ' ' }}{{ t('permits.for') }} <code class="chip verbatim">{{ showInvisible(permit.for) }}</code></template
+    >
     <template v-if="permit.cwd">
       {{ ` ${t('permits.cwd')} ` }}<code class="chip verbatim">{{ showInvisible(permit.cwd) }}</code>
     </template>

@@ -132,6 +132,7 @@ export const approvals = {
     command: 'Run',
     check: 'Run the checks of kind',
     lift: 'Lift the restriction',
+    for: 'for',
     scripts: 'Run the changed scripts',
     cwd: 'in the folder',
   },

@@ -123,6 +123,7 @@ export const approvals = {
     command: '运行',
     check: '运行此类检查',
     lift: '解除限制',
+    for: '用于',
     scripts: '运行修改后的脚本',
     cwd: '所在文件夹',
   },
