@@ -53,7 +53,7 @@ async function runCommand(
   const { store, ref, exec, signal } = trial;
   const { access } = await trustedProject(trial);
   const permits = trial.records.flatMap(({ row }) => row.permits);
-  const lifts = kind ? standingLifts(access, permits) : ['network'];
+  const lifts = kind ? standingLifts(access, permits, { program, args, kind }) : ['network'];
   const sandbox = await confinementOf(trial, access, { program, args }, { lifts, frozenFiles: [] });
   const variables = grantedValues(trial, [], kind ? access.grantedVariables : []);
   const timeoutMs = (await store.transact(ref.tenant, readSettings)).commandTimeoutSeconds * 1000;

@@ -13,7 +13,7 @@ import {
 import { IsNull } from 'typeorm';
 import { readSettings } from '../settings';
 import { recordChanges } from './changes';
-import { confinementOf, grantedValues, standingLifts } from './confinement';
+import { confinementOf, grantedValues, impliedLifts, standingLifts } from './confinement';
 import { execScope, type TaskRun } from './context';
 import { describeJobStart, describeOutcome } from './command-reports';
 import { requireRoomForJob, trackJob } from './jobs';
@@ -121,15 +121,22 @@ async function treeNow(run: TaskRun, scope?: ExecScope): Promise<string> {
 async function termsOf(
   run: TaskRun,
   request: CommandRequest,
-  isCheck: boolean,
+  check?: Check,
 ): Promise<Pick<ExecRequest, 'sandbox' | 'variables' | 'timeoutMs'>> {
   const { row, project, plan } = await run.ledger.read(run.ref);
   const { commandTimeoutSeconds } = await run.store.transact(run.ref.tenant, readSettings);
   const { lift, envKeys = [], timeoutSeconds = Infinity, job } = request;
-  const lifts = [lift ?? [], isCheck ? standingLifts(project.access, row.permits) : []].flat();
+  // The gate takes a check's words for a check in the background too.
+  const hasWordsOfCheck =
+    (request.cwd ?? '.') === '.' && row.options.checks.some((known) => formatCommand(known) === formatCommand(request));
+  const lifts = [
+    lift ?? [],
+    check ? standingLifts(project.access, row.permits, check) : [],
+    hasWordsOfCheck ? [] : impliedLifts(request),
+  ].flat();
   const frozenFiles = plan?.grant.forbiddenFiles ?? [];
   return {
-    variables: grantedValues(run, envKeys, isCheck ? project.access.grantedVariables : []),
+    variables: grantedValues(run, envKeys, check ? project.access.grantedVariables : []),
     sandbox: await confinementOf(run, project.access, request, { lifts, frozenFiles }),
     timeoutMs: Math.ceil(Math.min(timeoutSeconds, job ? MAX_JOB_SECONDS : commandTimeoutSeconds) * 1000),
   };
@@ -145,7 +152,7 @@ async function runNow(
   const { program, args, cwd = '.', callId, job } = request;
   const command = formatCommand(request);
   if (job) requireRoomForJob(ref, job.port);
-  const terms = await termsOf(run, request, Boolean(check));
+  const terms = await termsOf(run, request, check);
 
   // The files can change while a check runs, by its own doing or the user's. It speaks for those that it began on.
   const tree = check ? await treeNow(run, request.scope) : null;

@@ -4,6 +4,7 @@ import { needsNetwork } from '@shared/domain/command-kinds';
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import { pathPatterns } from '@shared/domain/path-rules';
 import type { Permit } from '@shared/domain/permit';
+import type { Check } from '@shared/domain/project';
 import { explainProblem } from '@shared/domain/sandbox-problems';
 import { ForgeError } from '@shared/errors';
 import { type Probe, probeContainers, probeSandbox } from '@shared/node/sandbox-probe';
@@ -24,9 +25,20 @@ export async function probeFor(
   return sandbox === 'container' ? probeContainers(containerImage, commandEnv.PATH) : probeSandbox(commandEnv.PATH);
 }
 
-/** The engine's checks cannot ask for a lift, so they get those that the user has given for the task or the project. */
-export function standingLifts({ rules }: ProjectAccess, permits: Permit[]): string[] {
-  return [...rules, ...permits].filter(({ action }) => action === 'lift').map(({ subject }) => subject);
+/** The engine's checks cannot ask for a lift, so each gets those that the user has given it for the task or the project. */
+export function standingLifts({ rules }: ProjectAccess, permits: Permit[], check: Check): string[] {
+  // As the gate words them.
+  const endings = [` for ${formatCommand(check)}`, ` for the ${check.kind} checks`];
+  return [...rules, ...permits]
+    .filter(({ action, cwd = '.' }) => action === 'lift' && cwd === '.')
+    .flatMap(({ subject }) =>
+      endings.filter((end) => subject.endsWith(end)).map((end) => subject.slice(0, -end.length)),
+    );
+}
+
+/** Approving an install opens the network for it. A check is not approved by its words, so they open nothing. */
+export function impliedLifts(command: Command): string[] {
+  return needsNetwork(classifyCommand(command).kind) ? ['network'] : [];
 }
 
 /** The gate has checked the grant of those that are `asked` for. They must be set, and the `optional` ones need not be. */
@@ -61,7 +73,7 @@ export async function confinementOf(
   if (!mechanism) return null;
 
   const offline = await isOffline(store, caller);
-  const open = !offline && (lifts.includes('network') || needsNetwork(classifyCommand(command).kind));
+  const open = !offline && lifts.includes('network');
   const allowed = offline ? [] : access.allowedDomains;
   if (open || allowed.length > 0) {
     const reason = open ? 'all domains that are not denied' : allowed.join(', ');

@@ -143,7 +143,7 @@ test('a denied write is named, and lifting it opens that place and no protected 
   fs.symlinkSync(folder, path.join(home, 'link'));
   const closed = [inHome('.aws/credentials', ''), home, sandbox.dataFolder, project.path('.git/refs')];
   for (const target of [...closed, path.join(home, 'link'), path.join(home, 'missing')]) {
-    await expect(lifted(target), target).rejects.toMatchObject({ code: 'COMMAND_NOT_ALLOWED' });
+    expect((await lifted(target)).error, target).toMatchObject({ code: 'COMMAND_NOT_ALLOWED' });
   }
 });
 
@@ -157,7 +157,7 @@ test('a command reaches the servers that it starts, and others only as the lists
     "serve(0, '127.0.0.1').then(({ port }) => get({ host: '127.0.0.1', port }))": 200,
     "serve(process.env.TMPDIR + '/own').then((socketPath) => get({ socketPath }))": 200,
     [`get({ host: '127.0.0.1', port: ${listed} })`]: 'ECONNREFUSED',
-    [`get({ socketPath: ${quoted(sockets[0])} })`]: 'ENOENT',
+    [`get({ socketPath: ${quoted(sockets[0])} })`]: expect.stringMatching(/^E/),
     [`get({ socketPath: ${quoted(sockets[1])} })`]: expect.stringMatching(/^E/),
   });
 

@@ -96,7 +96,7 @@ export async function runCommand(request: CommandRequest, broker: Peer<ExecHostP
     });
     return await entry.ended;
   } catch (error) {
-    if (!hasCode(error, 'PROCESS_START_FAILED')) throw error;
+    if (!hasCode(error, 'PROCESS_START_FAILED', 'COMMAND_NOT_ALLOWED')) throw error;
     return { exitCode: null, error: toErrorData(error), durationMs: 0, excerpt: '', denials: [] };
   } finally {
     running.delete(runId);
