@@ -35,7 +35,6 @@ const needs: { [Name in Method]?: Need | ((params: Params<BrokerProtocol, Name>)
   'tasks.previewRollback': 'anyone',
   'tasks.pause': 'anyone',
   'tasks.cancel': 'anyone',
-  'sandbox.status': 'anyone',
   'sandbox.jobs': 'anyone',
   'sandbox.stopJob': 'anyone',
   'landing.get': 'anyone',
