@@ -118,6 +118,9 @@ const table = {
     vite build
   `,
   unknown: `
+    python -m sort
+    npx tree
+    uv run cat a
     node scripts/gen.js
     node -e 1
     python tool.py

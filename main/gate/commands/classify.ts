@@ -4,7 +4,7 @@ import { everydayRules } from './everyday';
 import { highRiskRules } from './high-risk';
 import { refusedRules } from './refused';
 import type { CommandRule } from './rule';
-import { unwrap } from './wrappers';
+import { findsInProject, unwrap } from './wrappers';
 
 /** The first that matches decides. */
 export const commandRules: CommandRule[] = [...refusedRules, ...everydayRules, ...highRiskRules];
@@ -58,6 +58,7 @@ export function classifyCommand(command: Command, depth = 0): Classification {
     return { kind: worst?.kind ?? kind, layers: [command, ...possible] };
   }
   const isTrusting = riskOfKind[kind] === 'low' || riskOfKind[kind] === 'medium';
-  const isDoubtful = isTrusting && !isWhatItIsCalled(program, kind);
+  const isNamesake = seen?.kind === 'read' && findsInProject(programName(program));
+  const isDoubtful = isNamesake || (isTrusting && !isWhatItIsCalled(program, kind));
   return { kind: isDoubtful ? 'unknown' : kind, layers: [command, ...(seen?.layers ?? [])] };
 }

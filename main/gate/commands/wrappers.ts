@@ -46,6 +46,11 @@ const wrappers: Wrapper[] = [
   wrapper(String.raw`python[\d.]* py`, { subcommand: '-m', hasOwnRules: true }),
 ];
 
+/** It looks the name up among the project's packages or modules: "python -m sort" runs sort.py. */
+export function findsInProject(name: string): boolean {
+  return wrappers.some(({ programs, hasOwnRules }) => hasOwnRules && programs.test(name));
+}
+
 /** The command that a wrapper runs; `hidden` where its words do not tell for certain; null for any other program. */
 export function unwrap(name: string, args: string[]): Command | 'hidden' | null {
   const found = wrappers.find(
