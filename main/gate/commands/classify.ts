@@ -34,6 +34,17 @@ function possibleCommands({ args }: Command): Command[] {
   return args.slice(0, MAX_HIDDEN_STARTS).map((program, index) => ({ program, args: args.slice(index + 1) }));
 }
 
+/** What a package runner may start, where its options keep `unwrap` from telling. */
+function launchedBy(command: Command): Command[] {
+  const name = programName(command.program);
+  const launches =
+    /^(p?npx|bunx|uvx|pipx)$/.test(name) ||
+    (findsInProject(name) && command.args.some((arg) => /^(exec|dlx|x|-m)$/.test(arg))) ||
+    (/^(uv|poetry|pdm|pipenv)$/.test(name) && command.args.includes('run'));
+  if (!launches) return [];
+  return possibleCommands(command).map(({ program, args }) => ({ program: program.replace(/(?<=.)@.*/s, ''), args }));
+}
+
 export interface Classification {
   kind: CommandKind;
   /** The command itself, and each that it runs or may run. Whatever forbids one of them forbids the command. */
@@ -60,5 +71,5 @@ export function classifyCommand(command: Command, depth = 0): Classification {
   const isTrusting = riskOfKind[kind] === 'low' || riskOfKind[kind] === 'medium';
   const isNamesake = seen?.kind === 'read' && findsInProject(programName(program));
   const isDoubtful = isNamesake || (isTrusting && !isWhatItIsCalled(program, kind));
-  return { kind: isDoubtful ? 'unknown' : kind, layers: [command, ...(seen?.layers ?? [])] };
+  return { kind: isDoubtful ? 'unknown' : kind, layers: [command, ...(seen?.layers ?? launchedBy(command))] };
 }
