@@ -113,6 +113,7 @@ test.each<[string, ResolvedEffect, Partial<Permissions>, string]>([
   ['a denied program behind npx', run('npx -y prisma@6 db push'), policy({ denyShell: ['prisma'] }), NO_COMMAND],
   ['a denied program behind uv', run('uv run -q alembic upgrade'), policy({ denyShell: ['alembic'] }), NO_COMMAND],
   ['a denied module', run('python -u -m pip install x'), policy({ denyShell: ['pip install'] }), NO_COMMAND],
+  ['a check that is told to rewrite files', run('npm test -- -u'), {}, 'unplannedCommand'],
   ['an unplanned formatter', run('prettier --write .'), {}, 'unplannedCommand'],
   ['an unplanned formatter, on auto', run('prettier --write .'), auto, 'allow'],
   ['an unknown command, on auto', run('node other.js'), auto, 'unplannedCommand'],

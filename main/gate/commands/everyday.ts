@@ -114,7 +114,10 @@ const gradle = (tasks: string): ArgsTest =>
     onlyOperands(`([\\w-]*:)*(${tasks})`)(args.filter((_, index) => args[index - 1] !== '--tests')),
   );
 const makeOptions = onlyOptions(String.raw`-[sk] -j\d*`);
-const rewrites = has('--fix.* --write -w -u --update.* --apply.*');
+const checkScript = script('(t|test|lint|typecheck|type-check|check)(:.+)?');
+/** Without "-w", which names a workspace to a script runner. */
+const REWRITING_OPTIONS = '--fix.* --write -u --update.* --apply.*';
+const rewrites = has(`${REWRITING_OPTIONS} -w`);
 
 /** They run the project's own code, which the sandbox confines. Those that rewrite files come first. */
 const projectWork: CommandRule[] = [
@@ -122,6 +125,8 @@ const projectWork: CommandRule[] = [
   rule('check', 'prettier black isort rustfmt', has('--check -c --check-only --diff'), 'prettier --check .'),
   rule('format', 'black isort rustfmt gofmt goimports clang-format prettier', always, 'black .'),
   rule('format', 'ruff', starts('format'), 'ruff format'),
+  rule('format', 'pytest playwright', has('--snapshot-update --update-snapshots.*'), 'pytest --snapshot-update'),
+  rule('format', 'go', go(both(starts('test'), has('--?update'))), 'go test ./... -update'),
   rule(
     'check',
     'vitest jest mocha ava eslint stylelint oxlint pytest mypy pyright flake8 pylint unittest rspec phpunit ctest staticcheck',
@@ -134,13 +139,8 @@ const projectWork: CommandRule[] = [
   rule('check', 'tsc vue-tsc', has('--noEmit'), 'tsc --noEmit'),
   rule('check', 'node tsx', both(starts('--test --check'), onlyOptions('--test.* --check')), 'node --test'),
   rule('format', SCRIPT_RUNNERS, script('(format|fmt|fix|lint:fix)(:.+)?'), 'npm run format'),
-  rule(
-    'check',
-    SCRIPT_RUNNERS,
-    script('(t|test|lint|typecheck|type-check|check)(:.+)?'),
-    'npm test -- add',
-    'pnpm -r lint',
-  ),
+  rule('format', SCRIPT_RUNNERS, both(checkScript, has(REWRITING_OPTIONS)), 'npm run lint -- --fix'),
+  rule('check', SCRIPT_RUNNERS, checkScript, 'npm test -- add', 'pnpm -r lint'),
   rule('build', SCRIPT_RUNNERS, script('(build|compile|generate|codegen|gen)(:.+)?'), 'yarn build'),
   rule(
     'format',
