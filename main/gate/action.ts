@@ -1,4 +1,4 @@
-import { type CommandKind, needsNetwork } from '@shared/domain/command-kinds';
+import { type CommandKind, needsNetwork, riskOfKind } from '@shared/domain/command-kinds';
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import { pathPatterns, pathRules } from '@shared/domain/path-rules';
 import type { Permit } from '@shared/domain/permit';
@@ -29,6 +29,10 @@ type Traits = Pick<Action, 'ability' | 'permit'> & Partial<Action>;
 /** With other kinds, one more argument can mean anything. */
 const takesMoreArguments: CommandKind[] = ['check', 'build', 'format'];
 
+const isNeverRun = (kind: CommandKind): boolean => riskOfKind[kind] === 'critical';
+/** Whoever starts a task names its checks, so that name must not turn an install or a push into one. */
+const needsOperator = (kind: CommandKind): boolean => riskOfKind[kind] === 'high' && kind !== 'hiddenCommand';
+
 function commandTraits(command: Extract<ResolvedEffect, { kind: 'command' }>, permissions: Permissions): Traits {
   const { grant, checks, access } = permissions;
   const { cwd, args, operands } = command;
@@ -45,13 +49,14 @@ function commandTraits(command: Extract<ResolvedEffect, { kind: 'command' }>, pe
   const agreedArguments = Math.max(0, ...starts.map((start) => start.args.length));
   const isCheck = starts.some((start) => checkLines.includes(formatCommand(start)));
   const isExactCheck = checkLines.includes(formatCommand(command));
+  const countsAsCheck = isExactCheck && (!isNeverRun(kind) || kind === 'shellString');
   return {
-    ability: isCheck || kind === 'read' ? 'check' : 'command',
+    ability: (isCheck && !needsOperator(kind)) || kind === 'read' ? 'check' : 'command',
     permit: { action: 'command', subject: formatCommand(command), ...(!atTop && { cwd }) },
     paths: operands.flatMap(({ path }) => path ?? []),
     namesOutsidePath: operands.some(({ path, index }) => path === null && index >= agreedArguments),
-    // The user chose the checks, and the engine runs them whatever their words are.
-    commandKind: isExactCheck ? 'check' : kind,
+    // The user chose the checks, so none asks, and one may use a shell.
+    commandKind: countsAsCheck ? 'check' : kind,
     opensNetwork: !isExactCheck && needsNetwork(kind),
     layers,
     isPlanned: starts.length > 0,
@@ -76,8 +81,16 @@ function traitsOf(effect: ResolvedEffect, call: ResolvedEffect[], permissions: P
       return commandTraits(effect, permissions);
     case 'check': {
       const checks = permissions.checks.filter(({ kind }) => kind === effect.check);
-      const layers = checks.flatMap((check) => classifyCommand(check).layers);
-      return { ability: 'check', permit: { action: 'check', subject: effect.check }, layers, isPlanned: true };
+      const each = checks.map((check) =>
+        commandTraits({ ...check, kind: 'command', cwd: '.', operands: [] }, permissions),
+      );
+      return {
+        ability: each.some(({ ability }) => ability === 'command') ? 'command' : 'check',
+        permit: { action: 'check', subject: effect.check },
+        commandKind: each.find(({ commandKind }) => commandKind !== 'check')?.commandKind,
+        layers: each.flatMap(({ layers = [] }) => layers),
+        isPlanned: true,
+      };
     }
     case 'scripts':
       return { ability: 'check', permit: { action: 'scripts', subject: effect.digest } };

@@ -37,6 +37,7 @@ const access = (changes) => ({ access: { ...defaultAccess, ...changes } });
 const policy = (changes) => ({ policy: { ...builtInPolicy, ...changes } });
 const permit = (action, subject) => ({ permits: [{ action, subject }] });
 const rule = (subject, cwd?) => access({ rules: [{ action: 'command', subject, cwd }] });
+const check = (line): Partial<Permissions> => ({ checks: [{ kind: 'test', ...parseCommandLine(line) }] });
 const [auto, strict] = [{ approval: 'auto' }, { approval: 'strict' }] as const;
 
 function outcome(effects: ResolvedEffect[], changes: Partial<Permissions> = {}) {
@@ -114,6 +115,12 @@ test.each<[string, ResolvedEffect, Partial<Permissions>, string]>([
   ['a denied program behind uv', run('uv run -q alembic upgrade'), policy({ denyShell: ['alembic'] }), NO_COMMAND],
   ['a denied module', run('python -u -m pip install x'), policy({ denyShell: ['pip install'] }), NO_COMMAND],
   ['a check that is told to rewrite files', run('npm test -- -u'), {}, 'unplannedCommand'],
+  ['a check that needs a shell', run('sh -c ls'), { ...check('sh -c ls'), userRole: 'developer' }, 'allow'],
+  ['a check in a container', run('docker run tests'), check('docker run tests'), 'allow'],
+  ["a push as a developer's check", run('git push'), { ...check('git push'), userRole: 'developer' }, NO_TOOL],
+  ['the same by its kind', { kind: 'check', check: 'test' }, { ...check('git push'), userRole: 'developer' }, NO_TOOL],
+  ['a critical command as a check', run('sudo make test'), check('sudo make test'), NO_COMMAND],
+  ['a critical check by its kind', { kind: 'check', check: 'test' }, check('sudo make test'), NO_COMMAND],
   ['an unplanned formatter', run('prettier --write .'), {}, 'unplannedCommand'],
   ['an unplanned formatter, on auto', run('prettier --write .'), auto, 'allow'],
   ['an unknown command, on auto', run('node other.js'), auto, 'unplannedCommand'],
