@@ -118,6 +118,9 @@ const table = {
     vite build
   `,
   unknown: `
+    ./scripts/format
+    python -m service
+    bin/init
     python -m sort
     npx tree
     uv run cat a
@@ -308,6 +311,7 @@ const table = {
     killall node
   `,
   hiddenCommand: `
+    env WIDTH=80 npm run format
     env PATH=. ls
     env NODE_OPTIONS=--require=./a npm test
     env LD_PRELOAD=./a.so ls

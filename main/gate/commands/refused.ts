@@ -9,10 +9,20 @@ const fetchesAndRuns = both(
 /** Never run by a task, whoever approves. */
 export const refusedRules: CommandRule[] = [
   rule('privilege', 'sudo sudoedit su doas pkexec runas run0 gsudo runuser setpriv nsenter chroot', always, 'sudo ls'),
-  rule('shutdown', 'shutdown reboot halt poweroff init telinit kexec', always, 'shutdown -h now'),
+  rule('shutdown', 'shutdown reboot halt poweroff telinit kexec', always, 'shutdown -h now'),
+  // Projects have scripts, modules and subcommands of these four names, so their arguments must fit too.
+  rule('shutdown', 'init', has('[0-6sS]'), 'init 0'),
+  rule('disk', 'format', has('[a-z]:[/\\\\]?', 'i'), 'format C:'),
+  rule('systemConfig', 'service', (args) => has('start stop .*restart .*reload')(args.slice(1)), 'service ssh stop'),
+  rule(
+    'privateKey',
+    'security',
+    has('.*-(password|keychains?|identity|key|certs?|certificates?).* export import -i'),
+    'security dump-keychain',
+  ),
   rule(
     'disk',
-    String.raw`mkfs.* mke2fs mkswap [csg]?fdisk s?gdisk parted dd wipefs blkdiscard diskutil diskpart format u?mount
+    String.raw`mkfs.* mke2fs mkswap [csg]?fdisk s?gdisk parted dd wipefs blkdiscard diskutil diskpart u?mount
       losetup cryptsetup fsck.* swap(on|off) hdparm (lv|vg|pv)(create|remove) zpool`,
     always,
     'mkfs.ext4 /dev/sda1',
@@ -20,7 +30,7 @@ export const refusedRules: CommandRule[] = [
   ),
   rule(
     'systemConfig',
-    `ip6?tables.* nft ufw firewall-cmd pfctl netsh systemctl service launchctl sc reg regedit setx schtasks crontab sysctl
+    `ip6?tables.* nft ufw firewall-cmd pfctl netsh systemctl launchctl sc reg regedit setx schtasks crontab sysctl
       modprobe insmod rmmod user(add|del|mod) group(add|del|mod) (add|del)user passwd chpasswd chsh visudo setenforce
       setcap update-alternatives hostnamectl timedatectl networksetup csrutil spctl bcdedit nmcli`,
     always,
@@ -34,7 +44,7 @@ export const refusedRules: CommandRule[] = [
     'git config --global a b',
   ),
   rule('systemConfig', 'date', has('-[a-rt-zA-Z]*s.* --s(e|et)?(=.*)?'), 'date -s 2020-01-01'),
-  rule('privateKey', 'ssh-keygen ssh-add security secret-tool', always, 'ssh-add -L'),
+  rule('privateKey', 'ssh-keygen ssh-add secret-tool', always, 'ssh-add -L'),
   rule('privateKey', 'gpg2?', has('--export-secret.*'), 'gpg --export-secret-keys'),
   rule(
     'privateKey',
