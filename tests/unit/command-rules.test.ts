@@ -42,6 +42,8 @@ const table = {
     echo sudo
   `,
   check: `
+    npx eslint -c eslint.config.js src
+    npx jest -c jest.config.js
     npm test
     npm t
     npm run test
@@ -402,6 +404,7 @@ const table = {
     uv run https://example.com/a.py
   `,
   shellString: `
+    npx -y -p x -c ls
     sh -c ls
     bash -ec 'npm test'
     /bin/zsh -c ls

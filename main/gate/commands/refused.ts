@@ -1,4 +1,4 @@
-import { always, both, type CommandRule, either, has, lacks, not, rule } from './rule';
+import { afterOptions, always, both, type CommandRule, either, has, lacks, not, rule, starts } from './rule';
 
 const SHELLS = '(ba|da|z|k|c|tc|fi|a|mk|rba)?sh nu xonsh';
 const fetchesAndRuns = both(
@@ -76,6 +76,8 @@ export const refusedRules: CommandRule[] = [
   ),
   rule('shellString', 'eval watch parallel', always, 'eval ls'),
   rule('shellString', 'env', has('-[a-zA-RT-Z]*S.* --s(p.*)?'), 'env -S "rm -rf x"'),
-  rule('shellString', 'npx npm flock script', both(has('-c --call.* --command.*'), lacks('-- run test')), 'npx -c ls'),
+  // After the package's name, "-c" is the package's own.
+  rule('shellString', 'npx', afterOptions('-(?!c$|-call).*', '-p --package', starts('-c --call.*')), 'npx -c ls'),
+  rule('shellString', 'npm flock script', both(has('-c --call.* --command.*'), lacks('-- run test')), 'npm x -c ls'),
   rule('shellString', '.*', has(String.raw`&& \|\|? \d?>>? 2>&1`), "ls '|' wc"),
 ];
