@@ -120,6 +120,8 @@ const table = {
     vite build
   `,
   unknown: `
+    cargo run --release
+    python train.py --seed 1
     ./scripts/format
     python -m service
     bin/init

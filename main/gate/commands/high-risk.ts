@@ -38,14 +38,16 @@ export const highRiskRules: CommandRule[] = [
   rule(
     'database',
     TASK_RUNNERS,
-    has('(.*[:_-])?(migrate|migrations?|seed|flush|loaddata|database)([:_-].*)? db[:_-].* (flyway|liquibase).*'),
+    has(
+      '([^-].*[:_-])?(migrate|migrations?|seed|flush|loaddata|database)([:_-].*)? db[:_-].* (flyway|liquibase).* --migrate',
+    ),
     'python manage.py migrate',
     'npm run db:reset',
   ),
   rule(
     'publish',
     TASK_RUNNERS,
-    has('(.*[:_-])?(publish|unpublish|deploy|release|upload|push)([:_A-Z-].*)?'),
+    has('([^-].*[:_-])?(publish|unpublish|deploy|release|upload|push)([:_A-Z-].*)? --(publish|deploy|upload|push)'),
     'npm publish',
   ),
   rule(
