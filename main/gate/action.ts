@@ -5,6 +5,7 @@ import type { Permit } from '@shared/domain/permit';
 import type { Ability } from '@shared/domain/vocabulary';
 import { classifyCommand } from './commands/classify';
 import { findStarts } from './commands/matching';
+import { pathOperands } from './commands/operands';
 import type { Permissions, ResolvedEffect } from './facts';
 import { fileMatcher } from './grant';
 
@@ -35,8 +36,9 @@ const needsOperator = (kind: CommandKind): boolean => riskOfKind[kind] === 'high
 
 function commandTraits(command: Extract<ResolvedEffect, { kind: 'command' }>, permissions: Permissions): Traits {
   const { grant, checks, access } = permissions;
-  const { cwd, args, operands } = command;
+  const { cwd, args } = command;
   const { kind, layers } = classifyCommand(command);
+  const operands = pathOperands(command, { kind, layers });
   // The same words run other code in another folder.
   const atTop = cwd === '.';
   const checkLines = atTop ? checks.map(formatCommand) : [];

@@ -26,6 +26,8 @@ export interface Permissions {
 export interface Operand {
   index: number;
   path: string | null;
+  /** Nothing on the disk has this name, so it may be a pattern, a number or a revision. */
+  isMissing?: boolean;
 }
 
 /** An effect together with all that had to be looked up about it, so that the gate itself reads nothing. */

@@ -1,3 +1,4 @@
+import { lstat } from 'node:fs/promises';
 import path from 'node:path';
 import { formatCommand } from '@shared/domain/command-line';
 import { hasCode } from '@shared/errors';
@@ -36,13 +37,28 @@ async function resolveOperand(root: string, cwd: string, given: string): Promise
   }
 }
 
+function lacksEntry(file: string): Promise<boolean> {
+  return lstat(file).then(
+    () => false,
+    (error: unknown) => hasCode(error, 'ENOENT', 'ENOTDIR'),
+  );
+}
+
+/** Outside the project, only the top folder is looked at: enough for "/api/users", and true for any process. */
+async function isMissing(root: string, resolved: string | null, given: string): Promise<boolean> {
+  if (resolved !== null) return lacksEntry(path.join(root, resolved));
+  const top = /^\/+[^/]+/.exec(given)?.[0];
+  return top !== undefined && process.platform !== 'win32' && lacksEntry(top);
+}
+
 function resolveOperands(root: string, cwd: string, args: string[]): Promise<Operand[]> {
   const candidates = args.flatMap((arg, index) => possiblePaths(arg).map((given) => ({ index, given })));
   return Promise.all(
-    candidates.map(async ({ index, given }, count) => ({
-      index,
-      path: count < MAX_OPERANDS ? await resolveOperand(root, cwd, given) : null,
-    })),
+    candidates.map(async ({ index, given }, count) => {
+      if (count >= MAX_OPERANDS) return { index, path: null };
+      const resolved = await resolveOperand(root, cwd, given);
+      return { index, path: resolved, isMissing: await isMissing(root, resolved, given) };
+    }),
   );
 }
 

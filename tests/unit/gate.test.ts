@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { decide } from '../../main/gate/decide';
 import type { Permissions, ResolvedEffect } from '../../main/gate/facts';
 import { fileMatcher, grantOf } from '../../main/gate/grant';
+import { resolveEffect } from '../../main/tools/effects';
 
 const grant = {
   files: ['src/*.js', '.env', 'ci/**'],
@@ -28,9 +29,11 @@ const usual: Permissions = {
 const read = (path): ResolvedEffect => ({ kind: 'read', path });
 const write = (path): ResolvedEffect => ({ kind: 'write', path });
 const remove = (path): ResolvedEffect => ({ kind: 'delete', path });
-function run(line, cwd = '.'): ResolvedEffect {
+function run(line, cwd = '.', missing: string[] = []): ResolvedEffect {
   const command = parseCommandLine(line);
-  const operands = command.args.map((arg, index) => ({ index, path: arg.startsWith('/') ? null : arg }));
+  const operands = command.args.flatMap((arg, index) =>
+    arg.startsWith('-') ? [] : { index, path: arg.startsWith('/') ? null : arg, isMissing: missing.includes(arg) },
+  );
   return { kind: 'command', ...command, cwd, operands };
 }
 const access = (changes) => ({ access: { ...defaultAccess, ...changes } });
@@ -121,6 +124,12 @@ test.each<[string, ResolvedEffect, Partial<Permissions>, string]>([
   ['the same by its kind', { kind: 'check', check: 'test' }, { ...check('git push'), userRole: 'developer' }, NO_TOOL],
   ['a critical command as a check', run('sudo make test'), check('sudo make test'), NO_COMMAND],
   ['a critical check by its kind', { kind: 'check', check: 'test' }, check('sudo make test'), NO_COMMAND],
+  ['a search for a word like a key file', run('grep -rn event.key src', '.', ['event.key']), {}, 'allow'],
+  ['a search for a route', run('rg /api/users src', '.', ['/api/users']), {}, 'allow'],
+  ['a count beside a readable file', run('head -n 5 src/a', '.', ['5']), access({ readablePaths: ['src/'] }), 'allow'],
+  ['a check named like a forbidden folder', run('npm test'), access({ forbiddenPaths: ['test/'] }), 'allow'],
+  ['a check of a forbidden folder', run('npm test -- hr'), access({ forbiddenPaths: ['hr/'] }), NO_TOOL],
+  ['the history of a deleted secret', run('git log -p -- .env', '.', ['.env']), {}, 'sensitiveFile'],
   ['an unplanned formatter', run('prettier --write .'), {}, 'unplannedCommand'],
   ['an unplanned formatter, on auto', run('prettier --write .'), auto, 'allow'],
   ['an unknown command, on auto', run('node other.js'), auto, 'unplannedCommand'],
@@ -153,6 +162,13 @@ test('the strictest effect of a call decides, and an approval covers each that a
       { action: 'delete', subject: 'c.js' },
     ],
   });
+});
+
+test('the disk tells a path from a pattern', async () => {
+  const args = ['package.json', 'event.key', '/no-such-top/users', '/usr/no-such-file', '../no-such-file'];
+  const effect = await resolveEffect(process.cwd(), { kind: 'command', program: 'grep', args, cwd: '.' });
+  const missing = [false, true, process.platform !== 'win32', false, false];
+  expect(effect).toMatchObject({ operands: missing.map((isMissing) => ({ isMissing })) });
 });
 
 describe('a grant', () => {
