@@ -5,7 +5,7 @@ import type { Permit } from '@shared/domain/permit';
 import type { Ability } from '@shared/domain/vocabulary';
 import { classifyCommand } from './commands/classify';
 import { findStarts } from './commands/matching';
-import { pathOperands } from './commands/operands';
+import { canShowHiddenFiles, pathOperands } from './commands/operands';
 import type { Permissions, ResolvedEffect } from './facts';
 import { fileMatcher } from './grant';
 
@@ -18,6 +18,8 @@ export interface Action extends Permissions, ReturnType<typeof pathRules> {
   /** The project's paths that it names. */
   paths: string[];
   namesOutsidePath: boolean;
+  /** It reads more than it names, in a project that keeps some paths from the model. */
+  canShowHiddenFiles?: boolean;
   opensNetwork: boolean;
   commandKind?: CommandKind;
   layers: Command[];
@@ -57,6 +59,7 @@ function commandTraits(command: Extract<ResolvedEffect, { kind: 'command' }>, pe
     permit: { action: 'command', subject: formatCommand(command), ...(!atTop && { cwd }) },
     paths: operands.flatMap(({ path }) => path ?? []),
     namesOutsidePath: operands.some(({ path, index }) => path === null && index >= agreedArguments),
+    canShowHiddenFiles: kind === 'read' && canShowHiddenFiles(layers, pathPatterns(access, permissions.policy)),
     // The user chose the checks, so none asks, and one may use a shell.
     commandKind: countsAsCheck ? 'check' : kind,
     opensNetwork: !isExactCheck && needsNetwork(kind),

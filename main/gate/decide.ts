@@ -33,6 +33,7 @@ const rows: [holds: (action: Action) => boolean, outcome: Outcome][] = [
   [({ approval }) => approval === 'strict', { ask: 'strictMode' }],
 
   [({ isPlanned }) => isPlanned, { allow: 'planned' }],
+  [({ canShowHiddenFiles = false }) => canShowHiddenFiles, { ask: 'unplannedCommand', risk: 'medium' }],
   [onlyReads, { allow: 'read-only command' }],
   [({ approval, commandKind }) => approval === 'auto' && commandKind !== 'unknown', { allow: 'auto mode' }],
   [({ kind }) => kind === 'write', { ask: 'unplannedFile' }],
