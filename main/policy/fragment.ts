@@ -3,7 +3,14 @@ import type { Policy, RolePolicy } from '@shared/domain/policy';
 import { exactly, nullable, oneOf } from '@shared/domain/schema';
 import { abilities, userRoles } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
-import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import Type, { type Static } from 'typebox';
 import { listProblems } from '../validation';
 
@@ -59,10 +66,20 @@ function uselessEntries({ denyShell = [], denyPaths = [] }: Fragment): ReturnTyp
     ...faulty(
       'denyPaths',
       denyPaths,
-      (pattern) => /^(\s*[!#]|\.\.?\/|~)|\\/.test(pattern),
+      (pattern) => /^(\s*([!#]|$)|\.\.?\/|~)|\\|\{[^{}]*,/.test(pattern),
       'is not a pattern such as "data/" or "*.csv"',
     ),
   ];
+}
+
+/** The later of two fields of one name would replace the earlier, and its denials. */
+function findRepeatedField({ type, children = [] }: Node): Node | undefined {
+  const names = new Set<unknown>();
+  for (const name of type === 'object' ? children.flatMap((field) => field.children?.[0] ?? []) : []) {
+    if (names.has(name.value)) return name;
+    names.add(name.value);
+  }
+  return children.map(findRepeatedField).find(Boolean);
 }
 
 /** JSON, with comments and trailing commas. */
@@ -80,6 +97,8 @@ export function parseFragment(source: string, text: string): Fragment {
   const fragment = getNodeValue(tree) as Fragment;
   const problem = listProblems(Fragment, fragment)[0] ?? uselessEntries(fragment)[0];
   if (problem) throw brokenPolicy(source, problem.text, lineAt(findNodeAtLocation(tree, problem.at)?.offset ?? 0));
+  const repeated = findRepeatedField(tree);
+  if (repeated) throw brokenPolicy(source, `${String(repeated.value)} is given twice`, lineAt(repeated.offset));
   return fragment;
 }
 

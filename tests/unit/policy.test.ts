@@ -37,6 +37,8 @@ test.each([
   ['{"denyShell": [\n"rm",\n"git *"]}', /line 3: "git \*" is not a program/],
   ['{"denyPaths": [\n"!hr/"]}', /line 2: "!hr\/" is not a pattern/],
   ['{"denyPaths": ["./hr"]}', /line 1: ".\/hr" is not a pattern/],
+  ['{"denyPaths": ["*.{csv,sql}"]}', /line 1: .* is not a pattern/],
+  ['{"denyShell": ["rm"],\n"denyShell": []}', /line 2: denyShell is given twice/],
 ])('%j is refused with its line', (text, message) => {
   expect(() => parseFragment('p', text)).toThrow(message);
 });
