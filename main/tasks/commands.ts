@@ -13,7 +13,7 @@ import {
 import { IsNull } from 'typeorm';
 import { readSettings } from '../settings';
 import { recordChanges } from './changes';
-import { confinementOf, grantedValues, standingLifts } from './confinement';
+import { confinementOf, grantedValues, impliedLifts, standingLifts } from './confinement';
 import { execScope, type TaskRun } from './context';
 import { describeJobStart, describeOutcome } from './command-reports';
 import { requireRoomForJob, trackJob } from './jobs';

@@ -76,7 +76,7 @@ export async function confinementOf(
   if (!mechanism) return null;
 
   const offline = await isOffline(store, caller);
-  const open = !offline && (lifts.includes('network') || needsNetwork(classifyCommand(command).kind));
+  const open = !offline && lifts.includes('network');
   const allowed = offline ? [] : access.allowedDomains;
   if (open || allowed.length > 0) {
     const reason = open ? 'all domains that are not denied' : allowed.join(', ');

@@ -42,6 +42,8 @@ const table = {
     echo sudo
   `,
   check: `
+    npx eslint -c eslint.config.js src
+    npx jest -c jest.config.js
     npm test
     npm t
     npm run test
@@ -118,6 +120,14 @@ const table = {
     vite build
   `,
   unknown: `
+    cargo run --release
+    python train.py --seed 1
+    ./scripts/format
+    python -m service
+    bin/init
+    python -m sort
+    npx tree
+    uv run cat a
     node scripts/gen.js
     node -e 1
     python tool.py
@@ -305,6 +315,7 @@ const table = {
     killall node
   `,
   hiddenCommand: `
+    env WIDTH=80 npm run format
     env PATH=. ls
     env NODE_OPTIONS=--require=./a npm test
     env LD_PRELOAD=./a.so ls
@@ -395,6 +406,7 @@ const table = {
     uv run https://example.com/a.py
   `,
   shellString: `
+    npx -y -p x -c ls
     sh -c ls
     bash -ec 'npm test'
     /bin/zsh -c ls
