@@ -13,7 +13,7 @@ const verbs: Record<Permit['action'], string> = {
 };
 
 export const RULE_REACH =
-  'A rule holds in every task of the project, except in strict mode. A test, build or format command may also get further arguments.';
+  'A rule holds in every task of the project, except in strict mode. A test or build command may also get further arguments.';
 
 export function describePermit({ action, subject, cwd, for: runner }: Permit): string {
   const lifted = runner ? ` ${dim('for')} ${showInvisible(runner)}` : '';

@@ -8,9 +8,10 @@ export const plansHandlers: HandlerFactory<'plans'> = (services, caller) => {
     // Whoever may send a plan back may also edit it.
     'plans.edit': async (params) =>
       present(
-        await services.actions.whileHalted('reject', await about(params), ({ ledger, ref }) =>
-          ledger.change(ref, (task) => editPlan(task, params)),
-        ),
+        await services.actions.whileHalted('reject', await about(params), async ({ ledger, ref, policies }) => {
+          const policy = await policies.resolve(caller);
+          await ledger.change(ref, (task) => editPlan(task, params, policy));
+        }),
       ),
   };
 };

@@ -29,8 +29,8 @@ export interface Action extends Permissions, ReturnType<typeof pathRules> {
 
 type Traits = Pick<Action, 'ability' | 'permit'> & Partial<Action>;
 
-/** With other kinds, one more argument can mean anything. */
-const takesMoreArguments: CommandKind[] = ['check', 'build', 'format'];
+/** With other kinds, one more argument can mean anything, or more files to rewrite. */
+const takesMoreArguments: CommandKind[] = ['check', 'build'];
 
 const isNeverRun = (kind: CommandKind): boolean => riskOfKind[kind] === 'critical';
 /** Whoever starts a task names its checks, so that name must not turn an install or a push into one. */

@@ -22,7 +22,10 @@ const rows: [holds: (action: Action) => boolean, outcome: Outcome][] = [
   [(action) => holds(action.permits, action), { allow: 'approved' }],
   [(action) => action.approval !== 'strict' && holds(action.access.rules, action), { allow: 'project rule' }],
 
-  [(action) => onlyReads(action) && action.paths.some(action.isSensitive), { ask: 'sensitiveFile', risk: 'high' }],
+  [
+    ({ kind, paths, isSensitive }) => kind === 'read' && paths.some(isSensitive),
+    { ask: 'sensitiveFile', risk: 'high' },
+  ],
   [({ kind }) => kind === 'read', { allow: 'read' }],
   [({ kind }) => kind === 'lift', { ask: 'liftRestriction', risk: 'high' }],
   [({ kind }) => kind === 'scripts', { ask: 'changedScript', risk: 'high' }],

@@ -1,14 +1,16 @@
 import path from 'node:path';
+import { defaultAccess } from '@shared/domain/access';
 import { riskOfKind } from '@shared/domain/command-kinds';
 import { type Command, formatCommand, parseCommandLine } from '@shared/domain/command-line';
-import { patternMatcher } from '@shared/domain/path-rules';
+import { pathPatterns, pathRules, patternMatcher } from '@shared/domain/path-rules';
 import type { Permit } from '@shared/domain/permit';
 import type { Grant, Plan } from '@shared/domain/plan';
-import { isSensitivePath } from '@shared/domain/sensitive-files';
+import { builtInPolicy } from '@shared/domain/policy';
 import type { RiskLevel } from '@shared/domain/vocabulary';
 import picomatch from 'picomatch';
 import { classifyCommand } from './commands/classify';
 import { findForbidding } from './commands/matching';
+import type { Permissions } from './facts';
 import { isProtectedFile } from './protected-files';
 
 /** A glob is a regular expression that runs on the broker's thread, and each wildcard multiplies its worst case. */
@@ -49,16 +51,21 @@ export type Prohibitions = Pick<Grant, 'forbiddenFiles' | 'forbiddenCommands'>;
 export function grantOf(
   plan: Plan,
   { forbiddenFiles = [], forbiddenCommands = [] }: Partial<Prohibitions> = {},
+  { access, policy }: Pick<Permissions, 'access' | 'policy'> = { access: defaultAccess, policy: builtInPolicy },
 ): Grant {
   const isForbidden = patternMatcher(forbiddenFiles);
+  const { isWritable, isSensitive } = pathRules(pathPatterns(access, policy));
+  const deniedCommands = [...forbiddenCommands, ...policy.denyShell];
   const allowedFiles = (given: string[]): string[] =>
-    unique(given.flatMap(grantedFile)).filter((file) => !isForbidden(file) && !isSensitivePath(file));
+    unique(given.flatMap(grantedFile)).filter(
+      (file) => !isForbidden(file) && !isSensitive(file) && (isWritable(file) || !isOneFile(file)),
+    );
   const files = allowedFiles(plannedFiles(plan));
   const commands = plan.steps.flatMap((step) => step.expectedCommands).map(plannedCommand);
   const linesOf = (...risks: RiskLevel[]): string[] =>
     unique(
       commands
-        .filter(({ risk, layers }) => risks.includes(findForbidding(forbiddenCommands, layers) ? 'critical' : risk))
+        .filter(({ risk, layers }) => risks.includes(findForbidding(deniedCommands, layers) ? 'critical' : risk))
         .map(({ line }) => line),
     );
   const permits = (action: Permit['action'], subjects: string[]): Permit[] =>

@@ -46,6 +46,13 @@ const rows: Row[] = [
       anyPath(action, isPrivateKey, 'may be a private key, which no task reads.'),
   ],
   [
+    'SENSITIVE_FILE_ACCESS_DENIED',
+    (action) =>
+      action.commandKind === 'read' &&
+      anyPath(action, action.isSensitive, 'may hold secrets, which this command would print.'),
+    'If you need the names in it, use read_file, and the user is asked.',
+  ],
+  [
     'TOOL_NOT_ALLOWED',
     (action) =>
       anyPath(

@@ -14,6 +14,7 @@ import { confinementOf, grantedValues, standingLifts } from '../tasks/confinemen
 import type { TaskRecord } from '../tasks/record';
 import { requireCommands } from '../tasks/user-files';
 import { closeWorktree } from '../tasks/worktrees';
+import { findSetupRefusal } from '../tools/set-up-command';
 import { type LandingContext, landingScope, outputHolder, partsOf } from './context';
 import { changeLanding } from './record';
 import { checksFailed, conflictError } from './refusals';
@@ -52,9 +53,12 @@ async function runCommand(
 ): Promise<boolean> {
   const { store, ref, exec, signal } = trial;
   const { access } = await trustedProject(trial);
-  const permits = trial.records.flatMap(({ row }) => row.permits);
-  const lifts = kind ? standingLifts(access, permits, { kind, program, args }) : ['network'];
-  const sandbox = await confinementOf(trial, access, { program, args }, { lifts, frozenFiles: [] });
+  // A check runs the code of every task, so it gets only the lifts that each of them was given.
+  const lifts = trial.records
+    .map(({ row }) => (kind ? standingLifts(access, row.permits, { kind, program, args }) : ['network']))
+    .reduce((common, own) => common.filter((lift) => own.includes(lift)));
+  const frozenFiles = trial.records.flatMap(({ plan }) => plan?.grant.forbiddenFiles ?? []);
+  const sandbox = await confinementOf(trial, access, { program, args }, { lifts, frozenFiles });
   const variables = grantedValues(trial, [], kind ? access.grantedVariables : []);
   const timeoutMs = (await store.transact(ref.tenant, readSettings)).commandTimeoutSeconds * 1000;
   const runId = `landing-${randomUUID()}`;
@@ -76,9 +80,17 @@ async function openTrialWorktree(trial: Trial, bare: ExecScope): Promise<ExecSco
   const { worktree, warnings } = await exec.call('createWorktree', { scope: bare, base: 'current' });
   await changeLanding(trial, (landing) => Object.assign(landing, { userTree, warnings }));
   const scope = { ...bare, worktree };
-  const { setupCommand } = await trustedProject(trial);
-  if (setupCommand === null) return scope;
-  const command = parseCommandLine(setupCommand);
+  const project = await trustedProject(trial);
+  if (project.setupCommand === null) return scope;
+  const command = parseCommandLine(project.setupCommand);
+  const forbidden = trial.records.flatMap(({ plan }) => plan?.grant.forbiddenCommands ?? []);
+  const refusal = await findSetupRefusal(trial, project, command, forbidden);
+  if (refusal) {
+    await changeLanding(trial, (landing) =>
+      landing.warnings.push(`The set-up command was not run. ${refusal.message}`),
+    );
+    return scope;
+  }
   await runCommand(trial, scope, command, (fields) =>
     changeLanding(trial, (landing) => (landing.setup = { ...(landing.setup ?? notYetRun(command)), ...fields })),
   );

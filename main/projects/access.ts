@@ -64,13 +64,13 @@ function checkedPath(given: string): string {
 }
 
 /** In the form in which the gate compares it. */
-function checkedRule({ action, subject, cwd = '.' }: Permit): Permit {
+function checkedRule({ action, subject, cwd = '.', for: runner }: Permit): Permit {
   if (action === 'scripts')
     throw invalid(action, 'cannot be a rule', 'Changed package scripts are approved in the task that changed them.');
   if (action === 'check' && !checkKinds.some((kind) => kind === subject))
     throw invalid(subject, 'is not a kind of check', `Choose from: ${checkKinds.join(', ')}.`);
   if (action === 'check') return { action, subject };
-  if (action === 'lift') return { action, subject, for: runner, cwd };
+  if (action === 'lift') return { action, subject, for: runner, ...(cwd !== '.' && { cwd }) };
   if (action !== 'command') return { action, subject: checkedPath(subject) };
   const command = parseCommandLine(subject);
   const { kind } = classifyCommand(command);

@@ -121,12 +121,19 @@ async function treeNow(run: TaskRun, scope?: ExecScope): Promise<string> {
 async function termsOf(
   run: TaskRun,
   request: CommandRequest,
-  check: Check | undefined,
+  check?: Check,
 ): Promise<Pick<ExecRequest, 'sandbox' | 'variables' | 'timeoutMs'>> {
   const { row, project, plan } = await run.ledger.read(run.ref);
   const { commandTimeoutSeconds } = await run.store.transact(run.ref.tenant, readSettings);
   const { lift, envKeys = [], timeoutSeconds = Infinity, job } = request;
-  const lifts = [lift ?? [], check ? standingLifts(project.access, row.permits, check) : []].flat();
+  // The gate takes a check's words for a check in the background too.
+  const hasWordsOfCheck =
+    (request.cwd ?? '.') === '.' && row.options.checks.some((known) => formatCommand(known) === formatCommand(request));
+  const lifts = [
+    lift ?? [],
+    check ? standingLifts(project.access, row.permits, check) : [],
+    hasWordsOfCheck ? [] : impliedLifts(request),
+  ].flat();
   const frozenFiles = plan?.grant.forbiddenFiles ?? [];
   return {
     variables: grantedValues(run, envKeys, check ? project.access.grantedVariables : []),

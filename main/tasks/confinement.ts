@@ -10,7 +10,6 @@ import { ForgeError } from '@shared/errors';
 import { type Probe, probeContainers, probeSandbox } from '@shared/node/sandbox-probe';
 import type { Confinement } from '@shared/workers/exec';
 import { classifyCommand } from '../gate/commands/classify';
-import { findForbidding } from '../gate/commands/matching';
 import { isOffline } from '../settings';
 import type { TaskContext } from './context';
 
@@ -32,6 +31,11 @@ export function standingLifts({ rules }: ProjectAccess, permits: Permit[], check
   return [...rules, ...permits]
     .filter((permit) => permit.action === 'lift' && !permit.cwd && names.includes(permit.for ?? ''))
     .map(({ subject }) => subject);
+}
+
+/** Approving an install opens the network for it. A check is not approved by its words, so they open nothing. */
+export function impliedLifts(command: Command): string[] {
+  return needsNetwork(classifyCommand(command).kind) ? ['network'] : [];
 }
 
 /** The gate has checked the grant of those that are `asked` for. They must be set, and the `optional` ones need not be. */
@@ -58,16 +62,6 @@ export async function confinementOf(
   command: Command,
   { lifts, frozenFiles }: { lifts: string[]; frozenFiles: string[] },
 ): Promise<Confinement | null> {
-  const policy = await policies.resolve(caller);
-  // The set-up command is the user's own, and so has not been before the gate.
-  const denied = findForbidding(policy.denyShell, classifyCommand(command).layers);
-  if (denied) {
-    const detail = "Change the project's set-up command, or the policy.";
-    throw new ForgeError('COMMAND_NOT_ALLOWED', `"${denied}" is forbidden by the policy.`, {
-      detail,
-      recoverable: true,
-    });
-  }
   const { mechanism, problem } = await probeFor(access, caller);
   if (problem && access.sandbox === 'container') {
     const { message, detail } = explainProblem(problem);
@@ -88,7 +82,7 @@ export async function confinementOf(
     readOnly: access.sandbox === 'read-only',
     dataFolder,
     network: { open, offline, allowed, denied: access.deniedDomains },
-    paths: pathPatterns(access, policy),
+    paths: pathPatterns(access, await policies.resolve(caller)),
     grantedFiles: access.grantedFiles,
     frozenFiles,
     liftedWrites: lifts.filter((lift) => lift.startsWith(WRITE_LIFT)).map((lift) => lift.slice(WRITE_LIFT.length)),

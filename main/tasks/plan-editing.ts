@@ -3,6 +3,7 @@ import type { BrokerProtocol } from '@shared/api';
 import { STEPS_LEFT_OUT } from '@shared/domain/approvals';
 import { formatCommand, parseCommandLine } from '@shared/domain/command-line';
 import type { Plan, PlanStep } from '@shared/domain/plan';
+import type { Policy } from '@shared/domain/policy';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import { fileMatcher, grantOf, plannedFiles } from '../gate/grant';
@@ -70,7 +71,7 @@ export function editedContent(plan: Plan, { goal, steps }: PlanEdit): Plan {
   return dropped.length > 0 ? withoutTracesOf(dropped, edited) : edited;
 }
 
-export async function editPlan(task: TaskChange, edit: PlanEdit): Promise<void> {
+export async function editPlan(task: TaskChange, edit: PlanEdit, policy: Policy): Promise<void> {
   const { row, tables } = task;
   const { plan, project } = await loadRecord(tables, row);
   if (row.waitingFor?.kind !== 'plan' || !plan) {
@@ -80,10 +81,14 @@ export async function editPlan(task: TaskChange, edit: PlanEdit): Promise<void> 
   }
   const { forbiddenFiles = plan.grant.forbiddenFiles, forbiddenCommands = plan.grant.forbiddenCommands } = edit;
   const content = editedContent(plan.content, edit);
-  const grant = grantOf(content, {
-    forbiddenFiles: [...new Set(forbiddenFiles.map((pattern) => checkedPattern(pattern, project.path)))],
-    forbiddenCommands: [...new Set(forbiddenCommands.map((line) => formatCommand(parseCommandLine(line))))],
-  });
+  const grant = grantOf(
+    content,
+    {
+      forbiddenFiles: [...new Set(forbiddenFiles.map((pattern) => checkedPattern(pattern, project.path)))],
+      forbiddenCommands: [...new Set(forbiddenCommands.map((line) => formatCommand(parseCommandLine(line))))],
+    },
+    { access: project.access, policy },
+  );
   if (isDeepStrictEqual([content, grant], [plan.content, plan.grant])) return;
 
   const edited = { version: ++row.planVersion, content, grant };

@@ -4,6 +4,7 @@ import { hasCode } from '@shared/errors';
 import type { ExecScope, Worktree } from '@shared/workers/exec';
 import { enforceCap } from '../projects/disk-use';
 import { readSettings } from '../settings';
+import { findSetupRefusal } from '../tools/set-up-command';
 import { runCommand } from './commands';
 import { execScope, type TaskContext, type TaskRun, unlessStopped } from './context';
 import type { TaskRecord } from './record';
@@ -42,13 +43,16 @@ export function prepareWorktreeMeanwhile(run: TaskRun, record: TaskRecord): void
 
 /** Returns warnings. */
 async function runSetupCommand(run: TaskRun, scope: ExecScope): Promise<string[]> {
-  const { row, project } = await run.ledger.read(run.ref);
+  const { row, project, plan } = await run.ledger.read(run.ref);
   const line = project.setupCommand;
   if (line === null || !row.planApproved) return [];
   if (project.trust !== 'commands') {
     return ['The set-up command was not run, because this project is not trusted to run commands.'];
   }
-  const request = { ...parseCommandLine(line), callId: null, makesByProducts: true, lift: 'network', scope };
+  const command = parseCommandLine(line);
+  const refusal = await findSetupRefusal(run, project, command, plan?.grant.forbiddenCommands ?? []);
+  if (refusal) return [`The set-up command was not run. ${refusal.message}`];
+  const request = { ...command, callId: null, makesByProducts: true, lift: 'network', scope };
   const { passed, error } = await runCommand(run, request);
   run.signal.throwIfAborted();
   // Until the next snapshot, whatever else appeared in the worktree would count as the command's by-product too.

@@ -56,8 +56,9 @@ export function auditVerdict(
   resource: string,
   outcome: Judgement | { code: string; message: string },
 ): Promise<void> {
-  const [decision, reason] = !('verdict' in outcome)
-    ? ['deny', `${outcome.code}: ${outcome.message}`]
-    : [outcome.verdict, outcome.verdict === 'ask' ? `${outcome.why} (${outcome.risk} risk)` : outcome.because];
+  const [decision, reason] =
+    'code' in outcome
+      ? ['deny', `${outcome.code}: ${outcome.message}`]
+      : [outcome.verdict, outcome.verdict === 'ask' ? `${outcome.why} (${outcome.risk} risk)` : outcome.because];
   return run.audit.record(run.caller.identity, { runId: run.ref.id, action, resource, decision, reason });
 }

@@ -13,6 +13,7 @@ export async function submitPlan(
   const count = (): Promise<number> => run.exec.call('countUncommitted', { scope: execScope(run, record) });
   // It only decides whether a choice is offered, so mode plan can do without git.
   const uncommitted = record.row.options.approvePlan ? 0 : await count().catch(() => 0);
+  const standing = { access: record.project.access, policy: await run.policies.resolve(run.caller) };
   return async (task) => {
     const { row } = task;
     if (row.inbox.length > 0) {
@@ -21,7 +22,7 @@ export async function submitPlan(
       };
     }
     // What the user forbade in an earlier version stays forbidden.
-    const plan = { version: ++row.planVersion, content, grant: grantOf(content, record.plan?.grant) };
+    const plan = { version: ++row.planVersion, content, grant: grantOf(content, record.plan?.grant, standing) };
     await task.tables.plans.insert({ taskId: row.id, ...plan, createdAt: task.time });
     task.emit({ type: 'plan-required', plan });
     row.counters.invalidReplies = 0;

@@ -98,6 +98,8 @@ export interface CommandOutcome {
   /** The output for the model, without escape sequences: all of it, or its start, its first failure and its end. */
   excerpt: string;
   denials: Denial[];
+  /** For the user. */
+  warning?: string;
 }
 
 /** An entry of the folder of worktrees. */

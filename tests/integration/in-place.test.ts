@@ -75,13 +75,17 @@ test("a command's writes are the task's, and a check's by-products and newly uni
   const tool = `const fs = require('fs');
     fs.writeFileSync('.gitignore', ''); fs.appendFileSync('draft.txt', 'tool'); fs.rmSync('notes.txt');
     fs.renameSync('local/only.txt', 'only.txt'); fs.mkdirSync('made'); fs.writeFileSync('made/out.txt', 'made');`;
-  const check = "require('fs').writeFileSync('report.txt', 'ok'); require('fs').writeFileSync('made/out.txt', 'tidy');";
+  const check =
+    "require('fs').writeFileSync('report.txt', 'ok'); require('fs').writeFileSync('made/out.txt', 'tidy'); require('fs').writeFileSync('mine.txt', 'tidy');";
   const files = { 'tool.js': tool, 'check.js': check, 'local/data.txt': 'data', 'local/only.txt': 'only' };
   const { client, project } = await inPlaceBench([runs('tool.js')], { files });
   project.write('draft.txt', 'uncommitted ');
+  project.write('mine.txt', 'untidy');
   const task = await client.runTask({ checks: ['node check.js'] });
   expect(task.verdict).toBe('passed');
   expect(listed(task)).toEqual(['modify .gitignore', 'modify draft.txt', 'create made/out.txt', 'delete notes.txt']);
+  const warning = (await client.events(task.id)).find(({ message }) => message?.includes('mine.txt'));
+  expect(project.git('show', `${/show (\w+):PATH/.exec(warning.message)[1]}:mine.txt`)).toBe('untidy');
 
   await client.call('tasks.rollback', { taskId: task.id });
   expect(['draft.txt', 'local/data.txt', 'report.txt'].map(project.read)).toEqual(['uncommitted ', 'data', 'ok']);

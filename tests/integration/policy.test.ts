@@ -13,6 +13,7 @@ test('the layers of the policy bind a task, and a broken one stops work until it
   const tenantFile = path.join(home, 'tenants', 'default', 'policy.json');
   fs.mkdirSync(path.dirname(tenantFile), { recursive: true });
   fs.writeFileSync(path.join(home, 'policy.json'), '\uFEFF{"denyPaths": ["hr/"]}\r\n');
+  await json(['worktrees', 'setup', 'git log -1']);
   const { id: taskId } = await client.runTask({ approvePlan: false });
 
   fs.writeFileSync(tenantFile, '{\n  "denyShell": "git log"\n}');
@@ -22,6 +23,9 @@ test('the layers of the policy bind a task, and a broken one stops work until it
   fs.writeFileSync(tenantFile, '{"denyShell": ["git log"]}');
   await client.call('tasks.approve', { taskId });
   expect(await client.settled(taskId)).toMatchObject({ verdict: 'passed' });
+  expect((await client.events(taskId)).map(({ message }) => message)).toContain(
+    'The set-up command was not run. "git log" is forbidden by the policy.',
+  );
   expect(model.toolResults('coder')[0]).toContain('hr/pay.csv is forbidden');
   expect(model.toolResults('coder')[1]).toContain('"git log" is forbidden by the policy');
 

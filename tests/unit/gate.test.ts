@@ -112,7 +112,7 @@ test.each<[string, ResolvedEffect, Partial<Permissions>, string]>([
   ['a namesake of a planned program', run('./node build.js'), {}, 'unplannedCommand'],
   ['a read-only command', run('git log -3'), {}, 'allow'],
   ['a read-only command, strictly', run('ls'), strict, 'strictMode'],
-  ['a read-only command on a secret', run('cat .env'), auto, 'sensitiveFile'],
+  ['a read-only command on a secret', run('cat .env'), auto, SECRET],
   ['a read-only command outside', run('cat /etc/passwd'), auto, 'outsideWorkspace'],
   ['a denied program behind npx', run('npx -y prisma@6 db push'), policy({ denyShell: ['prisma'] }), NO_COMMAND],
   ['a denied program behind uv', run('uv run -q alembic upgrade'), policy({ denyShell: ['alembic'] }), NO_COMMAND],
@@ -129,12 +129,18 @@ test.each<[string, ResolvedEffect, Partial<Permissions>, string]>([
   ['a count beside a readable file', run('head -n 5 src/a', '.', ['5']), access({ readablePaths: ['src/'] }), 'allow'],
   ['a check named like a forbidden folder', run('npm test'), access({ forbiddenPaths: ['test/'] }), 'allow'],
   ['a check of a forbidden folder', run('npm test -- hr'), access({ forbiddenPaths: ['hr/'] }), NO_TOOL],
-  ['the history of a deleted secret', run('git log -p -- .env', '.', ['.env']), {}, 'sensitiveFile'],
+  ['the history of a deleted secret', run('git log -p -- .env', '.', ['.env']), {}, SECRET],
   ['a commit that may hold denied files', run('git show HEAD'), policy({ denyPaths: ['hr/'] }), 'unplannedCommand'],
   ['its patches, on auto', run('git log -p'), { ...access({ forbiddenPaths: ['hr/'] }), ...auto }, 'unplannedCommand'],
   ['its subjects alone', run('git log --oneline -5'), policy({ denyPaths: ['hr/'] }), 'allow'],
   ['a commit where nothing is denied', run('git show HEAD'), {}, 'allow'],
   ['a search past the readable paths', run('rg x', '.', ['x']), access({ readablePaths: ['a/'] }), 'unplannedCommand'],
+  [
+    'a planned formatter with more',
+    run('black a.py .'),
+    { grant: { ...grant, commands: ['black a.py'] } },
+    'unplannedCommand',
+  ],
   ['an unplanned formatter', run('prettier --write .'), {}, 'unplannedCommand'],
   ['an unplanned formatter, on auto', run('prettier --write .'), auto, 'allow'],
   ['an unknown command, on auto', run('node other.js'), auto, 'unplannedCommand'],
@@ -196,6 +202,15 @@ describe('a grant', () => {
       forbiddenFiles: [],
       forbiddenCommands: [],
     });
+  });
+
+  test("leaves out what the policy and the project's access refuse", () => {
+    const plan = { goal: 'g', steps: [step('edit', ['a.js', 'hr/a.js', 'web/a.js', 'w*/*.js'], ['make'])] };
+    const standing = {
+      ...policy({ denyShell: ['make'], denyPaths: ['hr/'] }),
+      ...access({ writablePaths: ['/a.js', 'hr/'] }),
+    };
+    expect(grantOf(plan, {}, standing)).toMatchObject({ files: ['a.js', 'w*/*.js'], refused: ['make'] });
   });
 
   test('offers single high-risk files to tick, and drops secrets and what the user forbade', () => {

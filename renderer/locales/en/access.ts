@@ -25,7 +25,7 @@ export const access = {
     rules: {
       title: 'Saved rules',
       reach:
-        'A rule holds in every task of this project, except in strict mode. A test, build or format command may also get further arguments.',
+        'A rule holds in every task of this project, except in strict mode. A test or build command may also get further arguments.',
       remove: 'Remove',
       none: 'No saved rules',
       noneHint: 'When a task asks, you can allow the action as a project rule.',

@@ -3,5 +3,5 @@ import benchmarks from '../vitest.config.ts';
 
 export default defineConfig({
   ...benchmarks,
-  test: { ...benchmarks.test, include: ['tests/bench/toolchains/run.ts'] },
+  test: { ...benchmarks.test, include: ['tests/bench/toolchains/{run,two-decisions}.ts'] },
 });

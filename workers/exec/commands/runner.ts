@@ -47,7 +47,7 @@ async function resolveFolder(root: string, given: string): Promise<string> {
  * In a worktree the next snapshot finds what a command wrote. In place, the returned function has to. There, what a
  * background job writes cannot be told from the user's own edits.
  */
-async function prepare({ scope, isCheck, job }: CommandRequest): Promise<(() => Promise<void>) | void> {
+async function prepare({ scope, isCheck, job }: CommandRequest): Promise<(() => Promise<string | undefined>) | void> {
   if (scope.worktree?.inPlace) return job ? undefined : watchCommand(scope, isCheck);
   await (isCheck ? beginCheck(scope) : settleLastCheck(scope));
 }
@@ -89,12 +89,14 @@ export async function runCommand(request: CommandRequest, broker: Peer<ExecHostP
     const file = await artifactPath(scope, outputArtifact(runId));
     const confined = await confine(request, await resolveFolder(root, request.cwd), reached);
     for (const pid of confined.helpers) broker.notify('processStarted', { pid });
+    let warning: string | undefined;
     entry.ended = runConfined(entry, confined, file, broker).finally(async () => {
       await confined.release();
       for (const pid of confined.helpers) broker.notify('processEnded', { pid });
-      if (recordItsWrites) await inTurn(scope, recordItsWrites);
+      if (recordItsWrites) warning = await inTurn(scope, recordItsWrites);
     });
-    return await entry.ended;
+    const outcome = await entry.ended;
+    return { ...outcome, warning };
   } catch (error) {
     if (!hasCode(error, 'PROCESS_START_FAILED', 'COMMAND_NOT_ALLOWED')) throw error;
     return { exitCode: null, error: toErrorData(error), durationMs: 0, excerpt: '', denials: [] };

@@ -7,6 +7,7 @@ import { withScratchFolder } from '../files/task-folder';
 import { captureUserWork } from '../repository/capture';
 import { openRepository, pinTrees, type Repository } from '../repository/repository';
 import { checkOutItems, listTree, SUBMODULE_MODE } from '../repository/trees';
+import { nameSome } from '../wording';
 import { readPresent, recordWrites, settleWrites } from './own-writes';
 
 type Files = Map<string, Entry | null>;
@@ -61,25 +62,41 @@ async function foldersMadeFor(files: string[], { git, prefix }: Repository, form
   return files.flatMap(foldersAbove).filter((folder) => !known.has(prefix + folder));
 }
 
+function warnOfRewritten(
+  files: string[],
+  { prefix, isPrivate, gitDir }: Repository,
+  former: string,
+): string | undefined {
+  if (files.length === 0) return undefined;
+  const git = isPrivate ? `git --git-dir '${gitDir}'` : 'git';
+  return (
+    `These files changed while a check ran, by its doing or yours, and a rollback leaves them: ${nameSome(files)}. ` +
+    `"${git} show ${former}:${prefix}PATH" prints one as it was.`
+  );
+}
+
 /**
- * Notes the files before a command, and returns the function that records what it wrote. People go on editing while a
- * check runs, so of a check's time only changes to the task's own files count as the task's.
+ * Saves the files before a command, and returns the function that records what it wrote and may give a warning. People go
+ * on editing while a check runs, so of a check's time only changes to the task's own files count as the task's.
  */
-export async function watchCommand(scope: ExecScope, isCheck: boolean): Promise<() => Promise<void>> {
+export async function watchCommand(scope: ExecScope, isCheck: boolean): Promise<() => Promise<string | undefined>> {
   await settleWrites(scope);
   const own: Files = new Map();
   for (const { to } of (await readJournal(scope)).last.steps) own.set(to, await readPresent(scope, to));
   const since = Date.now();
   const repository = await openRepository(scope);
-  const former = isCheck ? null : (await captureUserWork(scope, repository, repository.prefix)).tree;
-  if (former) await pinTrees(scope, repository, [former]);
+  const former = (await captureUserWork(scope, repository, repository.prefix)).tree;
+  await pinTrees(scope, repository, [former]);
 
   return async () => {
-    const others: Files = former ? await changedSince(scope, repository, former, since) : new Map<string, null>();
+    const changed = await changedSince(scope, repository, former, since);
+    const others: Files = isCheck ? new Map<string, null>() : changed;
     const writes: Write[] = [];
     for (const [file, before] of new Map([...others, ...own])) {
       writes.push({ path: file, before, after: await readPresent(scope, file) });
     }
-    await recordWrites(scope, writes, former ? await foldersMadeFor([...others.keys()], repository, former) : []);
+    await recordWrites(scope, writes, await foldersMadeFor([...others.keys()], repository, former));
+    const rewritten = [...changed].flatMap(([file, before]) => (isCheck && before && !own.has(file) ? file : []));
+    return warnOfRewritten(rewritten, repository, former);
   };
 }
