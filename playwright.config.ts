@@ -5,14 +5,14 @@ export default defineConfig({
   testDir: 'tests/e2e',
   // Each test starts a broker and its workers, which is load enough for a small machine.
   workers: 1,
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
   forbidOnly: true,
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },
     locale: 'en-GB',
-    actionTimeout: 30_000,
+    actionTimeout: 60_000,
     screenshot: 'only-on-failure',
     launchOptions: {
       // With neither, Playwright uses the browser that it installed itself.

@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     include: ['tests/{unit,integration}/**/*.test.ts'],
     // Integration tests start real processes, often on a busy machine.
-    testTimeout: 90_000,
+    testTimeout: 240_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
   },

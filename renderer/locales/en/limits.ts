@@ -31,7 +31,7 @@ export const limits = {
     maxLinesChanged: { label: 'Lines changed', hint: 'Added and removed ones together.' },
     maxReadKb: { label: 'One read, in KB', hint: 'A longer one is cut, and the model is told.' },
     maxResultKb: { label: 'One tool result, in KB', hint: 'A longer one is cut, and the model is told.' },
-    offline: { label: 'Strict offline mode', hint: 'Only models on this computer, and no network for any command.' },
+    offline: { label: 'Strict offline mode', hint: 'Only models on this computer, and no network in the sandbox.' },
     maxRunningTasks: { label: 'Tasks at once', hint: 'Further tasks wait in a queue.' },
     commandTimeoutSeconds: {
       label: 'Command timeout, in seconds',

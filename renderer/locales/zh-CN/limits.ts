@@ -25,7 +25,7 @@ export const limits = {
     maxLinesChanged: { label: '改动行数', hint: '新增和删除的总和。' },
     maxReadKb: { label: '单次读取（KB）', hint: '超出部分会被截断，并告知模型。' },
     maxResultKb: { label: '单个工具结果（KB）', hint: '超出部分会被截断，并告知模型。' },
-    offline: { label: '严格离线模式', hint: '只使用本机上的模型，任何命令都不能联网。' },
+    offline: { label: '严格离线模式', hint: '只使用本机上的模型，沙箱中的命令不能联网。' },
     maxRunningTasks: { label: '同时运行的任务数', hint: '超出的任务将排队等待。' },
     commandTimeoutSeconds: { label: '命令超时（秒）', hint: '运行超过此时间的检查或命令将被终止。' },
     worktreeCapMb: {
