@@ -28,7 +28,7 @@ type Task = Awaited<ReturnType<typeof approvedTask>>;
 /** Returns once the whole tree runs. */
 async function startStubborn(task: Task, more: object) {
   const marker = randomUUID();
-  const running = task.run(process.execPath, ['stubborn.cjs', marker], more).catch(() => null);
+  const running = task.run('node', ['stubborn.cjs', marker], more).catch(() => null);
   await vi.waitFor(() => task.read('ready'), { timeout: 30_000 });
   expect(await processesWith(marker)).toHaveLength(3);
   return { running, marker };
@@ -50,7 +50,7 @@ test('a command gets its arguments as given, no input, and only the variables of
     const input = require('fs').readFileSync(0, 'utf8');
     console.error(JSON.stringify([process.argv[1], process.cwd(), input, CI, GIVEN, HOME, GIT_DIR]));
     process.exitCode = 3;`;
-  const outcome = await task.run(process.execPath, ['-e', script, '$HOME; *'], { cwd: 'src' });
+  const outcome = await task.run('node', ['-e', script, '$HOME; *'], { cwd: 'src' });
   expect(outcome).toMatchObject({ exitCode: 3, error: null });
   expect(JSON.parse(outcome.excerpt)).toEqual(['$HOME; *', task.path('src'), '', 'true', 'yes', null, null]);
   const started = task.hostCalls[0]![1];

@@ -48,7 +48,7 @@ async function sandboxedTask(files: Files = {}, { git = true } = {}) {
   /** Each row is an attempt and what must come of it. */
   async function expectOutcomes(rows: Record<string, unknown>, more: object = {}) {
     const codes = Object.fromEntries(Object.keys(rows).map((code) => [code, code]));
-    const outcome = await task.run(process.execPath, ['attempts.js', quoted(codes)], more);
+    const outcome = await task.run('node', ['attempts.js', quoted(codes)], more);
     expect(outcome, outcome.excerpt).toMatchObject({ exitCode: 0 });
     expect(JSON.parse(outcome.excerpt)).toEqual(rows);
     return outcome;

@@ -85,7 +85,7 @@ export async function startExecTask(project: TestProject, options: { folder?: st
         },
         ...more,
       }),
-    node: (script: string, more: object = {}) => task.run(process.execPath, ['-e', script], more),
+    node: (script: string, more: object = {}) => task.run('node', ['-e', script], more),
     snapshot: () => task.worker.call('snapshot', { scope }),
     changed: async () => (await task.snapshot()).changes.map(({ operation, path }) => `${operation} ${path}`),
     async apply(selection: Selection = {}) {
