@@ -3,7 +3,7 @@ import { isSamePermit, type Permit } from '@shared/domain/permit';
 import { type RiskLevel, riskLevels } from '@shared/domain/vocabulary';
 import { type Action, actionsOf } from './action';
 import type { Decision, Permissions, Question, ResolvedEffect } from './facts';
-import { isProtectedFile } from './protected-files';
+import { isProtectedFile, mayEditProtectedFile } from './protected-files';
 import { findRefusal } from './refusals';
 
 type Outcome = { allow: string } | { ask: Question['why']; risk?: RiskLevel };
@@ -31,6 +31,7 @@ const rows: [holds: (action: Action) => boolean, outcome: Outcome][] = [
   [({ kind }) => kind === 'scripts', { ask: 'changedScript', risk: 'high' }],
   [({ kind }) => kind === 'delete', { ask: 'deletion', risk: 'high' }],
   [({ kind, paths }) => kind === 'write' && paths.some(isProtectedFile), { ask: 'protectedFile', risk: 'high' }],
+  [({ commandKind, paths }) => mayEditProtectedFile(commandKind, paths), { ask: 'protectedFile', risk: 'high' }],
   [(action) => ownRisk(action) === 'high', { ask: 'highRiskCommand' }],
   [({ namesOutsidePath }) => namesOutsidePath, { ask: 'outsideWorkspace', risk: 'medium' }],
   [({ approval }) => approval === 'strict', { ask: 'strictMode' }],

@@ -11,7 +11,7 @@ import picomatch from 'picomatch';
 import { classifyCommand } from './commands/classify';
 import { findForbidding } from './commands/matching';
 import type { Permissions } from './facts';
-import { isProtectedFile } from './protected-files';
+import { isProtectedFile, mayEditProtectedFile } from './protected-files';
 
 /** A glob is a regular expression that runs on the broker's thread, and each wildcard multiplies its worst case. */
 const MAX_WILDCARDS = 4;
@@ -28,7 +28,12 @@ function plannedCommand(line: string): { line: string; risk: RiskLevel; layers: 
   try {
     const command = parseCommandLine(line);
     const { kind, layers } = classifyCommand(command);
-    return { line: formatCommand(command), risk: riskOfKind[kind], layers };
+    const paths = command.args.filter(Boolean).map((arg) => path.posix.normalize(arg));
+    return {
+      line: formatCommand(command),
+      risk: mayEditProtectedFile(kind, paths) ? 'high' : riskOfKind[kind],
+      layers,
+    };
   } catch {
     return { line, risk: 'critical', layers: [] };
   }

@@ -1,3 +1,4 @@
+import type { CommandKind } from '@shared/domain/command-kinds';
 import { patternMatcher } from '@shared/domain/path-rules';
 
 /** CI, release and environment configuration: what is written there later runs outside the sandbox, often with secrets. */
@@ -11,6 +12,11 @@ export const isProtectedFile = patternMatcher(
   .husky .githooks .pre-commit-config.yaml lefthook.yml **/.vscode/tasks.json **/.vscode/settings.json
   **/.vscode/mcp.json .mcp.json .worktreeinclude .forgepilot`.split(/\s+/),
 );
+
+/** Whether a command may edit such a file: it names one, and is not known to leave its operands alone. */
+export function mayEditProtectedFile(kind: CommandKind | undefined, paths: string[]): boolean {
+  return (kind === 'unknown' || kind === 'format') && paths.some(isProtectedFile);
+}
 
 /** Of the sensitive files, those that no approval opens. */
 export const isPrivateKey = patternMatcher(['*.pem', '*.key', 'id_rsa', 'id_ed25519', '.ssh']);

@@ -248,3 +248,15 @@ test('a lifted restriction holds for its own command alone', () => {
   expect(outcome([run('npm test'), lift], given)).toBe('allow');
   expect(outcome([run('node build.js'), lift], given)).toBe('liftRestriction');
 });
+
+test.each(['sed -i s/a/b/ Dockerfile', 'cp ci.yml .github/workflows/'])('%s is high-risk even when planned', (line) => {
+  const steps = [
+    { title: 't', kind: 'command', expectedFiles: [], expectedCommands: [line, "node a.js '' /a ../b ."] },
+  ];
+  expect(grantOf({ goal: 'g', steps })).toMatchObject({
+    commands: [expect.any(String)],
+    highRisk: [{ subject: line }],
+  });
+  expect(outcome([run(line)], { grant: { ...grant, commands: [line] } })).toBe('protectedFile');
+  expect(outcome([run(line)], permit('command', line))).toBe('allow');
+});
