@@ -34,7 +34,8 @@ export function guardAgainstFullDisk(
   let handling: Promise<void> | null = null;
 
   async function markHalted(): Promise<void> {
-    await halted;
+    // A halt that ended after its task was marked would have it marked again, though it may have been resumed by then.
+    for (let awaited; awaited !== halted;) await (awaited = halted);
     // Only now, or the tasks would use it up.
     await releaseReserve(dataFolder);
     for (const ref of unmarked.values()) {
