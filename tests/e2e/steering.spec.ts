@@ -57,7 +57,7 @@ test('a limit says how to go on', async ({ openWindow }) => {
   await app.page.getByRole('link', { name: 'Settings' }).click();
   await app.page.getByLabel('Rounds of tool calls').fill('1');
   await app.page.keyboard.press('Enter');
-  await expect(app.page.getByRole('status')).toHaveText('Saved');
+  await expect(app.page.getByRole('status').filter({ hasText: 'Saved' })).toBeVisible();
 
   await app.startTask('Greet politely');
   await expect(app.conversation).toContainText('Paused at the limit of rounds (1)');
