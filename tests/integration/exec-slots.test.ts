@@ -67,6 +67,25 @@ test('a reused slot keeps untouched files, and nothing that the last task did', 
   expect(project.read('lib/b.txt')).toBe('b\n');
 });
 
+test('what lies below unchanged folders is swept too: in a submodule, and in folders that changed places', async () => {
+  const files = { 'a/b/c/deep.txt': '', 'twins/one/x/1.txt': '', 'twins/two/x/2.txt': '', 'vendor/in/note.txt': '' };
+  const { first, next } = await firstTask(files, ({ git }) => {
+    git('update-index', '--add', '--cacheinfo', `160000,${git('rev-parse', 'HEAD').trim()},vendor/in/module`);
+    git('commit', '--message', 'Add a submodule');
+  });
+  const fresh = describeFolder(first.path('.'));
+  for (const file of ['a/b/c/junk', 'vendor/in/module/junk']) fs.writeFileSync(first.path(file), '');
+  for (const [from, to] of [
+    ['one', 'moved'],
+    ['two', 'one'],
+    ['moved', 'two'],
+  ]) {
+    fs.renameSync(first.path(`twins/${from}`), first.path(`twins/${to}`));
+  }
+  await first.removeWorktree();
+  expect(describeFolder((await next()).path('.'))).toEqual(fresh);
+});
+
 test('a reused slot follows the new base and its rules for line ends, also for the same task', async () => {
   const { project, first } = await firstTask();
   await first.removeWorktree();

@@ -97,11 +97,10 @@ export async function createWorktree(
   const committing = commitBase(scope, repository, base);
   const baseCommit = committing.then(({ commit }) => commit);
   const readying = readySlot(scope, repository, { folder: folder + SLOT_SUFFIX, tree: baseCommit, free });
+  const registering = committing.then((start) => register(scope, repository, folder, start).then(() => start));
   // Nothing may still be at work when a failure leads to another attempt.
-  await Promise.allSettled([baseCommit, readying]);
-  const [start, { slot, items, warnings: ofDependencies }] = await Promise.all([committing, readying]);
-  const { warnings } = start;
-  await register(scope, repository, folder, start);
+  await Promise.allSettled([baseCommit, registering, readying]);
+  const [{ warnings }, { slot, items, warnings: ofDependencies }] = await Promise.all([registering, readying]);
   await moveIn(scope, slot, folder);
   const [baseTree, ofFilters] = await Promise.all([
     readBack(scope, repository, folder),

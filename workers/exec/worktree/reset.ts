@@ -9,8 +9,8 @@ import type { Repository } from '../repository/repository';
 import { listTree, type TreeItem } from '../repository/trees';
 import { removeFolder } from './folders';
 import { findNodeModules, type NodeModules, syncNodeModules } from './node-modules';
-import { createSlot, deleteSlot, type Slot, slotFiles, slotIndex, takeFreeSlot } from './slots';
-import { sweep } from './sweep';
+import { createSlot, deleteSlot, type Slot, slotFiles, slotIndex, slotStamps, takeFreeSlot } from './slots';
+import { saveStamps, sweep, takeStamps } from './sweep';
 
 const checkoutSettings = {
   'checkout.workers': '0',
@@ -68,7 +68,8 @@ async function removeTraces(slot: Slot, repository: Repository, folderMode: numb
   const entries = await gitIn(slot, repository).list(['ls-files', '-z', '-t']);
   // "S" marks a file outside a sparse checkout.
   const files = entries.filter((entry) => !entry.startsWith('S')).map((entry) => entry.slice(2));
-  await sweep(slotFiles(slot), { files, whole: Object.keys(slot.record.dependencies), folderMode });
+  const stamps = await takeStamps(slotStamps(slot));
+  await sweep(slotFiles(slot), { files, whole: Object.keys(slot.record.dependencies), folderMode, stamps });
 }
 
 async function emptySlot(slot: Slot, rules: string): Promise<void> {
@@ -113,8 +114,10 @@ async function resetSlot(slot: Slot, repository: Repository, tree: Promise<strin
   if (startsAnew) await emptySlot(slot, rules);
   if ((await dropUnwantedModules(slot, modules)) || startsAnew) await checkOut();
   const warnings = await syncNodeModules(repository, slot, modules);
-  // What was copied into a tracked `node_modules` is in no record, so only a sweep can take it out again.
-  return { slot, items, warnings, isClean: modules.every(({ isTracked }) => !isTracked) };
+  // What was copied into a tracked `node_modules` is in no record, so only a full sweep can take it out again.
+  const isClean = modules.every(({ isTracked }) => !isTracked);
+  await saveStamps(slotStamps(slot), slotFiles(slot), isClean ? items : []);
+  return { slot, items, warnings, isClean };
 }
 
 /** Puts a slot at `folder` that holds exactly `tree` and the dependencies: a free one if it can, else a new one. */

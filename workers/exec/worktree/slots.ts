@@ -43,6 +43,7 @@ export interface Slot {
 export const slotFiles = ({ folder }: Slot): string => path.join(folder, 'files');
 /** Written by checkouts alone, so any later write to a file shows as a difference from it. */
 export const slotIndex = ({ folder }: Slot): string => path.join(folder, 'index');
+export const slotStamps = ({ folder }: Slot): string => path.join(folder, 'stamps.json');
 
 export function uniqueName(...parts: string[]): string {
   return [...parts, randomBytes(6).toString('hex')].join('.');
