@@ -3,8 +3,9 @@ import which from 'which';
 
 export default defineConfig({
   testDir: 'tests/e2e',
-  // Each test starts a broker and its workers, which is load enough for a small machine.
-  workers: 1,
+  // Each test starts a broker and its workers, so two at a time keep a small machine busy.
+  workers: 2,
+  fullyParallel: true,
   timeout: 240_000,
   expect: { timeout: 60_000 },
   forbidOnly: true,

@@ -1,10 +1,11 @@
 // `npm test`: sets up what is missing, then runs every check and both test runners, even after one has failed.
+import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ensureBrowser } from './bootstrap/browser.js';
 import { prepare } from './bootstrap/build.js';
-import { main, packageScript, readJson, succeeds } from './bootstrap/run.js';
+import { main, packageScript, readJson, root, succeeds } from './bootstrap/run.js';
 
 /** @typedef {{ name: string, passed: number, failed: number, skipped: number }} Tally */
 
@@ -37,6 +38,22 @@ function runTool(node, [packageName, command, ...args], env) {
  */
 function tally(name, hasSucceeded, { passed = 0, failed = 0, skipped = 0 } = {}) {
   return { name, passed, failed: hasSucceeded ? failed : Math.max(failed, 1), skipped };
+}
+
+/**
+ * They run side by side, so each one's output is held until it ends.
+ * @param {string} node
+ * @param {[packageName: string, command: string, ...args: string[]]} check
+ * @returns {Promise<Tally>}
+ */
+function runStaticCheck(node, [packageName, command, ...args]) {
+  return new Promise((resolve) => {
+    const options = { cwd: root, maxBuffer: Infinity };
+    execFile(node, [packageScript(packageName, command), ...args], options, (error, stdout, stderr) => {
+      console.log(`\n== ${command}\n${stdout}${stderr}`.trimEnd());
+      resolve(tally(command, error === null));
+    });
+  });
 }
 
 /**
@@ -73,13 +90,13 @@ function conclude(tallies) {
   if (failedSteps.length > 0) process.exitCode = 1;
 }
 
-await main(() => {
+await main(async () => {
   const node = prepare();
   const browser = ensureBrowser(node);
   const reports = mkdtempSync(path.join(tmpdir(), 'forgepilot-reports-'));
   try {
     conclude([
-      ...staticChecks.map((check) => tally(check[1], runTool(node, check))),
+      ...(await Promise.all(staticChecks.map((check) => runStaticCheck(node, check)))),
       runVitest(node, path.join(reports, 'vitest.json')),
       runPlaywright(node, path.join(reports, 'playwright.json'), browser),
     ]);

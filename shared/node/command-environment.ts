@@ -71,5 +71,7 @@ export function brokerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const inherited = Object.entries(commandEnvironment(env)).filter(([name]) => !/_proxy$/i.test(name));
   // The keychain on Linux is reached over the session bus.
   const sessionBus = Object.entries(env).filter(([name]) => /^(DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR)$/.test(name));
-  return Object.fromEntries([...inherited, ...sessionBus]);
+  // Each task starts workers, and this spares them compiling the same code again. Node goes without if it cannot write.
+  const compileCache = path.join(installRoot, '.runtime', 'compile-cache');
+  return { ...Object.fromEntries([...inherited, ...sessionBus]), NODE_COMPILE_CACHE: compileCache };
 }

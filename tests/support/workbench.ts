@@ -2,11 +2,15 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import { findBroker, stopBroker } from '@shared/node/broker-client';
+import { callerFromEnvironment } from '@shared/node/caller';
+import { brokerEnvironment } from '@shared/node/command-environment';
 import type { Defer } from './cleanup';
 import { type Script, startModelServer } from './model-server';
 import { createProject, type Files } from './project';
 
-export const cliPath = path.resolve(import.meta.dirname, '../../dist/cli/index.js');
+const distFolder = path.resolve(import.meta.dirname, '../../dist');
+export const cliPath = path.join(distFolder, 'cli/index.js');
 
 export interface WorkbenchOptions {
   files?: Files;
@@ -16,6 +20,24 @@ export interface WorkbenchOptions {
   trust?: string | null;
   /** `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
+}
+
+/** Does what `forgepilot trust` does, because starting the command line for it would add a tenth to most tests. */
+async function startTrusting(home: string, env: NodeJS.ProcessEnv, folder: string, level: string) {
+  const broker = spawn(process.execPath, [path.join(distFolder, 'broker/index.js')], {
+    env: { ...brokerEnvironment(env), FORGEPILOT_HOME: home },
+    cwd: path.parse(home).root,
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    detached: true,
+  });
+  await once(broker, 'message');
+  broker.disconnect();
+  broker.unref();
+  const { peer } = (await findBroker(home))!;
+  await peer.call('session.begin', { caller: callerFromEnvironment(env) });
+  const { id: projectId } = await peer.call('projects.open', { path: folder });
+  await peer.call('projects.trust', { projectId, level });
+  peer.close();
 }
 
 /** A project, a data folder and a scripted model, with the built command line pointed at all three. */
@@ -32,6 +54,7 @@ export async function createWorkbench(defer: Defer, options: WorkbenchOptions = 
     OLLAMA_HOST: model.origin,
     // Keeps the tests away from the developer's own keychain on Linux.
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${path.join(project.scratch, 'no-bus')}`,
+    NODE_COMPILE_CACHE: brokerEnvironment({}).NODE_COMPILE_CACHE,
     ...options.env,
   };
 
@@ -55,10 +78,12 @@ export async function createWorkbench(defer: Defer, options: WorkbenchOptions = 
     return { ...JSON.parse(stdout), exit };
   }
 
-  defer(async () => void (await run(['stop'])));
+  defer(async () => {
+    const running = await findBroker(home);
+    if (running) await stopBroker(running.peer);
+  });
   const { trust = 'commands' } = options;
-  const { error } = trust ? await json(['trust', trust]) : { error: null };
-  if (error) throw new Error(`The project could not be trusted: ${error.message}`);
+  if (trust) await startTrusting(home, env, project.root, trust);
   return { project, model, home, env, start, run, json };
 }
 

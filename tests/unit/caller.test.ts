@@ -62,5 +62,8 @@ test("PATH loses npm's entries, ours and relative ones, and keeps the user's", (
 
 test("the broker keeps the way to the keychain, and nothing of one caller's model", () => {
   const bus = { DBUS_SESSION_BUS_ADDRESS: 'unix:path=/bus' };
-  expect(brokerEnvironment({ ...bus, FORGEPILOT_API_KEY: 'key', HTTP_PROXY: 'http://proxy.test' })).toEqual(bus);
+  expect(brokerEnvironment({ ...bus, FORGEPILOT_API_KEY: 'key', HTTP_PROXY: 'http://proxy.test' })).toEqual({
+    ...bus,
+    NODE_COMPILE_CACHE: expect.any(String),
+  });
 });
