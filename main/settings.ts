@@ -3,7 +3,7 @@ import { defaultSettings, type Settings } from '@shared/domain/settings';
 import type { Store, Tables } from './store/store';
 
 export async function readSettings({ settings }: Tables): Promise<Settings> {
-  const saved = await settings.find();
+  const saved = (await settings.find()).filter(({ name }) => Object.hasOwn(defaultSettings, name));
   return { ...defaultSettings, ...Object.fromEntries(saved.map(({ name, value }) => [name, value])) };
 }
 

@@ -18,26 +18,27 @@ function isLoadedAtRuntime(specifier) {
 /**
  * @param {string} entry
  * @param {string} folder
- * @param {{ format?: 'es' | 'cjs', banner?: string }} [options]
+ * @param {{ format?: 'es' | 'cjs', banner?: string, moreEntries?: Record<string, string> }} [options]
  * @returns {import('vite').InlineConfig}
  */
-function nodeBundle(entry, folder, { format = 'es', banner } = {}) {
+function nodeBundle(entry, folder, { format = 'es', banner, moreEntries } = {}) {
   return {
     root,
     configFile: false,
     resolve: { alias: { '@shared': path.join(root, 'shared') } },
     ssr: { noExternal: true },
     build: {
-      ssr: entry,
+      ssr: true,
       outDir: path.join('dist', folder),
       // The command line runs on the user's own Node.
       target: 'node20',
       rolldownOptions: {
+        input: { index: entry, ...moreEntries },
         external: isLoadedAtRuntime,
         output: {
           format,
           postBanner: (chunk) => (chunk.isEntry ? (banner ?? '') : ''),
-          entryFileNames: format === 'es' ? 'index.js' : 'index.cjs',
+          entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
           chunkFileNames: '[name]-[hash].js',
         },
       },
@@ -54,7 +55,7 @@ const bundles = {
   preload: nodeBundle('main/hosts/desktop/preload.ts', 'preload', { format: 'cjs' }),
   agent: nodeBundle('workers/agent/index.ts', 'agent'),
   exec: nodeBundle('workers/exec/index.ts', 'exec'),
-  indexer: nodeBundle('workers/indexer/index.ts', 'indexer'),
+  indexer: nodeBundle('workers/indexer/index.ts', 'indexer', { moreEntries: { thread: 'workers/indexer/thread.ts' } }),
   renderer: { configFile: path.join(root, 'renderer/vite.config.ts') },
 };
 

@@ -15,6 +15,7 @@ import { auditHandlers } from './audit';
 import { branchHandlers } from './branches';
 import type { ApiServices } from './context';
 import { landingHandlers } from './landing';
+import { meaningHandlers } from './meaning';
 import { modelHandlers } from './models';
 import { plansHandlers } from './plans';
 import { policyHandlers } from './policy';
@@ -22,6 +23,7 @@ import { projectHandlers } from './projects';
 import { recoveryHandlers } from './recovery';
 import { reviewHandlers } from './review';
 import { sandboxHandlers } from './sandbox';
+import { indexHandlers, searchHandlers } from './search';
 import { settingsHandlers } from './settings';
 import { taskHandlers } from './tasks';
 import { trustHandlers } from './trust';
@@ -118,6 +120,9 @@ export class Session {
       ...policyHandlers(services, caller),
       ...sandboxHandlers(services, caller),
       ...trustHandlers(services, caller),
+      ...indexHandlers(services, caller),
+      ...searchHandlers(services, caller),
+      ...meaningHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {
         this.subscriptions.add(

@@ -19,6 +19,8 @@ const onlyLooks = new Set(
   tasks.list tasks.get tasks.diff tasks.fileSides tasks.refresh tasks.checkpoints tasks.conflict tasks.previewRollback
   branches.exportPatch branches.previewCommit landing.get landing.list sandbox.status sandbox.jobs trust.report
   audit.list audit.verify audit.receipt audit.offline
+  index.status index.update index.pause index.omitted index.settings search.text search.more search.cancel
+  search.files search.symbols search.context search.outline search.preview search.findProject
   models.overview models.findOllama models.offered models.test`.split(/\s+/),
 );
 

@@ -23,6 +23,10 @@ export class Table<Row extends object> {
     return (await this.find(where, { order, take: 1 }))[0] ?? null;
   }
 
+  count(where: Where<Row>): Promise<number> {
+    return this.repository.countBy(this.scoped(where));
+  }
+
   async insert(row: Row): Promise<void> {
     await this.repository.insert(this.scoped(row));
   }

@@ -19,6 +19,7 @@ export const defaultPolicy: SupervisionPolicy = {
   crashMemoryMs: 60_000,
   exitGraceMs: 2000,
   idleMs: 120_000,
+  indexerIdleMs: 3_600_000,
 };
 
 /** Repeats a call that is safe to repeat if its worker dies under it. Once, because the call may be the cause. */

@@ -23,6 +23,8 @@ export interface SupervisionPolicy {
   exitGraceMs: number;
   /** A shared worker exits after this long without a call. */
   idleMs: number;
+  /** The indexer stays longer, because it works and watches between calls. */
+  indexerIdleMs: number;
 }
 
 export interface SlotOptions {
@@ -81,7 +83,9 @@ export class WorkerSlot {
     } finally {
       if (method === ESSENTIAL_METHOD) this.essentialCalls--;
       if (--this.callsUnderWay === 0 && this.options.taskId === null) {
-        this.idleTimer = setTimeout(() => void this.stop(), this.options.policy.idleMs).unref();
+        const { kind, policy } = this.options;
+        const idleMs = kind === 'indexer' ? policy.indexerIdleMs : policy.idleMs;
+        this.idleTimer = setTimeout(() => void this.stop(), idleMs).unref();
       }
     }
   }

@@ -1,10 +1,10 @@
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { findTool, runHandler, type ToolsOf } from '@shared/tools';
-import { readSettings } from '../settings';
+import { taskScope } from '../search/scope';
 import type { ToolCallRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordWorkSoFar } from '../tasks/changes';
-import { type TaskRun, unlessStopped, workspaceRoot } from '../tasks/context';
+import { type TaskRun, unlessStopped } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import { learnSecrets } from '../tasks/secrets';
 import { shownScope } from '../tasks/shown';
@@ -35,14 +35,17 @@ export async function runInWorker(
   name: ToolsOf<'indexer' | 'exec'>,
   args: unknown,
 ): Promise<string> {
-  const scope = await shownScope(run, record);
-  run.signal.throwIfAborted();
   if (findTool(name)?.home === 'exec') {
+    const scope = await shownScope(run, record);
+    run.signal.throwIfAborted();
     return run.exec.call('runTool', { scope, name: name as ToolsOf<'exec'>, args });
   }
-  const { ripgrepPath } = await run.store.transact(run.ref.tenant, readSettings);
-  const root = workspaceRoot(record);
-  const params = { root, ripgrepPath, patterns: scope.shown.paths, name: name as ToolsOf<'indexer'>, args };
+  const params = {
+    scope: await taskScope(run, run.caller, record.row, 'task'),
+    name: name as ToolsOf<'indexer'>,
+    args,
+  };
+  run.signal.throwIfAborted();
   // The indexer is shared, so stopping a task does not end it.
   return unlessStopped(run, run.supervisor.indexer().call('runTool', params));
 }

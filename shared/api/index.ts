@@ -5,12 +5,14 @@ import { accessApi } from './access';
 import { auditApi } from './audit';
 import { branchesApi } from './branches';
 import { landingApi } from './landing';
+import { meaningApi } from './meaning';
 import { modelsApi } from './models';
 import { plansApi } from './plans';
 import { policyApi } from './policy';
 import { projectsApi } from './projects';
 import { reviewApi } from './review';
 import { sandboxApi } from './sandbox';
+import { searchApi } from './search';
 import { systemApi } from './system';
 import { tasksApi } from './tasks';
 import { trustApi } from './trust';
@@ -32,6 +34,8 @@ export const api = {
   ...policyApi,
   ...sandboxApi,
   ...trustApi,
+  ...searchApi,
+  ...meaningApi,
 };
 
 type Api = typeof api;

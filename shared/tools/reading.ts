@@ -41,6 +41,16 @@ export const readingTools = {
     effects: readsProject,
     subject: ({ query }) => query,
   }),
+  search_symbols: defineTool({
+    ...readOnly,
+    home: 'indexer',
+    description:
+      "Find where a class, function, type or constant is defined, by its name or part of it. Given a file's path, " +
+      'it lists what that file defines.',
+    parameters: { query: Type.String({ minLength: 1 }) },
+    effects: readsProject,
+    subject: ({ query }) => query,
+  }),
   find_references: defineTool({
     ...readOnly,
     home: 'indexer',

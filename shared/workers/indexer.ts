@@ -1,21 +1,31 @@
-import type { PathPatterns } from '../domain/path-rules';
 import type { ProjectFacts } from '../domain/project';
+import type { IndexStatus, Omission, OmittedPage } from '../domain/project-index';
+import type { Definition, FoundFile, MatchPage, Outline, Preview, TextQuery } from '../domain/search';
 import type { TrustReport } from '../domain/trust-report';
 import type { ToolsOf } from '../tools';
+import type { ContextProtocol } from './indexer-context';
+import type { MeaningProtocol } from './indexer-meaning';
+import type { IndexedProject, IndexerScope, ViewScope } from './indexer-scope';
 
-export interface IndexerScope {
-  /** A real path: the project's folder, or its counterpart in a task's worktree. */
-  root: string;
-  /** Empty for the bundled one. */
-  ripgrepPath: string;
-  /** The project's and the policy's own. The built-in sensitive files count without them. */
-  patterns?: PathPatterns;
-}
+export type * from './indexer-scope';
 
-export interface IndexerProtocol {
+export interface IndexerProtocol extends ContextProtocol, MeaningProtocol {
   detect(params: IndexerScope): ProjectFacts;
   inspectTrust(params: IndexerScope): TrustReport;
   /** The values to mask, from the sensitive files under the root. */
   findSecrets(params: IndexerScope): string[];
-  runTool(params: IndexerScope & { name: ToolsOf<'indexer'>; args: unknown }): string;
+  runTool(params: { scope: ViewScope; name: ToolsOf<'indexer'>; args: unknown }): string;
+
+  indexStatus(params: IndexedProject): IndexStatus;
+  updateIndex(params: { project: IndexedProject; rebuild: boolean }): IndexStatus;
+  pauseIndex(params: IndexedProject): IndexStatus;
+  listOmitted(params: { scope: ViewScope; reason: Omission; cursor: string }): OmittedPage;
+
+  searchText(params: { scope: ViewScope; query: TextQuery; limit: number | null }): MatchPage;
+  moreMatches(params: { cursor: string }): MatchPage;
+  cancelSearch(params: { cursor: string }): null;
+  findFiles(params: { scope: ViewScope; query: string; limit: number }): FoundFile[];
+  findSymbols(params: { scope: ViewScope; query: string; limit: number }): Definition[];
+  outline(params: { scope: ViewScope; path: string; offset: number }): Outline;
+  preview(params: { scope: ViewScope; path: string; line: number }): Preview;
 }

@@ -1,16 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { ToolsOf } from '@shared/tools';
-import type { IndexerProtocol } from '@shared/workers/indexer';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { indexerOn } from '../support/indexer';
 import { createProject, type Files } from '../support/project';
-import { startWorker } from '../support/worker';
 
 async function setUp(files: Files, git = false) {
-  const project = createProject(onTestFinished, files, { git });
-  const indexer = await startWorker<IndexerProtocol>('indexer');
+  const { project, indexer } = await indexerOn(files, { git });
   const tool = (name: ToolsOf<'indexer'>, args: object, scope = {}) =>
-    indexer.call('runTool', { root: project.root, ripgrepPath: '', name, args, ...scope });
+    indexer.call('runTool', { scope: indexer.scope(scope), name, args });
   const search = (query: string, args = {}, scope = {}) => tool('search_text', { query, ...args }, scope);
   const pathsOf = async (args = {}, scope = {}) =>
     [...(await search('needle', args, scope)).matchAll(/^(.*):1:needle$/gm)].map(([, file]) => file);
@@ -19,39 +17,44 @@ async function setUp(files: Files, git = false) {
 
 const needles = (...paths: string[]) => Object.fromEntries(paths.map((file) => [file, 'needle\n']));
 
-test.each([true, false])('hidden files count; ignored files, dependencies and links do not (git: %s)', async (git) => {
-  const { project, pathsOf } = await setUp(
-    {
-      ...needles('.config/a.js', 'src/vendor/b.js', 'out/c.js', 'd.log', 'x/node_modules/e/i.js', 'vendor/f.go'),
-      '.gitignore': '\ufeffout/\r\n*.log\r\n',
-      'image.bin': '\0needle\n',
-    },
-    git,
-  );
-  fs.writeFileSync(path.join(project.scratch, 'outside.js'), 'needle\n');
-  fs.symlinkSync(path.join(project.scratch, 'outside.js'), project.path('link.js'));
-  fs.symlinkSync(project.scratch, project.path('linked'));
-  if (git) project.write('.git/note', 'needle\n');
-  for (const glob of [undefined, '*', '**', '*.js']) {
-    expect(await pathsOf({ glob })).toEqual(['.config/a.js', 'src/vendor/b.js']);
-  }
-});
+test.each([true, false])(
+  'hidden files count; ignored files, links and untracked dependencies do not (git: %s)',
+  async (git) => {
+    const { project, pathsOf } = await setUp(
+      {
+        ...needles('.config/a.js', 'src/vendor/b.js', 'gen/c.js', 'd.log', 'x/node_modules/e/i.js', 'vendor/f.js'),
+        '.gitignore': '\ufeffgen/\r\n*.log\r\n',
+        'image.bin': '\0needle\n',
+      },
+      git,
+    );
+    fs.writeFileSync(path.join(project.scratch, 'outside.js'), 'needle\n');
+    fs.symlinkSync(path.join(project.scratch, 'outside.js'), project.path('link.js'));
+    fs.symlinkSync(project.scratch, project.path('linked'));
+    if (git) project.write('.git/note', 'needle\n');
+    project.write('x/node_modules/e/untracked.js', 'needle\n');
+    const tracked = git ? ['vendor/f.js', 'x/node_modules/e/i.js'] : [];
+    for (const glob of [undefined, '*', '**', '*.js']) {
+      expect(await pathsOf({ glob })).toEqual(['.config/a.js', 'src/vendor/b.js', ...tracked]);
+    }
+  },
+);
 
 test("ignore files count from the top of the project's own repository, and not from above it", async () => {
   const { project, pathsOf } = await setUp(
-    { ...needles('app/a.js', 'app/out/b.js'), '.gitignore': '/app/out\n' },
+    { ...needles('app/a.js', 'app/gen/b.js'), '.gitignore': '/app/gen\n' },
     true,
   );
   const worktree = path.join(project.scratch, 'data', 'worktree');
   project.git('worktree', 'add', '--quiet', worktree);
-  fs.cpSync(project.path('app/out'), path.join(worktree, 'app/out'), { recursive: true });
+  fs.cpSync(project.path('app/gen'), path.join(worktree, 'app/gen'), { recursive: true });
   fs.cpSync(project.path('app'), path.join(project.scratch, 'plain'), { recursive: true });
   project.git('init', '--quiet', project.scratch);
   for (const name of ['.gitignore', '.ignore']) fs.writeFileSync(path.join(project.scratch, name), '*\n');
 
   expect(await pathsOf({}, { root: worktree })).toEqual(['app/a.js']);
   expect(await pathsOf({}, { root: path.join(worktree, 'app') })).toEqual(['a.js']);
-  expect(await pathsOf({}, { root: path.join(project.scratch, 'plain') })).toEqual(['a.js', 'out/b.js']);
+  expect(await pathsOf({}, { root: path.join(project.scratch, 'plain') })).toEqual(['a.js', 'gen/b.js']);
 });
 
 test('a search reveals nothing about sensitive files, whatever the glob', async () => {
@@ -106,7 +109,7 @@ test('results are bounded and in order, and say when they are cut', async () => 
     'over.txt': 'screw\n'.repeat(81),
   });
   expect(await pathsOf()).toEqual(names.slice(0, 80));
-  expect(await search('needle')).toMatch(/\[Cut after 80 lines; there are matches in 400 files/);
+  expect(await search('needle')).toMatch(/\[Cut after 80 lines, in the order/);
   expect(await search('nail')).not.toContain('Cut');
   expect(await search('screw')).toMatch(/over.txt:80:screw\n\[Cut/);
   expect(await search('pin')).toMatch(/^bundle.js:1:(pin ){50} \[.*long line\]$/);

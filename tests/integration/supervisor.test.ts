@@ -18,7 +18,7 @@ function supervise(policy = {}) {
 }
 
 test('a worker starts on first use, once, and exits when it has been idle', async () => {
-  const { supervisor, processes, detect } = supervise({ idleMs: 200 });
+  const { supervisor, processes, detect } = supervise({ indexerIdleMs: 200 });
   expect(supervisor.list()).toEqual([]);
   await Promise.all([detect(), detect()]);
   expect(supervisor.list()).toEqual([{ kind: 'indexer', pid: processes[0].pid, taskId: null }]);

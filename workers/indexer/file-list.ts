@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { shownPaths } from '@shared/domain/shown-paths';
-import type { ForgeError } from '@shared/errors';
 import { resolveWorkspacePath } from '@shared/node/workspace-path';
 import type { IndexerScope } from '@shared/workers/indexer';
 import { ancestorsOf, repositoryTop } from './ancestors';
 import { runRipgrep } from './ripgrep';
 
 /** Left out even where no ignore file names them. Names that are also used for source count at the root only. */
-const dependencyFolders = [
+export const dependencyFolders = [
   'node_modules/',
   'bower_components/',
   '.pnpm-store/',
@@ -55,24 +53,14 @@ function pathsIn(output: string): string[] {
 }
 
 /** The project's files for which ripgrep, given `selection`, prints a path. */
-export async function selectFiles(
-  scope: IndexerScope,
-  selection: string[],
-  refusal?: (cause: string) => ForgeError,
-): Promise<FileList> {
+export async function selectFiles(scope: IndexerScope, selection: string[]): Promise<FileList> {
   const args = [...walkArguments, ...(await ignoreArguments(scope)), ...selection, '--', '.'];
-  const { output, complete } = await runRipgrep(scope, args, refusal);
+  const { output, complete } = await runRipgrep(scope, args);
   return { paths: pathsIn(output), complete };
 }
 
 export function listFiles(scope: IndexerScope): Promise<FileList> {
   return selectFiles(scope, ['--files']);
-}
-
-/** The files that a model may know of. */
-export async function listShownFiles(scope: IndexerScope): Promise<FileList> {
-  const { paths, complete } = await listFiles(scope);
-  return { paths: paths.filter(shownPaths(scope.patterns)), complete };
 }
 
 /** The links at the root, and what is directly in those that lead to a folder of the project. */

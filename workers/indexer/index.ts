@@ -1,10 +1,18 @@
 import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
 import type { IndexerProtocol } from '@shared/workers/indexer';
+import { contextHandlers } from './context';
 import { detect } from './detection';
 import { listFiles } from './file-list';
+import { findFiles } from './file-names';
+import { closeIndexes, startAgain, withIndex, withView } from './indexes';
+import { meaningHandlers } from './meaning';
 import { stopRipgrep } from './ripgrep';
 import { findSecretValues } from './secret-values';
+import { listOmitted, statusOf } from './status';
+import { findSymbols, outlinePage } from './symbols';
+import { cancelSearch, moreMatches, startSearch } from './text/pager';
+import { previewOf } from './text/preview';
 import { indexerTools } from './tools';
 import { inspectTrust } from './trust';
 
@@ -13,7 +21,25 @@ serveBroker<IndexerProtocol>(
     detect: async (scope) => detect(scope.root, await listFiles(scope)),
     inspectTrust,
     findSecrets: findSecretValues,
-    runTool: ({ name, args, ...scope }) => runHandler(indexerTools, name, args, scope),
+    runTool: ({ scope, name, args }) => withView(scope, (view) => runHandler(indexerTools, name, args, view)),
+
+    indexStatus: (project) => withIndex(project, (index) => index.attend().then(() => statusOf(index))),
+    async updateIndex({ project, rebuild }) {
+      if (rebuild) startAgain(await withIndex(project, (index) => Promise.resolve(index)));
+      return withIndex(project, (index) => index.update().then(() => statusOf(index)));
+    },
+    pauseIndex: (project) => withIndex(project, (index) => index.pause().then(() => statusOf(index))),
+    listOmitted: ({ scope, reason, cursor }) => withView(scope, (view) => listOmitted(view, reason, cursor)),
+
+    searchText: ({ scope, query, limit }) => withView(scope, (view) => startSearch(view, query, limit)),
+    moreMatches: ({ cursor }) => moreMatches(cursor),
+    cancelSearch: ({ cursor }) => (cancelSearch(cursor), null),
+    findFiles: ({ scope, query, limit }) => withView(scope, (view) => findFiles(view, query, limit)),
+    findSymbols: ({ scope, query, limit }) => withView(scope, (view) => findSymbols(view, query, limit)),
+    outline: ({ scope, path, offset }) => withView(scope, (view) => outlinePage(view, view.require(path), offset)),
+    preview: ({ scope, path, line }) => withView(scope, (view) => previewOf(view, path, line)),
+    ...contextHandlers,
+    ...meaningHandlers,
   }),
-  () => Promise.resolve(stopRipgrep()),
+  () => (stopRipgrep(), closeIndexes()),
 );

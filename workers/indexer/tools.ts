@@ -1,33 +1,56 @@
 import { stat } from 'node:fs/promises';
 import { formatCommand } from '@shared/domain/command-line';
+import type { Match, TextQuery } from '@shared/domain/search';
 import { shownPaths } from '@shared/domain/shown-paths';
 import { ForgeError } from '@shared/errors';
 import { resolveWorkspacePath } from '@shared/node/workspace-path';
 import type { ToolHandlers } from '@shared/tools';
-import type { IndexerScope } from '@shared/workers/indexer';
 import { detect } from './detection';
-import { type FileList, listShownFiles } from './file-list';
-import { RIPGREP_TIME_LIMIT_SECONDS } from './ripgrep';
-import { type SearchResult, searchText } from './search';
+import type { FileList } from './file-list';
+import { describeSymbols } from './symbols/tool';
+import { cancelSearch, moreMatches, startSearch } from './text/pager';
+import type { View } from './view';
 
+/** With the line limit, one search costs a model at most about 6,000 tokens. */
+const MAX_MATCHES = 80;
+const MAX_LINE_CHARACTERS = 200;
+/** Only a regex without a literal, on a huge or a remote folder, comes near it. */
+const SEARCH_TIME_LIMIT_SECONDS = 20;
 /** More names than this tell a model nothing that a search would not. */
 const MAX_LISTED_ENTRIES = 300;
 
-const unfinished = `[Cut short: the project is too large to go through in ${RIPGREP_TIME_LIMIT_SECONDS} seconds.]`;
+const unfinished = '[The project is too large, so some of its files were left out.]';
 
 function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function describeMatches({ matches, matchingFiles, hasMore, complete }: SearchResult): string {
-  const lines = matches.map(({ path, line, text }) => `${path}:${line}:${text}`);
-  if (lines.length === 0) lines.push('No matches. Ignored, binary, sensitive and forbidden files are not searched.');
-  if (hasMore) {
-    const files = counted(matchingFiles, 'file');
-    lines.push(`[Cut after ${matches.length} lines; there are matches in ${files}. Narrow the query or give a glob.]`);
-  }
-  if (!complete) lines.push(unfinished);
+function describeMatch({ path, line, column, text, textColumn }: Match): string {
+  if (textColumn === undefined && text.length <= MAX_LINE_CHARACTERS) return `${path}:${line}:${text.trimEnd()}`;
+  const from = Math.max(0, column - (textColumn ?? 1) - MAX_LINE_CHARACTERS / 4);
+  return `${path}:${line}:${text.slice(from, from + MAX_LINE_CHARACTERS).toWellFormed()} [part of a long line]`;
+}
+
+async function describeMatches(view: View, query: TextQuery): Promise<string> {
+  const deadline = Date.now() + SEARCH_TIME_LIMIT_SECONDS * 1000;
+  let page = await startSearch(view, query, MAX_MATCHES);
+  const matches = [...page.matches];
+  while (page.next && Date.now() < deadline) matches.push(...(page = await moreMatches(page.next)).matches);
+  if (page.next) cancelSearch(page.next);
+
+  const lines = matches.map(describeMatch);
+  if (lines.length === 0)
+    lines.push('No matches. Ignored, binary, sensitive and forbidden files, and those over 2 MB, are not searched.');
+  if (page.truncated)
+    lines.push(`[Cut after ${matches.length} lines, in the order of their paths. Narrow the query or give a glob.]`);
+  if (page.next)
+    lines.push(`[Stopped after ${SEARCH_TIME_LIMIT_SECONDS} seconds. Use a simpler query or give a glob.]`);
+  if (!view.isComplete) lines.push(unfinished);
   return lines.join('\n');
+}
+
+function listOf({ files, isComplete }: View): FileList {
+  return { paths: files.map(({ path }) => path), complete: isComplete };
 }
 
 function describeFolder({ paths, complete }: FileList, folder: string): string {
@@ -49,28 +72,29 @@ function describeFolder({ paths, complete }: FileList, folder: string): string {
   return lines.join('\n');
 }
 
-export const indexerTools: ToolHandlers<'indexer', IndexerScope> = {
-  async list_directory({ path }, scope) {
-    const { absolute, relative } = await resolveWorkspacePath(scope.root, path || '.');
-    const [files, entry] = await Promise.all([listShownFiles(scope), stat(absolute).catch(() => null)]);
-    if (entry?.isDirectory()) return describeFolder(files, relative);
+export const indexerTools: ToolHandlers<'indexer', View> = {
+  async list_directory({ path }, view) {
+    const { absolute, relative } = await resolveWorkspacePath(view.root, path || '.');
+    const entry = await stat(absolute).catch(() => null);
+    if (entry?.isDirectory()) return describeFolder(listOf(view), relative);
     throw new ForgeError('INVALID_INPUT', entry ? `"${relative}" is a file.` : `There is no folder "${relative}".`, {
       detail: entry ? 'Use read_file to read it.' : 'List the folder above it to see what is there.',
     });
   },
 
-  search_text: async ({ query, regex, ignoreCase, glob }, scope) =>
-    describeMatches(await searchText(scope, { query, regex, ignoreCase, glob })),
+  search_text: ({ query, regex, ignoreCase, glob }, view) =>
+    describeMatches(view, { query, regex, ignoreCase, globs: glob ? [glob] : [] }),
 
-  find_references: async ({ symbol }, scope) =>
-    describeMatches(await searchText(scope, { query: symbol, wholeWord: true })),
+  search_symbols: ({ query }, view) => describeSymbols(view, query),
 
-  async get_project_summary(_args, scope) {
-    const files = await listShownFiles(scope);
+  find_references: ({ symbol }, view) => describeMatches(view, { query: symbol, wholeWord: true }),
+
+  async get_project_summary(_args, view) {
+    const files = listOf(view);
     const { fileCount, languages, buildTools, checks, problems } = await detect(
-      scope.root,
+      view.root,
       files,
-      shownPaths(scope.patterns),
+      shownPaths(view.scope.patterns),
     );
     const listed = (items: string[]): string => items.join(', ') || 'none found';
     return [

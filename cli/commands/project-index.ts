@@ -1,0 +1,4 @@
+// SKELETON
+import type { Command } from 'commander';
+
+export function addIndexCommands(_program: Command): void {}

@@ -1,0 +1,4 @@
+// SKELETON
+import type { Command } from 'commander';
+
+export function addSemanticCommands(_program: Command): void {}

@@ -1,0 +1,4 @@
+// SKELETON
+import type { HandlerFactory } from './context';
+
+export const meaningHandlers: HandlerFactory<'meaning'> = () => ({});

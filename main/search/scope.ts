@@ -1,0 +1,74 @@
+import path from 'node:path';
+import type { Caller } from '@shared/domain/caller';
+import { pathPatterns } from '@shared/domain/path-rules';
+import { defaultWeights } from '@shared/domain/ranking';
+import { noPatterns } from '@shared/domain/shown-paths';
+import { editingTools } from '@shared/tools/editing';
+import type { IndexedProject, ViewScope } from '@shared/workers/indexer';
+import { In } from 'typeorm';
+import { getProject } from '../projects/projects';
+import type { Services } from '../services';
+import { readSettings } from '../settings';
+import type { TaskRow } from '../store/rows';
+import type { Tables } from '../store/store';
+import { hasJobs } from '../tasks/jobs';
+import { readIndexSettings } from './settings';
+
+/** For files that change without the broker's knowing: by the user's hand, or by a background job. */
+const UNSEEN_CHANGE_MS = 2000;
+
+export interface Searcher {
+  services: Services;
+  caller: Caller;
+  projectId: string;
+}
+
+/** A task's rules hide more than a person's: a person may search the files that they keep from tasks. */
+export async function projectScope(
+  { services, caller, projectId }: Searcher,
+  reader: 'person' | 'task',
+): Promise<ViewScope> {
+  const [{ path: root, access }, { ripgrepPath }, { excluded, weights }] = await services.store.transact(
+    caller.identity.tenant,
+    async (tables) =>
+      [
+        await getProject(tables, projectId),
+        await readSettings(tables),
+        await readIndexSettings(tables, projectId),
+      ] as const,
+  );
+  const policy = await services.policies.resolve(caller);
+  const project: IndexedProject = {
+    root,
+    ripgrepPath,
+    folder: path.join(services.dataFolder, 'indexes', projectId),
+    env: caller.commandEnv,
+    excluded,
+    sensitive: access.sensitivePaths,
+  };
+  const patterns = reader === 'task' ? pathPatterns(access, policy) : { ...noPatterns, forbidden: policy.denyPaths };
+  return { project, patterns, weights: { ...defaultWeights, ...weights }, task: null };
+}
+
+/** What the task has done that can change its files. */
+async function describeWrites({ toolCalls, events }: Tables, row: TaskRow): Promise<unknown[]> {
+  const taskId = row.id;
+  const edits = await toolCalls.count({ taskId, name: In(Object.keys(editingTools)), state: 'finished' });
+  const command = await events.first({ taskId, type: 'command-finished' }, { sequence: 'DESC' });
+  return [taskId, row.worktree?.baseTree, row.patchVersion, edits, command?.sequence];
+}
+
+/** Until its plan is approved, and again once it is applied, a task sees the user's folder. */
+export async function taskScope(
+  services: Services,
+  caller: Caller,
+  row: TaskRow,
+  reader: 'person' | 'task',
+): Promise<ViewScope> {
+  const { tenant } = caller.identity;
+  const scope = await projectScope({ services, caller, projectId: row.projectId }, reader);
+  if (!row.worktree) return scope;
+  const writes = await services.store.transact(tenant, (tables) => describeWrites(tables, row));
+  if (reader === 'person' || hasJobs({ tenant, id: row.id })) writes.push(Math.floor(Date.now() / UNSEEN_CHANGE_MS));
+  return { ...scope, task: { root: row.worktree.root, revision: writes.join(' ') } };
+}

@@ -1,0 +1,161 @@
+import { lstatSync } from 'node:fs';
+import type { AsyncSubscription, Event } from '@parcel/watcher';
+import type { IndexedProject } from '@shared/workers/indexer';
+import pLimit from 'p-limit';
+import { type FileEntry, isUnchanged, lookAt } from './entry';
+import { FileSet, sensitivePaths } from './file-set';
+import { listProject, listSome } from './listing';
+import { watchProject } from './watch';
+
+/** The system drops events without a word when too many come at once, so after this many nothing is taken on trust. */
+const BURST_EVENTS = 1000;
+/** Without a watcher, a query first looks at every file if nobody has for this long. */
+const UNWATCHED_TRUST_MS = 2000;
+/** With one, it starts such a look in the background, for what no event tells: git's own excludes and its index. */
+const WATCHED_TRUST_MS = 60_000;
+/** Setting the watcher up again takes at most one part in this many of the time, while a build keeps making folders. */
+const REWATCH_SHARE = 4;
+
+const holdsIgnoreRules = /(^|\/)\.(git|rg)?ignore$/;
+
+/** Keeps the list of a project's files current. */
+export class Catalog {
+  readonly files: FileSet;
+  /** Why changes are not being watched. */
+  watchFailure: string | null = null;
+  private readonly queue = pLimit(1);
+  private readonly newPaths = new Set<string>();
+  private subscription: AsyncSubscription | null = null;
+  private isWatching = false;
+  private isClosed = false;
+  /** When the last complete look at the files ended. */
+  private lookedAt = -Infinity;
+  private nextLook: Promise<void> | null = null;
+  private rewatchTimer: NodeJS.Timeout | null = null;
+  private rewatchAfter = 0;
+
+  /** `stored` is what the index holds from before this process. `onChange` is called whenever files may have changed. */
+  constructor(
+    public project: IndexedProject,
+    private stored: Map<string, FileEntry> | null,
+    private readonly onChange: () => void,
+  ) {
+    this.files = new FileSet(project.root);
+  }
+
+  get hasLooked(): boolean {
+    return this.stored === null;
+  }
+
+  /** Returns once a query can rely on the list. */
+  async current(): Promise<void> {
+    const age = performance.now() - this.lookedAt;
+    if (age > WATCHED_TRUST_MS && this.isWatching) this.catchUp().catch(() => this.distrust());
+    if (this.isWatching && Number.isFinite(age)) return;
+    const isOld = (): boolean => performance.now() - this.lookedAt > UNWATCHED_TRUST_MS;
+    // The work that is ahead in the queue may be such a look.
+    if (isOld()) await this.queue(() => (isOld() ? this.lookAtAll() : undefined));
+  }
+
+  /** Returns once a look at every file that began after this call has ended. */
+  catchUp(): Promise<void> {
+    return (this.nextLook ??= this.queue(() => ((this.nextLook = null), this.lookAtAll())));
+  }
+
+  /** Makes the next query wait for a look at every file. */
+  distrust(): void {
+    this.lookedAt = -Infinity;
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.rewatchTimer ?? undefined);
+    await this.queue(() => this.subscription?.unsubscribe()).catch(() => {});
+  }
+
+  private async lookAtAll(): Promise<void> {
+    const { project, files, stored } = this;
+    const { paths, complete } = await listProject(project);
+    const isSensitive = sensitivePaths(project);
+    await files.replaceAll(paths, (path) => {
+      const [seen, known] = [lookAt(project.root, path, isSensitive(path)), files.get(path) ?? stored?.get(path)];
+      return seen && known && isUnchanged(known, seen) ? known : seen;
+    });
+    files.isComplete = complete;
+    this.stored = null;
+    // Rules that changed meanwhile need another look.
+    if (project === this.project) this.lookedAt = performance.now();
+    if (stored) this.rewatchSoon();
+    this.onChange();
+  }
+
+  private takeEvents(events: Event[]): void {
+    const { project, files, newPaths } = this;
+    if (events.length > BURST_EVENTS) return this.loseTrack();
+    const isSensitive = sensitivePaths(project);
+    const wasWaiting = newPaths.size > 0;
+    const maybeFolders: string[] = [];
+    for (const { path, type } of events) {
+      if (holdsIgnoreRules.test(path)) this.loseTrack();
+      if (files.get(path)) files.set(path, lookAt(project.root, path, isSensitive(path)));
+      else maybeFolders.push(`${path}/`);
+      if (type !== 'delete' && !files.get(path)) newPaths.add(path);
+    }
+    this.recheckBelow(maybeFolders);
+    if (!wasWaiting && newPaths.size > 0) this.queue(() => this.admitNewPaths()).catch(() => this.distrust());
+    this.onChange();
+  }
+
+  /** A folder that is moved away, or replaced, has one event and none for its files. */
+  private recheckBelow(folders: string[]): void {
+    const { project, files } = this;
+    const isSensitive = sensitivePaths(project);
+    for (const known of folders.flatMap((folder) => files.below(folder))) {
+      const seen = lookAt(project.root, known.path, isSensitive(known.path));
+      if (!seen || !isUnchanged(known, seen)) files.set(known.path, seen);
+    }
+  }
+
+  private async admitNewPaths(): Promise<void> {
+    const { project, files } = this;
+    const paths = [...this.newPaths];
+    this.newPaths.clear();
+    if (paths.length > BURST_EVENTS || paths.includes('')) return this.loseTrack();
+    const isSensitive = sensitivePaths(project);
+    for (const path of files.isComplete ? await listSome(project, paths) : []) {
+      if (!files.get(path)) files.set(path, lookAt(project.root, path, isSensitive(path)));
+    }
+    // On Linux a new folder is watched, but not the folders that it came with.
+    const isFolder = (path: string): boolean =>
+      lstatSync(`${project.root}/${path}`, { throwIfNoEntry: false })?.isDirectory() ?? false;
+    if (process.platform === 'linux' && paths.some(isFolder)) this.rewatchSoon();
+    this.onChange();
+  }
+
+  private loseTrack(): void {
+    this.distrust();
+    this.rewatchSoon();
+  }
+
+  private rewatchSoon(): void {
+    if (this.isClosed) return;
+    const start = (): void => void this.queue(() => this.rewatch()).catch(() => this.distrust());
+    this.rewatchTimer ??= setTimeout(start, Math.max(0, this.rewatchAfter - performance.now()));
+  }
+
+  private async rewatch(): Promise<void> {
+    this.rewatchTimer = null;
+    if (this.isClosed) return;
+    const startedAt = performance.now();
+    await this.subscription?.unsubscribe().catch(() => {});
+    const listener = { changed: (events: Event[]) => this.takeEvents(events), lostTrack: () => this.loseTrack() };
+    this.watchFailure = null;
+    this.subscription = await watchProject(this.project, listener).catch((error: Error) => {
+      this.watchFailure = error.message;
+      return null;
+    });
+    this.isWatching = this.subscription !== null;
+    await this.lookAtAll();
+    this.rewatchAfter = startedAt + (performance.now() - startedAt) * REWATCH_SHARE;
+  }
+}

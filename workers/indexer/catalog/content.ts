@@ -1,0 +1,53 @@
+import { closeSync, constants, fstatSync, openSync, readSync, realpathSync, type Stats } from 'node:fs';
+import path from 'node:path';
+import { MAX_FILE_BYTES } from './entry';
+
+/** A pipe would otherwise block the open for ever. */
+const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** Null for what is too large, is no file, or cannot be read. */
+export function readBytes(file: string): { stats: Stats; bytes: Buffer } | null {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, OPEN_FLAGS);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return null;
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return { stats, bytes: bytes.subarray(0, readSync(descriptor, bytes)) };
+  } catch {
+    return null;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** What ripgrep searches: UTF-8 without a byte-order mark. Null for a binary file. */
+export function textOf(bytes: Buffer): Buffer | null {
+  const mark = bytes.toString('hex', 0, 3);
+  const encoding = mark.startsWith('fffe') ? 'utf-16le' : mark.startsWith('feff') ? 'utf-16be' : null;
+  const text = encoding
+    ? Buffer.from(new TextDecoder(encoding).decode(bytes))
+    : bytes.subarray(mark === 'efbbbf' ? 3 : 0);
+  return text.includes(0) ? null : text;
+}
+
+/** False where the file, or a folder above it, has become a link since it was listed. */
+export function isReachedDirectly(root: string, file: string): boolean {
+  const whole = path.join(root, file);
+  try {
+    const real = realpathSync.native(whole);
+    // The disk may spell it in another case or form than git does.
+    return (
+      real === whole ||
+      (process.platform !== 'linux' && real.normalize().toLowerCase() === whole.normalize().toLowerCase())
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** Null for a file that is binary, too large or out of reach. */
+export function readText(root: string, file: string): Buffer | null {
+  const read = isReachedDirectly(root, file) ? readBytes(path.join(root, file)) : null;
+  return read && textOf(read.bytes);
+}

@@ -1,0 +1,97 @@
+// Runs on a thread.
+import { createHash } from 'node:crypto';
+import { type FileEntry, entryOf } from '../catalog/entry';
+import { readBytes, textOf } from '../catalog/content';
+import { forEachWord, WORD_KEY_BITS } from '../context/words';
+import { collectGrams, GRAM_BITS } from '../text/grams';
+import { encodePages, type Pages, Pairs } from './postings';
+import { packPosting } from './word-counts';
+
+/** A segment ends early at this many pairs of either kind, which bounds a thread's memory whatever the files hold. */
+const MAX_PAIRS = 3_500_000;
+/** More than the different words of the largest file, so that the table of one file's words never fills. */
+const WORD_TABLE_SIZE = 1 << 20;
+/** A write within this time of the last can leave a file's times as they were. */
+const CLOCK_TICK_MS = 20;
+
+export interface SegmentRequest {
+  root: string;
+  files: FileEntry[];
+}
+
+export interface BuiltSegment {
+  /** The first of the requested files, as they were when they were read. */
+  files: FileEntry[];
+  grams: Pages;
+  words: Pages;
+}
+
+function createRoom() {
+  const [grams, words, spare] = [0, 1, 2].map(() => new Pairs(MAX_PAIRS + WORD_TABLE_SIZE)) as [Pairs, Pairs, Pairs];
+  return { grams, words, spare, table: new Uint32Array(2 * WORD_TABLE_SIZE), taken: new Uint32Array(WORD_TABLE_SIZE) };
+}
+type Room = ReturnType<typeof createRoom>;
+let room: Room | undefined;
+
+/** Returns how many words the text has. */
+function collectWords(text: Buffer, file: number, { words, table, taken }: Room): number {
+  // A small table stays in the processor's cache.
+  const mask = Math.min(WORD_TABLE_SIZE, 2 ** Math.ceil(Math.log2(text.length + 2))) - 1;
+  const most = (mask * 3) >>> 2;
+  let [different, total] = [0, 0];
+  forEachWord(text, (key) => {
+    let place = key & mask;
+    while (table[2 * place + 1] !== 0 && table[2 * place] !== key) place = (place + 1) & mask;
+    if (table[2 * place + 1] === 0) {
+      if (different === most) return;
+      table[2 * place] = key;
+      taken[different++] = place;
+    }
+    table[2 * place + 1]!++;
+    total++;
+  });
+  for (const place of taken.subarray(0, different)) {
+    words.keys[words.length] = table[2 * place]!;
+    words.values[words.length++] = packPosting(file, table[2 * place + 1]!);
+    table[2 * place + 1] = 0;
+  }
+  return total;
+}
+
+function blobId(bytes: Buffer): string {
+  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+}
+
+function indexFile(root: string, listed: FileEntry, place: number, into: Room): FileEntry {
+  const read = readBytes(`${root}/${listed.path}`);
+  if (!read) return { ...listed, omitted: 'unreadable', hash: null };
+  const { bytes, stats } = read;
+  const seen = entryOf(listed.path, stats, null);
+  const changedAt = Math.abs(Date.now() - seen.changedAt) < CLOCK_TICK_MS ? 0 : seen.changedAt;
+  const text = textOf(bytes);
+  if (!text) return { ...seen, changedAt, omitted: 'binary' };
+  collectGrams(text, place, into.grams);
+  const withLf = bytes.includes(13) ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : null;
+  return {
+    ...seen,
+    changedAt,
+    hash: blobId(bytes),
+    lfHash: withLf && blobId(withLf),
+    words: collectWords(text, place, into),
+  };
+}
+
+export function buildSegment({ root, files }: SegmentRequest): BuiltSegment {
+  const { grams, words, spare } = (room ??= createRoom());
+  grams.length = words.length = 0;
+  const indexed: FileEntry[] = [];
+  for (const file of files) {
+    if (Math.max(grams.length, words.length) > MAX_PAIRS) break;
+    indexed.push(indexFile(root, file, indexed.length, room));
+  }
+  return {
+    files: indexed,
+    grams: encodePages(grams, spare, GRAM_BITS),
+    words: encodePages(words, spare, WORD_KEY_BITS),
+  };
+}

@@ -1,0 +1,97 @@
+// Posting lists: for each key, the ascending 16-bit values that were added under it. A key's top bits choose its page.
+// A page is a row of entries, each being the step from the last key, the list's length in bytes, and the steps between
+// its values, all as varints.
+
+/** About 3 KB, so that one read and a short scan find a key. */
+const PAIRS_PER_PAGE = 2000;
+
+export interface Pages {
+  /** A key's page is the key shifted right by this. */
+  shift: number;
+  bytes: Uint8Array<ArrayBuffer>;
+  /** Where each page ends in `bytes`. */
+  ends: Uint32Array<ArrayBuffer>;
+}
+
+/** Keys and values, in the order of the values. */
+export class Pairs {
+  readonly keys: Uint32Array;
+  readonly values: Uint16Array;
+  length = 0;
+
+  constructor(capacity: number) {
+    this.keys = new Uint32Array(capacity);
+    this.values = new Uint16Array(capacity);
+  }
+}
+
+/** One stable pass of a radix sort. */
+function distribute(from: Pairs, to: Pairs, shift: number, bits: number): void {
+  const { keys, values, length } = from;
+  const { keys: toKeys, values: toValues } = to;
+  const mask = (1 << bits) - 1;
+  const starts = new Uint32Array(mask + 2);
+  for (let at = 0; at < length; at++) starts[((keys[at]! >>> shift) & mask) + 1]!++;
+  for (let digit = 0; digit <= mask; digit++) starts[digit + 1]! += starts[digit]!;
+  for (let at = 0; at < length; at++) {
+    const key = keys[at]!;
+    const place = starts[(key >>> shift) & mask]!++;
+    toKeys[place] = key;
+    toValues[place] = values[at]!;
+  }
+  to.length = length;
+}
+
+function writeVarint(bytes: Uint8Array, start: number, value: number): number {
+  let at = start;
+  let rest = value;
+  for (; rest > 127; rest >>>= 7) bytes[at++] = (rest & 127) | 128;
+  bytes[at] = rest;
+  return at + 1;
+}
+
+/** Sorts `pairs`, with the help of `spare`. `keyBits` is even, and at most 30. */
+export function encodePages(pairs: Pairs, spare: Pairs, keyBits: number): Pages {
+  distribute(pairs, spare, 0, keyBits / 2);
+  distribute(spare, pairs, keyBits / 2, keyBits / 2);
+  const { keys, values, length } = pairs;
+  const pageBits = Math.max(0, Math.round(Math.log2(length / PAIRS_PER_PAGE)));
+  const shift = keyBits - pageBits;
+  const ends = new Uint32Array(1 << pageBits);
+  // The most that a pair with a key of its own can take. What is never written takes no memory.
+  const bytes = new Uint8Array(length * 9);
+  let [at, next] = [0, 0];
+  for (let page = 0; page < ends.length; page++) {
+    for (let lastKey = 0; next < length && keys[next]! >>> shift === page;) {
+      const key = keys[next]!;
+      let [end, listBytes] = [next, 0];
+      for (let last = 0; end < length && keys[end] === key; last = values[end++]!) {
+        const step = values[end]! - last;
+        listBytes += step < 128 ? 1 : step < 16_384 ? 2 : 3;
+      }
+      at = writeVarint(bytes, writeVarint(bytes, at, key - lastKey), listBytes);
+      for (let last = 0; next < end; last = values[next++]!) at = writeVarint(bytes, at, values[next]! - last);
+      lastKey = key;
+    }
+    ends[page] = at;
+  }
+  return { shift, bytes: bytes.slice(0, at), ends };
+}
+
+export function findInPage(page: Uint8Array, wanted: number): number[] {
+  let at = 0;
+  function readVarint(): number {
+    let value = 0;
+    for (let bits = 0, byte = 128; byte > 127; bits += 7) value |= ((byte = page[at++] ?? 0) & 127) << bits;
+    return value;
+  }
+  const values: number[] = [];
+  for (let key = -1; key < wanted && at < page.length;) {
+    key = Math.max(key, 0) + readVarint();
+    const listBytes = readVarint();
+    const end = at + listBytes;
+    if (key === wanted) for (let value = 0; at < end;) values.push((value += readVarint()));
+    at = end;
+  }
+  return values;
+}

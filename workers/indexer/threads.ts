@@ -1,0 +1,35 @@
+import { availableParallelism } from 'node:os';
+import { distPath } from '@shared/node/installation';
+import type { Piscina } from 'piscina';
+import type * as jobs from './thread';
+
+/** Each takes about 100 MB while it works. */
+export const THREAD_COUNT = Math.min(availableParallelism(), 3);
+/** A thread's memory comes back only when it ends. */
+const IDLE_MS = 3000;
+
+type Jobs = typeof jobs;
+let pool: Promise<Piscina> | undefined;
+
+async function startPool(): Promise<Piscina> {
+  const { Piscina } = await import('piscina');
+  return new Piscina({
+    // A thread cannot be started from inside Electron's archive.
+    filename: distPath('indexer', 'thread.js').replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'),
+    minThreads: 0,
+    maxThreads: THREAD_COUNT,
+    idleTimeout: IDLE_MS,
+    // Queries, the user's editor and their builds all come first.
+    niceIncrement: 10,
+    resourceLimits: { maxYoungGenerationSizeMb: 16 },
+  });
+}
+
+/** Aborting the signal ends the job, and its thread with it. */
+export async function onThread<Name extends keyof Jobs>(
+  name: Name,
+  request: Parameters<Jobs[Name]>[0],
+  signal: AbortSignal,
+): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+  return (await (pool ??= startPool())).run(request, { name, signal }) as Promise<Awaited<ReturnType<Jobs[Name]>>>;
+}
