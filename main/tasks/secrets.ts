@@ -25,16 +25,27 @@ async function scan(
   }
 }
 
+function keyOf({ row, project }: TaskRecord, root: string): string {
+  return JSON.stringify([row.id, root, project.access.sensitivePaths]);
+}
+
+function keepRecent(key: string, scanning: Promise<void>): void {
+  const forget = (): boolean => recentScans.delete(key);
+  recentScans.set(key, scanning);
+  scanning.then(() => setTimeout(forget, RESCAN_AFTER_MS).unref(), forget);
+}
+
 /** Has the redactor know the values in the sensitive files of the user's folder and of the task's worktree. */
 export async function learnSecrets(context: TaskContext, record: TaskRecord): Promise<void> {
   for (const root of new Set([record.project.path, workspaceRoot(record)])) {
-    const key = JSON.stringify([record.row.id, root, record.project.access.sensitivePaths]);
-    const forget = (): boolean => recentScans.delete(key);
-    if (!recentScans.has(key)) {
-      const scanning = scan(context, record, root);
-      recentScans.set(key, scanning);
-      scanning.then(() => setTimeout(forget, RESCAN_AFTER_MS).unref(), forget);
-    }
+    const key = keyOf(record, root);
+    if (!recentScans.has(key)) keepRecent(key, scan(context, record, root));
     await recentScans.get(key);
   }
+}
+
+/** For a worktree that holds nothing but copies of the user's files: their last scan speaks for it. */
+export function spareFirstScan(record: TaskRecord, worktreeRoot: string): void {
+  const ofUsersFolder = recentScans.get(keyOf(record, record.project.path));
+  if (ofUsersFolder) keepRecent(keyOf(record, worktreeRoot), ofUsersFolder);
 }

@@ -9,6 +9,7 @@ import { recordChanges } from '../changes';
 import { exclusionsOf, selectionOf } from '../choice';
 import { execScope, type TaskRun } from '../context';
 import type { TaskRecord } from '../record';
+import { spareFirstScan } from '../secrets';
 import { shownScope } from '../shown';
 import type { TaskChange } from '../task-change';
 import { requireWritable } from '../user-files';
@@ -103,6 +104,7 @@ export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise
   if (carry) return updateFromCheckout(run, record, carry);
   startAgentMeanwhile(run, record);
   const opened = await openWorktree(run, execScope(run, record), options.base);
+  if (options.base === 'current' && record.project.setupCommand === null) spareFirstScan(record, opened.worktree.root);
   await run.ledger.change(run.ref, (task) => {
     takeWorktree(task, opened);
     task.moveTo('executing');
