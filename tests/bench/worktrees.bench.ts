@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { startBench } from '../support/client';
 import { calls, plans, says, type Step } from '../support/model-server';
+import { textIndexed } from './search/measure';
 
 const repository = process.env.BENCH_REPOSITORY!;
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
@@ -44,6 +45,9 @@ test('worktrees, and a three-file change, against plain git', async () => {
 
   const { id: projectId } = await client.call('projects.open', { path: repository });
   await client.call('projects.trust', { projectId, level: 'write' });
+  // Git's own commands have the machine to themselves too.
+  await textIndexed(client, projectId);
+  await client.call('index.pause', { projectId });
   const setCap = (worktreeCapMb: number) => client.call('settings.update', { changes: { worktreeCapMb } });
   const states = async () => (await client.call('worktrees.list', {})).map(({ state }) => state);
   const slotIsFree = () => expect.poll(states, { timeout: 300_000 }).toEqual(['free']);
