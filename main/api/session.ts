@@ -15,7 +15,6 @@ import { auditHandlers } from './audit';
 import { branchHandlers } from './branches';
 import type { ApiServices } from './context';
 import { landingHandlers } from './landing';
-import { meaningHandlers } from './meaning';
 import { modelHandlers } from './models';
 import { plansHandlers } from './plans';
 import { policyHandlers } from './policy';
@@ -24,6 +23,7 @@ import { recoveryHandlers } from './recovery';
 import { reviewHandlers } from './review';
 import { sandboxHandlers } from './sandbox';
 import { indexHandlers, searchHandlers } from './search';
+import { semanticHandlers } from './semantic';
 import { settingsHandlers } from './settings';
 import { taskHandlers } from './tasks';
 import { trustHandlers } from './trust';
@@ -122,7 +122,7 @@ export class Session {
       ...trustHandlers(services, caller),
       ...indexHandlers(services, caller),
       ...searchHandlers(services, caller),
-      ...meaningHandlers(services, caller),
+      ...semanticHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {
         this.subscriptions.add(

@@ -5,7 +5,6 @@ import { accessApi } from './access';
 import { auditApi } from './audit';
 import { branchesApi } from './branches';
 import { landingApi } from './landing';
-import { meaningApi } from './meaning';
 import { modelsApi } from './models';
 import { plansApi } from './plans';
 import { policyApi } from './policy';
@@ -13,6 +12,7 @@ import { projectsApi } from './projects';
 import { reviewApi } from './review';
 import { sandboxApi } from './sandbox';
 import { searchApi } from './search';
+import { semanticApi } from './semantic';
 import { systemApi } from './system';
 import { tasksApi } from './tasks';
 import { trustApi } from './trust';
@@ -35,7 +35,7 @@ export const api = {
   ...sandboxApi,
   ...trustApi,
   ...searchApi,
-  ...meaningApi,
+  ...semanticApi,
 };
 
 type Api = typeof api;

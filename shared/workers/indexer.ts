@@ -4,12 +4,12 @@ import type { Definition, FoundFile, MatchPage, Outline, Preview, TextQuery } fr
 import type { TrustReport } from '../domain/trust-report';
 import type { ToolsOf } from '../tools';
 import type { ContextProtocol } from './indexer-context';
-import type { MeaningProtocol } from './indexer-meaning';
 import type { IndexedProject, IndexerScope, ViewScope } from './indexer-scope';
+import type { SemanticProtocol } from './indexer-semantic';
 
 export type * from './indexer-scope';
 
-export interface IndexerProtocol extends ContextProtocol, MeaningProtocol {
+export interface IndexerProtocol extends ContextProtocol, SemanticProtocol {
   detect(params: IndexerScope): ProjectFacts;
   inspectTrust(params: IndexerScope): TrustReport;
   /** The values to mask, from the sensitive files under the root. */

@@ -6,9 +6,9 @@ import { detect } from './detection';
 import { listFiles } from './file-list';
 import { findFiles } from './file-names';
 import { closeIndexes, startAgain, withIndex, withView } from './indexes';
-import { meaningHandlers } from './meaning';
 import { stopRipgrep } from './ripgrep';
 import { findSecretValues } from './secret-values';
+import { semanticHandlers } from './semantic';
 import { listOmitted, statusOf } from './status';
 import { findSymbols, outlinePage } from './symbols';
 import { cancelSearch, moreMatches, startSearch } from './text/pager';
@@ -39,7 +39,7 @@ serveBroker<IndexerProtocol>(
     outline: ({ scope, path, offset }) => withView(scope, (view) => outlinePage(view, view.require(path), offset)),
     preview: ({ scope, path, line }) => withView(scope, (view) => previewOf(view, path, line)),
     ...contextHandlers,
-    ...meaningHandlers,
+    ...semanticHandlers,
   }),
   () => (stopRipgrep(), closeIndexes()),
 );

@@ -1,3 +1,3 @@
 // SKELETON
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface MeaningProtocol {}
+export interface SemanticProtocol {}

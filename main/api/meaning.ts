@@ -1,4 +1,0 @@
-// SKELETON
-import type { HandlerFactory } from './context';
-
-export const meaningHandlers: HandlerFactory<'meaning'> = () => ({});

@@ -1,0 +1,4 @@
+// SKELETON
+import type { HandlerFactory } from './context';
+
+export const semanticHandlers: HandlerFactory<'semantic'> = () => ({});

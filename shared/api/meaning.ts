@@ -1,2 +1,0 @@
-// SKELETON
-export const meaningApi = {};

@@ -1,0 +1,2 @@
+// SKELETON
+export const semanticApi = {};
