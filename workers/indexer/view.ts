@@ -8,7 +8,8 @@ import type { FileSet } from './catalog/file-set';
 import type { SegmentStore } from './store/segments';
 import { countOfPosting, fileOfPosting } from './store/word-counts';
 import type { SymbolStore } from './symbols/store';
-import { evaluate, type GramQuery } from './text/gram-query';
+import { evaluatorOf, rulesNothingOut } from './text/gram-evaluator';
+import type { GramQuery } from './text/gram-query';
 
 const omissions: Record<Omission, string> = {
   binary: 'is binary',
@@ -103,13 +104,13 @@ export class View implements IndexerScope {
 
   /** The files that may meet the query, by path. All pending ones may. */
   candidates(query: GramQuery): FileEntry[] {
-    if (evaluate(query, () => []) === null) return this.files.filter(({ omitted }) => omitted === null);
-    const found = this.pending;
+    if (rulesNothingOut(query)) return this.files.filter(({ omitted }) => omitted === null);
+    const [found, evaluate] = [this.pending, evaluatorOf(query)];
     for (const segment of this.text.segments) {
       const lists = new Map<number, number[]>();
       const lookUp = (gram: number): number[] =>
         lists.get(gram) ?? (lists.set(gram, this.text.postings(segment, 'grams', gram)).get(gram) as number[]);
-      for (const place of evaluate(query, lookUp) ?? []) {
+      for (const place of evaluate(lookUp) ?? []) {
         const file = segment.files[place] as FileEntry;
         if (this.fileSet.holds(file) && this.isShown(file)) found.push(file);
       }

@@ -5,15 +5,20 @@ import { MAX_FILE_BYTES } from './entry';
 /** A pipe would otherwise block the open for ever. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
+/** For bytes that are done with before the next read. Garbage of this kind piles up long before it is collected. */
+export function createReadBuffer(): Buffer {
+  return Buffer.allocUnsafeSlow(MAX_FILE_BYTES);
+}
+
 /** Null for what is too large, is no file, or cannot be read. */
-export function readBytes(file: string): { stats: Stats; bytes: Buffer } | null {
+export function readBytes(file: string, into?: Buffer): { stats: Stats; bytes: Buffer } | null {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, OPEN_FLAGS);
     const stats = fstatSync(descriptor);
     if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return null;
-    const bytes = Buffer.allocUnsafe(stats.size);
-    return { stats, bytes: bytes.subarray(0, readSync(descriptor, bytes)) };
+    const bytes = into ?? Buffer.allocUnsafe(stats.size);
+    return { stats, bytes: bytes.subarray(0, readSync(descriptor, bytes, 0, stats.size, 0)) };
   } catch {
     return null;
   } finally {

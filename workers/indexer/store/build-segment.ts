@@ -1,10 +1,9 @@
-// Runs on a thread.
 import { createHash } from 'node:crypto';
 import { type FileEntry, entryOf } from '../catalog/entry';
-import { readBytes, textOf } from '../catalog/content';
+import { createReadBuffer, readBytes, textOf } from '../catalog/content';
 import { forEachWord, WORD_KEY_BITS } from '../context/words';
 import { collectGrams, GRAM_BITS } from '../text/grams';
-import { encodePages, type Pages, Pairs } from './postings';
+import { encodePages, MAX_PAIR_BYTES, type Pages, Pairs } from './postings';
 import { packPosting } from './word-counts';
 
 /** A segment ends early at this many pairs of either kind, which bounds a thread's memory whatever the files hold. */
@@ -17,6 +16,8 @@ const CLOCK_TICK_MS = 20;
 export interface SegmentRequest {
   root: string;
   files: FileEntry[];
+  /** From `createOutput`. The pages lie in it until the next request that names it. */
+  output: SharedArrayBuffer;
 }
 
 export interface BuiltSegment {
@@ -26,11 +27,21 @@ export interface BuiltSegment {
   words: Pages;
 }
 
-function createRoom() {
-  const [grams, words, spare] = [0, 1, 2].map(() => new Pairs(MAX_PAIRS + WORD_TABLE_SIZE)) as [Pairs, Pairs, Pairs];
-  return { grams, words, spare, table: new Uint32Array(2 * WORD_TABLE_SIZE), taken: new Uint32Array(WORD_TABLE_SIZE) };
+/** Shared and used again, because copies would pile up in both threads. What is never written takes no memory. */
+export function createOutput(): SharedArrayBuffer {
+  return new SharedArrayBuffer(2 * (MAX_PAIRS + WORD_TABLE_SIZE) * MAX_PAIR_BYTES);
 }
-type Room = ReturnType<typeof createRoom>;
+
+/** A thread's working memory, which serves one segment after another. */
+class Room {
+  readonly grams = new Pairs(MAX_PAIRS + WORD_TABLE_SIZE);
+  readonly words = new Pairs(MAX_PAIRS + WORD_TABLE_SIZE);
+  readonly spare = new Pairs(MAX_PAIRS + WORD_TABLE_SIZE);
+  /** One file's words: each key, followed by its count. */
+  readonly table = new Uint32Array(2 * WORD_TABLE_SIZE);
+  readonly taken = new Uint32Array(WORD_TABLE_SIZE);
+  readonly buffer = createReadBuffer();
+}
 let room: Room | undefined;
 
 /** Returns how many words the text has. */
@@ -63,7 +74,7 @@ function blobId(bytes: Buffer): string {
 }
 
 function indexFile(root: string, listed: FileEntry, place: number, into: Room): FileEntry {
-  const read = readBytes(`${root}/${listed.path}`);
+  const read = readBytes(`${root}/${listed.path}`, into.buffer);
   if (!read) return { ...listed, omitted: 'unreadable', hash: null };
   const { bytes, stats } = read;
   const seen = entryOf(listed.path, stats, null);
@@ -81,17 +92,15 @@ function indexFile(root: string, listed: FileEntry, place: number, into: Room): 
   };
 }
 
-export function buildSegment({ root, files }: SegmentRequest): BuiltSegment {
-  const { grams, words, spare } = (room ??= createRoom());
+export function buildSegment({ root, files, output }: SegmentRequest): BuiltSegment {
+  const { grams, words, spare } = (room ??= new Room());
   grams.length = words.length = 0;
   const indexed: FileEntry[] = [];
   for (const file of files) {
     if (Math.max(grams.length, words.length) > MAX_PAIRS) break;
     indexed.push(indexFile(root, file, indexed.length, room));
   }
-  return {
-    files: indexed,
-    grams: encodePages(grams, spare, GRAM_BITS),
-    words: encodePages(words, spare, WORD_KEY_BITS),
-  };
+  const gramPages = encodePages(grams, spare, GRAM_BITS, new Uint8Array(output));
+  const wordPages = encodePages(words, spare, WORD_KEY_BITS, new Uint8Array(output, gramPages.bytes.length));
+  return { files: indexed, grams: gramPages, words: wordPages };
 }

@@ -1,6 +1,7 @@
 import { byPath, type FileEntry, totalBytes } from '../catalog/entry';
 import type { FileSet } from '../catalog/file-set';
 import { onThread, THREAD_COUNT } from '../threads';
+import { createOutput } from './build-segment';
 import type { Segment, SegmentStore } from './segments';
 import { MAX_SEGMENT_FILES } from './word-counts';
 
@@ -38,9 +39,10 @@ export async function indexText(store: SegmentStore, files: FileSet, signal: Abo
   const queue = [...files.pending, ...filesToMove(store, files)].sort(byPath);
 
   async function keepThreadBusy(): Promise<void> {
+    const output = createOutput();
     while (queue.length > 0) {
       const batch = takeBatch(queue);
-      const built = await onThread('buildSegment', { root: files.root, files: batch }, signal);
+      const built = await onThread('buildSegment', { root: files.root, files: batch, output }, signal);
       signal.throwIfAborted();
       queue.unshift(...batch.slice(built.files.length));
       store.add(built);

@@ -5,12 +5,15 @@
 /** About 3 KB, so that one read and a short scan find a key. */
 const PAIRS_PER_PAGE = 2000;
 
+/** The most that a pair takes, which is when it has a key of its own. */
+export const MAX_PAIR_BYTES = 9;
+
 export interface Pages {
   /** A key's page is the key shifted right by this. */
   shift: number;
-  bytes: Uint8Array<ArrayBuffer>;
+  bytes: Uint8Array;
   /** Where each page ends in `bytes`. */
-  ends: Uint32Array<ArrayBuffer>;
+  ends: Uint32Array;
 }
 
 /** Keys and values, in the order of the values. */
@@ -50,16 +53,14 @@ function writeVarint(bytes: Uint8Array, start: number, value: number): number {
   return at + 1;
 }
 
-/** Sorts `pairs`, with the help of `spare`. `keyBits` is even, and at most 30. */
-export function encodePages(pairs: Pairs, spare: Pairs, keyBits: number): Pages {
+/** Sorts `pairs`, with the help of `spare`, and writes them to `bytes`. `keyBits` is even, and at most 30. */
+export function encodePages(pairs: Pairs, spare: Pairs, keyBits: number, bytes: Uint8Array): Pages {
   distribute(pairs, spare, 0, keyBits / 2);
   distribute(spare, pairs, keyBits / 2, keyBits / 2);
   const { keys, values, length } = pairs;
   const pageBits = Math.max(0, Math.round(Math.log2(length / PAIRS_PER_PAGE)));
   const shift = keyBits - pageBits;
   const ends = new Uint32Array(1 << pageBits);
-  // The most that a pair with a key of its own can take. What is never written takes no memory.
-  const bytes = new Uint8Array(length * 9);
   let [at, next] = [0, 0];
   for (let page = 0; page < ends.length; page++) {
     for (let lastKey = 0; next < length && keys[next]! >>> shift === page;) {
@@ -75,7 +76,7 @@ export function encodePages(pairs: Pairs, spare: Pairs, keyBits: number): Pages 
     }
     ends[page] = at;
   }
-  return { shift, bytes: bytes.slice(0, at), ends };
+  return { shift, bytes: bytes.subarray(0, at), ends };
 }
 
 export function findInPage(page: Uint8Array, wanted: number): number[] {

@@ -4,8 +4,8 @@ import { gramsOf } from './grams';
 /** What a file must hold to be worth reading: a trigram, all of some conditions, or any of them. */
 export type GramQuery = number | { all: GramQuery[] } | { any: GramQuery[] };
 
-/** More of one literal's trigrams cost more reads than they save. */
-const MAX_GRAMS = 20;
+/** A long literal has rare trigrams enough among this many. */
+const MAX_GRAMS = 32;
 /** Of the ways to spell one stretch of a regex. */
 const MAX_SPELLINGS = 12;
 
@@ -93,27 +93,3 @@ export function neededByRegex(regex: string): GramQuery {
   }
 }
 
-function intersect(one: number[], other: number[]): number[] {
-  let next = 0;
-  return one.filter((value) => {
-    while ((other[next] ?? Infinity) < value) next++;
-    return other[next] === value;
-  });
-}
-
-/** The ascending values that meet the query; null for all. */
-export function evaluate(query: GramQuery, lookUp: (gram: number) => number[]): number[] | null {
-  if (typeof query === 'number') return lookUp(query);
-  if ('any' in query) {
-    const lists = query.any.map((part) => evaluate(part, lookUp));
-    if (!lists.every((list) => list !== null)) return null;
-    return lists.length === 1 ? (lists[0] as number[]) : [...new Set(lists.flat())].sort((one, other) => one - other);
-  }
-  let found: number[] | null = null;
-  for (const part of query.all) {
-    const own = evaluate(part, lookUp);
-    found = found && own ? intersect(found, own) : (found ?? own);
-    if (found?.length === 0) break;
-  }
-  return found;
-}

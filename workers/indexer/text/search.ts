@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { type Match, MAX_QUERY_LENGTH, type TextQuery } from '@shared/domain/search';
 import { ForgeError } from '@shared/errors';
-import { isReachedDirectly, readBytes, textOf } from '../catalog/content';
+import { createReadBuffer, isReachedDirectly, readBytes, textOf } from '../catalog/content';
 import { type FileEntry, isPending, totalBytes } from '../catalog/entry';
 import type { View } from '../view';
 import { holding, neededByRegex } from './gram-query';
@@ -40,10 +40,13 @@ function takeFiles(files: FileEntry[], bytes: number): FileEntry[] {
   return files.splice(0, last === -1 ? files.length : last + 1);
 }
 
+/** A file's bytes are decoded before its first match is given, so searches can share this. */
+const readBuffer = createReadBuffer();
+
 function* matchInProcess({ root }: View, query: TextQuery, files: FileEntry[]): Generator<Match[]> {
   const matchesIn = literalMatcher(query);
   for (const { path } of files) {
-    const read = readBytes(`${root}/${path}`);
+    const read = readBytes(`${root}/${path}`, readBuffer);
     const text = read && textOf(read.bytes);
     let matches: Match[] = [];
     for (const match of text ? matchesIn(path, text) : []) {
