@@ -1,18 +1,30 @@
-// SKELETON
-import type { Caller } from '@shared/domain/caller';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { RankedFile } from '@shared/domain/search';
 import type { ViewScope } from '@shared/workers/indexer';
+import type { Orientation } from '@shared/workers/indexer-context';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import type { Searcher } from './scope';
 import { findSimilar } from './similar';
 
+/** The right file is seldom further down, and a model can search for the rest. */
+const ORIENTING_FILES = 10;
+/** How long a task's start waits for the embedding model, and then for the index. */
+const MEANING_WAIT_MS = 2000;
+const INDEX_WAIT_MS = 3000;
+
 export async function rankFiles(
-  searcher: Searcher & { caller: Caller },
+  searcher: Searcher,
   scope: ViewScope,
   text: string,
   limit: number,
 ): Promise<RankedFile[]> {
   const similar = await findSimilar(searcher, scope, text);
-  const indexer = searcher.services.supervisor.indexer();
-  return onceMoreIfWorkerDies(() => indexer.call('rankFiles', { scope, text, limit, similar }));
+  const { supervisor } = searcher.services;
+  return onceMoreIfWorkerDies(() => supervisor.indexer().call('rankFiles', { scope, text, limit, similar }));
+}
+
+export async function orient(searcher: Searcher, scope: ViewScope, text: string): Promise<Orientation> {
+  const similar = await Promise.race([findSimilar(searcher, scope, text), sleep(MEANING_WAIT_MS, [], { ref: false })]);
+  const params = { scope, text, limit: ORIENTING_FILES, similar, withinMs: INDEX_WAIT_MS };
+  return onceMoreIfWorkerDies(() => searcher.services.supervisor.indexer().call('orient', params));
 }

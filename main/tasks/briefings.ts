@@ -2,12 +2,15 @@ import { formatCommand } from '@shared/domain/command-line';
 import { asData } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { Question } from '@shared/domain/plan';
+import type { RankedFile } from '@shared/domain/search';
 import type { TaskMode } from '@shared/domain/vocabulary';
 import { In } from 'typeorm';
+import { orient } from '../search/context';
+import { taskScope } from '../search/scope';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { judgeEffects } from '../tools/judgement';
 import { runInWorker } from '../tools/pipeline';
-import type { TaskRun } from './context';
+import { type TaskRun, unlessStopped } from './context';
 import type { TaskRecord } from './record';
 import { shownScope } from './shown';
 
@@ -91,15 +94,46 @@ async function commonSections(
   };
 }
 
+function describeRanked({ path, ranges, reason }: RankedFile): string {
+  const lines = ranges.map(({ line, endLine }) => `${line}-${endLine}`).join(', ');
+  return `${path}${lines && ` (lines ${lines})`}: ${reason}`;
+}
+
+/** Only a head start, so a task goes on without it. */
+async function orientingSections(run: TaskRun, { row }: TaskRecord): Promise<Record<string, string>> {
+  try {
+    const searcher = { services: run, caller: run.caller, projectId: row.projectId };
+    const scope = await taskScope(run, run.caller, row, 'task');
+    const { files, map } = await unlessStopped(run, orient(searcher, scope, row.goal));
+    return {
+      'Map of the project: folders, how many files lie below each, and its largest': map && asData(map),
+      'Files that may matter, best first': files.length > 0 ? asData(bullets(files.map(describeRanked))) : '',
+    };
+  } catch {
+    // A briefing is written once, so a pause must not leave it short.
+    run.signal.throwIfAborted();
+    return {};
+  }
+}
+
+/** For the roles that have to find their own way. */
+async function exploringSections(run: TaskRun, record: TaskRecord): Promise<Record<string, string | null | undefined>> {
+  const [{ Project, ...rest }, orienting] = await Promise.all([
+    commonSections(run, record),
+    orientingSections(run, record),
+  ]);
+  return { Project, ...orienting, ...rest };
+}
+
 export async function analystBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
-  return sections(await commonSections(run, record));
+  return sections(await exploringSections(run, record));
 }
 
 export async function plannerBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
   const fromHead =
     'The work will start from the last commit. The uncommitted changes that you can see will not be there.';
   return sections({
-    ...(await commonSections(run, record)),
+    ...(await exploringSections(run, record)),
     Checks: describeChecks(record),
     'Starting point': record.row.options.base === 'head' ? fromHead : null,
   });

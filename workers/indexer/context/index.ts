@@ -1,8 +1,34 @@
-// SKELETON
 import type { Handlers } from '@shared/rpc/peer';
 import type { ContextProtocol } from '@shared/workers/indexer-context';
 import { withView } from '../indexes';
+import { mapOf } from './map';
+import { Patience } from './patience';
+import { rank } from './rank';
+
+/** A task sees so few files at a glance, so neither git nor a parser is started to order them. */
+const TINY_PROJECT_FILES = 20;
+const slowSignsOff = { symbols: 0, imports: 0, recency: 0, changes: 0 };
 
 export const contextHandlers: Handlers<ContextProtocol> = {
-  rankFiles: ({ scope }) => withView(scope, () => [], { waitMs: Infinity }),
+  rankFiles: ({ scope, ...request }) =>
+    withView(scope, (view) => rank(view, { ...request, weights: scope.weights }, new Patience(Infinity)), {
+      waitMs: Infinity,
+    }),
+
+  orient: ({ scope, withinMs, ...request }) =>
+    withView(
+      scope,
+      async (view) => {
+        const weights = { ...scope.weights, ...(view.files.length <= TINY_PROJECT_FILES && slowSignsOff) };
+        const files = await rank(view, { ...request, weights }, new Patience(withinMs / 2));
+        return {
+          files,
+          map: mapOf(
+            view.files,
+            files.map(({ path }) => path),
+          ),
+        };
+      },
+      { waitMs: withinMs / 2 },
+    ),
 };
