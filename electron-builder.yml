@@ -15,6 +15,7 @@ npmRebuild: false
 asarUnpack:
   - '**/*.node'
   - node_modules/@vscode/ripgrep*/**
+  - node_modules/sqlite-vec-*/**
   - node_modules/@anthropic-ai/sandbox-runtime/**
   - node_modules/{@pondwader/socks5-server,node-forge,zod}/**
   - dist/{agent,exec,indexer}/**

@@ -55,7 +55,7 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
       sessions.add(session);
       void session.peer.closed.then(() => sessions.delete(session));
     },
-    isIdle: () => sessions.size === 0 && !handle.hasRunningTasks(),
+    isIdle: () => sessions.size === 0 && !handle.hasRunningTasks() && services.embeddings.isIdle,
     hasRunningTasks: () => !services.engine.isIdle || !services.landings.isIdle,
     stop: () => control.stop({}),
   };

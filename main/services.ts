@@ -1,6 +1,8 @@
 import type { AuditLog } from './audit/log';
+import type { Redactor } from './gate/redact';
 import type { Log } from './logging';
 import type { Policies } from './policy/policies';
+import type { EmbeddingJobs } from './search/embedding-jobs';
 import type { Store } from './store/store';
 import type { Supervisor } from './supervisor/supervisor';
 
@@ -12,4 +14,6 @@ export interface Services {
   log: Log;
   audit: AuditLog;
   policies: Policies;
+  redactor: Redactor;
+  embeddings: EmbeddingJobs;
 }

@@ -7,6 +7,7 @@ import { Landings } from './landing/landings';
 import { recoverLandings } from './landing/recovery';
 import type { Log } from './logging';
 import { Policies } from './policy/policies';
+import { EmbeddingJobs } from './search/embedding-jobs';
 import { databaseFile } from './store/database-file';
 import { releaseReserveIfFull } from './store/reserve';
 import { afterRestoration } from './store/restoration';
@@ -49,6 +50,8 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
     }),
     policies: new Policies(dataFolder),
     supervisor: new Supervisor((entry) => host.forkWorker(entry), register, log),
+    redactor: ledger.redactor,
+    embeddings: new EmbeddingJobs(),
     ledger,
     userFileWrites: pLimit(1),
   };
@@ -76,6 +79,7 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
   const stopGuard = guardAgainstFullDisk(services);
 
   async function close(options: { atToolBoundary?: boolean }): Promise<void> {
+    services.embeddings.close();
     try {
       // An apply under way is never cut short.
       await services.landings.close();

@@ -10,7 +10,7 @@ import { MAX_TEXT_LENGTH } from './log';
 interface Sender {
   caller: Caller;
   runId: string | null;
-  action: 'request.model' | 'request.modelTest' | 'request.modelList';
+  action: 'request.model' | 'request.modelTest' | 'request.modelList' | 'request.embedding';
 }
 
 /** A request's `reason`, as JSON. */

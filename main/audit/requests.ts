@@ -21,6 +21,7 @@ const onlyLooks = new Set(
   audit.list audit.verify audit.receipt audit.offline
   index.status index.update index.pause index.omitted index.settings search.text search.more search.cancel
   search.files search.symbols search.context search.outline search.preview search.findProject
+  semantic.status semantic.update semantic.search
   models.overview models.findOllama models.offered models.test`.split(/\s+/),
 );
 

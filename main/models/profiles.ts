@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ModelDraft, ModelOverview } from '@shared/api/models';
 import type { Caller } from '@shared/domain/caller';
 import { ForgeError } from '@shared/errors';
+import { readIndexSettings, updateIndexSettings } from '../search/settings';
 import type { ModelProfileRow } from '../store/rows';
 import type { Store, Tables } from '../store/store';
 import { environmentNamesModel, modelOf } from './connection';
@@ -42,10 +43,29 @@ async function forgetKey(profile: ModelProfileRow | null): Promise<void> {
   if (profile?.keychainAccount) await keychain.remove(profile.keychainAccount).catch(() => {});
 }
 
-export async function saveProfile(store: Store, caller: Caller, draft: ModelDraft, givenName?: string): Promise<void> {
+export function profileName({ model }: ModelDraft, givenName?: string): string {
+  return givenName?.trim() || model.trim();
+}
+
+/** The user agreed to send a project's code to one server, and not to whichever has the profile's name later. */
+async function stopEmbeddingWith(tables: Tables, name: string): Promise<void> {
+  for (const { id } of await tables.projects.find()) {
+    if ((await readIndexSettings(tables, id)).embeddingProfile === name)
+      await updateIndexSettings(tables, id, { embeddingProfile: null });
+  }
+}
+
+/** One for tasks becomes the default. */
+export async function saveProfile(
+  store: Store,
+  caller: Caller,
+  draft: ModelDraft,
+  givenName?: string,
+  purpose: 'tasks' | 'embeddings' = 'tasks',
+): Promise<void> {
   // The variable need not be set until the model is used.
   const { provider, baseUrl, model, contextWindow, apiKey } = modelOf({ ...draft, keyFromEnvironment: false }, caller);
-  const name = givenName?.trim() || model;
+  const name = profileName(draft, givenName);
   if (!model)
     throw new ForgeError('INVALID_INPUT', 'The model has no name.', { detail: 'Give the name that its server uses.' });
 
@@ -72,7 +92,8 @@ export async function saveProfile(store: Store, caller: Caller, draft: ModelDraf
       isDefault: false,
       createdAt,
     });
-    await useProfile(tables, name);
+    if (purpose === 'tasks') await useProfile(tables, name);
+    if (former?.baseUrl !== baseUrl) await stopEmbeddingWith(tables, name);
     return former;
   });
   await forgetKey(replaced);

@@ -20,6 +20,10 @@ export async function recordCost(tables: Tables, row: TaskRow, { inputTokens, ou
   if (!prices) return;
   const cost = (inputTokens * prices.input + outputTokens * prices.output) / 1_000_000;
   row.usage.costUsd += cost;
+  await addSpending(tables, cost);
+}
+
+export async function addSpending(tables: Tables, cost: number): Promise<void> {
   const day = today();
   const earlier = await tables.spending.first({ day });
   if (earlier) await tables.spending.update({ day }, { costUsd: earlier.costUsd + cost });

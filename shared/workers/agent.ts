@@ -39,6 +39,22 @@ export interface Carried {
 
 export type Announcement = Departure & Carried & Pick<ModelServer, 'ticket'>;
 
+export interface EmbeddingRequest {
+  /** None is empty. */
+  texts: string[];
+  /** Those that the texts are from, for the record. */
+  files: string[];
+  /** For each request to the server. */
+  timeLimitMs: number;
+  /** False where someone waits. */
+  retries: boolean;
+}
+
+export interface Embeddings extends Pick<Usage, 'inputTokens'> {
+  /** One for each text, all of one size: signed bytes, in base64. */
+  vectors: string[];
+}
+
 export interface AgentProtocol {
   /**
    * Talks to the model until it replies without a tool call (`replied`) or the broker says to stop (`stopped`).
@@ -49,6 +65,7 @@ export interface AgentProtocol {
   warmUp(params: { provider: Provider }): null;
   listModels(params: ModelServer): string[];
   testModel(params: ServedModel): ConnectionTest;
+  embed(params: { model: ServedModel; request: EmbeddingRequest }): Embeddings;
 }
 
 /** All that an agent can ask of the broker. It concerns the turn under way, so no call names a task. */

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { crc32 } from 'node:zlib';
 import type { Defer } from './cleanup';
 
 export interface ScriptedReply {
@@ -56,6 +57,29 @@ export function stall(reply: ScriptedReply = says('Thinking it over')) {
   return { step, reached: reached.promise, release: held.resolve };
 }
 
+export interface EmbeddingRequest {
+  model: string;
+  input: string[];
+  truncate?: boolean;
+}
+
+/** Words in one of these groups mean the same, which is all that the scripted embeddings know of meaning. */
+const synonyms = [
+  ['invoice', 'bill'],
+  ['parcel', 'shipment'],
+  ['lantern', 'lamp'],
+];
+
+function vectorOf(text: string, dimensions: number) {
+  const vector = Array<number>(dimensions).fill(0.001);
+  for (const word of text.toLowerCase().match(/[a-z]+/g) ?? []) {
+    const group = synonyms.findIndex((words) => words.includes(word));
+    if (group >= 0) vector[group]! += 5;
+    else vector[synonyms.length + (crc32(word) % (dimensions - synonyms.length))]! += 1;
+  }
+  return vector;
+}
+
 const roleByTool = {
   submit_plan: 'planner',
   submit_review: 'reviewer',
@@ -103,6 +127,24 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
     response.end();
   }
 
+  const embeddings = {
+    requests: [] as EmbeddingRequest[],
+    dimensions: 64,
+    /** Comes before each answer. It may hold the answer up, or give a `raw` one in its place. */
+    intercept: (() => {}) as (request: EmbeddingRequest) => ScriptedReply | void | Promise<ScriptedReply | void>,
+  };
+
+  async function embed(response: ServerResponse, request: EmbeddingRequest, isOllama: boolean) {
+    embeddings.requests.push(request);
+    const reply = await embeddings.intercept(request);
+    if (reply?.raw) return reply.raw(response);
+    const vectors = request.input.map((text) => vectorOf(text, embeddings.dimensions));
+    // OpenAI's list has an index so that it need not be in order.
+    const data = vectors.map((embedding, index) => ({ index, embedding })).reverse();
+    const body = isOllama ? { embeddings: vectors, prompt_eval_count: 100 } : { data, usage: { prompt_tokens: 100 } };
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  }
+
   const documents: Record<string, object> = {
     '/v1/models': { data: [{ id: 'test-model' }] },
     '/api/tags': { models: [{ name: 'test-model' }] },
@@ -117,6 +159,10 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
     const [document, stream] = [documents[incoming.url!], streams[incoming.url!]];
     if (apiKey && incoming.headers.authorization !== `Bearer ${apiKey}`) return fails(401, 'Wrong key.').raw!(response);
     if (document) return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(document));
+    if (incoming.url === '/api/embed' || incoming.url === '/v1/embeddings') {
+      const request = (await json(incoming).catch(() => null)) as EmbeddingRequest | null;
+      return request ? embed(response, request, incoming.url === '/api/embed') : response.destroy();
+    }
     if (!stream) return response.writeHead(404).end();
 
     const closed = new Promise((resolve) => response.on('close', resolve));
@@ -142,6 +188,7 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
     /** The base URL for `openai`. */
     url: `${origin}/v1`,
     requests,
+    embeddings,
     close,
     /** The text of a role's latest request. */
     transcript: (role: Role) =>

@@ -1,5 +1,6 @@
 import { serveBroker } from '@shared/node/worker-runtime';
 import type { AgentHostProtocol, AgentProtocol } from '@shared/workers/agent';
+import { embed } from './embedding';
 import { runTurn } from './loop';
 import { loadProvider } from './providers';
 import type { Server } from './providers/provider';
@@ -18,5 +19,6 @@ serveBroker<AgentProtocol, AgentHostProtocol>((broker) => {
     warmUp: ({ provider }) => loadProvider(provider).then(() => null),
     listModels: (server) => listModels({ ...server, announce }),
     testModel: (model) => testModel({ ...model, announce }),
+    embed: ({ model, request }) => embed({ ...model, announce }, request),
   };
 });

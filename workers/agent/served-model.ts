@@ -10,10 +10,10 @@ import type { Chat, Connection } from './providers/provider';
 import { systemPrompt } from './roles';
 
 /** With the doubling wait, about half a minute in all: enough for a restart or a burst of traffic. */
-const MAX_RETRIES = 5;
+export const MAX_RETRIES = 5;
 const FIRST_WAIT_MS = 1000;
 /** Rate limits are mostly by the minute. A server that asks for longer is tried again sooner. */
-const MAX_WAIT_MS = 60_000;
+export const MAX_WAIT_MS = 60_000;
 /** A model that slips three times in a row on the same request will go on slipping. */
 const MAX_SLIP_RETRIES = 2;
 /** Kept free for the reply: a quarter of the window, up to this. */
@@ -26,7 +26,7 @@ const afterCutReply: Message = {
   text: 'Your last reply reached the output limit and was discarded. Be briefer, and split a large edit into small ones.',
 };
 
-function backoffMs(retries: number): number {
+export function backoffMs(retries: number): number {
   // The jitter keeps several tasks from coming back at the same moment.
   return Math.round(FIRST_WAIT_MS * 2 ** retries * (0.75 + Math.random() / 2));
 }

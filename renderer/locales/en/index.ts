@@ -9,6 +9,7 @@ import { landing } from './landing';
 import { limits } from './limits';
 import { recovery } from './recovery';
 import { sandbox } from './sandbox';
+import { semantic } from './semantic';
 import { storage } from './storage';
 import { task } from './task';
 import { trust } from './trust';
@@ -26,6 +27,7 @@ export const messages = {
   ...audit,
   ...limits,
   ...sandbox,
+  ...semantic,
   ...trust,
   ...access,
 };

@@ -1,6 +1,7 @@
 import type { Message } from '@shared/domain/conversation';
 import {
   type ChatResponse,
+  type EmbedResponse,
   type ListResponse,
   type Message as OllamaMessage,
   Ollama,
@@ -71,6 +72,15 @@ export const ollama: ProviderAdapter = {
       const models = ((await client.list()) as ListResponse | null)?.models;
       if (!Array.isArray(models)) throw new WrongService();
       return models.map(({ name }) => name);
+    }),
+
+  embed: (connection, input, errand) =>
+    withClient(connection, errand, async (client) => {
+      // Otherwise a text that is too long silently loses its end.
+      const request = { model: connection.model, input, truncate: false };
+      const body = (await client.embed(request)) as (Partial<EmbedResponse> & { error?: unknown }) | null;
+      if (!Array.isArray(body?.embeddings)) throw body?.error ? new Refusal(body) : new WrongService();
+      return { vectors: body.embeddings, tokens: body.prompt_eval_count };
     }),
 
   async openChat(connection, deadline) {

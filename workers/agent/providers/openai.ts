@@ -27,6 +27,12 @@ interface Chunk {
     | null;
 }
 
+interface EmbeddingList {
+  data?: ({ index?: number; embedding?: unknown } | null)[];
+  usage?: WireUsage;
+  error?: unknown;
+}
+
 function createClient({ baseUrl }: ModelServer, fetch: typeof globalThis.fetch): OpenAI {
   return new OpenAI({
     baseURL: baseUrl,
@@ -93,6 +99,16 @@ export const openai: ProviderAdapter = {
       const models = body?.data ?? body;
       if (!Array.isArray(models)) throw new WrongService();
       return models.flatMap((model: { id?: unknown } | null) => (typeof model?.id === 'string' ? [model.id] : []));
+    }),
+
+  embed: (connection, input, errand) =>
+    withTransport(connection, errand, async (fetch) => {
+      // The client's own choice is base64, which not every server speaks.
+      const request = { model: connection.model, input, encoding_format: 'float' as const };
+      const body = (await createClient(connection, fetch).embeddings.create(request)) as EmbeddingList | null;
+      if (!Array.isArray(body?.data)) throw body?.error ? new Refusal(body) : new WrongService();
+      const items = body.data.toSorted((one, other) => (one?.index ?? 0) - (other?.index ?? 0));
+      return { vectors: items.map((item) => item?.embedding), tokens: body.usage?.prompt_tokens };
     }),
 
   async openChat(connection, deadline) {

@@ -35,4 +35,10 @@ export interface Chat {
 export interface ProviderAdapter {
   listModels(server: Server, deadline: AbortSignal): Promise<string[]>;
   openChat(connection: Connection, deadline?: AbortSignal): Promise<Chat>;
+  /** The vectors are in the order of the texts, and not yet checked. */
+  embed(
+    connection: Connection,
+    texts: string[],
+    errand: { deadline: AbortSignal; files: string[] },
+  ): Promise<{ vectors: unknown[]; tokens?: number }>;
 }

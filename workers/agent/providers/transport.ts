@@ -18,6 +18,8 @@ export interface Errand {
   deadline: AbortSignal | undefined;
   /** Those that the work sends. */
   messages?: Message[];
+  /** Those whose content it sends outside any message. */
+  files?: string[];
 }
 
 async function refusalOf(response: Response): Promise<Refusal> {
@@ -37,12 +39,16 @@ async function refusalOf(response: Response): Promise<Refusal> {
  */
 export async function withTransport<Value>(
   server: Server,
-  { deadline, messages = [] }: Errand,
+  { deadline, messages = [], files }: Errand,
   work: (transport: typeof fetch) => Promise<Value>,
 ): Promise<Value> {
   const { proxy, ticket } = server;
   const outbound = new Outbound(
-    { proxy, announce: (departure) => server.announce({ ...departure, ...carriedBy(messages), ticket }) },
+    {
+      proxy,
+      announce: (departure) =>
+        server.announce({ ...departure, ...carriedBy(messages), ...(files && { files }), ticket }),
+    },
     modelLimits,
   );
   const headers = {
