@@ -43,6 +43,11 @@ function isDispatchCall(message: unknown): boolean {
   return type === 'APPLY' && atRoot && Array.isArray(argumentList) && argumentList.every(isPlainValue);
 }
 
+/** Not a `MessageEvent`, for which Node loads its whole HTTP client, a fifth of a worker's start. */
+function messageEvent(data: unknown): Event {
+  return Object.assign(new Event('message'), { data, origin: '' });
+}
+
 /**
  * Joins this process to another over comlink, in both directions. Unlike bare comlink, it keeps error codes and
  * rejects pending calls when the peer dies. `peerName` begins that rejection's message, such as "The broker".
@@ -82,8 +87,8 @@ export function connect<P extends Protocol<P>>(channel: Channel, peerName: strin
 
   channel.listen((data) => {
     if (!isOpen) return;
-    if (isDispatchCall(data)) calls.dispatchEvent(new MessageEvent('message', { data }));
-    else if (isPlainValue(data)) replies.dispatchEvent(new MessageEvent('message', { data }));
+    if (isDispatchCall(data)) calls.dispatchEvent(messageEvent(data));
+    else if (isPlainValue(data)) replies.dispatchEvent(messageEvent(data));
   }, close);
 
   function call<Name extends keyof P & string>(method: Name, params: Params<P, Name>): Promise<Result<P, Name>> {
