@@ -25,7 +25,7 @@ const walkArguments = ['--hidden', '--iglob=!.git', ...dependencyFolders.map((fo
 const asPlainFolder = ['--no-ignore-parent', '--no-require-git'];
 
 export interface FileList {
-  /** Relative to the root, with `/`, and sorted. */
+  /** Relative to the root, with `/`. */
   paths: string[];
   /** False where the walk was ended by a limit. */
   complete: boolean;
@@ -49,18 +49,19 @@ async function ignoreArguments(scope: IndexerScope): Promise<string[]> {
 
 function pathsIn(output: string): string[] {
   const records = output.split('\0').slice(0, -1);
-  return records.map((record) => record.slice('./'.length)).sort();
+  return records.map((record) => record.slice('./'.length));
 }
 
-/** The project's files for which ripgrep, given `selection`, prints a path. */
+/** The project's files for which ripgrep, given `selection`, prints a path, in no order. */
 export async function selectFiles(scope: IndexerScope, selection: string[]): Promise<FileList> {
   const args = [...walkArguments, ...(await ignoreArguments(scope)), ...selection, '--', '.'];
   const { output, complete } = await runRipgrep(scope, args);
   return { paths: pathsIn(output), complete };
 }
 
-export function listFiles(scope: IndexerScope): Promise<FileList> {
-  return selectFiles(scope, ['--files']);
+export async function listFiles(scope: IndexerScope): Promise<FileList> {
+  const { paths, complete } = await selectFiles(scope, ['--files']);
+  return { paths: paths.sort(), complete };
 }
 
 /** The links at the root, and what is directly in those that lead to a folder of the project. */
@@ -79,7 +80,7 @@ async function linkedAtRoot(root: string): Promise<string[]> {
 export async function listEveryFile(scope: IndexerScope): Promise<FileList> {
   const { output, complete } = await runRipgrep(scope, [...walkArguments, '--no-ignore', '--files', '--', '.']);
   const byDepth: string[][] = [];
-  for (const file of [...pathsIn(output), ...(await linkedAtRoot(scope.root))]) {
+  for (const file of [...pathsIn(output).sort(), ...(await linkedAtRoot(scope.root))]) {
     (byDepth[file.split('/').length] ??= []).push(file);
   }
   return { paths: byDepth.flat(), complete };

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
 import type { IndexerProtocol } from '@shared/workers/indexer';
@@ -15,6 +16,10 @@ import { cancelSearch, moreMatches, startSearch } from './text/pager';
 import { previewOf } from './text/preview';
 import { indexerTools } from './tools';
 import { inspectTrust } from './trust';
+
+// A look at every file makes much short-lived garbage, for which V8 would keep 120 MB more on a large project.
+setFlagsFromString('--semi-space-growth-factor=1');
+setFlagsFromString('--heap-growing-percent=20');
 
 serveBroker<IndexerProtocol>(
   () => ({

@@ -31,6 +31,7 @@ export class ProjectIndex {
   phase: Extract<IndexStatus['state'], 'text' | 'symbols' | 'ready'> = 'ready';
   /** Why the last work stopped short, such as a full disk. */
   failure: string | null = null;
+  private isClosed = false;
   private running = new AbortController();
   /** Ends the parsing of symbols alone, which gives way to text. */
   private parsing: AbortController | null = null;
@@ -47,13 +48,11 @@ export class ProjectIndex {
   ) {
     this.text = new SegmentStore(project.folder);
     this.symbols = new SymbolStore(project.folder);
-    try {
-      this.text.load();
-    } catch {
-      this.text.erase();
-    }
-    const stored = new Map(this.text.segments.flatMap(({ files }) => files.map((file) => [file.path, file] as const)));
-    this.catalog = new Catalog(project, stored, () => this.workSoon());
+    this.catalog = new Catalog(
+      project,
+      (files) => this.loadStored(files),
+      () => this.workSoon(),
+    );
   }
 
   get isPaused(): boolean {
@@ -100,7 +99,7 @@ export class ProjectIndex {
 
   /** Returns once every file that is there now has been indexed, and its symbols too. */
   async update(): Promise<void> {
-    if (this.isPaused) this.running = new AbortController();
+    if (this.isPaused && !this.isClosed) this.running = new AbortController();
     const { signal } = this.running;
     try {
       await this.catalog.catchUp();
@@ -124,6 +123,7 @@ export class ProjectIndex {
   }
 
   async close({ erases = false } = {}): Promise<void> {
+    this.isClosed = true;
     await Promise.all([this.pause(), this.catalog.close()]);
     for (const store of [this.text, this.symbols]) store[erases ? 'erase' : 'close']();
   }
@@ -145,6 +145,11 @@ export class ProjectIndex {
       if (!isParsed) this.symbolWork = this.noting(this.parseSymbols(signal), signal);
     };
     return (this.textWork = this.noting(this.textWork.then(turn, turn), signal));
+  }
+
+  private async loadStored(files: FileSet): Promise<void> {
+    await this.text.load().catch(() => this.text.erase());
+    for (const segment of this.text.segments) for (const file of segment.files) files.set(file.path, file);
   }
 
   private async parseSymbols(running: AbortSignal): Promise<void> {

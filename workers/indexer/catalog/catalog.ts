@@ -21,10 +21,13 @@ const holdsIgnoreRules = /(^|\/)\.(git|rg)?ignore$/;
 /** Keeps the list of a project's files current. */
 export class Catalog {
   readonly files: FileSet;
+  hasLooked = false;
   /** Why changes are not being watched. */
   watchFailure: string | null = null;
   private readonly queue = pLimit(1);
   private readonly newPaths = new Set<string>();
+  /** A log that is written all the time is asked about once. */
+  private readonly ignoredFiles = new Set<string>();
   private subscription: AsyncSubscription | null = null;
   private isWatching = false;
   private isClosed = false;
@@ -34,23 +37,21 @@ export class Catalog {
   private rewatchTimer: NodeJS.Timeout | null = null;
   private rewatchAfter = 0;
 
-  /** `stored` is what the index holds from before this process. `onChange` is called whenever files may have changed. */
+  /** `loadStored` adds what the index holds from before. `onChange` is called whenever files may have changed. */
   constructor(
     public project: IndexedProject,
-    private stored: Map<string, FileEntry> | null,
+    private readonly loadStored: (into: FileSet) => Promise<void>,
     private readonly onChange: () => void,
   ) {
     this.files = new FileSet(project.root);
   }
 
-  get hasLooked(): boolean {
-    return this.stored === null;
-  }
-
   /** Returns once a query can rely on the list. */
   async current(): Promise<void> {
     const age = performance.now() - this.lookedAt;
-    if (age > WATCHED_TRUST_MS && this.isWatching) this.catchUp().catch(() => this.distrust());
+    const isDue = age > WATCHED_TRUST_MS && this.queue.activeCount === 0;
+    if (isDue && this.isWatching) this.catchUp().catch(() => this.distrust());
+    if (this.watchFailure !== null && performance.now() > this.rewatchAfter + WATCHED_TRUST_MS) this.rewatchSoon();
     if (this.isWatching && Number.isFinite(age)) return;
     const isOld = (): boolean => performance.now() - this.lookedAt > UNWATCHED_TRUST_MS;
     // The work that is ahead in the queue may be such a look.
@@ -74,18 +75,25 @@ export class Catalog {
   }
 
   private async lookAtAll(): Promise<void> {
-    const { project, files, stored } = this;
-    const { paths, complete } = await listProject(project);
+    const { project, files, hasLooked } = this;
     const isSensitive = sensitivePaths(project);
-    await files.replaceAll(paths, (path) => {
-      const [seen, known] = [lookAt(project.root, path, isSensitive(path)), files.get(path) ?? stored?.get(path)];
+    function look(path: string): FileEntry | null {
+      const [seen, known] = [lookAt(project.root, path, isSensitive(path)), files.get(path)];
       return seen && known && isUnchanged(known, seen) ? known : seen;
-    });
+    }
+    const listing = listProject(project);
+    listing.catch(() => {});
+    if (!hasLooked) await this.loadStored(files);
+    await files.setEach(files.paths, look);
+    const { paths, complete } = await listing;
+    for (const path of files.paths) if (!paths.delete(path)) files.set(path, null);
+    await files.setEach([...paths].sort(), look);
     files.isComplete = complete;
-    this.stored = null;
+    this.ignoredFiles.clear();
+    this.hasLooked = true;
     // Rules that changed meanwhile need another look.
     if (project === this.project) this.lookedAt = performance.now();
-    if (stored) this.rewatchSoon();
+    if (!hasLooked) this.rewatchSoon();
     this.onChange();
   }
 
@@ -96,7 +104,8 @@ export class Catalog {
     const wasWaiting = newPaths.size > 0;
     const maybeFolders: string[] = [];
     for (const { path, type } of events) {
-      if (holdsIgnoreRules.test(path)) this.loseTrack();
+      if (path === '' || holdsIgnoreRules.test(path)) this.loseTrack();
+      if (type === 'update' && this.ignoredFiles.has(path)) continue;
       if (files.get(path)) files.set(path, lookAt(project.root, path, isSensitive(path)));
       else maybeFolders.push(`${path}/`);
       if (type !== 'delete' && !files.get(path)) newPaths.add(path);
@@ -120,15 +129,17 @@ export class Catalog {
     const { project, files } = this;
     const paths = [...this.newPaths];
     this.newPaths.clear();
-    if (paths.length > BURST_EVENTS || paths.includes('')) return this.loseTrack();
+    if (paths.length > BURST_EVENTS) return this.loseTrack();
     const isSensitive = sensitivePaths(project);
     for (const path of files.isComplete ? await listSome(project, paths) : []) {
       if (!files.get(path)) files.set(path, lookAt(project.root, path, isSensitive(path)));
     }
+    const others = paths.flatMap((path) =>
+      files.get(path) ? [] : { path, stats: lstatSync(`${project.root}/${path}`, { throwIfNoEntry: false }) },
+    );
+    for (const { path, stats } of others) if (stats?.isFile()) this.ignoredFiles.add(path);
     // On Linux a new folder is watched, but not the folders that it came with.
-    const isFolder = (path: string): boolean =>
-      lstatSync(`${project.root}/${path}`, { throwIfNoEntry: false })?.isDirectory() ?? false;
-    if (process.platform === 'linux' && paths.some(isFolder)) this.rewatchSoon();
+    if (process.platform === 'linux' && others.some(({ stats }) => stats?.isDirectory())) this.rewatchSoon();
     this.onChange();
   }
 
@@ -146,7 +157,7 @@ export class Catalog {
   private async rewatch(): Promise<void> {
     this.rewatchTimer = null;
     if (this.isClosed) return;
-    const startedAt = performance.now();
+    const startedAt = (this.rewatchAfter = performance.now());
     await this.subscription?.unsubscribe().catch(() => {});
     const listener = { changed: (events: Event[]) => this.takeEvents(events), lostTrack: () => this.loseTrack() };
     this.watchFailure = null;

@@ -58,14 +58,16 @@ export class FileSet {
     this.sorted = null;
   }
 
-  /** Makes it hold these paths alone. Queries are answered in between. */
-  async replaceAll(paths: string[], entryFor: (path: string) => FileEntry | null): Promise<void> {
-    for (const [position, path] of paths.entries()) {
-      if (position % FILES_BETWEEN_PAUSES === FILES_BETWEEN_PAUSES - 1) await setImmediate();
-      this.set(path, entryFor(path));
+  get paths(): string[] {
+    return [...this.entries.keys()];
+  }
+
+  /** Queries are answered in between. */
+  async setEach(paths: string[], entryFor: (path: string) => FileEntry | null): Promise<void> {
+    for (let start = 0; start < paths.length; start += FILES_BETWEEN_PAUSES) {
+      if (start > 0) await setImmediate();
+      for (const path of paths.slice(start, start + FILES_BETWEEN_PAUSES)) this.set(path, entryFor(path));
     }
-    const listed = new Set(paths);
-    for (const path of this.entries.keys()) if (!listed.has(path)) this.set(path, null);
   }
 }
 

@@ -5,7 +5,7 @@ import { patternMatcher } from '@shared/domain/path-rules';
 import { Git } from '@shared/node/git';
 import type { IndexedProject } from '@shared/workers/indexer';
 import { repositoryTop } from '../ancestors';
-import { dependencyFolders, type FileList, selectFiles } from '../file-list';
+import { dependencyFolders, selectFiles } from '../file-list';
 import { isReachedDirectly } from './content';
 
 /** Each file costs the indexer about 1 KB of memory. */
@@ -37,16 +37,19 @@ export async function askGit({ root, env }: IndexedProject, args: string[], inpu
 }
 
 /** Those that the walk passed over, unless an `.ignore` file is the reason. */
-async function skippedButTracked(project: IndexedProject, walked: string[], tracked: string[]): Promise<string[]> {
-  const known = new Set(walked);
-  const missing = [...new Set(tracked.filter((file) => !known.has(file)))];
-  const hasOwnRules = missing.length > 0 && walked.some((file) => file.endsWith('.ignore'));
+async function skippedButTracked(project: IndexedProject, walked: Set<string>, tracked: string[]): Promise<string[]> {
+  const missing = withoutExcluded(
+    project,
+    tracked.filter((file) => !walked.has(file)),
+  );
+  const hasOwnRules = missing.length > 0 && [...walked].some((file) => file.endsWith('.ignore'));
   const query = ['ls-files', '-z', '--cached', '--ignored', '--exclude-per-directory=.ignore'];
   const ignored = new Set(hasOwnRules ? await askGit(project, query) : []);
   return missing.filter((file) => !ignored.has(file) && isReachedDirectly(project.root, path.posix.dirname(file)));
 }
 
 function withoutExcluded({ excluded }: IndexedProject, paths: string[]): string[] {
+  if (excluded.length === 0) return paths;
   const isExcluded = patternMatcher(excluded);
   return paths.filter((file) => !isExcluded(file));
 }
@@ -55,11 +58,12 @@ function withoutExcluded({ excluded }: IndexedProject, paths: string[]): string[
 export async function listProject(
   project: IndexedProject,
   tracked = askGit(project, ['ls-files', '-z']),
-): Promise<FileList> {
+): Promise<{ paths: Set<string>; complete: boolean }> {
   const walk = await selectFiles(project, listArguments);
-  const more = await skippedButTracked(project, walk.paths, await tracked);
-  const paths = withoutExcluded(project, [...walk.paths, ...more]).sort();
-  return { paths: paths.slice(0, MAX_FILES), complete: walk.complete && paths.length <= MAX_FILES };
+  const paths = new Set(withoutExcluded(project, walk.paths));
+  for (const file of await skippedButTracked(project, paths, await tracked)) paths.add(file);
+  if (paths.size <= MAX_FILES) return { paths, complete: walk.complete };
+  return { paths: new Set([...paths].sort().slice(0, MAX_FILES)), complete: false };
 }
 
 /** Ignore rules that leave only the way to each path, and what lies below it. */

@@ -39,7 +39,7 @@ export async function overlayOf(
   ]);
   const isSensitive = sensitivePaths(project);
   const files = new FileSet(root);
-  await files.replaceAll(paths, (path): FileEntry | null => {
+  await files.setEach([...paths], (path): FileEntry | null => {
     const [shared, id] = [indexed.get(path), blobs.get(path)];
     if (id && (shared?.hash === id || shared?.lfHash === id)) return shared;
     const [seen, known] = [lookAt(root, path, isSensitive(path)), former?.get(path)];

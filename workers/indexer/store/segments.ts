@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { crc32, deflateSync, inflateSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { crc32, deflateSync, inflate } from 'node:zlib';
 import type Database from 'better-sqlite3';
 import type { FileEntry } from '../catalog/entry';
 import { WORDS_VERSION } from '../context/words';
@@ -8,7 +9,7 @@ import type { BuiltSegment } from './build-segment';
 import { deleteDatabase, IndexDamage, openDatabase } from './database';
 import { findInPage } from './postings';
 
-const FORMAT = 1000 + WORDS_VERSION;
+const FORMAT = 2000 + WORDS_VERSION;
 const SCHEMA = `
   CREATE TABLE segments (id INTEGER PRIMARY KEY AUTOINCREMENT, content BLOB NOT NULL);
   CREATE TABLE pages (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, bytes BLOB NOT NULL)`;
@@ -27,12 +28,25 @@ function pageId(segment: number, kind: PostingKind, page: number): number {
   return (segment * 2 + postingKinds.indexOf(kind)) * 65_536 + page;
 }
 
-function unpack(id: number, content: Buffer): Segment {
-  try {
-    return { id, ...(JSON.parse(inflateSync(content).toString()) as Omit<Segment, 'id'>) };
-  } catch (cause) {
-    throw new IndexDamage('A list of files is damaged.', { cause });
-  }
+type Row = [string, number, number, number, number, FileEntry['omitted'], string | null, string | null, number];
+
+/** Without the names of the fields, which would double the time of a start. */
+function pack({ shifts, files }: Omit<Segment, 'id'>): Buffer {
+  const rows = files.map((file): Row => {
+    const { path, size, modifiedAt, changedAt, inode, omitted, hash, lfHash, words } = file;
+    return [path, size, modifiedAt, changedAt, inode, omitted, hash, lfHash, words];
+  });
+  return deflateSync(JSON.stringify([shifts, rows]), { level: 1 });
+}
+
+/** The compressed form has a checksum, so this rejects if it is damaged. */
+async function unpack(id: number, content: Buffer): Promise<Segment> {
+  const text = await promisify(inflate)(content, { chunkSize: 1024 * 1024 });
+  const [shifts, rows] = JSON.parse(text.toString()) as [Segment['shifts'], Row[]];
+  const files = rows.map(([path, size, modifiedAt, changedAt, inode, omitted, hash, lfHash, words]) => {
+    return { path, size, modifiedAt, changedAt, inode, omitted, hash, lfHash, words };
+  });
+  return { id, shifts, files };
 }
 
 /** The text index on disk. Nothing is made there until the first segment. */
@@ -47,10 +61,10 @@ export class SegmentStore {
     this.file = path.join(folder, 'text.db');
   }
 
-  load(): void {
+  async load(): Promise<void> {
     if (!existsSync(this.file)) return;
     const rows = this.open().prepare<[], [number, Buffer]>('SELECT id, content FROM segments ORDER BY id').raw().all();
-    this.segments = rows.map(([id, content]) => unpack(id, content));
+    this.segments = await Promise.all(rows.map(([id, content]) => unpack(id, content)));
   }
 
   add(built: BuiltSegment): void {
@@ -58,7 +72,7 @@ export class SegmentStore {
     const segment = { files: built.files, shifts: { grams: built.grams.shift, words: built.words.shift } };
     const insertPage = database.prepare('INSERT INTO pages VALUES (?, ?, ?)');
     const id = database.transaction(() => {
-      const content = deflateSync(JSON.stringify(segment), { level: 1 });
+      const content = pack(segment);
       const id = Number(database.prepare('INSERT INTO segments (content) VALUES (?)').run(content).lastInsertRowid);
       for (const kind of postingKinds) {
         const { bytes, ends } = built[kind];
