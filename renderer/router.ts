@@ -8,7 +8,9 @@ import HomePage from './features/home/HomePage.vue';
 import LandingPage from './features/landing/LandingPage.vue';
 import PickerPage from './features/landing/PickerPage.vue';
 import ModelsPage from './features/models/ModelsPage.vue';
+import IndexPage from './features/project-index/IndexPage.vue';
 import ProjectPage from './features/projects/ProjectPage.vue';
+import SearchPage from './features/search/SearchPage.vue';
 import SettingsPage from './features/settings/SettingsPage.vue';
 import TaskPage from './features/workbench/TaskPage.vue';
 
@@ -23,6 +25,8 @@ export function createAppRouter(): Router {
       { path: '/models', component: ModelsPage },
       { path: '/settings', component: SettingsPage },
       { path: '/projects/:projectId', component: ProjectPage, props: true },
+      { path: '/projects/:projectId/search', component: SearchPage, props: true },
+      { path: '/projects/:projectId/index', component: IndexPage, props: true },
       { path: '/projects/:projectId/landings', component: PickerPage, props: true },
       { path: '/projects/:projectId/landings/:landingId', component: LandingPage, props: true },
       { path: '/tasks/:taskId', component: TaskPage, props: true },

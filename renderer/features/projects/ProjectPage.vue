@@ -19,6 +19,8 @@ const projects = useProjects();
 const router = useRouter();
 const loaded = useFetched(() => projects.refresh(projectId));
 const project = computed(() => projects.find(projectId));
+// Asking starts the indexing, so that it is done by the first search or task. The index page tells of a failure.
+useFetched((broker) => broker.call('index.status', { projectId }));
 
 watch(
   () => loaded.value,

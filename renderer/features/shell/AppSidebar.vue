@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Cpu, Folder, FolderOpen, House, Inbox, Plus, ScrollText, Settings, SquarePen } from '@lucide/vue';
 import { computed } from 'vue';
-import { RouterLink, useRoute, useRouter } from 'vue-router';
+import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
 import logo from '../../ui/logo.svg';
 import UiBadge from '../../ui/UiBadge.vue';
@@ -10,17 +10,19 @@ import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import { useModels } from '../models/store';
 import { useProjects } from '../projects/store';
+import CodeLinks from '../search/CodeLinks.vue';
+import { useFinder } from '../search/store';
 import { useTasks } from '../tasks/store';
 import { waitsForUser } from '../tasks/task-state';
 import TaskIcon from '../tasks/TaskIcon.vue';
 
-const route = useRoute();
 const router = useRouter();
+const finder = useFinder();
 const models = useModels();
 const projects = useProjects();
 const tasks = useTasks();
 
-const projectId = computed(() => route.params.projectId ?? tasks.find(String(route.params.taskId))?.projectId);
+const projectId = computed(() => finder.where?.projectId);
 const shown = computed(() =>
   tasks.newestFirst.filter((task) => !projectId.value || task.projectId === projectId.value),
 );
@@ -61,6 +63,8 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
         </UiVirtualList>
       </UiResource>
     </div>
+
+    <CodeLinks v-if="finder.where" :where="finder.where" />
 
     <div class="row heading">
       <h2 class="caption grow">{{ t(projectId ? 'nav.tasks' : 'nav.allTasks') }}</h2>

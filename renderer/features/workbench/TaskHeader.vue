@@ -1,19 +1,22 @@
 <script setup lang="ts">
 import type { Task } from '@shared/domain/task';
-import { CircleSlash, Pause, Play, ReceiptText } from '@lucide/vue';
+import { CircleSlash, Pause, Play, ReceiptText, Search } from '@lucide/vue';
 import { ref, watch } from 'vue';
+import { useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
 import ReceiptDialog from '../audit/ReceiptDialog.vue';
+import { searchAddress } from '../search/store';
 import { useTasks } from '../tasks/store';
 import { toneOf } from '../tasks/task-state';
 import TaskError from '../tasks/TaskError.vue';
 
 const { task } = defineProps<{ task: Task }>();
 const tasks = useTasks();
+const router = useRouter();
 const acting = useAction();
 const confirmingCancel = ref(false);
 const showsReceipt = ref(false);
@@ -46,6 +49,12 @@ watch(
       <template v-if="!task.model.scripted">· {{ task.model.name }}</template>
     </span>
     <UiBadge v-if="task.model.scripted" tone="accent">{{ t('demo.scripted') }}</UiBadge>
+    <UiButton
+      variant="quiet"
+      :icon="Search"
+      :label="t('search.inTask')"
+      @click="router.push(searchAddress({ projectId: task.projectId, taskId: task.id }))"
+    />
     <UiButton variant="quiet" :icon="ReceiptText" @click="showsReceipt = true">{{ t('receipt.title') }}</UiButton>
     <UiButton v-if="task.actions.includes('pause')" :icon="Pause" @click="act('pause')">{{
       t('actions.pause')

@@ -9,6 +9,7 @@ import { landing } from './landing';
 import { limits } from './limits';
 import { recovery } from './recovery';
 import { sandbox } from './sandbox';
+import { search } from './search';
 import { semantic } from './semantic';
 import { storage } from './storage';
 import { task } from './task';
@@ -28,6 +29,7 @@ export const messages = {
   ...limits,
   ...sandbox,
   ...semantic,
+  ...search,
   ...trust,
   ...access,
 };

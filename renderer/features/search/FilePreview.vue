@@ -1,0 +1,76 @@
+<script setup lang="ts">
+import { FileX } from '@lucide/vue';
+import { t } from '../../locales';
+import UiEmpty from '../../ui/UiEmpty.vue';
+import UiResource from '../../ui/UiResource.vue';
+import { useFetched } from '../connection/fetched';
+import FileOutline from './FileOutline.vue';
+import PreviewLines from './PreviewLines.vue';
+import type { Place, Where } from './store';
+
+const { where, place } = defineProps<{ where: Where; place: Place }>();
+
+// The lines come with the place that they are for, because they stay while the next are fetched.
+const fetched = useFetched(
+  async (broker) => ({
+    at: place,
+    first: await broker.call('search.preview', { ...where, path: place.path, line: place.line ?? 1 }),
+  }),
+  () => place,
+  () => where.taskId,
+);
+</script>
+
+<template>
+  <section class="fill preview" :aria-label="t('search.preview.title')">
+    <header class="row bar">
+      <span class="truncate code" aria-live="polite" :title="place.path">
+        {{ place.path }}<span v-if="place.line" class="muted">:{{ place.line }}</span>
+      </span>
+    </header>
+    <UiEmpty
+      v-if="fetched.error?.code === 'INVALID_INPUT'"
+      :icon="FileX"
+      :title="t('search.preview.unavailable')"
+      :hint="fetched.error.message"
+    />
+    <UiResource v-else v-slot="{ value: { at, first } }" :of="fetched">
+      <div class="columns">
+        <PreviewLines :where :place="at" :first />
+        <FileOutline class="outline" :where :place="at" />
+      </div>
+    </UiResource>
+  </section>
+</template>
+
+<style scoped>
+.preview {
+  container-type: inline-size;
+}
+
+.bar {
+  height: 38px;
+}
+
+.columns {
+  display: grid;
+  flex: 1;
+  grid-template: minmax(0, 1fr) / minmax(0, 1fr) clamp(150px, 23%, 260px);
+  min-height: 0;
+}
+
+.outline {
+  border-left: 1px solid var(--border);
+}
+
+@container (width < 480px) {
+  .columns {
+    grid-template: minmax(0, 2fr) minmax(0, 1fr) / minmax(0, 1fr);
+  }
+
+  .outline {
+    border-top: 1px solid var(--border);
+    border-left: 0;
+  }
+}
+</style>
