@@ -31,6 +31,7 @@ const icons: Record<ToolName, Component> = {
   list_directory: Folder,
   read_file: FileText,
   search_text: Search,
+  search_symbols: Search,
   find_references: Search,
   get_project_summary: Folder,
   get_git_status: GitBranch,

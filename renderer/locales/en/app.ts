@@ -137,6 +137,7 @@ export const app = {
     PROCESS_EXITED: 'A process stopped',
     MODEL_UNAVAILABLE: 'The model is unavailable',
     MODEL_RESPONSE_INVALID: "The model's reply was unusable",
+    INDEX_NOT_READY: 'The index is not ready',
     MODEL_CONTEXT_OVERFLOW: 'The conversation is too long for the model',
     PATCH_CONFLICT: 'The change conflicts with your files',
     PATCH_VALIDATION_FAILED: 'The change could not be made',

@@ -94,6 +94,7 @@ export const task = {
     list_directory: 'List',
     read_file: 'Read',
     search_text: 'Search',
+    search_symbols: 'Find definitions',
     find_references: 'Find references',
     get_project_summary: 'Read the project summary',
     get_git_status: 'List changed files',

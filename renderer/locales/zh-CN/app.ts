@@ -134,6 +134,7 @@ export const app: typeof english = {
     PROCESS_EXITED: '进程已停止',
     MODEL_UNAVAILABLE: '模型不可用',
     MODEL_RESPONSE_INVALID: '模型的回复无法使用',
+    INDEX_NOT_READY: '索引尚未就绪',
     MODEL_CONTEXT_OVERFLOW: '对话超出模型的上下文长度',
     PATCH_CONFLICT: '变更与你的文件冲突',
     PATCH_VALIDATION_FAILED: '无法完成此变更',

@@ -96,6 +96,7 @@ export const task: typeof english = {
     list_directory: '列出',
     read_file: '读取',
     search_text: '搜索',
+    search_symbols: '查找定义',
     find_references: '查找引用',
     get_project_summary: '读取项目概况',
     get_git_status: '列出改动的文件',
