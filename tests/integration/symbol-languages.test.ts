@@ -190,13 +190,47 @@ namespace Shop.Orders {
     ],
     imports: ['System.Linq'],
   },
+  'Basket.kt': {
+    text: `package shop.basket
+import shop.Money as M
+const val MAX = 3
+typealias Id = Int
+interface Priced {
+  fun price(): Int
+}
+enum class Size { SMALL }
+class Basket(val id: Id) {
+  val items = 0
+  @Test
+  private fun fills() {
+    val local = 1
+  }
+}
+fun Route.baskets() {
+  get("/baskets") { }
+}`,
+    symbols: [
+      '1 module shop.basket',
+      '3 constant MAX+',
+      '4 type Id+',
+      '5-7 interface Priced+',
+      '6 method Priced>price+',
+      '8 class Size+',
+      '8 constant Size>SMALL+',
+      '9-15 class Basket+',
+      '12-14 test Basket>fills',
+      '16-18 function baskets+',
+      '17 route baskets>GET /baskets',
+    ],
+    imports: ['shop.Money'],
+  },
   'ring.c': {
     text: `#include <linux/slab.h>
 #define SIZE 8 /* { not
   code */
 #define NEXT(i) \\
   ((i) + 1)
-struct ring { struct class *class; int (*new)(void); };
+struct ring { char pad[9 - sizeof(int)]; struct class *class; int (*new)(void); };
 typedef struct { int a; } slot_t;
 typedef void (*done_fn)(int);
 enum { EMPTY = (1 << 2), FULL };

@@ -4,18 +4,22 @@ import { holding } from '../text/gram-query';
 import type { View } from '../view';
 import { isParsedOnDemand, parseOnDemand } from './on-demand';
 import { Fit, Grade, gradeOf, rankOf } from './order';
-import { unpack } from './packing';
+import { NameFilter, unpack } from './packing';
 import type { ParsedSymbol } from './parsed';
 import { caseMarkOf, hashTermOf, NAME_END, stemOf, wordTermsOf } from './terms';
+import { worthParsing } from './worth-parsing';
 
-/** What one look-up may spend on files that the store lacks. A project of ordinary size stays below all of it. */
-const ON_DEMAND = { filesWithoutPostings: 200, readBytes: 64 * 1024 * 1024, parsedBytes: 3 * 1024 * 1024 };
-const READ_BYTES_BETWEEN_PAUSES = 1024 * 1024;
-/** Opening a file costs as much as reading this much of it. */
-const OPENING_BYTES = 8 * 1024;
+/** Up to this many files that the store lacks are read without asking the trigrams. */
+const FEW_FILES = 200;
+/** A query on a large tree that is still being parsed needs little more, once the store has filled its results. */
+const EFFORT_WHEN_FILLED = 1 / 8;
 /** Each is a few milliseconds. */
-const MAX_TERMS = { whole: 3000, begun: 1500 };
-const MAX_GUESSED_BYTES = 128 * 1024;
+const MAX_TERMS = { whole: 3000, begun: 1000 };
+/** Up to here, asking the trigrams costs next to nothing. */
+const SMALL_PROJECT_FILES = 2000;
+const OUTLINES_BETWEEN_PAUSES = 200;
+/** Of packed outlines; ten kilobytes take about a millisecond. */
+const MAX_GUESSED_BYTES = { forMore: 96 * 1024, inVain: 256 * 1024 };
 /** Reading an outline costs as much as unpacking this many bytes. */
 const OUTLINE_BYTES = 300;
 
@@ -35,7 +39,7 @@ interface Lead {
 export class Lookup {
   private found: Found[] = [];
   private readonly seen = new Set<FileEntry>();
-  private readonly lowerQuery: string;
+  private readonly filter: NameFilter;
 
   constructor(
     private readonly view: View,
@@ -45,32 +49,33 @@ export class Lookup {
     private readonly loosest: number,
     private readonly parent?: string,
   ) {
-    this.lowerQuery = query.toLowerCase();
+    this.filter = new NameFilter(query);
   }
 
   async run(): Promise<Found[]> {
-    const { view, query } = this;
-    const lacking = await view.symbols.lacking(view.files);
+    const { symbols, files } = this.view;
+    const lacking = await symbols.lacking(files);
+    if (!symbols.isEmpty) await this.searchStored();
     await this.searchUnstored(lacking);
-    if (view.symbols.isEmpty) return this.best();
+    return this.best();
+  }
 
+  private async searchStored(): Promise<void> {
+    const { view, query } = this;
     const stem = stemOf(query);
     await this.follow(this.leadsBetween(stem + NAME_END, `${stem}${NAME_END}~`, MAX_TERMS.whole));
-    if (this.canGain(Fit.exact)) await this.guess(this.filesMatching(`"${hashTermOf(query)}"`));
+    if (this.canGain(Fit.exact)) await this.guess(this.filesMatching(`"${hashTermOf(query)}"`), Infinity);
     if (this.canGain(Fit.start)) await this.follow(this.leadsBetween(`${stem}0`, `${stem}\uffff`, MAX_TERMS.begun));
     const words = wordTermsOf(query).map((term) => `"${term}"`);
     if (this.canGain(Fit.inside) && words.length > 0) await this.guess(this.filesMatching(`${words.join(' ')}*`));
     // What begins in the middle of a word has no term.
-    const isWorthIt = this.found.length === 0 || view.files.length < MAX_TERMS.begun;
+    const isWorthIt = this.found.length === 0 || view.files.length < SMALL_PROJECT_FILES;
     if (this.canGain(Fit.inside) && isWorthIt) await this.guess(view.candidates(holding(query)));
-    return this.best();
   }
 
   private fitOf(name: string): number {
     if (name === this.query) return Fit.exact;
-    if (this.loosest === Fit.exact) return Infinity;
-    const place = name.toLowerCase().indexOf(this.lowerQuery);
-    if (place !== 0) return place === -1 ? Infinity : Fit.inside;
+    if (name.search(this.filter.inName) > 0) return Fit.inside;
     return name.length === this.query.length ? Fit.otherCase : Fit.start;
   }
 
@@ -93,15 +98,13 @@ export class Lookup {
   }
 
   private take(file: FileEntry, packed: Uint8Array): void {
+    if (this.seen.has(file)) return;
     this.seen.add(file);
     const { path } = file;
-    for (const symbol of unpack(packed, (name) => this.fitOf(name) <= this.loosest).symbols) {
-      if (this.parent !== undefined && symbol.parent !== this.parent) continue;
-      this.found.push({
-        symbol,
-        path,
-        rank: rankOf(this.fitOf(symbol.name), gradeOf(symbol), path, symbol.name.length),
-      });
+    for (const symbol of unpack(packed, this.filter).symbols) {
+      const fit = this.fitOf(symbol.name);
+      if (fit > this.loosest || (this.parent !== undefined && symbol.parent !== this.parent)) continue;
+      this.found.push({ symbol, path, rank: rankOf(fit, gradeOf(symbol), path, symbol.name.length) });
     }
   }
 
@@ -119,12 +122,15 @@ export class Lookup {
 
   private leadsBetween(first: string, last: string, limit: number): Lead[] {
     const { view, query } = this;
+    const withParent = this.parent === undefined ? null : new Set(view.candidates(holding(this.parent)));
     const [stemLength, caseMark] = [stemOf(query).length, caseMarkOf(query)];
     return view.symbols.tables.termsBetween(first, last, limit).flatMap(([term, id]) => {
       const end = term.indexOf(NAME_END);
       const fit = end > stemLength ? Fit.start : term.slice(end + 2) === caseMark ? Fit.exact : Fit.otherCase;
       const files = fit <= this.loosest ? view.symbols.filesWith(id, view) : [];
-      return files.map((file) => ({ file, rank: rankOf(fit, Number(term[end + 1]), file.path, end) }));
+      return files
+        .filter((file) => withParent?.has(file) ?? true)
+        .map((file) => ({ file, rank: rankOf(fit, Number(term[end + 1]), file.path, end) }));
     });
   }
 
@@ -134,56 +140,40 @@ export class Lookup {
       const { bar } = this;
       // Of equals the first paths win, and those have been taken by now.
       if (rank > bar || (rank === bar && file.path > (this.found.at(-1)?.path ?? ''))) return;
-      if (place % 200 === 199) await setImmediate();
+      if ((place + 1) % OUTLINES_BETWEEN_PAUSES === 0) await setImmediate();
       await this.takeStored(file);
     }
   }
 
-  /** Looks into as many of the files as is quick. */
-  private async guess(files: FileEntry[]): Promise<void> {
+  /** Looks into as many of the files as is quick, and into more while nothing is found. */
+  private async guess(files: FileEntry[], maxBytesInVain = MAX_GUESSED_BYTES.inVain): Promise<void> {
     let bytes = 0;
-    for (const file of files) if ((bytes += await this.takeStored(file)) > MAX_GUESSED_BYTES) return;
+    for (const file of files) {
+      bytes += await this.takeStored(file);
+      if (bytes > (this.found.length > 0 ? MAX_GUESSED_BYTES.forMore : maxBytesInVain)) return;
+      if (bytes > MAX_GUESSED_BYTES.forMore) await setImmediate();
+    }
   }
 
   private async searchUnstored(lacking: FileEntry[]): Promise<void> {
     const { view, query } = this;
-    let candidates = lacking;
-    if (lacking.length > ON_DEMAND.filesWithoutPostings) {
-      const mayHold = new Set(view.candidates(holding(query)));
-      candidates = lacking.filter((file) => mayHold.has(file));
-    }
-    const unparsed = candidates.filter((file) => !isParsedOnDemand(file));
-    const chosen = [...candidates.filter(isParsedOnDemand), ...(await this.worthParsing(unparsed))];
-    await Promise.all(
-      chosen.map(async (file, place) => {
-        const packed = await parseOnDemand(view, file);
-        for (let turn = 200; turn < place; turn += 200) await setImmediate();
-        this.take(file, packed);
-      }),
-    );
-  }
-
-  /** Of the files that hold the query, as many as can be parsed soon. Those that seem to define it come first. */
-  private async worthParsing(files: FileEntry[]): Promise<FileEntry[]> {
+    const isMany = lacking.length > FEW_FILES;
     // A route's name is put together from its method and its path.
-    const literal = this.query.replace(/^[A-Z]+ (?=\S)/i, '').replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-    const flags = this.loosest === Fit.exact ? 'm' : 'im';
-    const mention = new RegExp(literal, flags);
-    const keyword = 'class|struct|enum|interface|trait|type|def|fn|fun|func|function|const|define';
-    const definition = new RegExp(
-      String.raw`${literal}\b(?:(?<=\b(?:${keyword}) ${literal})(?! ?[*;)])|(?<=^[^\n=(.]{0,80}\b${literal})\([^;()]{0,300}\)[^;()]{0,80}\{)`,
-      flags,
+    const spelled = query.replace(/^(?:GET|POST|PUT|PATCH|DELETE) (?=\S)/i, '');
+    const mayHold = isMany ? new Set(view.candidates(holding(spelled))) : null;
+    const candidates = lacking.filter((file) => mayHold?.has(file) ?? true);
+    const parsed = candidates.filter(isParsedOnDemand);
+    const chosen = await worthParsing(
+      view,
+      candidates.filter((file) => !isParsedOnDemand(file)),
+      { text: spelled, isWhole: this.loosest === Fit.exact },
+      isMany && this.found.length >= this.limit ? EFFORT_WHEN_FILLED : 1,
     );
-    const isNamesake = ({ path }: FileEntry): boolean => mention.test(path);
-    const [likely, others] = [[] as FileEntry[], [] as FileEntry[]];
-    let [read, pauses] = [0, 0];
-    for (const file of [...files.filter(isNamesake), ...files.filter((file) => !isNamesake(file))]) {
-      if ((read += file.size + OPENING_BYTES) > ON_DEMAND.readBytes) break;
-      if (read > (pauses + 1) * READ_BYTES_BETWEEN_PAUSES) await setImmediate(pauses++);
-      const text = this.view.read(file)?.toString() ?? '';
-      if (mention.test(text)) (definition.test(text) ? likely : others).push(file);
+    const files = [...parsed, ...chosen];
+    const outlines = await Promise.all(files.map((file) => parseOnDemand(view, file)));
+    for (const [place, file] of files.entries()) {
+      if ((place + 1) % OUTLINES_BETWEEN_PAUSES === 0) await setImmediate();
+      this.take(file, outlines[place] as Uint8Array);
     }
-    let parsed = 0;
-    return [...likely, ...others].filter(({ size }) => (parsed += size) - size < ON_DEMAND.parsedBytes);
   }
 }

@@ -25,21 +25,38 @@ export function pack({ symbols, imports }: Parsed): Uint8Array {
   return new Uint8Array(deflateSync(JSON.stringify(columns), { level: COMPRESSION_LEVEL }));
 }
 
-function columnsOf(packed: Uint8Array): Columns {
+function inflated(packed: Uint8Array): string {
   try {
-    return JSON.parse(inflateSync(packed).toString()) as Columns;
+    return inflateSync(packed).toString();
   } catch (cause) {
     throw new IndexDamage('An outline cannot be read.', { cause });
   }
 }
 
-export function unpack(packed: Uint8Array, isWanted: (name: string) => boolean = () => true): Parsed {
-  const [names, parents, marks, steps, spans, imports] = columnsOf(packed);
+export function asPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** Finds a text in a name, and sooner in a whole outline. */
+export class NameFilter {
+  readonly inName: RegExp;
+  readonly inOutline: RegExp;
+
+  constructor(text: string) {
+    this.inName = new RegExp(asPattern(text), 'i');
+    this.inOutline = new RegExp(asPattern(JSON.stringify(text).slice(1, -1)), 'i');
+  }
+}
+
+export function unpack(packed: Uint8Array, filter?: NameFilter): Parsed {
+  const json = inflated(packed);
+  if (filter?.inOutline.test(json) === false) return { symbols: [], imports: [] };
+  const [names, parents, marks, steps, spans, imports] = JSON.parse(json) as Columns;
   const symbols: ParsedSymbol[] = [];
   let line = 0;
   names.forEach((name, place) => {
     line += steps[place] as number;
-    if (!isWanted(name)) return;
+    if (filter?.inName.test(name) === false) return;
     const mark = marks[place] as number;
     symbols.push({
       name,

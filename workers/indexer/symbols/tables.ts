@@ -4,7 +4,7 @@ import { TERM_CHARACTERS } from './terms';
 import type { FileSymbols } from './thread-jobs';
 
 /** Goes up whenever a file would be given other symbols or terms. */
-const VERSION = 1;
+const VERSION = 2;
 
 // FTS5 serves as a sorted list of terms: it shares their beginnings, and takes a batch without rewriting the rest.
 const schema = `

@@ -9,9 +9,10 @@ const [WORD_MARK, HASH_MARK] = ['#', '$'];
 export const TERM_CHARACTERS = `_${NAME_END}${WORD_MARK}${HASH_MARK}`;
 
 const MAX_TERM_CHARACTERS = 48;
-/** A file with more is a generated table. Its constants get a short hash each, and are found by their whole name. */
-const MAX_SPELLED_CONSTANTS = 500;
-const HASH_BITS = 24;
+/** A file with more is a table, such as of registers. Its constants get a short hash each, of their whole name. */
+const MAX_SPELLED_CONSTANTS = 200;
+/** Among millions of constants, one name in twenty then leads to a wrong file. */
+const HASH_VALUES = 36 ** 5;
 
 export function stemOf(name: string): string {
   return name
@@ -26,7 +27,7 @@ export function caseMarkOf(name: string): string {
 }
 
 export function hashTermOf(name: string): string {
-  return HASH_MARK + (crc32(name.toLowerCase()) >>> (32 - HASH_BITS)).toString(36);
+  return HASH_MARK + (crc32(name.toLowerCase()) % HASH_VALUES).toString(36);
 }
 
 function wordsOf(name: string): string[] {

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import type * as TreeSitter from 'web-tree-sitter';
 
 const PAGES_PER_MB = 16;
@@ -7,6 +9,8 @@ const FIRST_MEMORY_MB = 32;
 const MAX_MEMORY_MB = 128;
 /** WebAssembly's memory never shrinks, so a runtime that has grown past this is replaced. */
 const MAX_KEPT_BYTES = 64 * 1024 * 1024;
+/** V8 takes 250 MB to optimise the lexer of a larger grammar, such as that of C++, and gains little by it. */
+const MAX_OPTIMISED_GRAMMAR_BYTES = 3 * 1024 * 1024;
 
 /** The parser has crashed, or has run out of time or memory. */
 export class ParseFailure extends Error {}
@@ -35,6 +39,13 @@ async function startRuntime(): Promise<Runtime> {
   return { library, memory, parser: new library.Parser(), languages: new Map() };
 }
 
+function loadGrammar({ Language }: typeof TreeSitter, specifier: string): Promise<TreeSitter.Language> {
+  const code = readFileSync(createRequire(import.meta.url).resolve(specifier));
+  // No function has this number. V8 has no such setting for one module, so it holds for the process from now on.
+  if (code.length > MAX_OPTIMISED_GRAMMAR_BYTES) setFlagsFromString('--wasm-tier-up-filter=999999');
+  return Language.load(code);
+}
+
 /** `read` must keep no node, and should call `checkTime` often. One call must end before the next begins. */
 export async function withTree<Value>(
   grammarFile: string,
@@ -43,8 +54,7 @@ export async function withTree<Value>(
   read: (root: TreeSitter.Node, checkTime: () => void) => Value,
 ): Promise<Value> {
   const { library, memory, parser, languages } = (runtime ??= await startRuntime());
-  const language =
-    languages.get(grammarFile) ?? (await library.Language.load(createRequire(import.meta.url).resolve(grammarFile)));
+  const language = languages.get(grammarFile) ?? (await loadGrammar(library, grammarFile));
   languages.set(grammarFile, language);
   const deadline = performance.now() + timeLimitMs;
   const isLate = (): boolean => performance.now() > deadline;

@@ -70,6 +70,7 @@ const opensScope = /\b(?:namespace|class|struct|union|enum|extern\s*"")[^()]*$/;
 const isEnum = /\benum\b[^()]*$/;
 const defines = /\(\s*\)|\b(?:typedef|using)\b|\bconst(?:expr)?\b[^]*=/;
 const callsMacro = /^\s*(?:(?:static|const|extern)\s+)*[A-Z_][A-Z\d_]*\s*\(\s*\)[\s=0]*$/;
+const computedLength = /\[[^[\](]*\([^[\]]*\]/g;
 const isField = /^(?![^]*\btypedef\b)[^(]*\(\s*\*/;
 /** Macros that stand for attributes, or on a line of their own for whole declarations. */
 const decorations = new RegExp(
@@ -140,9 +141,9 @@ export function condense(text: string, found: Parsed): string {
       kept += `${isInEnum ? rest : lineBreaksIn(rest)}}`;
       [isInEnum, followsScope] = [false, true];
     } else if (stop === ';') {
-      const whole = takeStatement();
+      const whole = takeStatement().replace(computedLength, (all) => `[${lineBreaksIn(all)}]`);
       const isWanted = defines.test(whole) && !callsMacro.test(whole) && !isField.test(whole);
-      const endsScope = followsScope && /^[\w\s*,[\]]*$/.test(whole);
+      const endsScope = followsScope && /^[\w\s*,=[\]]*$/.test(whole);
       const access = /^(?:public|protected|private)\s*:/.exec(whole)?.[0] ?? '';
       kept += isWanted || endsScope ? `${whole};` : access + lineBreaksIn(whole, access.length);
       followsScope = false;

@@ -71,8 +71,8 @@ export function yamlKeys(text: string): ParsedSymbol[] {
     const indent = line.search(/\S/);
     if (indent === -1 || line[indent] === '#' || line === '---') continue;
     if (indent <= valueIndent) {
-      const [, key, value = ''] = /^\s*("[^"]*"|'[^']*'|(?!- )[^\s"'[{].*?)\s*:(?:\s+(.*))?$/.exec(line) ?? [];
-      if (key) sections.open(unquoted(key), index + 1, indent);
+      const [, key, value = ''] = /^\s*("[^"]*"|'[^']*'|(?!- )[^\s"'[{].*?):(?:\s+(.*))?$/.exec(line) ?? [];
+      if (key) sections.open(unquoted(key.trimEnd()), index + 1, indent);
       valueIndent = key && /^(?:[&!]\S*\s*)?(?:#.*)?$/.test(value) ? Infinity : indent;
     }
     sections.extendTo(index + 1);
