@@ -3,6 +3,7 @@ import { ForgeError, toErrorData } from '@shared/errors';
 import type { IndexStatus } from '@shared/domain/project-index';
 import type { IndexedProject, ViewScope } from '@shared/workers/indexer';
 import { Catalog } from './catalog/catalog';
+import { CLOCK_TICK_MS } from './catalog/entry';
 import type { FileSet } from './catalog/file-set';
 import { overlayOf } from './catalog/overlay';
 import { isDamage } from './store/database';
@@ -102,7 +103,7 @@ export class ProjectIndex {
     if (this.isPaused && !this.isClosed) this.running = new AbortController();
     const { signal } = this.running;
     try {
-      await this.catalog.catchUp();
+      await this.catalog.catchUp().then(() => sleep(CLOCK_TICK_MS));
       await this.work({ trifles: true });
       // Parsing that gives way to text begins again after it.
       for (let awaited; awaited !== this.symbolWork;) {

@@ -106,8 +106,12 @@ export class Catalog {
     for (const { path, type } of events) {
       if (path === '' || holdsIgnoreRules.test(path)) this.loseTrack();
       if (type === 'update' && this.ignoredFiles.has(path)) continue;
-      if (files.get(path)) files.set(path, lookAt(project.root, path, isSensitive(path)));
-      else maybeFolders.push(`${path}/`);
+      const known = files.get(path);
+      if (known) {
+        const seen = lookAt(project.root, path, isSensitive(path));
+        // The event may be older than the entry. Times in whole seconds cannot tell.
+        if (!seen || !isUnchanged(known, seen) || seen.changedAt % 1000 === 0) files.set(path, seen);
+      } else maybeFolders.push(`${path}/`);
       if (type !== 'delete' && !files.get(path)) newPaths.add(path);
     }
     this.recheckBelow(maybeFolders);

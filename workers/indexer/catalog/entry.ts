@@ -3,6 +3,8 @@ import type { Omission } from '@shared/domain/project-index';
 
 /** Larger files are data or generated, and would swamp every search. */
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
+/** A write within this time of the last can leave a file's times as they were. */
+export const CLOCK_TICK_MS = 20;
 
 /** What the index knows of a file at one time. It never changes, so it can be the key of a cache. */
 export interface FileEntry {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type FileEntry, entryOf } from '../catalog/entry';
+import { CLOCK_TICK_MS, entryOf, type FileEntry } from '../catalog/entry';
 import { createReadBuffer, readBytes, textOf } from '../catalog/content';
 import { forEachWord, WORD_KEY_BITS } from '../context/words';
 import { collectGrams, GRAM_BITS } from '../text/grams';
@@ -10,8 +10,6 @@ import { packPosting } from './word-counts';
 const MAX_PAIRS = 3_500_000;
 /** More than the different words of the largest file, so that the table of one file's words never fills. */
 const WORD_TABLE_SIZE = 1 << 20;
-/** A write within this time of the last can leave a file's times as they were. */
-const CLOCK_TICK_MS = 20;
 
 export interface SegmentRequest {
   root: string;
@@ -78,6 +76,7 @@ function indexFile(root: string, listed: FileEntry, place: number, into: Room): 
   if (!read) return { ...listed, omitted: 'unreadable', hash: null };
   const { bytes, stats } = read;
   const seen = entryOf(listed.path, stats, null);
+  // Such a file is indexed again after the next look.
   const changedAt = Math.abs(Date.now() - seen.changedAt) < CLOCK_TICK_MS ? 0 : seen.changedAt;
   const text = textOf(bytes);
   if (!text) return { ...seen, changedAt, omitted: 'binary' };
