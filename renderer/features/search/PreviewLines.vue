@@ -11,6 +11,8 @@ import type { Place, Where } from './store';
 
 /** A preview holds this many lines on each side of the one that is asked for. */
 const LINES_AROUND = 40;
+const TAB_WIDTH = 4;
+const MAX_HANGING_TABS = 6;
 
 const { where, place, first } = defineProps<{ where: Where; place: Place; first: Preview }>();
 const { broker } = useConnection();
@@ -34,6 +36,12 @@ async function extend(towards: number): Promise<void> {
     more.filter(({ line }) => line > lastLine.value),
   ];
   rows.value = [...above, ...known, ...below];
+}
+
+/** In characters: a wrapped line goes on deeper than it began, and at a tab stop, so that its own tabs keep their width. */
+function hangOf(text: string): number {
+  const indent = text.slice(0, text.length - text.trimStart().length).replaceAll('\t', ' '.repeat(TAB_WIDTH));
+  return TAB_WIDTH * Math.min(Math.ceil(indent.length / TAB_WIDTH) + 1, MAX_HANGING_TABS);
 }
 
 function isMarked(position: number): boolean {
@@ -72,6 +80,7 @@ watch(
         :key="line"
         class="line"
         :class="{ within: place.line && line >= place.line && line <= (place.endLine ?? 0) }"
+        :style="{ '--hang': `${hangOf(text)}ch` }"
         :data-line="line"
         :aria-current="line === place.line"
       >
@@ -109,7 +118,8 @@ watch(
 .line {
   position: relative;
   min-height: 19px;
-  padding: 0 12px 0 56px;
+  padding: 0 12px 0 calc(56px + var(--hang));
+  text-indent: calc(-1 * var(--hang));
   overflow-wrap: anywhere;
   white-space: pre-wrap;
 }
@@ -121,6 +131,7 @@ watch(
   width: 44px;
   color: var(--text-muted);
   text-align: end;
+  text-indent: 0;
   content: attr(data-line);
 }
 
