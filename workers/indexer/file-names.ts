@@ -39,6 +39,8 @@ class PackedPaths {
   readonly ends: Int32Array;
   /** A bit for each unit of a piece, modulo 32. */
   readonly masks: Int32Array;
+  /** The same for the units that start a word, filled for names. */
+  readonly startMasks: Int32Array;
   private size = 0;
   private folder: string | null = null;
 
@@ -51,6 +53,7 @@ class PackedPaths {
     this.starts = new Int32Array(2 * files.length);
     this.ends = new Int32Array(2 * files.length);
     this.masks = new Int32Array(2 * files.length);
+    this.startMasks = new Int32Array(2 * files.length);
   }
 
   static async of(files: readonly FileEntry[]): Promise<PackedPaths> {
@@ -79,7 +82,7 @@ class PackedPaths {
     const { units, startPoints, endPoints } = this;
     // One unit is left free, so that no run goes on from the piece before.
     let at = (this.starts[piece] = this.size + 1);
-    let mask = 0;
+    let [mask, startMask] = [0, 0];
     for (let index = from, before = SLASH, kindBefore = SEPARATOR; index < text.length; index++, at++) {
       const unit = text.charCodeAt(index);
       const kind = kinds[unit] || learn(unit);
@@ -87,14 +90,32 @@ class PackedPaths {
       if (before === SLASH) startPoints[at] = POINTS.partStart;
       else if (isBreak && kind !== SEPARATOR) startPoints[at] = POINTS.wordStart;
       if (isBreak) endPoints[at - 1] = unit === DOT || unit === SLASH ? POINTS.stemEnd : POINTS.wordEnd;
-      mask |= 1 << (units[at] = folded[unit] as number);
+      const bit = 1 << (units[at] = folded[unit] as number);
+      mask |= bit;
+      if (startPoints[at]) startMask |= bit;
       before = unit;
       kindBefore = kind;
     }
     endPoints[at - 1] = POINTS.stemEnd;
     this.ends[piece] = this.size = at;
     this.masks[piece] = mask;
+    this.startMasks[piece] = startMask;
   }
+}
+
+interface Word {
+  firstUnit: number;
+  mask: number;
+  lastSlot: number;
+  /** The most that it can earn after its first unit. */
+  restPoints: number;
+}
+
+type Trails = Record<'best' | 'latest', number[][]>;
+
+function extendTrails({ best, latest }: Trails, slot: number, at: number, isRun: boolean, isBest: boolean): void {
+  const trail = (latest[slot] = [...((isRun ? latest : best)[slot - 1] ?? []), at]);
+  if (isBest) best[slot] = trail;
 }
 
 /**
@@ -115,9 +136,9 @@ class Matcher {
   private readonly jumpPoints: Int32Array;
   private readonly namePoints: Uint8Array;
   private readonly endsWord: Uint8Array;
-  private readonly lastSlots: number[] = [];
+  private readonly words: Word[] = [];
   /** The places behind `best` and `latest`, kept only for the files that are shown. */
-  private trails: { best: number[][]; latest: number[][] } | null = null;
+  private trails: Trails | null = null;
 
   constructor(
     private readonly paths: PackedPaths,
@@ -135,6 +156,7 @@ class Matcher {
     let slot = 0;
     for (const word of words) {
       this.blank[slot++] = 0;
+      let mask = 0;
       for (let index = 0; index < word.length; index++, slot++) {
         const typed = word.charCodeAt(index);
         learn(typed);
@@ -144,11 +166,28 @@ class Matcher {
         this.namePoints[slot] = NAME_POINTS * (Number(index === 0) + Number(index === word.length - 1));
         this.earlierSlot[slot] = this.slotOfUnit[unit] as number;
         this.slotOfUnit[unit] = slot;
-        this.mask |= 1 << unit;
+        mask |= 1 << unit;
       }
       this.endsWord[slot - 1] = 1;
-      this.lastSlots.push(slot - 1);
+      this.mask |= mask;
+      const restPoints = POINTS.run * (word.length - 1) + POINTS.stemEnd + NAME_POINTS;
+      this.words.push({ firstUnit: folded[word.charCodeAt(0)] as number, mask, lastSlot: slot - 1, restPoints });
     }
+  }
+
+  /** No less than the file's score, from its masks alone: most files of a short query are never read. */
+  ceiling(file: number): number {
+    const { units, starts, masks, startMasks } = this.paths;
+    const name = 2 * file + 1;
+    let sum = 0;
+    for (const { firstUnit, mask, restPoints } of this.words) {
+      const asWordStart = (((startMasks[name] as number) >>> firstUnit) & 1) * POINTS.wordStart;
+      const start = units[starts[name] as number] === firstUnit ? POINTS.partStart : asWordStart;
+      const fromName = ((masks[name] as number) & mask) === mask ? start + NAME_POINTS : NO_MATCH;
+      const fromFolder = (masks[name - 1] as number) & (1 << firstUnit) ? POINTS.partStart : NO_MATCH;
+      sum = Math.max(NO_MATCH, sum + Math.max(fromName, fromFolder) + restPoints);
+    }
+    return sum;
   }
 
   /** Goes on from `best` through one piece. */
@@ -161,17 +200,16 @@ class Matcher {
         const before = best[slot - 1] as number;
         if (before === NO_MATCH) continue;
         const byJump = before + (jumpPoints[slot] as number) + (startPoints[at] as number);
-        const byRun = latestAt[slot - 1] === at - 1 ? (latest[slot - 1] as number) + POINTS.run : NO_MATCH;
-        const score =
-          Math.max(byJump, byRun) +
-          inName * (namePoints[slot] as number) +
-          (endsWord[slot] ? (endPoints[at] as number) : 0);
+        // Every operation runs for a one-letter query too: one that the engine first meets later undoes its optimising.
+        const ifRun = (latest[slot - 1] as number) + POINTS.run;
+        const byRun = latestAt[slot - 1] === at - 1 ? ifRun : NO_MATCH;
+        const extra = inName * (namePoints[slot] as number) + (endsWord[slot] as number) * (endPoints[at] as number);
+        const score = Math.max(byJump, byRun) + extra;
+        const isBest = score > (best[slot] as number);
         latest[slot] = score;
         latestAt[slot] = at;
-        if (trails) trails.latest[slot] = [...(trails[byRun >= byJump ? 'latest' : 'best'][slot - 1] ?? []), at];
-        if (score <= (best[slot] as number)) continue;
-        best[slot] = score;
-        if (trails) trails.best[slot] = trails.latest[slot] as number[];
+        if (isBest) best[slot] = score;
+        if (trails) extendTrails(trails, slot, at, byRun >= byJump, isBest);
       }
     }
   }
@@ -179,12 +217,12 @@ class Matcher {
   /** Far below 0 unless every word has matched. */
   get score(): number {
     let sum = 0;
-    for (const slot of this.lastSlots) sum += this.best[slot] as number;
+    for (const { lastSlot } of this.words) sum = Math.max(NO_MATCH, sum + (this.best[lastSlot] as number));
     return sum;
   }
 
   positionsIn(file: number): number[] {
-    const trails = (this.trails = { best: [] as number[][], latest: [] });
+    const trails: Trails = (this.trails = { best: [], latest: [] });
     this.best.set(this.blank);
     this.latestAt.fill(-1);
     this.read(2 * file);
@@ -192,7 +230,7 @@ class Matcher {
     const { starts, ends } = this.paths;
     const [folderStart = 0, nameStart = 0] = starts.subarray(2 * file);
     const folderLength = (ends[2 * file] as number) - folderStart;
-    const places = new Set(this.lastSlots.flatMap((slot) => trails.best[slot] ?? []));
+    const places = new Set(this.words.flatMap(({ lastSlot }) => trails.best[lastSlot] ?? []));
     return [...places]
       .map((at) => (at < nameStart ? at - folderStart : at - nameStart + folderLength))
       .sort((one, other) => one - other);
@@ -220,14 +258,14 @@ function rankPaths(paths: PackedPaths, files: readonly FileEntry[], query: strin
   const { best, mask } = matcher;
   const afterFolder = best.slice();
   const top: { file: number; rank: number }[] = [];
-  for (let file = 0, readFolder = -1, rankToBeat = -Infinity; file < files.length; file++) {
+  for (let file = 0, readFolder = -1, rankToBeat = (NO_MATCH / 2) * POINT_WEIGHT; file < files.length; file++) {
     const folder = 2 * file;
     const name = folder + 1;
     if ((((masks[folder] as number) | (masks[name] as number)) & mask) !== mask) continue;
     const length =
       (ends[folder] as number) - (starts[folder] as number) + (ends[name] as number) - (starts[name] as number);
-    // This also bounds the work that a long query can cause.
-    if (length < typedLength) continue;
+    // The first test bounds the work that a long query can cause.
+    if (length < typedLength || matcher.ceiling(file) * POINT_WEIGHT - length <= rankToBeat) continue;
     if (starts[folder] === readFolder) copy(afterFolder, best);
     else {
       readFolder = starts[folder] as number;
@@ -236,9 +274,8 @@ function rankPaths(paths: PackedPaths, files: readonly FileEntry[], query: strin
       copy(best, afterFolder);
     }
     if ((masks[name] as number) & mask) matcher.read(name);
-    const { score } = matcher;
-    const rank = score * POINT_WEIGHT - length;
-    if (score < NO_MATCH / 2 || rank <= rankToBeat) continue;
+    const rank = matcher.score * POINT_WEIGHT - length;
+    if (rank <= rankToBeat) continue;
     top.splice(top.findLastIndex((other) => other.rank >= rank) + 1, 0, { file, rank });
     if (top.length > limit) top.pop();
     if (top.length === limit) rankToBeat = top.at(-1)?.rank ?? Infinity;
