@@ -8,7 +8,21 @@ import { expect, test } from 'vitest';
 import { indexerOn } from '../support/indexer';
 
 const pieces = [
-  ...['cent', 'Cents', 'tax_rate', 'TAX', 'kelvin', '\u212aelvin', 'ſize', 'size', 'straße', 'STRAẞE', 'ΟΔΟΣ', 'οδος'],
+  ...[
+    'cent',
+    'Cents',
+    'tax_rate',
+    'Tax_Rate.cent size',
+    'TAX',
+    'kelvin',
+    '\u212aelvin',
+    'ſize',
+    'size',
+    'straße',
+    'STRAẞE',
+    'ΟΔΟΣ',
+    'οδος',
+  ],
   ...[
     'Привет',
     'привет',
@@ -97,7 +111,10 @@ test("matches are ripgrep's, from the index and from changed files, with edits i
   const seed = Number(process.env.SEARCH_SEED ?? 1);
   const { project, indexer } = await indexerOn({}, { git: false });
   const edits = fc.array(fc.tuple(name, fc.option(content, { freq: 8 })), { minLength: 8, maxLength: 25, size: 'max' });
-  const rounds = await fc.sample(fc.tuple(edits, fc.array(query, { minLength: 12, maxLength: 12 })), { seed, numRuns: 14 });
+  const rounds = await fc.sample(fc.tuple(edits, fc.array(query, { minLength: 12, maxLength: 12 })), {
+    seed,
+    numRuns: 14,
+  });
   let matched = 0;
   for (const [round, [changes, queries]] of rounds.entries()) {
     for (const [file, bytes] of changes) {

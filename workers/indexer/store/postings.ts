@@ -1,6 +1,6 @@
 // Posting lists: for each key, the ascending 16-bit values that were added under it. A key's top bits choose its page.
-// A page is a row of entries, each being the step from the last key, the list's length in bytes, and the steps between
-// its values, all as varints.
+// A page is a row of entries. Each has two varints, the step from the last key and twice the list's length in bytes, and
+// then the steps between its values as varints. Where a bitmap is shorter, it takes their place and the length is odd.
 
 /** About 3 KB, so that one read and a short scan find a key. */
 const PAIRS_PER_PAGE = 2000;
@@ -70,13 +70,28 @@ export function encodePages(pairs: Pairs, spare: Pairs, keyBits: number, bytes: 
         const step = values[end]! - last;
         listBytes += step < 128 ? 1 : step < 16_384 ? 2 : 3;
       }
-      at = writeVarint(bytes, writeVarint(bytes, at, key - lastKey), listBytes);
+      const mapBytes = (values[end - 1]! >>> 3) + 1;
+      const isMap = mapBytes < listBytes;
+      at = writeVarint(bytes, writeVarint(bytes, at, key - lastKey), isMap ? 2 * mapBytes + 1 : 2 * listBytes);
+      if (isMap) {
+        bytes.fill(0, at, at + mapBytes);
+        for (; next < end; next++) bytes[at + (values[next]! >>> 3)]! |= 1 << (values[next]! & 7);
+        at += mapBytes;
+      }
       for (let last = 0; next < end; last = values[next++]!) at = writeVarint(bytes, at, values[next]! - last);
       lastKey = key;
     }
     ends[page] = at;
   }
   return { shift, bytes: bytes.subarray(0, at), ends };
+}
+
+function valuesOfMap(map: Uint8Array): number[] {
+  const values: number[] = [];
+  for (let at = 0; at < map.length; at++) {
+    for (let bits = map[at]!; bits !== 0; bits &= bits - 1) values.push(8 * at + 31 - Math.clz32(bits & -bits));
+  }
+  return values;
 }
 
 export function findInPage(page: Uint8Array, wanted: number): number[] {
@@ -89,8 +104,9 @@ export function findInPage(page: Uint8Array, wanted: number): number[] {
   const values: number[] = [];
   for (let key = -1; key < wanted && at < page.length;) {
     key = Math.max(key, 0) + readVarint();
-    const listBytes = readVarint();
-    const end = at + listBytes;
+    const form = readVarint();
+    const end = at + (form >>> 1);
+    if (key === wanted && form & 1) return valuesOfMap(page.subarray(at, end));
     if (key === wanted) for (let value = 0; at < end;) values.push((value += readVarint()));
     at = end;
   }

@@ -9,7 +9,7 @@ import type { BuiltSegment } from './build-segment';
 import { deleteDatabase, IndexDamage, openDatabase } from './database';
 import { findInPage } from './postings';
 
-const FORMAT = 2000 + WORDS_VERSION;
+const FORMAT = 3000 + WORDS_VERSION;
 const SCHEMA = `
   CREATE TABLE segments (id INTEGER PRIMARY KEY AUTOINCREMENT, content BLOB NOT NULL);
   CREATE TABLE pages (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, bytes BLOB NOT NULL)`;

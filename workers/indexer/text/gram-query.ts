@@ -5,7 +5,7 @@ import { gramsOf } from './grams';
 export type GramQuery = number | { all: GramQuery[] } | { any: GramQuery[] };
 
 /** A long literal has rare trigrams enough among this many. */
-const MAX_GRAMS = 32;
+const MAX_GRAMS = 48;
 /** Of the ways to spell one stretch of a regex. */
 const MAX_SPELLINGS = 12;
 
@@ -92,4 +92,3 @@ export function neededByRegex(regex: string): GramQuery {
     return anyFile;
   }
 }
-

@@ -18,7 +18,7 @@ const OPENING_BYTES = 32 * 1024;
 const IN_PROCESS_BYTES = 10 * MEGABYTE;
 const BATCH_BYTES = { least: 8 * MEGABYTE, most: 256 * MEGABYTE };
 const MAX_ARGUMENT_LENGTH = process.platform === 'win32' ? 24_000 : 200_000;
-const RUNS_AT_ONCE = Math.min(availableParallelism(), 8);
+const CORES = Math.min(availableParallelism(), 8);
 const MATCHES_AT_ONCE = 200;
 
 function refuseUnsearchable({ query, globs = [] }: TextQuery): void {
@@ -65,7 +65,7 @@ async function* matchInBatches(
   files: FileEntry[],
   signal: AbortSignal,
 ): AsyncGenerator<Match[]> {
-  const share = (totalBytes(files) + files.length * OPENING_BYTES) / RUNS_AT_ONCE;
+  const share = (totalBytes(files) + files.length * OPENING_BYTES) / CORES;
   const batchBytes = Math.max(BATCH_BYTES.least, share / Math.ceil(share / BATCH_BYTES.most) || 0);
   const start = (): AsyncGenerator<Match[]> =>
     matchWithRipgrep(
@@ -76,9 +76,9 @@ async function* matchInBatches(
     );
   const runs = [start()];
   for (let run; (run = runs.shift());) {
-    while (files.length > 0 && runs.length < RUNS_AT_ONCE - 1) runs.push(start());
+    // One more than there are cores, because a run that ends early is not replaced until its turn.
+    while (files.length > 0 && runs.length < CORES) runs.push(start());
     yield* run;
-    if (files.length > 0) runs.push(start());
   }
 }
 
