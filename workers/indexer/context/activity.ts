@@ -7,6 +7,7 @@ import type { Findings } from './evidence';
 const RECENT_COMMITS = 300;
 /** A commit this far back counts half. */
 const HALF_LIFE_COMMITS = 100;
+const HALF_STRENGTH_COMMITS = 2;
 /** A change to more files is a reformatting or an import, and says nothing of any one. */
 const MAX_CHANGED_FILES = 50;
 /** Git takes a tenth of a second or so for this many. In a larger project, a query takes its last answer. */
@@ -58,17 +59,12 @@ export async function findRecent(view: View): Promise<Findings> {
     if (paths.length > MAX_CHANGED_FILES) continue;
     for (const path of paths) activity.set(path, (activity.get(path) ?? 0) + 0.5 ** (age / HALF_LIFE_COMMITS));
   }
-  const findings: Findings = new Map();
-  for (const [path, amount] of activity) {
-    const file = view.get(path);
-    if (file) findings.set(file, { strength: amount / (amount + RECENT_K), reason: 'was changed in recent commits' });
-  }
-  return findings;
+  const reason = 'was changed in recent commits';
+  return new Map([...activity].map(([path, amount]) => [path, { strength: amount / (amount + HALF_STRENGTH_COMMITS), reason }]));
 }
-const RECENT_K = 2;
 
 export async function findChanged(view: View): Promise<Findings> {
-  const files = (await answerOf(view, 'changed', askChanged)).flatMap((path) => view.get(path) ?? []);
-  const strength = Math.min(1, MAX_CHANGED_FILES / files.length);
-  return new Map(files.map((file) => [file, { strength, reason: 'has uncommitted changes' }]));
+  const paths = (await answerOf(view, 'changed', askChanged)).filter((path) => view.get(path));
+  const strength = Math.min(1, MAX_CHANGED_FILES / paths.length);
+  return new Map(paths.map((path) => [path, { strength, reason: 'has uncommitted changes' }]));
 }

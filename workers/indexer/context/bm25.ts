@@ -3,7 +3,7 @@ import { countOfPosting, packPosting } from '../store/word-counts';
 import type { View } from '../view';
 import { rarity } from './evidence';
 import type { Patience } from './patience';
-import type { Term } from './request';
+import { keysOf, type Term } from './request';
 import { forEachWord } from './words';
 
 /** BM25's k1 and b. */
@@ -13,16 +13,34 @@ const LENGTH_PENALTY = 0.75;
 const MAX_POSTINGS = 400_000;
 
 export interface WordScores {
-  scores: Map<FileEntry, number>;
+  /** By path. */
+  scores: Map<string, number>;
   /** Those that were looked up and found, each weighted by its rarity too. */
-  terms: Term[];
+  terms: Map<number, Term>;
+}
+
+interface Counts {
+  postings: Map<number, [FileEntry, number][]>;
+  lengths: Map<FileEntry, number>;
+}
+
+/** Where time may run out, those whose paths have a weighty word come first. */
+async function likeliestFirst(files: FileEntry[], terms: Term[], patience: Patience): Promise<FileEntry[]> {
+  if (!patience.isLimited) return files;
+  const weights = new Map(terms.map(({ key, weight }) => [key, weight]));
+  const weighed: [FileEntry, number][] = [];
+  for (const file of files) {
+    weighed.push([file, [...new Set(keysOf(file.path))].reduce((sum, key) => sum + (weights.get(key) ?? 0), 0)]);
+    if (weighed.length % 1000 === 0) await patience.giveWay();
+  }
+  return weighed.sort(([, one], [, other]) => other - one).map(([file]) => file);
 }
 
 /** What postings would say of the files that have none. */
-async function countPending(view: View, terms: Term[], patience: Patience) {
+async function countPending(view: View, terms: Term[], patience: Patience): Promise<Counts> {
   const postings = new Map(terms.map(({ key }) => [key, [] as [FileEntry, number][]]));
   const lengths = new Map<FileEntry, number>();
-  for (const file of view.pending) {
+  for (const file of await likeliestFirst(view.pending, terms, patience)) {
     if (patience.isOver) break;
     const counts = new Map<number, number>();
     let length = 0;
@@ -46,7 +64,7 @@ export async function scoreWords(view: View, terms: Term[], patience: Patience):
     if (lengthOf(file) > 0) fileCount++;
   }
 
-  const found: WordScores = { scores: new Map(), terms: [] };
+  const found: WordScores = { scores: new Map(), terms: new Map() };
   let postingsRead = 0;
   for (const term of terms) {
     if (postingsRead > MAX_POSTINGS) break;
@@ -56,10 +74,10 @@ export async function scoreWords(view: View, terms: Term[], patience: Patience):
     if (postings.length === 0) continue;
     postingsRead += postings.length;
     const weight = term.weight * rarity(postings.length, Math.max(fileCount, postings.length));
-    found.terms.push({ ...term, weight });
+    found.terms.set(term.key, { ...term, weight });
     for (const [file, count] of postings) {
       const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * lengthOf(file) * fileCount) / wordCount);
-      found.scores.set(file, (found.scores.get(file) ?? 0) + (weight * count) / (count + damping));
+      found.scores.set(file.path, (found.scores.get(file.path) ?? 0) + (weight * count) / (count + damping));
     }
     await patience.giveWay();
   }

@@ -1,61 +1,71 @@
-import type { CodeSymbol } from '@shared/domain/search';
-import type { FileEntry } from '../catalog/entry';
+import type { CodeSymbol, Definition } from '@shared/domain/search';
 import { findDefinitions } from '../symbols';
 import type { View } from '../view';
-import { type Findings, listed, type Range, scaled } from './evidence';
-import type { Request, Term } from './request';
-import { keysOf } from './request';
+import { type Findings, keepStronger, listed, scaled } from './evidence';
+import type { Patience } from './patience';
+import { keysOf, type Request, type Term, TITLE_WEIGHT } from './request';
+import { shareOf } from './roles';
 
-/** A name with more definitions than this points nowhere. */
+/** A name with this many definitions points nowhere. */
 const MAX_DEFINITIONS = 30;
-/** The weight of a name that only one file defines, and that is in the title. */
-const FULL_STRENGTH = 3;
+/** Until a large project's symbols are stored, each name has files parsed. The later names are then passed over. */
+const LOOK_UP_MS = 3000;
+/** Only a generated file has more. */
+const MAX_SYMBOLS = 2000;
 
-export function isCode({ kind }: CodeSymbol): boolean {
+function isCode({ kind }: CodeSymbol): boolean {
   return kind !== 'heading' && kind !== 'key';
 }
 
+function preferring(definitions: Definition[], isBetter: (definition: Definition) => boolean): Definition[] {
+  return definitions.some(isBetter) ? definitions.filter(isBetter) : definitions;
+}
+
 /** The files that define what the request names. They share each name's weight. */
-export async function findDefiningFiles(view: View, { names }: Request): Promise<Findings> {
-  const defined = new Map<FileEntry, { name: string; strength: number; range: Range }[]>();
+export async function findDefiningFiles(view: View, { names, title }: Request, patience: Patience): Promise<Findings> {
+  const meant: (Definition & { strength: number })[] = [];
+  const deadline = performance.now() + LOOK_UP_MS;
   for (const [name, weight] of names) {
-    const found = await findDefinitions(view, name, MAX_DEFINITIONS + 1);
-    if (found.length > MAX_DEFINITIONS) continue;
-    // `Cart.add` means the method of that class more than any other `add`.
-    const belonging = found.filter(({ parent }) => parent !== null && names.has(parent));
-    const byPath = new Map((belonging.length > 0 ? belonging : found).filter(isCode).map((one) => [one.path, one]));
-    for (const { path, line, endLine } of byPath.values()) {
-      const file = view.get(path);
-      const definition = { name, strength: weight / byPath.size ** SHARE_POWER, range: { line, endLine } };
-      if (file) defined.set(file, [...(defined.get(file) ?? []), definition]);
-    }
+    if (patience.isOver || performance.now() > deadline) break;
+    const all = (await findDefinitions(view, name, MAX_DEFINITIONS)).filter(isCode);
+    // Tests define stand-ins under the same names.
+    const found = preferring(all, ({ path }) => shareOf(path, title) === 1);
+    await patience.giveWay();
+    if (found.length === MAX_DEFINITIONS) continue;
+    // `Cart.add` means the method of that class, and no other `add`.
+    const belonging = preferring(found, ({ parent }) => parent !== null && names.has(parent));
+    const inEachFile = new Map(belonging.toReversed().map((definition) => [definition.path, definition]));
+    for (const definition of inEachFile.values()) meant.push({ ...definition, strength: weight / inEachFile.size });
   }
+  meant.sort((one, other) => other.strength - one.strength);
   const findings: Findings = new Map();
-  for (const [file, definitions] of defined) {
-    definitions.sort((one, other) => other.strength - one.strength);
+  for (const [file, definitions] of Map.groupBy(meant, ({ path }) => path)) {
     findings.set(file, {
       // Each further name adds less, or the largest file would always win.
       strength: definitions.reduce((sum, { strength }, place) => sum + strength / (place + 1), 0),
       reason: `defines ${listed(definitions.map(({ name }) => name))}`,
-      ranges: definitions.map(({ range }) => range),
+      ranges: definitions,
     });
   }
-  return scaled(findings, FULL_STRENGTH);
+  return scaled(findings, TITLE_WEIGHT);
 }
-const SHARE_POWER = 1;
 
-/** For a request in plain words: the symbol of each file whose name has the most of them. */
-export function matchSymbolWords(outlines: Map<FileEntry, { symbols: CodeSymbol[] }>, terms: Term[]): Findings {
-  const weights = new Map(terms.map(({ key, weight }) => [key, weight]));
+/** For a request in plain words: the symbol of each file whose name has the most of them, and the least else. */
+export async function matchSymbolWords(
+  outlines: Map<string, { symbols: CodeSymbol[] }>,
+  terms: Map<number, Term>,
+  patience: Patience,
+): Promise<Findings> {
   const findings: Findings = new Map();
   for (const [file, { symbols }] of outlines) {
-    for (const { name, line, endLine } of symbols.filter(isCode)) {
-      const keys = [...new Set(keysOf(name))];
-      const shared = keys.filter((key) => weights.has(key));
-      const strength = (shared.reduce((sum, key) => sum + (weights.get(key) ?? 0), 0) * shared.length) / keys.length;
-      if (strength > (findings.get(file)?.strength ?? 0))
-        findings.set(file, { strength, reason: `defines ${listed([name])}`, ranges: [{ line, endLine }] });
+    for (const symbol of symbols.filter(isCode).slice(0, MAX_SYMBOLS)) {
+      const keys = [...new Set(keysOf(symbol.name))];
+      const shared = keys.flatMap((key) => terms.get(key) ?? []);
+      if (shared.length === 0) continue;
+      const strength = (shared.reduce((sum, { weight }) => sum + weight, 0) * shared.length) / keys.length;
+      keepStronger(findings, file, { strength, reason: `defines ${listed([symbol.name])}`, ranges: [symbol] });
     }
+    await patience.giveWay();
   }
   return scaled(findings);
 }

@@ -1,5 +1,7 @@
+import { clipEnd } from '@shared/domain/clip';
 import type { RankedFile } from '@shared/domain/search';
-import type { FileEntry } from '../catalog/entry';
+
+const MAX_WORD_LENGTH = 40;
 
 export type Range = RankedFile['ranges'][number];
 
@@ -7,14 +9,15 @@ export type Range = RankedFile['ranges'][number];
 export interface Finding {
   /** From 0 to 1. */
   strength: number;
-  /** Goes on from "This file…". */
-  reason: string;
+  /** Goes on from "This file…". Without it, the file's words are the reason. */
+  reason?: string;
   ranges?: Range[];
 }
 
-export type Findings = Map<FileEntry, Finding>;
+/** By path, because a file that is indexed during a query gets a new entry. */
+export type Findings = Map<string, Finding>;
 
-export function keepStronger(findings: Findings, file: FileEntry, finding: Finding): void {
+export function keepStronger(findings: Findings, file: string, finding: Finding): void {
   if (finding.strength > (findings.get(file)?.strength ?? 0)) findings.set(file, finding);
 }
 
@@ -28,10 +31,10 @@ export function scaled(findings: Findings, least = Number.MIN_VALUE): Findings {
 
 /** The first few, which is all that a reason has room for. */
 export function listed(words: string[]): string {
-  return [...new Set(words)]
-    .slice(0, 3)
-    .map((word) => `"${word.slice(0, 40)}"`)
-    .join(', ');
+  const kept: string[] = [];
+  // A part of a name says nothing beside the whole.
+  for (const word of words) if (kept.length < 3 && !kept.some((other) => other.includes(word))) kept.push(word);
+  return kept.map((word) => `"${clipEnd(word, MAX_WORD_LENGTH)}"`).join(', ');
 }
 
 /** Inverse document frequency, as BM25 has it. */

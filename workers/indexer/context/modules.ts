@@ -1,101 +1,96 @@
 import path from 'node:path';
-import type { FileEntry } from '../catalog/entry';
 import type { View } from '../view';
 import type { Patience } from './patience';
 
 /** Files that code names by their folder. */
-const folderModule = /\/(?:(?:index|__init__|mod)\.\w+|[^/]+\.go)$/;
+const folderModule = /\/(?:(?:index|__init__|mod)\.\w+|[^/]+(?<!_test)\.go)$/;
 const ending = /(?<=[^/])\.\w+$/;
+/** `app.cart.Cart.Item.price` still names `app/cart`. */
+const MAX_MEMBER_PARTS = 3;
 
-/** Finds the files that a path or a module's name means, from whatever machine or folder it was written. */
+interface Module {
+  path: string;
+  /** In lower case, from a leading slash, without the ending. */
+  name: string;
+  /** Null where the file stands for its folder. */
+  ending: string | null;
+}
+
+function lastPart(name: string): string {
+  return name.slice(name.lastIndexOf('/') + 1);
+}
+
+/** Those that share the most parts. One shared part counts only where it is all of either side. */
+function endingIn(parts: string[], modules: Module[]): string[] {
+  let [found, shared, end] = [modules, 0, ''];
+  for (const part of parts.toReversed()) {
+    const longer = `/${part}${end}`;
+    const closer = found.filter(({ name }) => name.endsWith(longer));
+    if (closer.length === 0) break;
+    [found, shared, end] = [closer, shared + 1, longer];
+  }
+  const whole = found.filter(({ name }) => name === end);
+  return (whole.length > 0 || shared < Math.min(2, parts.length) ? whole : found).map(({ path }) => path);
+}
+
+/** Finds the files that a path or a module's name means, on whatever machine or in whatever folder it was written. */
 export class Modules {
-  private static readonly known = new WeakMap<readonly FileEntry[], Promise<Modules>>();
-  /** By their lower-case names without the ending. */
-  private readonly byName = new Map<string, FileEntry[]>();
+  /** Saving a file leaves the paths as they were. */
+  private static last: { paths: string[]; modules: Promise<Modules> } | undefined;
+  private readonly byLastPart = new Map<string, Module[]>();
 
   static of({ files }: View, patience: Patience): Promise<Modules> {
-    const modules = Modules.known.get(files) ?? new Modules().take(files, patience);
-    Modules.known.set(files, modules);
-    return modules;
+    const { last } = Modules;
+    if (last?.paths.length === files.length && files.every(({ path }, place) => path === last.paths[place])) return last.modules;
+    const paths = files.map(({ path }) => path);
+    return (Modules.last = { paths, modules: new Modules().take(paths, patience) }).modules;
   }
 
   /** For `/home/me/app/src/cart.py` and `src\cart.py`. */
-  atPath(written: string): FileEntry[] {
-    const parts = written
-      .toLowerCase()
-      .split(/[/\\]+/)
-      .filter((part) => !/^\.*$/.test(part));
-    return this.endingIn(parts, parts.at(-1)?.replace(ending, ''), (file) => [file]);
+  atPath(written: string): string[] {
+    const lowered = written.toLowerCase();
+    const [wanted = ''] = ending.exec(lowered) ?? [];
+    const parts = lowered.replace(ending, '').split(/[/\\]+/).filter((part) => !/^\.*$/.test(part));
+    return endingIn(parts, this.called(parts.at(-1)).filter(({ ending }) => ending === wanted));
   }
 
-  /** For `app.cart`, `crate::cart::Cart` and `app/cart.js`, which may go on to name something in the module. */
-  named(written: string): FileEntry[] {
-    const parts = written
-      .toLowerCase()
-      .split(/[/\\.:]+/)
-      .filter(Boolean);
-    for (; parts.length > 1; parts.pop()) {
-      const found = this.endingIn(parts, parts.at(-1), (file) => [
-        file.replace(ending, ''),
-        file.replace(folderModule, ''),
-      ]);
+  /** For `app.cart`, `app::cart::Cart` and `app/cart.js`, which may go on to name something in the module. */
+  named(written: string): string[] {
+    const parts = written.toLowerCase().split(/[/\\.:]+/).filter(Boolean);
+    for (let members = 0; members <= MAX_MEMBER_PARTS && parts.length > 1; members++, parts.pop()) {
+      const found = endingIn(parts, this.called(parts.at(-1)));
       if (found.length > 0) return found;
     }
     return [];
   }
 
-  importedBy({ path: importer }: FileEntry, written: string): FileEntry[] {
-    // Python's `..cart` and Rust's `super::cart` are `../cart` and `./cart`.
+  importedBy(importer: string, written: string): string[] {
+    // Python's `..cart` and Rust's `super::cart::Cart` are `../cart` and `./cart`.
     const relative = written
-      .replace(/^\.(\.*)(?=\w)/, (_all, up: string) => '../'.repeat(up.length))
-      .replace(/^(super|self)::/, '');
-    const beside = path.posix.join(path.posix.dirname(importer), relative);
-    const fromRoot = written.replace(/^(crate::|[@~]\/)/, 'src/');
-    const found = /^(\.|super::|self::)|^\w+(\.h\w*)?$/.test(written) ? this.nameIn(beside) : [];
-    return found.length > 0 ? found : this.named(fromRoot);
+      .replace(/^\.(\.*)([\w.]+)$/, (_all, up: string, rest: string) => `./${'../'.repeat(up.length)}${rest.replaceAll('.', '/')}`)
+      .replace(/^(?:super|self)::(\w+).*/, './$1');
+    if (!/^\.|^\w+(\.h\w*)?$/.test(relative)) return this.named(written.replace(/^(crate::|[@~]\/)/, 'src/'));
+    const beside = path.posix.join('/', importer, '..', relative).toLowerCase().replace(ending, '');
+    return this.called(lastPart(beside)).flatMap(({ name, path }) => (name === beside ? [path] : []));
   }
 
-  /** Only the module with this very path. */
-  private nameIn(whole: string): FileEntry[] {
-    const start = whole.toLowerCase().replace(/(::|\.\w+$).*/, '');
-    const named = this.byName.get(path.posix.basename(start)) ?? [];
-    return named.filter(({ path }) =>
-      [ending, folderModule].some((end) => path.toLowerCase().replace(end, '') === start),
-    );
+  private called(part = ''): Module[] {
+    return this.byLastPart.get(part) ?? [];
   }
 
-  /** Those that share the most parts. One shared part counts only where it is all of either side. */
-  private endingIn(parts: string[], name = '', spellings: (path: string) => string[]): FileEntry[] {
-    let found = (this.byName.get(name) ?? []).map((file) => ({
-      file,
-      spelt: spellings(`/${file.path.toLowerCase()}`),
-    }));
-    let [shared, end] = [0, ''];
-    for (const part of parts.toReversed()) {
-      const longer = `/${part}${end}`;
-      const closer = found.filter(({ spelt }) => spelt.some((one) => one.endsWith(longer)));
-      if (closer.length === 0) break;
-      [found, shared, end] = [closer, shared + 1, longer];
-    }
-    const whole = found.filter(({ spelt }) => spelt.includes(end));
-    return (whole.length > 0 || shared < Math.min(2, parts.length) ? whole : found).map(({ file }) => file);
-  }
-
-  private async take(files: readonly FileEntry[], patience: Patience): Promise<this> {
-    for (const [place, file] of files.entries()) {
-      const lowered = file.path.toLowerCase();
-      this.add(lowered.replace(ending, ''), file);
-      if (folderModule.test(lowered) && !lowered.endsWith('_test.go'))
-        this.add(lowered.replace(folderModule, ''), file);
+  private async take(paths: string[], patience: Patience): Promise<this> {
+    for (const [place, path] of paths.entries()) {
+      const lowered = `/${path.toLowerCase()}`;
+      const name = lowered.replace(ending, '');
+      this.add({ path, name, ending: lowered.slice(name.length) });
+      if (folderModule.test(lowered)) this.add({ path, name: lowered.replace(folderModule, ''), ending: null });
       if (place % 1000 === 0) await patience.giveWay();
     }
     return this;
   }
 
-  private add(module: string, file: FileEntry): void {
-    const name = module.slice(module.lastIndexOf('/') + 1);
-    const named = this.byName.get(name);
-    if (!named) this.byName.set(name, [file]);
-    else if (named.at(-1) !== file) named.push(file);
+  private add(module: Module): void {
+    const part = lastPart(module.name);
+    if (!this.byLastPart.get(part)?.push(module)) this.byLastPart.set(part, [module]);
   }
 }

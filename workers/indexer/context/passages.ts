@@ -6,8 +6,6 @@ import { forEachWord } from './words';
 const BLOCK_LINES = 15;
 /** What lies further into a file is a table or generated, and would take a query tens of milliseconds. */
 const MAX_READ_BYTES = 512 * 1024;
-/** A word counts this much more where it follows the same word as in the request, as it does in a quoted message. */
-const PHRASE_BONUS = 1;
 
 export interface Passage extends Range {
   score: number;
@@ -44,7 +42,8 @@ export function readPassages(whole: Buffer, terms: Map<number, Term>, pairs: Set
     blocks.set(place, block);
     block.endLine = line;
     block.weights.set(key, term.weight);
-    if (pairs.has(pair)) block.weights.set(pair, PHRASE_BONUS * term.weight);
+    // A word counts twice where it follows the same word as in the request, as it does in a quoted message.
+    if (pairs.has(pair)) block.weights.set(pair, term.weight);
     seen.add(term);
   });
   for (; lineEnd !== -1 && lineEnd < whole.length - 1; line++) lineEnd = whole.indexOf(10, lineEnd + 1);

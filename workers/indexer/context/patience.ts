@@ -12,6 +12,10 @@ export class Patience {
     this.deadline = this.turnBegan + ms;
   }
 
+  get isLimited(): boolean {
+    return this.deadline < Infinity;
+  }
+
   get isOver(): boolean {
     return performance.now() > this.deadline;
   }
@@ -25,7 +29,7 @@ export class Patience {
 
   /** Null for work that does not end in time. */
   async wait<Value>(work: () => Promise<Value>): Promise<Value | null> {
-    if (this.deadline === Infinity) return work();
+    if (!this.isLimited) return work();
     if (this.isOver) return null;
     const late = Promise.withResolvers<null>();
     const timer = setTimeout(late.resolve, this.deadline - performance.now(), null);

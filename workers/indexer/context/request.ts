@@ -2,9 +2,10 @@ import { forEachWord } from './words';
 
 /** A first line that is longer is a paragraph, of which this much counts as the title. */
 const MAX_TITLE_LENGTH = 200;
-const TITLE_WEIGHT = 3;
+export const TITLE_WEIGHT = 3;
 /** A report says what is wrong first, and ends in logs and lists of versions. A word this far in counts half. */
 const HALF_WEIGHT_BYTES = 2000;
+/** They bound the work for a long text. */
 const MAX_TERMS = 150;
 const MAX_NAMES = 40;
 const MAX_MENTIONS = 200;
@@ -113,7 +114,7 @@ function readMentions(text: string): Mention[] {
 
 export function readRequest(whole: string): Request {
   // A form's instructions to whoever fills it in.
-  const text = whole.replace(/<!--[^<]{0,1000}?-->/g, '').trim();
+  const text = whole.replaceAll('\r', '').replace(/<!--[^<]{0,1000}?-->/g, '').trim();
   const [title = ''] = text.slice(0, MAX_TITLE_LENGTH).split('\n');
   return { title, ...readWords(text, title), names: readNames(text, title), mentions: readMentions(text) };
 }

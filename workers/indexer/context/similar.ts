@@ -9,11 +9,10 @@ const HALF_STRENGTH_PLACES = 5;
 export function findClose(view: View, similar: SimilarChunk[]): Findings {
   const findings: Findings = new Map();
   for (const { path, line, endLine } of similar.toSorted((one, other) => other.similarity - one.similarity)) {
-    const file = view.get(path);
-    if (!file) continue;
+    if (!view.get(path)) continue;
     const strength = 1 / (1 + findings.size / HALF_STRENGTH_PLACES);
-    if (!findings.has(file)) findings.set(file, { strength, reason: 'is close in meaning', ranges: [] });
-    findings.get(file)?.ranges?.push({ line, endLine });
+    if (!findings.has(path)) findings.set(path, { strength, reason: 'is close in meaning', ranges: [] });
+    findings.get(path)?.ranges?.push({ line, endLine });
   }
   return findings;
 }
