@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { RankedFile } from '@shared/domain/search';
 import type { ViewScope } from '@shared/workers/indexer';
 import type { Orientation } from '@shared/workers/indexer-context';
@@ -8,8 +7,7 @@ import { findSimilar } from './similar';
 
 /** The right file is seldom further down, and a model can search for the rest. */
 const ORIENTING_FILES = 10;
-/** How long a task's start waits for the embedding model, and then for the index. */
-const MEANING_WAIT_MS = 2000;
+/** A task's start waits no longer for an index that is still being built. */
 const INDEX_WAIT_MS = 3000;
 
 export async function rankFiles(
@@ -24,7 +22,7 @@ export async function rankFiles(
 }
 
 export async function orient(searcher: Searcher, scope: ViewScope, text: string): Promise<Orientation> {
-  const similar = await Promise.race([findSimilar(searcher, scope, text), sleep(MEANING_WAIT_MS, [], { ref: false })]);
+  const similar = await findSimilar(searcher, scope, text);
   const params = { scope, text, limit: ORIENTING_FILES, similar, withinMs: INDEX_WAIT_MS };
   return onceMoreIfWorkerDies(() => searcher.services.supervisor.indexer().call('orient', params));
 }

@@ -60,7 +60,9 @@ export async function findRecent(view: View): Promise<Findings> {
     for (const path of paths) activity.set(path, (activity.get(path) ?? 0) + 0.5 ** (age / HALF_LIFE_COMMITS));
   }
   const reason = 'was changed in recent commits';
-  return new Map([...activity].map(([path, amount]) => [path, { strength: amount / (amount + HALF_STRENGTH_COMMITS), reason }]));
+  return new Map(
+    [...activity].map(([path, amount]) => [path, { strength: amount / (amount + HALF_STRENGTH_COMMITS), reason }]),
+  );
 }
 
 export async function findChanged(view: View): Promise<Findings> {

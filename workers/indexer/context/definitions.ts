@@ -13,8 +13,9 @@ const LOOK_UP_MS = 3000;
 /** Only a generated file has more. */
 const MAX_SYMBOLS = 2000;
 
+/** Every file of a package declares it, so a module counts by its path alone. */
 function isCode({ kind }: CodeSymbol): boolean {
-  return kind !== 'heading' && kind !== 'key';
+  return kind !== 'heading' && kind !== 'key' && kind !== 'module';
 }
 
 function preferring(definitions: Definition[], isBetter: (definition: Definition) => boolean): Definition[] {

@@ -15,7 +15,9 @@ function reasonsOf(parts: Part[], { words }: Reading): string[] {
   const telling = parts.filter(({ finding, score }) => finding.strength >= TELLING_STRENGTH || score >= best / 2);
   const defines = telling.some(({ sign }) => sign === 'defines');
   const hasWords = words.length > 0 ? `mentions ${listed(words)}` : "has the request's words";
-  const reasons = telling.filter(({ sign }) => !defines || sign !== 'symbolWords').map(({ finding }) => finding.reason ?? hasWords);
+  const reasons = telling
+    .filter(({ sign }) => !defines || sign !== 'symbolWords')
+    .map(({ finding }) => finding.reason ?? hasWords);
   return [...new Set(reasons)];
 }
 
@@ -34,7 +36,9 @@ function rangesOf(parts: Part[], { passages, lineCount }: Reading, most: number)
 
 /** Why a file was chosen, and where in it to look. */
 export function explain(parts: Part[], reading: Reading, isBrief: boolean): Pick<RankedFile, 'reason' | 'ranges'> {
-  const reason = reasonsOf(parts, reading).slice(0, isBrief ? 1 : 4).join('; ');
+  const reason = reasonsOf(parts, reading)
+    .slice(0, isBrief ? 1 : 4)
+    .join('; ');
   return {
     reason: clipEnd(reason.charAt(0).toUpperCase() + reason.slice(1), MAX_REASON_LENGTH),
     ranges: rangesOf(parts, reading, isBrief ? 1 : 3),

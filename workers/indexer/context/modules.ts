@@ -41,7 +41,8 @@ export class Modules {
 
   static of({ files }: View, patience: Patience): Promise<Modules> {
     const { last } = Modules;
-    if (last?.paths.length === files.length && files.every(({ path }, place) => path === last.paths[place])) return last.modules;
+    if (last?.paths.length === files.length && files.every(({ path }, place) => path === last.paths[place]))
+      return last.modules;
     const paths = files.map(({ path }) => path);
     return (Modules.last = { paths, modules: new Modules().take(paths, patience) }).modules;
   }
@@ -50,13 +51,22 @@ export class Modules {
   atPath(written: string): string[] {
     const lowered = written.toLowerCase();
     const [wanted = ''] = ending.exec(lowered) ?? [];
-    const parts = lowered.replace(ending, '').split(/[/\\]+/).filter((part) => !/^\.*$/.test(part));
-    return endingIn(parts, this.called(parts.at(-1)).filter(({ ending }) => ending === wanted));
+    const parts = lowered
+      .replace(ending, '')
+      .split(/[/\\]+/)
+      .filter((part) => !/^\.*$/.test(part));
+    return endingIn(
+      parts,
+      this.called(parts.at(-1)).filter(({ ending }) => ending === wanted),
+    );
   }
 
   /** For `app.cart`, `app::cart::Cart` and `app/cart.js`, which may go on to name something in the module. */
   named(written: string): string[] {
-    const parts = written.toLowerCase().split(/[/\\.:]+/).filter(Boolean);
+    const parts = written
+      .toLowerCase()
+      .split(/[/\\.:]+/)
+      .filter(Boolean);
     for (let members = 0; members <= MAX_MEMBER_PARTS && parts.length > 1; members++, parts.pop()) {
       const found = endingIn(parts, this.called(parts.at(-1)));
       if (found.length > 0) return found;
@@ -67,7 +77,10 @@ export class Modules {
   importedBy(importer: string, written: string): string[] {
     // Python's `..cart` and Rust's `super::cart::Cart` are `../cart` and `./cart`.
     const relative = written
-      .replace(/^\.(\.*)([\w.]+)$/, (_all, up: string, rest: string) => `./${'../'.repeat(up.length)}${rest.replaceAll('.', '/')}`)
+      .replace(
+        /^\.(\.*)([\w.]+)$/,
+        (_all, up: string, rest: string) => `./${'../'.repeat(up.length)}${rest.replaceAll('.', '/')}`,
+      )
       .replace(/^(?:super|self)::(\w+).*/, './$1');
     if (!/^\.|^\w+(\.h\w*)?$/.test(relative)) return this.named(written.replace(/^(crate::|[@~]\/)/, 'src/'));
     const beside = path.posix.join('/', importer, '..', relative).toLowerCase().replace(ending, '');

@@ -51,7 +51,11 @@ export function matchPathWords(files: string[], terms: Term[]): Findings {
   }
   const matches = terms.flatMap(({ key, word, weight }) => {
     const shares = [...(having.get(key) ?? [])];
-    return shares.map(([file, share]) => ({ file, word, strength: share * weight * rarity(shares.length, files.length) }));
+    return shares.map(([file, share]) => ({
+      file,
+      word,
+      strength: share * weight * rarity(shares.length, files.length),
+    }));
   });
   matches.sort((one, other) => other.strength - one.strength);
   const findings: Findings = new Map();

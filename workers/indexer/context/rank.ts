@@ -41,7 +41,11 @@ function bestOf(scores: Map<string, number>, count: number): string[] {
 }
 
 /** Narrows the project down in steps, each of which looks closer at fewer files. */
-export async function rank(view: View, { text, limit, similar, weights }: RankingRequest, patience: Patience): Promise<RankedFile[]> {
+export async function rank(
+  view: View,
+  { text, limit, similar, weights }: RankingRequest,
+  patience: Patience,
+): Promise<RankedFile[]> {
   const request = readRequest(text);
   const ifWanted = async (weight: keyof Weights, find: () => Promise<Findings>): Promise<Findings | null> =>
     weights[weight] > 0 ? patience.wait(find) : null;
@@ -73,7 +77,8 @@ export async function rank(view: View, { text, limit, similar, weights }: Rankin
   async function read(path: string): Promise<Reading> {
     await patience.giveWay();
     const file = view.get(path);
-    const reading = readings.get(path) ?? readPassages((file && view.read(file)) ?? Buffer.alloc(0), terms, request.pairs);
+    const reading =
+      readings.get(path) ?? readPassages((file && view.read(file)) ?? Buffer.alloc(0), terms, request.pairs);
     readings.set(path, reading);
     return reading;
   }

@@ -114,7 +114,10 @@ function readMentions(text: string): Mention[] {
 
 export function readRequest(whole: string): Request {
   // A form's instructions to whoever fills it in.
-  const text = whole.replaceAll('\r', '').replace(/<!--[^<]{0,1000}?-->/g, '').trim();
+  const text = whole
+    .replaceAll('\r', '')
+    .replace(/<!--[^<]{0,1000}?-->/g, '')
+    .trim();
   const [title = ''] = text.slice(0, MAX_TITLE_LENGTH).split('\n');
   return { title, ...readWords(text, title), names: readNames(text, title), mentions: readMentions(text) };
 }

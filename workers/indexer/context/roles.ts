@@ -15,8 +15,14 @@ const sideFiles = [
     paths: /(^|\/)(_*[tT]ests?_*|testdata|specs?|e2e|fixtures?)\/|(^|\/)test_|[._-](test|spec)s?\.|[a-z]Tests?\.\w+$/,
     askedFor: /\b(tests?|specs?)\b|测试/i,
   },
-  { paths: /(^|\/)(examples?|samples?|demos?|bench(es|marks?)?)\//i, askedFor: /\b(example|sample|demo|benchmark)|示例/i },
-  { paths: /(^|\/)doc(s|umentation)?\/|\.(mdx?|rst|txt|adoc)$/i, askedFor: /\b(docs?|document\w*|readme|guide)\b|文档/i },
+  {
+    paths: /(^|\/)(examples?|samples?|demos?|bench(es|marks?)?)\//i,
+    askedFor: /\b(example|sample|demo|benchmark)|示例/i,
+  },
+  {
+    paths: /(^|\/)doc(s|umentation)?\/|\.(mdx?|rst|txt|adoc)$/i,
+    askedFor: /\b(docs?|document\w*|readme|guide)\b|文档/i,
+  },
 ];
 
 /** The share of its score that a file keeps: all for code, and for what the title asks for. */

@@ -33,7 +33,8 @@ export function partsOf(file: string, evidence: Evidence, weights: Weights): Par
   const parts: Part[] = [];
   for (const sign of signNames) {
     const [finding, [weight, worth]] = [evidence[sign]?.get(file), signs[sign]];
-    if (finding && weights[weight] > 0) parts.push({ sign, finding, score: weights[weight] * worth * finding.strength });
+    if (finding && weights[weight] > 0)
+      parts.push({ sign, finding, score: weights[weight] * worth * finding.strength });
   }
   return parts;
 }
