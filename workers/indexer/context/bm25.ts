@@ -10,13 +10,21 @@ import { forEachWord } from './words';
 const SATURATION = 2;
 const LENGTH_PENALTY = 0.75;
 /** About a tenth of a second. Only a long text on a huge project comes to it, and loses its lightest words. */
-const MAX_POSTINGS = 400_000;
+const MAX_POSTINGS = 200_000;
+/** Once rarer words have found this many files, a commoner one only adds to those. */
+const MAX_SCORED_FILES = 5000;
 
 export interface WordScores {
   /** By path. */
   scores: Map<string, number>;
   /** Those that were looked up and found, each weighted by its rarity too. */
   terms: Map<number, Term>;
+}
+
+interface Postings {
+  term: Term;
+  files: FileEntry[];
+  counts: number[];
 }
 
 interface Counts {
@@ -55,30 +63,58 @@ async function countPending(view: View, terms: Term[], patience: Patience): Prom
   return { postings, lengths };
 }
 
+async function lookUp(view: View, terms: Term[], pending: Counts, patience: Patience): Promise<Postings[]> {
+  // A long word is likely to be rare, and so says more for less.
+  const worth = ({ weight, word }: Term): number => weight * Buffer.byteLength(word);
+  const found: Postings[] = [];
+  let read = 0;
+  for (const term of terms.toSorted((one, other) => worth(other) - worth(one))) {
+    const [files, counts] = [[] as FileEntry[], [] as number[]];
+    const take = (file: FileEntry, count: number): void => void (files.push(file), counts.push(count));
+    // A file that was indexed meanwhile has a new entry, which the postings hold.
+    for (const [file, count] of pending.postings.get(term.key) ?? [])
+      if (view.get(file.path) === file) take(file, count);
+    view.forEachFileWithWord(term.key, take);
+    if (files.length > 0) found.push({ term, files, counts });
+    if ((read += files.length) > MAX_POSTINGS) break;
+    await patience.giveWay();
+  }
+  return found;
+}
+
+const knownTotals = new WeakMap<readonly FileEntry[], { files: number; words: number }>();
+
+/** Of the files that have words. */
+function totalsOf({ files }: View, { lengths }: Counts): { fileCount: number; meanLength: number } {
+  let indexed = knownTotals.get(files);
+  if (!indexed) {
+    knownTotals.set(files, (indexed = { files: 0, words: 0 }));
+    for (const { words } of files) {
+      indexed.files += Math.sign(words);
+      indexed.words += words;
+    }
+  }
+  const others = [...lengths.values()].filter((length) => length > 0);
+  const fileCount = indexed.files + others.length;
+  return { fileCount, meanLength: others.reduce((sum, length) => sum + length, indexed.words) / fileCount };
+}
+
 export async function scoreWords(view: View, terms: Term[], patience: Patience): Promise<WordScores> {
   const pending = await countPending(view, terms, patience);
-  const lengthOf = (file: FileEntry): number => file.words || (pending.lengths.get(file) ?? 0);
-  let [fileCount, wordCount] = [0, 0];
-  for (const file of view.files) {
-    wordCount += lengthOf(file);
-    if (lengthOf(file) > 0) fileCount++;
-  }
-
+  const postings = await lookUp(view, terms, pending, patience);
+  const { fileCount, meanLength } = totalsOf(view, pending);
   const found: WordScores = { scores: new Map(), terms: new Map() };
-  let postingsRead = 0;
-  for (const term of terms) {
-    if (postingsRead > MAX_POSTINGS) break;
-    // A file that was indexed meanwhile has a new entry, which the postings hold.
-    const postings = (pending.postings.get(term.key) ?? []).filter(([file]) => view.get(file.path) === file);
-    view.forEachFileWithWord(term.key, (file, count) => postings.push([file, count]));
-    if (postings.length === 0) continue;
-    postingsRead += postings.length;
-    const weight = term.weight * rarity(postings.length, Math.max(fileCount, postings.length));
+  for (const { term, files, counts } of postings.sort((one, other) => one.files.length - other.files.length)) {
+    const weight = term.weight * rarity(files.length, Math.max(fileCount, files.length));
+    const admits = found.scores.size < MAX_SCORED_FILES;
     found.terms.set(term.key, { ...term, weight });
-    for (const [file, count] of postings) {
-      const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * lengthOf(file) * fileCount) / wordCount);
-      found.scores.set(file.path, (found.scores.get(file.path) ?? 0) + (weight * count) / (count + damping));
-    }
+    files.forEach((file, place) => {
+      const score = found.scores.get(file.path);
+      if (score === undefined && !admits) return;
+      const [count, length] = [counts[place] ?? 0, file.words || (pending.lengths.get(file) ?? 0)];
+      const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / meanLength);
+      found.scores.set(file.path, (score ?? 0) + (weight * count) / (count + damping));
+    });
     await patience.giveWay();
   }
   return found;

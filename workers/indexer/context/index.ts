@@ -20,14 +20,10 @@ export const contextHandlers: Handlers<ContextProtocol> = {
       scope,
       async (view) => {
         const weights = { ...scope.weights, ...(view.files.length <= TINY_PROJECT_FILES && slowSignsOff) };
-        const files = await rank(view, { ...request, weights }, new Patience(withinMs / 2));
-        return {
-          files,
-          map: mapOf(
-            view.files,
-            files.map(({ path }) => path),
-          ),
-        };
+        const patience = new Patience(withinMs / 2);
+        const files = await rank(view, { ...request, weights }, patience);
+        const paths = files.map(({ path }) => path);
+        return { files, map: await mapOf(view.files, paths, patience) };
       },
       { waitMs: withinMs / 2 },
     ),
