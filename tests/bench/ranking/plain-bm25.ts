@@ -23,7 +23,7 @@ export function plainBm25(root: string) {
   const meanLength = files.reduce((sum, { length }) => sum + length, 0) / files.length;
 
   return (text: string) => {
-    const words = [...new Set(wordsOf(text))].filter((word) => having.has(word));
+    const words = wordsOf(text).filter((word) => having.has(word));
     const scored = files.map(({ path, counts, length }) => {
       let score = 0;
       for (const word of words) {

@@ -13,6 +13,8 @@ const LENGTH_PENALTY = 0.75;
 const MAX_POSTINGS = 200_000;
 /** Once rarer words have found this many files, a commoner one only adds to those. */
 const MAX_SCORED_FILES = 5000;
+/** So that a busy machine does not change a small project's answer. */
+const ALWAYS_READ_FILES = 100;
 
 export interface WordScores {
   /** By path. */
@@ -49,7 +51,7 @@ async function countPending(view: View, terms: Term[], patience: Patience): Prom
   const postings = new Map(terms.map(({ key }) => [key, [] as [FileEntry, number][]]));
   const lengths = new Map<FileEntry, number>();
   for (const file of await likeliestFirst(view.pending, terms, patience)) {
-    if (patience.isOver) break;
+    if (patience.isOver && lengths.size >= ALWAYS_READ_FILES) break;
     const counts = new Map<number, number>();
     let length = 0;
     forEachWord(view.read(file) ?? Buffer.alloc(0), (key) => {

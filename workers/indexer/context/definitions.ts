@@ -10,6 +10,7 @@ import { shareOf } from './roles';
 const MAX_DEFINITIONS = 30;
 /** Until a large project's symbols are stored, each name has files parsed. The later names are then passed over. */
 const LOOK_UP_MS = 3000;
+const LARGE_PROJECT_FILES = 1000;
 /** Only a generated file has more. */
 const MAX_SYMBOLS = 2000;
 
@@ -25,7 +26,7 @@ function preferring(definitions: Definition[], isBetter: (definition: Definition
 /** The files that define what the request names. They share each name's weight. */
 export async function findDefiningFiles(view: View, { names, title }: Request, patience: Patience): Promise<Findings> {
   const meant: (Definition & { strength: number })[] = [];
-  const deadline = performance.now() + LOOK_UP_MS;
+  const deadline = view.files.length > LARGE_PROJECT_FILES ? performance.now() + LOOK_UP_MS : Infinity;
   for (const [name, weight] of names) {
     if (patience.isOver || performance.now() > deadline) break;
     const all = (await findDefinitions(view, name, MAX_DEFINITIONS)).filter(isCode);
