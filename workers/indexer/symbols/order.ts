@@ -16,6 +16,8 @@ export function gradeOf({ kind, exported, isPrototype }: ParsedSymbol): number {
 
 /** Lower is better: by the fit, then source before tests before keys and headings, then by grade, then shorter names. */
 export function rankOf(fit: number, grade: number, path: string, nameLength: number): number {
-  const group = grade === Grade.text ? 2 : grade === Grade.test || testPath.test(path) ? 1 : 0;
-  return ((fit * 10 + group) * 10 + grade) * 1000 + nameLength;
+  // A key can stand in twenty translations, so even an exact one follows the code whose names begin with the query.
+  const [place, group] =
+    grade === Grade.text ? [Math.max(fit, Fit.start), 2 + fit] : [fit, Number(grade === Grade.test || testPath.test(path))];
+  return ((place * 10 + group) * 10 + grade) * 1000 + nameLength;
 }
