@@ -23,7 +23,8 @@ export function describeConsent(projectPath: string, { model, baseUrl }: ModelPr
 }
 
 export function describeProgress({ state, embedded, chunks }: SemanticStatus): string {
-  return state === 'off' ? '' : `${headlines[state]}: ${embedded} of ${count(chunks, 'chunk')} embedded.`;
+  if (state === 'off') return '';
+  return `${headlines[state]}${chunks > 0 ? `: ${embedded} of ${count(chunks, 'chunk')} embedded` : ''}.`;
 }
 
 export function describeSemantic(status: SemanticStatus): string {

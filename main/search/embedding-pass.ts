@@ -9,7 +9,7 @@ import type { Pass } from './embedding-jobs';
 import { projectScope, type Searcher } from './scope';
 import { readIndexSettings } from './settings';
 
-/** About 25 MB of source. A query compares every vector, so this bounds its time as well as the disk. */
+/** About 30 MB of source. A query compares every vector, so this bounds its time as well as the disk. */
 export const MAX_CHUNKS = 50_000;
 /** Finding the sensitive files takes a walk of the whole folder, which is too much for every batch. */
 const RESCAN_AFTER_MS = 15_000;

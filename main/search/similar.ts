@@ -6,7 +6,7 @@ import type { ModelProfileRow } from '../store/rows';
 import { embeddingPass, embeddingProfileOf } from './embedding-pass';
 import type { Searcher } from './scope';
 
-/** Enough for Ollama to load a small model again. A plan waits no longer for it. */
+/** Enough for Ollama to load a small model again. */
 const RANKING_LIMIT_MS = 5000;
 const RANKING_CHUNKS = 100;
 /** With fewer, ranking would favour whichever files happened to be embedded first. */

@@ -42,11 +42,15 @@ function loadExtension(database: Database.Database): void {
   }
 }
 
+type Prepare = <Row>(sql: string) => Database.Statement<unknown[], Row>;
+
 /** The file that holds a project's vectors. It is made on first use, and deletes itself once it is found damaged. */
 export class VectorDatabase {
   /** What any further use throws. */
   ended: Error | null = null;
   private connection: Database.Database | null = null;
+  /** A statement's memory is outside the heap, where tens of thousands would pile up before they were collected. */
+  private readonly statements = new Map<string, Database.Statement>();
 
   constructor(private readonly file: string) {}
 
@@ -59,8 +63,13 @@ export class VectorDatabase {
     return sizeOf('') + sizeOf('-wal');
   }
 
-  transact<Value>(work: (database: Database.Database) => Value): Value {
-    return this.use((database) => database.transaction(work)(database));
+  transact<Value>(work: (prepare: Prepare) => Value): Value {
+    const { statements } = this;
+    return this.use((database) => {
+      const prepare = (sql: string): unknown =>
+        statements.get(sql) ?? statements.set(sql, database.prepare(sql)).get(sql);
+      return database.transaction(work)(prepare as Prepare);
+    });
   }
 
   /** Gives back the disk that the log of writes has taken, which for a small project is most of it. */

@@ -65,11 +65,10 @@ export const semanticHandlers: Handlers<SemanticProtocol> = {
     withVectors(folder, ({ store }) => {
       // The model was changed, or the store erased, while they were made.
       if (store.dimensionsOf(model) === null) return null;
-      for (const [hash, vector] of Object.entries(vectors)) {
-        const bytes = Buffer.from(vector, 'base64');
-        store.adopt(model, bytes.length);
-        store.addVector(hash, bytes);
-      }
+      store.addVectors(
+        model,
+        Object.entries(vectors).map(([hash, vector]) => [hash, Buffer.from(vector, 'base64')]),
+      );
       return null;
     }),
 

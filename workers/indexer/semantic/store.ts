@@ -30,9 +30,10 @@ export class VectorStore {
   /** Vectors of different models, or of different sizes, cannot be compared. So it forgets those of any other. */
   adopt(model: string, dimensions: number): void {
     if (this.dimensionsOf(model) === dimensions) return;
-    this.database.transact((database) => {
-      database.exec('DELETE FROM model; DELETE FROM vectors; UPDATE chunks SET vector = NULL WHERE vector NOT NULL');
-      database.prepare('INSERT INTO model VALUES (?, ?)').run(model, dimensions);
+    this.database.transact((prepare) => {
+      for (const table of ['model', 'vectors']) prepare(`DELETE FROM ${table}`).run();
+      prepare('UPDATE chunks SET vector = NULL WHERE vector NOT NULL').run();
+      prepare('INSERT INTO model VALUES (?, ?)').run(model, dimensions);
     });
   }
 
@@ -45,23 +46,21 @@ export class VectorStore {
   /** By path. */
   stamps(): Map<string, string> {
     return this.database.transact(
-      (database) => new Map(database.prepare<[], [string, string]>('SELECT path, stamp FROM files').raw().all()),
+      (prepare) => new Map(prepare<[string, string]>('SELECT path, stamp FROM files').raw().all()),
     );
   }
 
   removeFile(path: string): void {
-    this.database.transact((database) => {
-      for (const table of ['files', 'chunks']) database.prepare(`DELETE FROM ${table} WHERE path = ?`).run(path);
+    this.database.transact((prepare) => {
+      for (const table of ['files', 'chunks']) prepare(`DELETE FROM ${table} WHERE path = ?`).run(path);
     });
   }
 
   setFile(file: FileEntry, chunks: Chunk[]): void {
-    this.database.transact((database) => {
-      database.prepare('DELETE FROM chunks WHERE path = ?').run(file.path);
-      database.prepare('REPLACE INTO files VALUES (?, ?)').run(file.path, stampOf(file));
-      const insert = database.prepare(
-        'INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, (SELECT id FROM vectors WHERE hash = ?))',
-      );
+    this.database.transact((prepare) => {
+      prepare('DELETE FROM chunks WHERE path = ?').run(file.path);
+      prepare('REPLACE INTO files VALUES (?, ?)').run(file.path, stampOf(file));
+      const insert = prepare('INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, (SELECT id FROM vectors WHERE hash = ?))');
       for (const { line, endLine, hash } of chunks) insert.run(file.path, line, endLine, hash, hash);
     });
   }
@@ -76,11 +75,15 @@ export class VectorStore {
     return new Set(this.column(sql, path));
   }
 
-  addVector(hash: string, bytes: Buffer): void {
-    this.database.transact((database) => {
-      database.prepare('INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?)').run(hash, bytes);
-      const found = 'SELECT id FROM vectors WHERE hash = :hash';
-      database.prepare(`UPDATE chunks SET vector = (${found}) WHERE vector IS NULL AND hash = :hash`).run({ hash });
+  /** By the chunk's hash. */
+  addVectors(model: string, vectors: [string, Buffer][]): void {
+    const link = 'UPDATE chunks SET vector = (SELECT id FROM vectors WHERE hash = ?) WHERE vector IS NULL AND hash = ?';
+    this.adopt(model, vectors[0]?.[1].length ?? 0);
+    this.database.transact((prepare) => {
+      for (const [hash, bytes] of vectors) {
+        prepare('INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?)').run(hash, bytes);
+        prepare(link).run(hash, hash);
+      }
     });
   }
 
@@ -89,8 +92,8 @@ export class VectorStore {
     const [vectors = 0] = this.column<number>('SELECT count(*) FROM vectors');
     const { chunks, lacking } = this.count();
     if (vectors <= chunks - lacking + MAX_SPARE_VECTORS) return;
-    this.database.transact((database) =>
-      database.exec(`DELETE FROM vectors WHERE id IN (${spare} ORDER BY id DESC LIMIT -1 OFFSET ${MAX_SPARE_VECTORS})`),
+    this.database.transact((prepare) =>
+      prepare(`DELETE FROM vectors WHERE id IN (${spare} ORDER BY id DESC LIMIT -1 OFFSET ${MAX_SPARE_VECTORS})`).run(),
     );
   }
 
@@ -104,9 +107,9 @@ export class VectorStore {
     const [lastId = 0] = this.column<number>('SELECT id FROM chunks ORDER BY id DESC LIMIT 1');
     const found: Neighbour[] = [];
     for (let id = 0; id < lastId; id += step) {
-      this.database.transact((database) => {
+      this.database.transact((prepare) => {
         const worst = found[limit - 1]?.similarity ?? -Infinity;
-        for (const chunk of database.prepare<unknown[], Neighbour>(sql).iterate(vector, id, id + step)) {
+        for (const chunk of prepare<Neighbour>(sql).iterate(vector, id, id + step)) {
           if (chunk.similarity <= worst || (isShown(chunk.path) && found.push(chunk) === 2 * limit)) break;
         }
       });
@@ -117,9 +120,8 @@ export class VectorStore {
   }
 
   private column<Value>(sql: string, ...values: unknown[]): Value[] {
-    return this.database.transact((database) =>
-      database
-        .prepare<unknown[], Value>(sql)
+    return this.database.transact((prepare) =>
+      prepare<Value>(sql)
         .pluck()
         .all(...values),
     );
