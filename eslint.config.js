@@ -43,4 +43,11 @@ export default defineConfig(
     },
   },
   { files: ['tests/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  // These index arrays for every byte or posting, where a fallback would cost time.
+  {
+    files: [
+      'workers/indexer/{context/words,store/{postings,word-counts,build-segment},text/{grams,gram-evaluator}}.ts',
+    ],
+    rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
+  },
 );

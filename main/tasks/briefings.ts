@@ -106,7 +106,7 @@ async function orientingSections(run: TaskRun, { row }: TaskRecord): Promise<Rec
     const scope = await taskScope(run, run.caller, row, 'task');
     const { files, map } = await unlessStopped(run, orient(searcher, scope, row.goal));
     return {
-      'Map of the project: folders, how many files lie below each, and its largest': map && asData(map),
+      'Map of the project: folders, how many files lie below each, and its largest source files': map && asData(map),
       'Files that may matter, best first': files.length > 0 ? asData(bullets(files.map(describeRanked))) : '',
     };
   } catch {

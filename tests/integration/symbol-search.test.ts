@@ -47,9 +47,9 @@ test('the best definition comes first, the same before and after indexing, and h
     'c/local.js:1 total',
     'b/total.h:1 total',
     'a/total.test.js:1 total',
-    'a.yml:1 total',
     'd/shop.js:1 Total',
     'd/shop.js:2 totalOf',
+    'a.yml:1 total',
     'c/local.js:2 subtotals',
     'c/local.js:3 grandTotal',
   ];

@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-non-null-assertion -- Each index is in range, and a fallback would cost time on every byte. */
 /** Raise it whenever a text's keys change. Every text index is then built again. */
 export const WORDS_VERSION = 2;
 export const WORD_KEY_BITS = 30;
