@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -115,4 +116,14 @@ export async function endProcessTree(pid: number): Promise<void> {
     await sleep(POLL_MS);
     living = await findLiving(family);
   }
+}
+
+/** In bytes. 0 if the process has exited, and on Windows, where it is not known. */
+export async function memoryOf(pid: number | undefined): Promise<number> {
+  if (pid === undefined || process.platform === 'win32') return 0;
+  const kilobytes =
+    process.platform === 'linux'
+      ? readFile(`/proc/${pid}/status`, 'latin1').then((status) => /^VmRSS:\s*(\d+)/m.exec(status)?.[1])
+      : run('/bin/ps', ['-o', 'rss=', '-p', String(pid)]).then(({ stdout }) => stdout);
+  return 1024 * Number((await kilobytes.catch(() => 0)) ?? 0);
 }

@@ -74,6 +74,8 @@ test('a glob is read as an ignore file would read it', async () => {
   expect(await pathsOf({ glob: '/a.js' })).toEqual(['a.js']);
   expect(await pathsOf({ glob: '!src' })).toEqual(['a.js']);
   expect(await pathsOf({ glob: '.' })).toHaveLength(4);
+  expect(await pathsOf({ glob: '[!a].*' })).toEqual(['lib/src/c.py', 'src/deep/b.ts']);
+  await expect(pathsOf({ glob: '*.{js' })).rejects.toThrow('without its partner');
 });
 
 test('queries and file names are data', async () => {
@@ -91,10 +93,11 @@ test('queries and file names are data', async () => {
 });
 
 test('a query that cannot be searched for is refused with its cause', async () => {
-  const { search } = await setUp(needles('a.js'));
+  const { search } = await setUp(needles('a.js', 'a'.repeat(100)));
   const refused = (cause: RegExp) => ({ code: 'INVALID_INPUT', message: expect.stringMatching(cause) });
   await expect(search('call(', { regex: true })).rejects.toMatchObject(refused(/expression: unclosed group\.$/));
   await expect(search('a(?=b)', { regex: true })).rejects.toMatchObject(refused(/look-around/));
+  await expect(search('needle', { glob: `${'*a'.repeat(12)}b` })).rejects.toMatchObject(refused(/takes too long/));
   await expect(search('two\nlines')).rejects.toMatchObject(refused(/line break/));
   await expect(search('a\0')).rejects.toMatchObject(refused(/NUL/));
   await expect(search('a'.repeat(200_000))).rejects.toMatchObject(refused(/at most 2000/));

@@ -125,13 +125,14 @@ test('minified, deeply nested, unfinished and enormous files stop nothing', asyn
     'deep.js': `function beforeDepth() {}\nx = ${'[\n'.repeat(30_000)}`,
     'deep.json': `{"outer":${'['.repeat(100_000)}`,
     'open.c': `int unclosed(void) {\n  if (x) {\n}\nint afterIt(void) {}\n${'f(\n'.repeat(100_000)}/* `,
+    'spaced.c': `int spacedOut(${' '.repeat(500_000)});\n`,
     'wide.h': `#define WIDE ${'"a"/'.repeat(400_000)}\n`,
     // Its tree needs more memory than the parser is given.
     'z1.js': `x = [${'[[[[]]]],\n'.repeat(100_000)}]`,
     'z2.js': 'function survivor() {}\n',
   });
   expect(await indexer.update()).toMatchObject({ state: 'ready', problems: [] });
-  for (const name of ['beforeDepth', 'outer', 'afterIt', 'survivor'])
+  for (const name of ['beforeDepth', 'outer', 'afterIt', 'spacedOut', 'survivor'])
     expect(await places(indexer, name), name).toHaveLength(1);
   expect(await places(indexer, 'minified')).toEqual([]);
 });

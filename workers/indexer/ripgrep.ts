@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { ForgeError, hasCode } from '@shared/errors';
+import { memoryOf } from '@shared/node/process-tree';
 import type { IndexerScope } from '@shared/workers/indexer';
 
 /** Listing the Linux kernel takes under a second; this leaves room for a cold or remote disk. */
@@ -11,6 +12,9 @@ const RIPGREP_TIME_LIMIT_SECONDS = 20;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 /** Enough that a search of the next files seldom waits for the reader of the last. */
 const MAX_UNREAD_BYTES = 2 * 1024 * 1024;
+/** A walk needs a tenth of this, unless an ignore file is a link to something endless, such as /dev/zero. */
+const MAX_MEMORY_BYTES = 512 * 1024 * 1024;
+const MEMORY_CHECK_MS = 400;
 
 /** Unreadable files and broken ignore files stay silent, so whatever is on stderr has stopped the whole run. */
 const baseArguments = ['--no-config', '--no-messages', '--no-ignore-messages', '--null', '--path-separator=/'];
@@ -50,6 +54,13 @@ function withoutName(complaint: string): string {
   return complaint.replace(/^rg: /, '').trim();
 }
 
+function endlessIgnoreFile(): ForgeError {
+  return new ForgeError('INVALID_INPUT', 'An ignore file of the project is too large to read.', {
+    detail: 'Look for a .gitignore, .ignore or .rgignore that is huge, or is a link to a device, and remove it.',
+    recoverable: true,
+  });
+}
+
 /** Runs ripgrep in the scope's root. */
 export async function runRipgrep(scope: IndexerScope, args: string[]): Promise<RipgrepRun> {
   const program = await findRipgrep(scope);
@@ -61,13 +72,21 @@ export async function runRipgrep(scope: IndexerScope, args: string[]): Promise<R
     windowsHide: true,
   };
   return new Promise((resolve, reject) => {
-    execFile(program, [...baseArguments, ...args], options, (error, output, complaint) => {
+    const child = execFile(program, [...baseArguments, ...args], options, (error, output, complaint) => {
+      clearInterval(guard);
       if (error?.killed || hasCode(error, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')) resolve({ output, complete: false });
       else if (error?.signal) reject(startFailure(scope, `it was ended by ${error.signal}`));
       else if (typeof error?.code === 'string') reject(startFailure(scope, error.message));
       else if (error && complaint) reject(startFailure(scope, withoutName(complaint)));
       else resolve({ output, complete: true });
     });
+    const guard = setInterval(() => {
+      void memoryOf(child.pid).then((bytes) => {
+        if (bytes < MAX_MEMORY_BYTES) return;
+        reject(endlessIgnoreFile());
+        child.kill('SIGKILL');
+      });
+    }, MEMORY_CHECK_MS);
   });
 }
 

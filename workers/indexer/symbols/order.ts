@@ -18,6 +18,8 @@ export function gradeOf({ kind, exported, isPrototype }: ParsedSymbol): number {
 export function rankOf(fit: number, grade: number, path: string, nameLength: number): number {
   // A key can stand in twenty translations, so even an exact one follows the code whose names begin with the query.
   const [place, group] =
-    grade === Grade.text ? [Math.max(fit, Fit.start), 2 + fit] : [fit, Number(grade === Grade.test || testPath.test(path))];
+    grade === Grade.text
+      ? [Math.max(fit, Fit.start), 2 + fit]
+      : [fit, Number(grade === Grade.test || testPath.test(path))];
   return ((place * 10 + group) * 10 + grade) * 1000 + nameLength;
 }

@@ -1,9 +1,13 @@
+import { withinTime } from '../time-limit';
 import { languageOf } from './languages';
 import type { Parsed } from './parsed';
+import { ParseFailure } from './tree-sitter';
 
 /** With these, the imports and any one symbol fit in a reply. */
 const MAX_NAME_CHARACTERS = 200;
 const MAX_IMPORTS = 500;
+/** Even a pattern that takes square time gets through this much in a second or two. */
+const SHORT_TEXT_BYTES = 16 * 1024;
 
 function clipped(name: string): string {
   return name.length > MAX_NAME_CHARACTERS ? name.slice(0, MAX_NAME_CHARACTERS).toWellFormed() : name;
@@ -13,7 +17,11 @@ function clipped(name: string): string {
 export async function parse(path: string, text: Buffer | null, timeLimitMs: number): Promise<Parsed> {
   const language = languageOf(path);
   if (!language || !text) return { symbols: [], imports: [] };
-  const { symbols, imports } = await language.parse(text.toString(), timeLimitMs);
+  const start = (): Promise<Parsed> => language.parse(text.toString(), timeLimitMs);
+  // The parser keeps to the limit by itself, but the patterns that run before it or in its place do not.
+  const { symbols, imports } = await (text.length < SHORT_TEXT_BYTES
+    ? start()
+    : withinTime(2 * timeLimitMs, start, () => new ParseFailure()));
   for (const symbol of symbols) {
     symbol.name = clipped(symbol.name);
     symbol.parent &&= clipped(symbol.parent);

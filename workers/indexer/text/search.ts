@@ -99,10 +99,8 @@ function trustedMatches(view: View): (match: Match) => boolean {
  */
 export async function searchText(view: View, query: TextQuery, signal: AbortSignal): Promise<AsyncGenerator<Match[]>> {
   refuseUnsearchable(query);
-  const isWanted = await pathFilter(view, query);
-  const candidates = view
-    .candidates(query.regex ? neededByRegex(query.query) : holding(query.query))
-    .filter(({ path }) => isWanted(path));
+  const keepWanted = await pathFilter(view, query);
+  const candidates = keepWanted(view.candidates(query.regex ? neededByRegex(query.query) : holding(query.query)));
   const isLarge = ({ size }: FileEntry): boolean => size > LARGE_FILE_BYTES;
   const files = candidates.filter((file) => !isLarge(file)).concat(candidates.filter(isLarge));
   const isTrusted = trustedMatches(view);

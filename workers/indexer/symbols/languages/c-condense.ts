@@ -65,7 +65,7 @@ function endOf(code: string, from: number, stops: RegExp): number {
   return atMargin === -1 ? code.length : atMargin + 1;
 }
 
-const pointerName = /\(\s*\w*\s*[*&^]\s*\w+\s*\)(?=\s*[([])/y;
+const pointerName = /\(\s*(?:\w+\s*)?[*&^]\s*\w+\s*\)(?=\s*[([])/y;
 const opensScope = /\b(?:namespace|class|struct|union|enum|extern\s*"")[^()]*$/;
 const isEnum = /\benum\b[^()]*$/;
 const defines = /\(\s*\)|\b(?:typedef|using)\b|\bconst(?:expr)?\b[^]*=/;
