@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Caller } from '@shared/domain/caller';
+import type { EventBody } from '@shared/domain/events';
 import { pathPatterns } from '@shared/domain/path-rules';
 import { defaultWeights } from '@shared/domain/ranking';
 import { noPatterns } from '@shared/domain/shown-paths';
@@ -54,8 +55,10 @@ export async function projectScope(
 async function describeWrites({ toolCalls, events }: Tables, row: TaskRow): Promise<unknown[]> {
   const taskId = row.id;
   const edits = await toolCalls.count({ taskId, name: In(Object.keys(editingTools)), state: 'finished' });
-  const command = await events.first({ taskId, type: 'command-finished' }, { sequence: 'DESC' });
-  return [taskId, row.worktree?.baseTree, row.patchVersion, edits, command?.sequence];
+  // While it waited, the user may have edited its files.
+  const type = In<EventBody['type']>(['command-finished', 'status-changed']);
+  const latest = await events.first({ taskId, type }, { sequence: 'DESC' });
+  return [taskId, row.worktree?.baseTree, row.patchVersion, edits, latest?.sequence];
 }
 
 /** Until its plan is approved, and again once it is applied, a task sees the user's folder. */

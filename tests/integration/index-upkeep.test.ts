@@ -86,6 +86,39 @@ test('it follows saves, new and moved folders, ignore files, branch switches and
   await comesToFind(indexer, ['burst-1499.txt', 'moved/[deep] 1/b.txt', 'moved/[deep] 1/c.txt']);
 });
 
+test('it follows what git tracks in ignored folders, what .ignore brings back, and names with wide spaces', async () => {
+  const { project, indexer } = await indexerOn({
+    '.gitignore': 'gen/\nback/\n*.log\n',
+    '.ignore': '!back/\n',
+    'src/a.txt': '',
+  });
+  for (const file of ['gen/tracked.txt', 'tracked.log']) project.write(file, 'needle\n');
+  project.write('back/b.txt', 'hay\n');
+  await indexer.update();
+  await indexer.update();
+  project.write('back/b.txt', 'needle\n');
+  project.write('src/会议\u3000记录.txt', 'needle\n');
+  const found = ['back/b.txt', 'src/会议\u3000记录.txt'];
+  await comesToFind(indexer, found);
+  project.git('add', '--force', 'gen/tracked.txt', 'tracked.log');
+  await comesToFind(indexer, [...found, 'gen/tracked.txt', 'tracked.log'].sort());
+  fs.rmSync(project.path('tracked.log'));
+  await expect
+    .poll(
+      async () => (await indexer.call('findFiles', { scope: indexer.scope(), query: 'tracked.log', limit: 1 })).length,
+      { timeout: 30_000 },
+    )
+    .toBe(0);
+  project.write('tracked.log', 'needle\n');
+  await comesToFind(indexer, [...found, 'gen/tracked.txt', 'tracked.log'].sort());
+});
+
+test.runIf(process.platform === 'linux')('an endless ignore file is refused with its cause', async () => {
+  const { project, indexer } = await indexerOn(needles('a.txt'), { git: false });
+  fs.symlinkSync('/dev/zero', project.path('.ignore'));
+  await expect(pathsIn(indexer)).rejects.toThrow('An ignore file of the project is too large');
+});
+
 test('a restart keeps what is unchanged, sees the rest at once, and mends a damaged index', async () => {
   const { project, indexer: first } = await indexerOn({ ...needles('a.txt', 'gone.txt'), 'b.txt': 'thread\n' });
   const file = path.join(first.scope().project.folder, 'text.db');

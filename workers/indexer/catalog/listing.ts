@@ -10,6 +10,8 @@ import { isReachedDirectly } from './content';
 
 /** Each file costs the indexer about 1 KB of memory. */
 export const MAX_FILES = 300_000;
+/** One git that is stuck must not keep the list of files from ever being renewed. */
+const GIT_TIME_LIMIT_MS = 20_000;
 
 const buildFolders = [
   '/build/',
@@ -32,8 +34,14 @@ const listArguments = ['--files', ...buildFolders.map((folder) => `--glob=!${fol
 export async function askGit({ root, env }: IndexedProject, args: string[], input?: string[]): Promise<string[]> {
   if (repositoryTop(root) === undefined) return [];
   // The one command that is given paths refuses to take them literally.
-  const git = Git.in(root, env).withVariables({ GIT_LITERAL_PATHSPECS: '0' });
+  const git = Git.in(root, env)
+    .withVariables({ GIT_LITERAL_PATHSPECS: '0' })
+    .withSignal(AbortSignal.timeout(GIT_TIME_LIMIT_MS));
   return git.list(args, { input: input?.map((file) => `${file}\0`).join('') }).catch(() => []);
+}
+
+export function listTracked(project: IndexedProject): Promise<string[]> {
+  return askGit(project, ['ls-files', '-z', '--recurse-submodules']);
 }
 
 /** Those that the walk passed over, unless an `.ignore` file is the reason. */
@@ -57,13 +65,14 @@ function withoutExcluded({ excluded }: IndexedProject, paths: string[]): string[
 /** Every file that belongs in the index. */
 export async function listProject(
   project: IndexedProject,
-  tracked = askGit(project, ['ls-files', '-z']),
-): Promise<{ paths: Set<string>; complete: boolean }> {
+  tracked = listTracked(project),
+): Promise<{ paths: Set<string>; onlyTracked: string[]; complete: boolean }> {
   const walk = await selectFiles(project, listArguments);
   const paths = new Set(withoutExcluded(project, walk.paths));
-  for (const file of await skippedButTracked(project, paths, await tracked)) paths.add(file);
-  if (paths.size <= MAX_FILES) return { paths, complete: walk.complete };
-  return { paths: new Set([...paths].sort().slice(0, MAX_FILES)), complete: false };
+  const onlyTracked = await skippedButTracked(project, paths, await tracked);
+  for (const file of onlyTracked) paths.add(file);
+  if (paths.size <= MAX_FILES) return { paths, onlyTracked, complete: walk.complete };
+  return { paths: new Set([...paths].sort().slice(0, MAX_FILES)), onlyTracked, complete: false };
 }
 
 /** Ignore rules that leave only the way to each path, and what lies below it. */
@@ -75,7 +84,9 @@ function rulesLeadingTo(paths: string[]): string[] {
     let above = '';
     for (const name of names) {
       closed.add(`${above}/*`);
-      opened.add(`!${(above += `/${name.replace(/[\\*?[\]{}\s]/g, '?')}`)}`);
+      opened.add(
+        `!${(above += `/${name.replace(/[\\*?[\]{}\s]/g, (special) => '?'.repeat(Buffer.byteLength(special)))}`)}`,
+      );
     }
   }
   return [...closed, ...opened];

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { accessSync, constants } from 'node:fs';
+import { hasCode } from '@shared/errors';
 import { CLOCK_TICK_MS, entryOf, type FileEntry } from '../catalog/entry';
-import { createReadBuffer, readBytes, textOf } from '../catalog/content';
+import { createReadBuffer, isReachedDirectly, readBytes, textOf } from '../catalog/content';
 import { forEachWord, WORD_KEY_BITS } from '../context/words';
 import { collectGrams, GRAM_BITS } from '../text/grams';
 import { encodePages, MAX_PAIR_BYTES, type Pages, Pairs } from './postings';
@@ -71,9 +73,21 @@ function blobId(bytes: Buffer): string {
   return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 
+/** Any other failure to read may pass, so that file is tried again after the next look. */
+function isClosedToUs(file: string): boolean {
+  try {
+    accessSync(file, constants.R_OK);
+    return false;
+  } catch (error) {
+    return hasCode(error, 'EACCES');
+  }
+}
+
 function indexFile(root: string, listed: FileEntry, place: number, into: Room): FileEntry {
-  const read = readBytes(`${root}/${listed.path}`, into.buffer);
-  if (!read) return { ...listed, omitted: 'unreadable', hash: null };
+  const file = `${root}/${listed.path}`;
+  const read = isReachedDirectly(root, listed.path) ? readBytes(file, into.buffer) : null;
+  if (!read)
+    return { ...listed, changedAt: isClosedToUs(file) ? listed.changedAt : 0, omitted: 'unreadable', hash: null };
   const { bytes, stats } = read;
   const seen = entryOf(listed.path, stats, null);
   // Such a file is indexed again after the next look.
