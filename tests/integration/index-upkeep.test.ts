@@ -155,6 +155,21 @@ test('a restart keeps what is unchanged, sees the rest at once, and mends a dama
   expect(inIndex('SELECT id FROM segments')).toEqual(segments);
 });
 
+test.runIf(process.platform === 'linux')(
+  'with no room on the disk it says so, answers all the same, and goes on later',
+  async () => {
+    const { indexer } = await indexerOn(needles('a.txt'), { git: false });
+    const limitFiles = (bytes: string) =>
+      spawnSync('prlimit', ['--pid', String(indexer.process.pid), `--fsize=${bytes}:`]);
+    limitFiles('0');
+    await expect(indexer.update()).rejects.toMatchObject({ code: 'INDEX_NOT_READY', recoverable: true });
+    expect((await indexer.call('indexStatus', indexer.scope().project)).problems).toMatchObject([{ kind: 'failed' }]);
+    expect(await pathsIn(indexer)).toEqual(['a.txt']);
+    limitFiles('unlimited');
+    expect(await indexer.update()).toMatchObject({ state: 'ready', problems: [] });
+  },
+);
+
 test('a paused index answers all the same, resumes, and can be rebuilt', async () => {
   const names = Array.from({ length: 300 }, (_, file) => `${1000 + file}.txt`);
   const { indexer } = await indexerOn(needles(...names), { git: false });

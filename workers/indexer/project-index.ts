@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { ForgeError, toErrorData } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
 import type { IndexStatus } from '@shared/domain/project-index';
 import type { IndexedProject, ViewScope } from '@shared/workers/indexer';
 import { Catalog } from './catalog/catalog';
@@ -111,7 +111,10 @@ export class ProjectIndex {
         await this.textWork;
       }
     } catch (error) {
-      if (!signal.aborted) throw error;
+      if (!signal.aborted && (error instanceof ForgeError || isDamage(error))) throw error;
+      const detail = 'Searches still work. Check that the disk of the data folder has room, then try again.';
+      const message = `Indexing has stopped: ${(error as Error).message}`;
+      if (!signal.aborted) throw new ForgeError('INDEX_NOT_READY', message, { detail, recoverable: true });
     }
     if (signal.aborted)
       throw new ForgeError('CANCELLED', 'Indexing was paused.', { detail: 'What is done is kept.', recoverable: true });
@@ -174,7 +177,7 @@ export class ProjectIndex {
     work.catch((error: unknown) => {
       if (signal.aborted) return;
       if (isDamage(error)) this.onDamage();
-      else this.failure = toErrorData(error).message;
+      else this.failure = (error as Error).message;
     });
     return work;
   }
