@@ -13,3 +13,8 @@ export function distPath(...parts: string[]): string {
 export function readBuildId(): BuildId {
   return JSON.parse(readFileSync(distPath('build.json'), 'utf8')) as BuildId;
 }
+
+/** The system cannot load a library, or start a program or a thread, from inside Electron's archive. */
+export function outsideArchive(file: string): string {
+  return file.replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked');
+}

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { ForgeError, hasCode } from '@shared/errors';
+import { outsideArchive } from '@shared/node/installation';
 import { memoryOf } from '@shared/node/process-tree';
 import type { IndexerScope } from '@shared/workers/indexer';
 
@@ -29,8 +30,7 @@ export interface RipgrepRun {
 
 async function bundledRipgrep(): Promise<string> {
   const { rgPath } = await import('@vscode/ripgrep');
-  // A program cannot be started from inside Electron's archive.
-  return rgPath.replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked');
+  return outsideArchive(rgPath);
 }
 
 function startFailure({ root, ripgrepPath }: IndexerScope, cause: string): ForgeError {

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { distPath } from '@shared/node/installation';
+import { distPath, outsideArchive } from '@shared/node/installation';
 import type { Piscina } from 'piscina';
 import type * as jobs from './thread';
 
@@ -14,8 +14,7 @@ let pool: Promise<Piscina> | undefined;
 async function startPool(): Promise<Piscina> {
   const { Piscina } = await import('piscina');
   return new Piscina({
-    // A thread cannot be started from inside Electron's archive.
-    filename: distPath('indexer', 'thread.js').replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'),
+    filename: outsideArchive(distPath('indexer', 'thread.js')),
     minThreads: 0,
     maxThreads: THREAD_COUNT,
     idleTimeout: IDLE_MS,

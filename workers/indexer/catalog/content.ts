@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readSync, realpathSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { MAX_FILE_BYTES } from './entry';
@@ -24,6 +25,11 @@ export function readBytes(file: string, into?: Buffer): { stats: Stats; bytes: B
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** As git would name these bytes. */
+export function blobId(bytes: Buffer): string {
+  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 
 /** What ripgrep searches: UTF-8 without a byte-order mark. Null for a binary file. */

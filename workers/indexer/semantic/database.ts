@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { ForgeError, toErrorData } from '@shared/errors';
+import { outsideArchive } from '@shared/node/installation';
 import type Database from 'better-sqlite3';
 import { deleteDatabase, isDamage, openDatabase } from '../store/database';
 
@@ -32,8 +33,7 @@ export class VectorDamage extends ForgeError {
 function loadExtension(database: Database.Database): void {
   try {
     const { getLoadablePath } = createRequire(import.meta.url)('sqlite-vec') as typeof import('sqlite-vec');
-    // The system cannot load a library from inside Electron's archive.
-    database.loadExtension(getLoadablePath().replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'));
+    database.loadExtension(outsideArchive(getLoadablePath()));
   } catch (cause) {
     database.close();
     throw new ForgeError('DATABASE_ERROR', `sqlite-vec cannot be loaded here: ${toErrorData(cause).message}`, {

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import { accessSync, constants } from 'node:fs';
 import { hasCode } from '@shared/errors';
 import { CLOCK_TICK_MS, entryOf, type FileEntry } from '../catalog/entry';
-import { createReadBuffer, isReachedDirectly, readBytes, textOf } from '../catalog/content';
+import { blobId, createReadBuffer, isReachedDirectly, readBytes, textOf } from '../catalog/content';
 import { forEachWord, WORD_KEY_BITS } from '../context/words';
 import { collectGrams, GRAM_BITS } from '../text/grams';
 import { encodePages, MAX_PAIR_BYTES, type Pages, Pairs } from './postings';
@@ -67,10 +66,6 @@ function collectWords(text: Buffer, file: number, { words, table, taken }: Room)
     table[2 * place + 1] = 0;
   }
   return total;
-}
-
-function blobId(bytes: Buffer): string {
-  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 
 /** Any other failure to read may pass, so that file is tried again after the next look. */

@@ -1,6 +1,5 @@
 // Runs on a thread.
-import { createHash } from 'node:crypto';
-import { readBytes, readText, textOf } from '../catalog/content';
+import { blobId, readBytes, readText, textOf } from '../catalog/content';
 import { pack } from './packing';
 import { parse } from './parse';
 import type { Parsed } from './parsed';
@@ -37,7 +36,7 @@ export async function parseBatch(batch: {
   const results: (FileSymbols | null)[] = [];
   for (const { path, hash } of batch.files) {
     const bytes = readBytes(`${batch.root}/${path}`)?.bytes;
-    const isSame = bytes && createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === hash;
+    const isSame = bytes && blobId(bytes) === hash;
     const parsed = isSame && (await parseOrGiveUp(path, textOf(bytes)));
     results.push(
       parsed ? { count: parsed.symbols.length, outline: pack(parsed), terms: termsOf(parsed.symbols) } : null,
