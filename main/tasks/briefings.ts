@@ -104,7 +104,9 @@ async function orientingSections(run: TaskRun, { row }: TaskRecord): Promise<Rec
   try {
     const searcher = { services: run, caller: run.caller, projectId: row.projectId };
     const scope = await taskScope(run, run.caller, row, 'task');
-    const { files, map } = await unlessStopped(run, orient(searcher, scope, row.goal));
+    // Reasons quote single words of the request, in which no mask would know a secret again.
+    const request = run.ledger.redactor.redact(row.goal);
+    const { files, map } = await unlessStopped(run, orient(searcher, scope, request));
     return {
       'Map of the project: folders, how many files lie below each, and its largest source files': map && asData(map),
       'Files that may matter, best first': files.length > 0 ? asData(bullets(files.map(describeRanked))) : '',

@@ -108,11 +108,13 @@ test('results are bounded and in order, and say when they are cut', async () => 
   const { search, pathsOf, tool } = await setUp({
     ...needles(...names),
     'bundle.js': `${'pin '.repeat(500_000)}\n`,
+    'keys.js': `a='${'x'.repeat(90)}',bolt,b='${'y'.repeat(300)}'`,
     'exact.txt': 'nail\n'.repeat(80),
     'over.txt': 'screw\n'.repeat(81),
   });
   expect(await pathsOf()).toEqual(names.slice(0, 80));
   expect(await search('needle')).toMatch(/\[Cut after 80 lines, in the order/);
+  expect(await search('bolt')).toBe("keys.js:1:',bolt,b=' [part of a long line]");
   expect(await search('nail')).not.toContain('Cut');
   expect(await search('screw')).toMatch(/over.txt:80:screw\n\[Cut/);
   expect(await search('pin')).toMatch(/^bundle.js:1:(pin ){50} \[.*long line\]$/);

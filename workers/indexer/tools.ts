@@ -25,10 +25,16 @@ function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function describeMatch({ path, line, column, text, textColumn }: Match): string {
+function describeMatch({ path, line, column, length, text, textColumn }: Match): string {
   if (textColumn === undefined && text.length <= MAX_LINE_CHARACTERS) return `${path}:${line}:${text.trimEnd()}`;
-  const from = Math.max(0, column - (textColumn ?? 1) - MAX_LINE_CHARACTERS / 4);
-  return `${path}:${line}:${text.slice(from, from + MAX_LINE_CHARACTERS).toWellFormed()} [part of a long line]`;
+  const start = column - (textColumn ?? 1);
+  const from = Math.max(0, start - MAX_LINE_CHARACTERS / 4);
+  const to = from + MAX_LINE_CHARACTERS;
+  const end = Math.min(start + length, to);
+  // A word that is cut may be a part of a secret, which no mask would know.
+  const before = text.slice(from, start).replace(from > 0 ? /^[^\s"'`,;()]+/ : /^/, '');
+  const after = text.slice(end, to).replace(to < text.length ? /[^\s"'`,;()]+$/ : /$/, '');
+  return `${path}:${line}:${(before + text.slice(start, end) + after).toWellFormed()} [part of a long line]`;
 }
 
 async function describeMatches(view: View, query: TextQuery): Promise<string> {
