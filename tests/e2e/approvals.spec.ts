@@ -27,7 +27,7 @@ test('a plan is edited, narrowed and approved with one high-risk action ticked',
   await step(1).getByLabel('Title').fill('Say <b>Hello</b>');
   await page.getByLabel('Files never to edit').fill('../check.js');
   await button('Save as a new version').click();
-  await expect(page.getByRole('alert')).toContainText('is not inside the project');
+  await expect(page.getByRole('alert').filter({ hasText: 'is not inside the project' })).toBeVisible();
   await page.getByLabel('Files never to edit').fill('check.js');
   await button('Save as a new version').click();
   await expect(card('Plan, version 2').getByRole('listitem')).toContainText([

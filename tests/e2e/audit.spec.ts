@@ -59,7 +59,7 @@ test('a receipt leads to the log, which is filtered, paged and verified', async 
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.reload();
   await button('校验哈希链').click();
-  await expect(page.getByRole('alert')).toContainText('哈希链在第 1 条记录处断开');
+  await expect(page.getByRole('alert').filter({ hasText: '哈希链在第 1 条记录处断开' })).toBeVisible();
   await page.getByRole('button', { name: 'request.model' }).first().click();
   await page.screenshot({ path: testInfo.outputPath('broken.png') });
 });

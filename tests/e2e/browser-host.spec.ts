@@ -30,10 +30,10 @@ test('signing in, losing the connection and catching up', async ({ defer, openTa
   await page.getByRole('link', { name: 'Greet politely' }).click();
   await page.getByRole('textbox', { name: 'Message' }).fill('An unsent thought');
   await server.stop();
-  await expect(page.getByRole('alert')).toContainText('Connection lost');
+  await expect(page.getByRole('alert').filter({ hasText: 'Connection lost' })).toBeVisible();
   await workbench.json(['reject', task.id, '--message', 'Said while the window was away']);
   await serve(defer, workbench, ['--port', port], env);
-  await expect(page.getByRole('alert')).toBeHidden();
+  await expect(page.getByRole('alert')).toHaveCount(0);
   await expect(page.getByRole('region', { name: 'Plan', exact: true })).toContainText('Said while the window was away');
   await expect(
     page.getByRole('region', { name: 'Plan, version 2' }).getByRole('button', { name: 'Approve plan' }),
@@ -58,7 +58,7 @@ test('the folder picker explains a wrong path and browses to a right one', async
 
   await page.keyboard.press('Escape');
   await page.evaluate(() => (location.hash = '/tasks/unknown'));
-  await expect(page.getByRole('alert')).toContainText('TASK_NOT_FOUND');
+  await expect(page.getByRole('alert').filter({ hasText: 'TASK_NOT_FOUND' })).toBeVisible();
 });
 
 test('a diff that cannot be shown leaves the rest of the task usable', async ({ openWindow, faults }) => {
@@ -66,7 +66,7 @@ test('a diff that cannot be shown leaves the rest of the task usable', async ({ 
   const app = await openWindow({ script });
   await app.page.route('**/monaco-*.js', (route) => route.abort());
   await app.startTask('Greet politely', { approvePlan: true });
-  await expect(app.change.getByRole('alert')).toContainText('Something went wrong');
+  await expect(app.change.getByRole('alert').filter({ hasText: 'Something went wrong' })).toBeVisible();
   await app.reaches('Change ready');
   await expect(app.card('Checks')).toContainText('Passed');
   await expect(app.button('Apply to my files')).toBeEnabled();
@@ -103,5 +103,5 @@ test("the page works over the desktop's bridge, relayed here to a real broker", 
   await page.keyboard.press('Enter');
   await expect(page.getByRole('button', { name: 'Approve plan' })).toBeVisible();
   await page.getByRole('button', { name: 'Open a folder' }).click();
-  await expect(page.getByRole('alert')).toContainText('PROJECT_NOT_FOUND');
+  await expect(page.getByRole('alert').filter({ hasText: 'PROJECT_NOT_FOUND' })).toBeVisible();
 });

@@ -15,10 +15,10 @@ test('set-up finds Ollama, explains a wrong URL, and keeps profiles', async ({ o
   await page.getByLabel('Server URL').fill(`${model.origin}/wrong`);
   await page.getByLabel('Model', { exact: true }).fill('test-model');
   await button('Test connection').click();
-  await expect(page.getByRole('alert')).toContainText('MODEL_UNAVAILABLE');
+  await expect(page.getByRole('alert').filter({ hasText: 'MODEL_UNAVAILABLE' })).toBeVisible();
 
   await page.getByLabel('Server URL').fill(model.url);
-  await expect(page.getByRole('alert')).toBeHidden();
+  await expect(page.getByRole('alert')).toHaveCount(0);
   // Only on Linux can the tests hide the keychain.
   if (process.platform === 'linux') await expect(page.getByLabel('Use FORGEPILOT_API_KEY')).toBeVisible();
   await page.getByLabel('Profile name').fill('second');

@@ -179,7 +179,7 @@ test('a task whose broker was killed offers every way on', async ({ openWindow, 
   await app.startTask('Greet politely', { approvePlan: true });
   await stalled.reached;
   process.kill((await app.json(['status'])).broker.pid, 'SIGKILL');
-  await expect(page.getByRole('alert')).toContainText('Connection lost');
+  await expect(page.getByRole('alert').filter({ hasText: 'Connection lost' })).toBeVisible();
   await page.goto((await serve(defer, app)).url);
   // Chromium logs each refused connection to the broker that was killed.
   faults.splice(0, faults.length, ...faults.filter((fault) => !/^(WebSocket conn|Failed to load res)/.test(fault)));

@@ -158,7 +158,7 @@ test('comments reach the model, a file is restored, and an edit by hand is notic
     const tooLong = 'x '.repeat(25_001);
     await text.fill(tooLong);
     await text.press('Enter');
-    await expect(change.getByRole('alert')).toContainText('INVALID_INPUT');
+    await expect(change.getByRole('alert').filter({ hasText: 'INVALID_INPUT' })).toBeVisible();
     await expect(text).toHaveValue(tooLong);
     await text.fill('Ten times is enough');
     await text.press('Enter');

@@ -105,7 +105,7 @@ test('a trial is followed and cancelled, and a changed or in-place task is refus
   await expect(box('It works in place')).toBeDisabled();
   await app.json(['trust', 'write']);
   await button('Start trial').click();
-  await expect(main.getByRole('alert')).toContainText('not trusted to run commands');
+  await expect(main.getByRole('alert').filter({ hasText: 'not trusted to run commands' })).toBeVisible();
   await app.json(['trust', 'commands']);
   project.write('check.js', "console.log('Still going'); setInterval(() => {}, 1000);");
   await button('Start trial').click();
@@ -130,7 +130,7 @@ test('a trial is followed and cancelled, and a changed or in-place task is refus
   await expect(landings).toHaveText([/Out of date/, /Cancelled/]);
 
   await page.goto(`${page.url()}/unknown`);
-  await expect(main.getByRole('alert')).toContainText('There is no landing');
+  await expect(main.getByRole('alert').filter({ hasText: 'There is no landing' })).toBeVisible();
 });
 
 test('tasks that nothing checks are applied only after a question', async ({ openWindow }) => {

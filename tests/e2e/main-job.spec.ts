@@ -111,7 +111,9 @@ test('a task goes from opening a project to rollback', async ({ openWindow }) =>
     project.write('greet.js', "exports.greet = () => 'Mine';\n");
     await button('Apply to my files').click();
     await dialog.getByRole('button', { name: 'Close' }).click();
-    await expect(change.getByRole('alert')).toContainText(/1 file conflicts with your edits\s*greet\.js/);
+    await expect(
+      change.getByRole('alert').filter({ hasText: /1 file conflicts with your edits\s*greet\.js/ }),
+    ).toBeVisible();
     expect(project.read('greet.js')).toContain('Mine');
     project.write('greet.js', greeter['greet.js']);
   });

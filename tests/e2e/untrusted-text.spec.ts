@@ -26,7 +26,7 @@ test("a model's Markdown runs nothing and loads nothing, also after a failure an
   const app = await openWindow({ trust: 'read-only', script: { analyst: [fails(401), says(hostile)] } });
   const { page, conversation } = app;
   await app.startTask('What is <b>this</b>?', { mode: 'Ask' });
-  await expect(conversation.getByRole('alert')).toContainText('MODEL_UNAVAILABLE');
+  await expect(conversation.getByRole('alert').filter({ hasText: 'MODEL_UNAVAILABLE' })).toBeVisible();
   await conversation.getByRole('button', { name: 'Resume' }).click();
   await app.reaches('Completed');
 
