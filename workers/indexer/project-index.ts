@@ -102,6 +102,7 @@ export class ProjectIndex {
   async update(): Promise<void> {
     if (this.isPaused && !this.isClosed) this.running = new AbortController();
     const { signal } = this.running;
+    this.failure = null;
     try {
       await this.catalog.catchUp().then(() => sleep(CLOCK_TICK_MS));
       await this.work({ trifles: true });
@@ -143,8 +144,8 @@ export class ProjectIndex {
         await Promise.allSettled([this.symbolWork]);
         this.phase = 'text';
         await indexText(text, catalog.files, signal).finally(() => (this.phase = 'ready'));
+        this.failure = null;
       } else if (this.parsing) return;
-      this.failure = null;
       const isParsed = text.segments.length === 0 || this.parsedFor === text.segments;
       if (!isParsed) this.symbolWork = this.noting(this.parseSymbols(signal), signal);
     };
