@@ -1,4 +1,4 @@
-import type { BrokerProtocol } from '@shared/api';
+import { api, type BrokerProtocol } from '@shared/api';
 import type { AuditEntry } from '@shared/domain/audit';
 import type { Caller } from '@shared/domain/caller';
 import { hasCode, toErrorData } from '@shared/errors';
@@ -8,22 +8,6 @@ import type { TaskRecord } from '../tasks/record';
 import { type Deed, describeAnswer, describeTaking, entryOf, type Params } from './decisions';
 
 type Method = keyof BrokerProtocol;
-
-/**
- * These decide nothing, and are recorded only when they are refused; what the model methods send is recorded as it
- * leaves. Any other method is recorded, a new one too.
- */
-const onlyLooks = new Set(
-  `session.describe settings.get policy.get events.list events.subscribe artifacts.read worktrees.list
-  recovery.notice recovery.dismiss recovery.overview projects.open projects.list projects.get projects.browse
-  tasks.list tasks.get tasks.diff tasks.fileSides tasks.refresh tasks.checkpoints tasks.conflict tasks.previewRollback
-  branches.exportPatch branches.previewCommit landing.get landing.list sandbox.status sandbox.jobs trust.report
-  audit.list audit.verify audit.receipt audit.offline
-  index.status index.update index.pause index.omitted index.settings search.text search.more search.cancel
-  search.files search.symbols search.context search.outline search.preview search.findProject
-  semantic.status semantic.update semantic.search
-  models.overview models.findOllama models.offered models.test`.split(/\s+/),
-);
 
 /** Stopping and undoing must stay possible when the log cannot be written. */
 const needsNoRecord = new Set(['tasks.pause', 'tasks.cancel', 'tasks.rollback', 'landing.cancel', 'sandbox.stopJob']);
@@ -92,7 +76,7 @@ export async function auditRequest(
   let isUnderWay = false;
   try {
     const work = await admit();
-    if (onlyLooks.has(method)) return await work();
+    if (api[method].onlyLooks) return await work();
     await (needsNoRecord.has(method) ? recordIfPossible() : audit.record(identity, await described()));
     isUnderWay = true;
     return await work();

@@ -13,9 +13,13 @@ export const auditApi = {
       cursor: Type.Optional(Type.String({ pattern: '^\\d{4}-\\d\\d:\\d{1,15}$' })),
     },
     Type.Object({ records: Type.Array(AuditRecord), next: nullable(Type.String()) }),
+    { needs: 'anyone', onlyLooks: true },
   ),
-  'audit.verify': method({}, ChainReport),
-  'audit.receipt': method({ taskId }, Receipt),
+  'audit.verify': method({}, ChainReport, { needs: 'anyone', onlyLooks: true }),
+  'audit.receipt': method({ taskId }, Receipt, { needs: 'anyone', onlyLooks: true }),
   /** Whether this caller is in offline mode, and whether that is by the variable, which no setting can undo. */
-  'audit.offline': method({}, Type.Object({ offline: Type.Boolean(), forced: Type.Boolean() })),
+  'audit.offline': method({}, Type.Object({ offline: Type.Boolean(), forced: Type.Boolean() }), {
+    needs: 'anyone',
+    onlyLooks: true,
+  }),
 };

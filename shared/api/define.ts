@@ -1,7 +1,19 @@
-import type { TObject, TProperties, TSchema } from 'typebox';
+import type { Static, TObject, TProperties, TSchema } from 'typebox';
 import { exactly } from '../domain/schema';
+import type { Ability } from '../domain/vocabulary';
 
-export interface Method<Params extends TSchema = TSchema, Result extends TSchema = TSchema> {
+/** `anyone` needs no policy, so that work can be looked at and stopped while the policy is broken. */
+export type Need = Ability | 'anyone';
+
+/** A method that says nothing is closed and recorded, so a new one is safe until it is thought about. */
+export interface Access<Params> {
+  /** What the caller's role must allow; `configure` by default. */
+  needs?: Need | ((params: Params) => Need);
+  /** It decides nothing, and is audited only when it is refused. What it sends to a model is recorded as it leaves. */
+  onlyLooks?: true;
+}
+
+export interface Method<Params extends TSchema = TSchema, Result extends TSchema = TSchema> extends Access<never> {
   params: Params;
   result: Result;
 }
@@ -9,6 +21,7 @@ export interface Method<Params extends TSchema = TSchema, Result extends TSchema
 export function method<Params extends TProperties, Result extends TSchema>(
   params: Params,
   result: Result,
+  access: Access<Static<TObject<NoInfer<Params>>>> = {},
 ): Method<TObject<Params>, Result> {
-  return { params: exactly(params), result };
+  return { params: exactly(params), result, ...access };
 }

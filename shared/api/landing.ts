@@ -19,12 +19,16 @@ export const landingApi = {
       apply: Type.Optional(Type.Boolean()),
     },
     Landing,
+    { needs: 'edit' },
   ),
   /** Applies all the tasks of a `ready` landing, or none. Returns once the files are written. */
-  'landing.apply': method({ landingId }, Landing),
+  'landing.apply': method({ landingId }, Landing, { needs: 'edit' }),
   /** Ends the trial, and returns once its commands and its worktree are gone. */
-  'landing.cancel': method({ landingId }, Landing),
-  'landing.get': method({ landingId }, Landing),
+  'landing.cancel': method({ landingId }, Landing, { needs: 'anyone' }),
+  'landing.get': method({ landingId }, Landing, { needs: 'anyone', onlyLooks: true }),
   /** The newest twenty, newest first. */
-  'landing.list': method({ projectId: Type.Optional(Type.String()) }, Type.Object({ landings: Type.Array(Landing) })),
+  'landing.list': method({ projectId: Type.Optional(Type.String()) }, Type.Object({ landings: Type.Array(Landing) }), {
+    needs: 'anyone',
+    onlyLooks: true,
+  }),
 };

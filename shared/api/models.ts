@@ -36,13 +36,19 @@ export const ModelOverview = Type.Object({
 export type ModelOverview = Static<typeof ModelOverview>;
 
 export const modelsApi = {
-  'models.overview': method({}, ModelOverview),
+  'models.overview': method({}, ModelOverview, { needs: 'anyone', onlyLooks: true }),
   /** Looks for Ollama at the caller's `OLLAMA_HOST`, or its default address. `models` is null if none answers. */
-  'models.findOllama': method({}, Type.Object({ baseUrl: Type.String(), models: nullable(Strings) })),
+  'models.findOllama': method({}, Type.Object({ baseUrl: Type.String(), models: nullable(Strings) }), {
+    needs: 'read',
+    onlyLooks: true,
+  }),
   /** The models that a server offers. */
-  'models.offered': method(server, Strings),
+  'models.offered': method(server, Strings, { onlyLooks: true }),
   /** Sends one small request: to a draft, to a saved profile, or with neither to the active model. */
-  'models.test': method({ draft: Type.Optional(ModelDraft), name: Type.Optional(name) }, ConnectionTest),
+  'models.test': method({ draft: Type.Optional(ModelDraft), name: Type.Optional(name) }, ConnectionTest, {
+    needs: ({ draft }) => (draft ? 'configure' : 'read'),
+    onlyLooks: true,
+  }),
   /** Saves or replaces a profile and makes it the default. Its name defaults to the model's. */
   'models.save': method({ draft: ModelDraft, name: Type.Optional(name) }, ModelOverview),
   'models.use': method({ name }, ModelOverview),

@@ -25,5 +25,6 @@ export const plansApi = {
       forbiddenCommands: list,
     },
     Task,
+    { needs: 'read' },
   ),
 };

@@ -21,5 +21,5 @@ export type PolicyOverview = Static<typeof PolicyOverview>;
 
 export const policyApi = {
   /** Fails, and names the line, if a layer is broken. */
-  'policy.get': method({}, PolicyOverview),
+  'policy.get': method({}, PolicyOverview, { needs: 'anyone', onlyLooks: true }),
 };

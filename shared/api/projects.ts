@@ -10,12 +10,12 @@ const projectId = Type.String();
 
 export const projectsApi = {
   /** Registers the folder if it is new, as `read-only`, and detects its facts afresh. */
-  'projects.open': method({ path }, Project),
+  'projects.open': method({ path }, Project, { needs: 'read', onlyLooks: true }),
   /** Copies the bundled sample to a fresh folder, trusted for commands. `goal` is the request that its script solves. */
-  'projects.openDemo': method({}, Type.Object({ project: Project, goal: Type.String() })),
+  'projects.openDemo': method({}, Type.Object({ project: Project, goal: Type.String() }), { needs: 'edit' }),
   /** The most recently opened first. */
-  'projects.list': method({}, Type.Array(Project)),
-  'projects.get': method({ projectId }, Project),
+  'projects.list': method({}, Type.Array(Project), { needs: 'anyone', onlyLooks: true }),
+  'projects.get': method({ projectId }, Project, { needs: 'anyone', onlyLooks: true }),
   'projects.trust': method({ projectId, level: oneOf(trustLevels) }, Project),
   /** The subfolders of a folder, by default the home folder, for a browser, which has no native dialog. */
   'projects.browse': method(
@@ -26,5 +26,6 @@ export const projectsApi = {
       folders: Type.Array(Type.Object({ name: Type.String(), path: Type.String() })),
       truncated: Type.Boolean(),
     }),
+    { needs: 'read', onlyLooks: true },
   ),
 };

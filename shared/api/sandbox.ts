@@ -3,9 +3,12 @@ import { Job, SandboxStatus } from '../domain/sandbox';
 import { method } from './define';
 
 export const sandboxApi = {
-  'sandbox.status': method({ projectId: Type.String() }, SandboxStatus),
+  'sandbox.status': method({ projectId: Type.String() }, SandboxStatus, { needs: 'anyone', onlyLooks: true }),
   /** The background jobs that are running: the tenant's, or one task's. */
-  'sandbox.jobs': method({ taskId: Type.Optional(Type.String()) }, Type.Array(Job)),
+  'sandbox.jobs': method({ taskId: Type.Optional(Type.String()) }, Type.Array(Job), {
+    needs: 'anyone',
+    onlyLooks: true,
+  }),
   /** Returns the job once its processes are gone. */
-  'sandbox.stopJob': method({ taskId: Type.String(), id: Type.String() }, Job),
+  'sandbox.stopJob': method({ taskId: Type.String(), id: Type.String() }, Job, { needs: 'anyone' }),
 };

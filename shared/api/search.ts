@@ -25,13 +25,19 @@ const limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 200 }));
 
 export const searchApi = {
   /** Starts the indexing if need be, and does not wait for it. */
-  'index.status': method({ projectId }, IndexStatus),
+  'index.status': method({ projectId }, IndexStatus, { needs: 'read', onlyLooks: true }),
   /** Resumes a paused index, and returns once it is complete and current. A pause meanwhile makes it `CANCELLED`. */
-  'index.update': method({ projectId, rebuild: Type.Optional(Type.Boolean()) }, IndexStatus),
+  'index.update': method({ projectId, rebuild: Type.Optional(Type.Boolean()) }, IndexStatus, {
+    needs: ({ rebuild }) => (rebuild ? 'edit' : 'read'),
+    onlyLooks: true,
+  }),
   /** Keeps what is done. It lasts until `index.update` or the broker's next start. */
-  'index.pause': method({ projectId }, IndexStatus),
-  'index.omitted': method({ projectId, reason: Omission, cursor: Type.Optional(cursor) }, OmittedPage),
-  'index.settings': method({ projectId }, IndexSettings),
+  'index.pause': method({ projectId }, IndexStatus, { needs: 'edit', onlyLooks: true }),
+  'index.omitted': method({ projectId, reason: Omission, cursor: Type.Optional(cursor) }, OmittedPage, {
+    needs: 'read',
+    onlyLooks: true,
+  }),
+  'index.settings': method({ projectId }, IndexSettings, { needs: 'read', onlyLooks: true }),
   'index.configure': method(
     { projectId, changes: Type.Partial(IndexSettings, { additionalProperties: false }) },
     IndexSettings,
@@ -41,18 +47,31 @@ export const searchApi = {
   'search.text': method(
     { ...where, ...TextQuery.properties, limit: Type.Optional(Type.Integer({ minimum: 1 })) },
     MatchPage,
+    { needs: 'read', onlyLooks: true },
   ),
-  'search.more': method({ cursor }, MatchPage),
-  'search.cancel': method({ cursor }, Type.Null()),
+  'search.more': method({ cursor }, MatchPage, { needs: 'read', onlyLooks: true }),
+  'search.cancel': method({ cursor }, Type.Null(), { needs: 'read', onlyLooks: true }),
   /** These three give the best first. */
-  'search.files': method({ ...where, query: name, limit }, Type.Array(FoundFile)),
-  'search.symbols': method({ ...where, query: name, limit }, Type.Array(Definition)),
+  'search.files': method({ ...where, query: name, limit }, Type.Array(FoundFile), { needs: 'read', onlyLooks: true }),
+  'search.symbols': method({ ...where, query: name, limit }, Type.Array(Definition), {
+    needs: 'read',
+    onlyLooks: true,
+  }),
   /** It waits for the text index. */
-  'search.context': method({ ...where, text: Type.String({ maxLength: 200_000 }), limit }, Type.Array(RankedFile)),
+  'search.context': method({ ...where, text: Type.String({ maxLength: 200_000 }), limit }, Type.Array(RankedFile), {
+    needs: 'read',
+    onlyLooks: true,
+  }),
   /** `offset` counts symbols, for the page after a truncated one. */
-  'search.outline': method({ ...where, path, offset: Type.Optional(Type.Integer({ minimum: 0 })) }, Outline),
+  'search.outline': method({ ...where, path, offset: Type.Optional(Type.Integer({ minimum: 0 })) }, Outline, {
+    needs: 'read',
+    onlyLooks: true,
+  }),
   /** The lines around one line. */
-  'search.preview': method({ ...where, path, line: Type.Integer({ minimum: 1 }) }, Preview),
+  'search.preview': method({ ...where, path, line: Type.Integer({ minimum: 1 }) }, Preview, {
+    needs: 'read',
+    onlyLooks: true,
+  }),
   /** The project in a folder if it has been opened, without the look at its files that opening takes. */
-  'search.findProject': method({ path }, nullable(Type.Object({ projectId }))),
+  'search.findProject': method({ path }, nullable(Type.Object({ projectId })), { needs: 'read', onlyLooks: true }),
 };

@@ -42,7 +42,10 @@ export const systemApi = {
   'system.stop': method({ atToolBoundary: Type.Optional(Type.Boolean()) }, Type.Null()),
   /** Begins a session on the socket. The window's session is begun by its host, and cannot be changed. */
   'session.begin': method({ caller: Caller }, Type.Null()),
-  'session.describe': method({}, Type.Object({ broker: BrokerInfo, identity: Identity, dataFolder: Type.String() })),
+  'session.describe': method({}, Type.Object({ broker: BrokerInfo, identity: Identity, dataFolder: Type.String() }), {
+    needs: 'anyone',
+    onlyLooks: true,
+  }),
   /** Socket only. Serves the workbench, as this session's caller, until this connection ends. */
   'system.serve': method(
     {
@@ -51,15 +54,20 @@ export const systemApi = {
       token: Type.String({ minLength: 16, maxLength: 512 }),
     },
     Type.Object({ origin: Type.String() }),
+    { needs: 'anyone' },
   ),
   /** The latest restoration, unless it has been dismissed in that place. */
-  'recovery.notice': method({ place: NoticePlace }, nullable(Restoration)),
-  'recovery.dismiss': method({ place: NoticePlace }, Type.Null()),
+  'recovery.notice': method({ place: NoticePlace }, nullable(Restoration), { needs: 'anyone', onlyLooks: true }),
+  'recovery.dismiss': method({ place: NoticePlace }, Type.Null(), { needs: 'anyone', onlyLooks: true }),
   /** `restoration` is the latest one, for as long as its damaged file is kept. */
   'recovery.overview': method(
     {},
     Type.Object({ newestBackupAt: nullable(Type.String()), restoration: nullable(Restoration) }),
+    { needs: 'anyone', onlyLooks: true },
   ),
-  'settings.get': method({}, Settings),
-  'settings.update': method({ changes: exactly(Type.Partial(Settings).properties) }, Settings),
+  'settings.get': method({}, Settings, { needs: 'anyone', onlyLooks: true }),
+  'settings.update': method({ changes: exactly(Type.Partial(Settings).properties) }, Settings, {
+    needs: ({ changes }) =>
+      Object.keys(changes).every((name) => name === 'theme' || name === 'language') ? 'edit' : 'configure',
+  }),
 };

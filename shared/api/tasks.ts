@@ -5,7 +5,7 @@ import type { TaskEvent } from '../domain/events';
 import { Permit } from '../domain/permit';
 import { exactly, nullable, oneOf } from '../domain/schema';
 import { Task } from '../domain/task';
-import { approvalModes, approvalScopes, taskBases, taskModes } from '../domain/vocabulary';
+import { approvalModes, approvalScopes, modeEdits, taskBases, taskModes } from '../domain/vocabulary';
 import { method } from './define';
 
 /** Any unique prefix of a task's id. */
@@ -31,13 +31,15 @@ export const tasksApi = {
       apply: Type.Optional(Type.Boolean()),
     },
     Task,
+    { needs: ({ mode = 'execute' }) => (modeEdits(mode) ? 'edit' : 'read') },
   ),
   /** Newest first. Pass `next` as `cursor` for the following page. */
   'tasks.list': method(
     { projectId: Type.Optional(Type.String()), cursor: Type.Optional(Type.String()) },
     Type.Object({ tasks: Type.Array(Task), next: nullable(Type.String()) }),
+    { needs: 'anyone', onlyLooks: true },
   ),
-  'tasks.get': method({ taskId }, Task),
+  'tasks.get': method({ taskId }, Task, { needs: 'anyone', onlyLooks: true }),
   'tasks.approve': method(
     {
       taskId,
@@ -50,10 +52,11 @@ export const tasksApi = {
       scope: Type.Optional(oneOf(approvalScopes)),
     },
     Task,
+    { needs: ({ scope }) => (scope === 'project' ? 'configure' : 'edit') },
   ),
-  'tasks.reject': method({ taskId, seen, message: Type.Optional(text) }, Task),
+  'tasks.reject': method({ taskId, seen, message: Type.Optional(text) }, Task, { needs: 'read' }),
   /** One answer for each question, in order. */
-  'tasks.answer': method({ taskId, answers: Type.Array(text, { minItems: 1, maxItems: 50 }) }, Task),
+  'tasks.answer': method({ taskId, answers: Type.Array(text, { minItems: 1, maxItems: 50 }) }, Task, { needs: 'read' }),
   /**
    * Steers a running task's next round. To a waiting task it is the answer, the feedback or the next request. To an
    * applied task it begins a new one that continues it, which is then the task that is returned.
@@ -71,10 +74,11 @@ export const tasksApi = {
       ),
     },
     Task,
+    { needs: 'read' },
   ),
-  'tasks.pause': method({ taskId }, Task),
-  'tasks.resume': method({ taskId }, Task),
-  'tasks.cancel': method({ taskId }, Task),
+  'tasks.pause': method({ taskId }, Task, { needs: 'anyone' }),
+  'tasks.resume': method({ taskId }, Task, { needs: 'read' }),
+  'tasks.cancel': method({ taskId }, Task, { needs: 'anyone' }),
   /**
    * Applies the selection or, without one, all that is not excluded. Returns once the files are written. A conflict is
    * `PATCH_CONFLICT` with `context.paths`, and writes nothing; try again with a resolution for each, or leave them out.
@@ -82,20 +86,25 @@ export const tasksApi = {
   'tasks.apply': method(
     { taskId, seen, ...Selection.properties, resolutions: Type.Optional(Type.Array(Resolution)) },
     Task,
+    { needs: 'edit' },
   ),
   /** Undoes an applied task, or discards an unapplied one. */
-  'tasks.rollback': method({ taskId }, Task),
+  'tasks.rollback': method({ taskId }, Task, { needs: 'edit' }),
   /** The artifact of a patch that `git apply` accepts; null if nothing has changed. */
-  'tasks.diff': method({ taskId }, Type.Object({ artifact: nullable(Type.String()) })),
-  'tasks.fileSides': method({ taskId, path: Type.String() }, FileSides),
+  'tasks.diff': method({ taskId }, Type.Object({ artifact: nullable(Type.String()) }), {
+    needs: 'anyone',
+    onlyLooks: true,
+  }),
+  'tasks.fileSides': method({ taskId, path: Type.String() }, FileSides, { needs: 'anyone', onlyLooks: true }),
 
   /** One page of the events after `after`. An empty page is the end. */
   'events.list': method(
     { taskId, after: Type.Integer({ minimum: 0 }) },
     Type.Array(Type.Unsafe<TaskEvent>(TaskEventSchema)),
+    { needs: 'anyone', onlyLooks: true },
   ),
   /** Starts the notifications of `ClientProtocol` on this connection, for one task or for all of the tenant's. */
-  'events.subscribe': method({ taskId: Type.Optional(taskId) }, Type.Null()),
+  'events.subscribe': method({ taskId: Type.Optional(taskId) }, Type.Null(), { needs: 'anyone', onlyLooks: true }),
 
   /** The one way for bulk data: at most 64 KB a call. An artifact that does not exist yet is empty. */
   'artifacts.read': method(
@@ -105,5 +114,6 @@ export const tasksApi = {
       offset: Type.Integer({ minimum: 0 }),
     },
     Type.Object({ base64: Type.String(), nextOffset: Type.Integer(), size: Type.Integer() }),
+    { needs: 'anyone', onlyLooks: true },
   ),
 };

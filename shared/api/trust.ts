@@ -4,5 +4,5 @@ import { method } from './define';
 
 export const trustApi = {
   /** Reads the project's files afresh, and runs none of them. */
-  'trust.report': method({ projectId: Type.String() }, TrustReport),
+  'trust.report': method({ projectId: Type.String() }, TrustReport, { needs: 'read', onlyLooks: true }),
 };

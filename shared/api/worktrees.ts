@@ -17,9 +17,9 @@ export type WorktreeInfo = Static<typeof WorktreeInfo>;
 
 export const worktreesApi = {
   /** The tenant's worktrees, the most recently used first. */
-  'worktrees.list': method({}, Type.Array(WorktreeInfo)),
+  'worktrees.list': method({}, Type.Array(WorktreeInfo), { needs: 'anyone', onlyLooks: true }),
   /** Removes the free ones and the orphans, and returns them. */
-  'worktrees.clean': method({}, Type.Array(WorktreeInfo)),
+  'worktrees.clean': method({}, Type.Array(WorktreeInfo), { needs: 'edit' }),
   /** Sets the command line that runs in each of the project's new worktrees. Null removes it. */
   'worktrees.setup': method({ projectId: Type.String(), command: nullable(Type.String({ maxLength: 4096 })) }, Project),
   /** Whether the project's new tasks edit the user's own files. Tasks that have begun to edit stay where they are. */
