@@ -4,6 +4,8 @@ import AccessPage from './features/access/AccessPage.vue';
 import ApprovalsPage from './features/approvals/ApprovalsPage.vue';
 import AuditPage from './features/audit/AuditPage.vue';
 import { useConnection } from './features/connection/store';
+import EvaluationPage from './features/evaluation/EvaluationPage.vue';
+import GroupPage from './features/groups/GroupPage.vue';
 import HomePage from './features/home/HomePage.vue';
 import LandingPage from './features/landing/LandingPage.vue';
 import PickerPage from './features/landing/PickerPage.vue';
@@ -23,6 +25,8 @@ export function createAppRouter(): Router {
       { path: '/audit', component: AuditPage },
       { path: '/access/:projectId', component: AccessPage, props: true },
       { path: '/models', component: ModelsPage },
+      { path: '/evaluation', component: EvaluationPage },
+      { path: '/groups/:groupId', component: GroupPage, props: true },
       { path: '/settings', component: SettingsPage },
       { path: '/projects/:projectId', component: ProjectPage, props: true },
       { path: '/projects/:projectId/search', component: SearchPage, props: true },

@@ -5,6 +5,7 @@ import type { PlanVersion } from '@shared/domain/plan';
 import { isRunning } from '@shared/domain/task-status';
 import { print, write } from '../terminal/output';
 import { cyan, dim, duration, green, indent, lines, oneLine, red, yellow } from '../terminal/text';
+import { summariseEvent } from '../views/event';
 import { describeGrant } from '../views/plan';
 import { describeStatus } from '../views/task';
 
@@ -64,7 +65,9 @@ export class Progress {
         if (!event.inAdvance || !this.plan) return '';
         return indent(lines(`Plan, approved in advance: ${this.plan.content.goal}`, describeGrant(this.plan.grant)));
       case 'tool-start':
-        return dim(`  › ${oneLine(clipEnd(`${event.tool} ${event.subject}`.trim(), MAX_SUBJECT_LENGTH))}`);
+        return dim(
+          `${event.role === 'researcher' ? '    ' : '  '}› ${oneLine(clipEnd(`${event.tool} ${event.subject}`.trim(), MAX_SUBJECT_LENGTH))}`,
+        );
       case 'tool-result':
         return event.error ? indent(yellow(event.error.message), 4) : '';
       case 'command-started':
@@ -87,6 +90,16 @@ export class Progress {
         return yellow(
           `  These conflict with your present files, so the model redoes them: ${oneLine(event.conflicts.join(', '))}`,
         );
+      case 'model-switched':
+        return indent(yellow(oneLine(`${event.failed} failed, so ${event.model} takes over. ${event.cause}`)));
+      case 'context-compacted':
+        return dim(`  The context went ${summariseEvent(event)}.`);
+      case 'step-progress':
+        return event.state === 'running' ? `  Step ${event.step}: ${oneLine(event.title)}` : '';
+      case 'board-message':
+        return `  ${summariseEvent(event)}`;
+      case 'lessons-recalled':
+        return dim(`  Recalled ${summariseEvent(event)} from earlier tasks.`);
       case 'notice':
         return indent(yellow(event.message));
       default:

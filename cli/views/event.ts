@@ -67,6 +67,16 @@ export function summariseEvent(event: TaskEvent): string {
       return `${event.checkpoint.number}, ${checkpointReasons[event.checkpoint.reason]}`;
     case 'rewound':
       return `to checkpoint ${event.to}; checkpoint ${event.undo} undoes it`;
+    case 'model-switched':
+      return brief(`from ${event.failed} to ${event.model}: ${event.cause}`);
+    case 'context-compacted':
+      return `from ${event.tokensBefore} to ${event.tokensAfter} tokens${event.summarised ? '' : ', without a summary'}`;
+    case 'step-progress':
+      return brief(`step ${event.step} ${event.state}: ${event.title}`);
+    case 'board-message':
+      return brief(`${event.sender}: ${event.text}`);
+    case 'lessons-recalled':
+      return count(event.count, 'lesson');
     case 'limit-reached':
       return describeLimit(event);
     case 'notice':

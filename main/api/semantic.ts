@@ -8,7 +8,7 @@ import { projectScope, type Searcher } from '../search/scope';
 import { semanticStatus } from '../search/semantic-status';
 import { updateIndexSettings } from '../search/settings';
 import { searchByMeaning } from '../search/similar';
-import type { ModelProfileRow } from '../store/rows';
+import type { ModelProfileRow } from '../models/tables';
 import type { HandlerFactory } from './context';
 
 const DEFAULT_LIMIT = 10;

@@ -14,6 +14,14 @@ import { accessHandlers } from './access';
 import { auditHandlers } from './audit';
 import { branchHandlers } from './branches';
 import type { ApiServices } from './context';
+import { usageHandlers } from './usage';
+import { contextHandlers } from './context-panel';
+import { reportsHandlers } from './reports';
+import { checksHandlers } from './checks';
+import { groupsHandlers } from './groups';
+import { lessonsHandlers } from './lessons';
+import { briefHandlers } from './brief';
+import { evaluationHandlers } from './evaluation';
 import { landingHandlers } from './landing';
 import { modelHandlers } from './models';
 import { plansHandlers } from './plans';
@@ -123,6 +131,14 @@ export class Session {
       ...indexHandlers(services, caller),
       ...searchHandlers(services, caller),
       ...semanticHandlers(services, caller),
+      ...usageHandlers(services, caller),
+      ...contextHandlers(services, caller),
+      ...reportsHandlers(services, caller),
+      ...checksHandlers(services, caller),
+      ...groupsHandlers(services, caller),
+      ...lessonsHandlers(services, caller),
+      ...briefHandlers(services, caller),
+      ...evaluationHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {
         this.subscriptions.add(

@@ -4,9 +4,9 @@ import { ollamaBaseUrl } from '@shared/domain/ollama-host';
 import { providers } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import type { ModelServer, ServedModel } from '@shared/workers/agent';
-import type { ModelProfileRow } from '../store/rows';
 import type { Store } from '../store/store';
 import { keychain } from './keychain';
+import type { ModelProfileRow } from './tables';
 
 function unavailable(message: string, detail: string): ForgeError {
   return new ForgeError('MODEL_UNAVAILABLE', message, { detail, recoverable: true });

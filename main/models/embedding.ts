@@ -5,7 +5,7 @@ import type { EmbeddingRequest, ServedModel } from '@shared/workers/agent';
 import { withSharedAgent } from '../audit/departures';
 import { addSpending, spentToday } from '../policy/spending';
 import type { Services } from '../services';
-import type { ModelProfileRow } from '../store/rows';
+import type { ModelProfileRow } from './tables';
 import { profileModel } from './connection';
 
 /** Loading a local model from a slow disk takes a minute or two, and so can a batch on a CPU. */

@@ -3,10 +3,10 @@ import type { ModelDraft, ModelOverview } from '@shared/api/models';
 import type { Caller } from '@shared/domain/caller';
 import { ForgeError } from '@shared/errors';
 import { readIndexSettings, updateIndexSettings } from '../search/settings';
-import type { ModelProfileRow } from '../store/rows';
 import type { Store, Tables } from '../store/store';
 import { environmentNamesModel, modelOf } from './connection';
 import { keychain } from './keychain';
+import type { ModelProfileRow } from './tables';
 
 export async function getProfile({ modelProfiles }: Tables, name: string): Promise<ModelProfileRow> {
   const profile = await modelProfiles.first({ name });

@@ -3,7 +3,7 @@ import type { Excerpt } from '@shared/workers/indexer-semantic';
 import { maskSpans, type Redactor, type Span } from '../gate/redact';
 import { type Embedder, EMBEDDING_LIMIT_MS, embedTexts, modelKey, profileEmbedder } from '../models/embedding';
 import { getProfile } from '../models/profiles';
-import type { ModelProfileRow } from '../store/rows';
+import type { ModelProfileRow } from '../models/tables';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import type { Pass } from './embedding-jobs';
 import { projectScope, type Searcher } from './scope';

@@ -2,7 +2,7 @@ import { clipEnd } from '@shared/domain/clip';
 import { ForgeError, toErrorData } from '@shared/errors';
 import type { SimilarChunk, ViewScope } from '@shared/workers/indexer';
 import { EMBEDDING_LIMIT_MS, embedTexts, modelKey, profileEmbedder, unlessAborted } from '../models/embedding';
-import type { ModelProfileRow } from '../store/rows';
+import type { ModelProfileRow } from '../models/tables';
 import { embeddingPass, embeddingProfileOf } from './embedding-pass';
 import type { Searcher } from './scope';
 

@@ -1,18 +1,17 @@
-import { EntitySchema, type EntitySchemaColumnOptions as Column } from 'typeorm';
+import { checkTables } from '../checks/tables';
+import { contextTables } from '../context/tables';
+import { groupTables } from '../groups/tables';
+import { lessonTables } from '../lessons/tables';
+import { modelTables } from '../models/tables';
+import { boolean, entity, integer, json, key, optional, real, text } from './columns';
 import type * as Rows from './rows';
 
-const text: Column = { type: 'text' };
-const integer: Column = { type: 'integer' };
-const boolean: Column = { type: 'boolean' };
-const json: Column = { type: 'simple-json' };
-const key = (column: Column): Column => ({ ...column, primary: true });
-const optional = (column: Column): Column => ({ ...column, nullable: true });
-
-function entity<Row>(name: string, columns: Record<keyof Row, Column> & { tenant?: Column }): EntitySchema<Row> {
-  return new EntitySchema<Row>({ name, tableName: name, columns: { tenant: text, ...columns } });
-}
-
 export const entities = {
+  ...modelTables,
+  ...contextTables,
+  ...checkTables,
+  ...groupTables,
+  ...lessonTables,
   projects: entity<Rows.ProjectRow>('projects', {
     id: key(text),
     name: text,
@@ -27,19 +26,6 @@ export const entities = {
     openedAt: text,
   }),
   settings: entity<Rows.SettingRow>('settings', { tenant: key(text), name: key(text), value: json }),
-  modelProfiles: entity<Rows.ModelProfileRow>('model_profiles', {
-    tenant: key(text),
-    name: key(text),
-    provider: text,
-    baseUrl: text,
-    model: text,
-    keySource: text,
-    keychainAccount: optional(text),
-    contextWindow: optional(integer),
-    prices: optional(json),
-    isDefault: boolean,
-    createdAt: text,
-  }),
   tasks: entity<Rows.TaskRow>('tasks', {
     id: key(text),
     number: integer,
@@ -132,20 +118,7 @@ export const entities = {
     inbox: json,
     createdAt: text,
   }),
-  commandRuns: entity<Rows.CommandRunRow>('command_runs', {
-    taskId: key(text),
-    number: key(integer),
-    callId: optional(text),
-    command: text,
-    cwd: text,
-    checkKind: optional(text),
-    tree: optional(text),
-    exitCode: optional(integer),
-    errorCode: optional(text),
-    startedAt: text,
-    durationMs: optional(integer),
-  }),
-  spending: entity<Rows.SpendingRow>('spending', { tenant: key(text), day: key(text), costUsd: { type: 'real' } }),
+  spending: entity<Rows.SpendingRow>('spending', { tenant: key(text), day: key(text), costUsd: real }),
   landings: entity<Rows.LandingRow>('landings', {
     id: key(text),
     projectId: text,

@@ -5,16 +5,19 @@ import type { Message } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { Landing } from '@shared/domain/landing';
 import type { Limit } from '@shared/domain/limits';
-import type { ModelProfile, Prices } from '@shared/domain/model';
+import type { Prices } from '@shared/domain/model';
 import type { Permit } from '@shared/domain/permit';
 import type { PlanVersion } from '@shared/domain/plan';
 import type { Check, Project } from '@shared/domain/project';
 import type { Review } from '@shared/domain/review';
 import type { Task, WaitingFor } from '@shared/domain/task';
 import type { TaskStatus, WorkingStatus } from '@shared/domain/task-status';
-import type { AgentRole, ApprovalMode, CheckKind, Provider, TaskBase, TaskMode } from '@shared/domain/vocabulary';
+import type { AgentRole, ApprovalMode, Provider, TaskBase, TaskMode } from '@shared/domain/vocabulary';
 import type { ErrorCode, ErrorData } from '@shared/errors';
 import type { Snapshot, Worktree } from '@shared/workers/exec';
+import type { CheckOptions } from '../checks/tables';
+import type { GroupOptions } from '../groups/tables';
+import type { ModeOptions } from '../modes/options';
 
 // What the database holds, less the `tenant` column, which `Table` owns. Changing a shape here needs a migration.
 
@@ -25,24 +28,21 @@ export interface SettingRow {
   value: unknown;
 }
 
-export interface ModelProfileRow extends ModelProfile {
-  keychainAccount: string | null;
-  isDefault: boolean;
-}
-
 /** What a tenant's tasks cost on one day, in UTC. */
 export interface SpendingRow {
   day: string;
   costUsd: number;
 }
 
-export interface TaskOptions {
+export interface TaskOptions extends ModeOptions, CheckOptions, GroupOptions {
   approval: ApprovalMode;
   base: TaskBase;
   checks: Check[];
   approvePlan: boolean;
   apply: boolean;
   inPlace: boolean;
+  /** The saved profile that serves this task's roles, ahead of every other choice. */
+  profile?: string;
 }
 
 /** What the limits count. */
@@ -170,20 +170,4 @@ export interface LandingRow extends Landing {
   tasks: (Landing['tasks'][number] & { choice: string })[];
   /** The user's files when the trial's worktree was made. Null where there is no check, and so no worktree. */
   userTree: string | null;
-}
-
-export interface CommandRunRow {
-  taskId: string;
-  number: number;
-  callId: string | null;
-  command: string;
-  cwd: string;
-  checkKind: CheckKind | null;
-  /** The tree that a check is evidence for; null for other commands, and for a check that was cut short. */
-  tree: string | null;
-  exitCode: number | null;
-  errorCode: ErrorCode | null;
-  startedAt: string;
-  /** Null while it runs. */
-  durationMs: number | null;
 }

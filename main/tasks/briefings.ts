@@ -3,13 +3,14 @@ import { asData } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { Question } from '@shared/domain/plan';
 import type { RankedFile } from '@shared/domain/search';
-import type { TaskMode } from '@shared/domain/vocabulary';
+import type { AgentRole, TaskMode } from '@shared/domain/vocabulary';
 import { In } from 'typeorm';
+import { gatherContributions } from '../context/contributors';
 import { orient } from '../search/context';
 import { taskScope } from '../search/scope';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
+import { runInWorker } from '../tools/in-worker';
 import { judgeEffects } from '../tools/judgement';
-import { runInWorker } from '../tools/pipeline';
 import { type TaskRun, unlessStopped } from './context';
 import type { TaskRecord } from './record';
 import { shownScope } from './shown';
@@ -127,8 +128,12 @@ async function exploringSections(run: TaskRun, record: TaskRecord): Promise<Reco
   return { Project, ...orienting, ...rest };
 }
 
+async function contributed(run: TaskRun, record: TaskRecord, role: AgentRole): Promise<Record<string, string>> {
+  return Object.fromEntries((await gatherContributions(run, record, role)).map(({ title, text }) => [title, text]));
+}
+
 export async function analystBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
-  return sections(await exploringSections(run, record));
+  return sections({ ...(await exploringSections(run, record)), ...(await contributed(run, record, 'analyst')) });
 }
 
 export async function plannerBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
@@ -137,6 +142,7 @@ export async function plannerBriefing(run: TaskRun, record: TaskRecord): Promise
   return sections({
     ...(await exploringSections(run, record)),
     Checks: describeChecks(record),
+    ...(await contributed(run, record, 'planner')),
     'Starting point': record.row.options.base === 'head' ? fromHead : null,
   });
 }
@@ -154,6 +160,7 @@ export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<s
   const { files = [], commands = [], forbiddenFiles = [], forbiddenCommands = [] } = record.plan?.grant ?? {};
   return sections({
     ...(await commonSections(run, record, Promise.resolve(describeToolchain(record)))),
+    ...(await contributed(run, record, 'coder')),
     'Where you work': record.row.options.inPlace ? workplaces.inPlace : workplaces.worktree,
     'What the user added': await userRemarks(run),
     'The approved plan': JSON.stringify(record.plan?.content, null, 1),
@@ -179,6 +186,7 @@ export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promis
     "The plan's goal": plan?.content.goal,
     'Assumptions, limits and risks that the user has accepted': bullets([...assumptions, ...nonGoals, ...risks]),
     "The coder's own account, which may be wrong": row.summary && asData(row.summary),
+    ...(await contributed(run, record, 'reviewer')),
     'Checks on this change': bullets(results) || 'None have run.',
     'The change': diff && asData(diff),
   });

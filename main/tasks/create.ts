@@ -34,7 +34,7 @@ export async function createTask(
   { store, ledger }: TaskServices,
   caller: Caller,
   request: Params<BrokerProtocol, 'tasks.create'>,
-  followUp?: { continues: string; prepare(task: TaskChange): Promise<void> },
+  followUp?: { continues?: string; prepare(task: TaskChange): Promise<void> },
 ): Promise<TaskRef> {
   const { tenant, user, role } = caller.identity;
   const { mode = 'execute', approval = 'balanced', base = 'current' } = request;

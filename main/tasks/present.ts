@@ -1,6 +1,7 @@
 import { formatCommand } from '@shared/domain/command-line';
 import type { Task } from '@shared/domain/task';
 import type { UserRole } from '@shared/domain/vocabulary';
+import { presentChecks } from '../checks/present';
 import { allowedActions } from './allowed-actions';
 import { exclusionsOf } from './choice';
 import { type TaskRecord, verdictOf } from './record';
@@ -38,6 +39,8 @@ export function presentTask(record: TaskRecord, role: UserRole): Task {
     applied: row.applied,
     commit: row.commit,
     usage: row.usage,
+    ...presentChecks(record),
+    group: row.options.group ?? null,
     error: row.error,
     sequence: row.sequence,
     createdAt: row.createdAt,

@@ -6,25 +6,20 @@ import { toolsOfferedTo } from '@shared/tools';
 import type { AgentHostProtocol, Usage } from '@shared/workers/agent';
 import { MoreThanOrEqual } from 'typeorm';
 import { recordDeparture } from '../audit/departures';
+import { contextHost } from '../context/host';
 import { recordCost } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
 import { recordWorkIfDue } from './changes';
-import type { TaskRun } from './context';
+import { artifactFolder, type TaskRun } from './context';
 import { MAX_INVALID_REPLIES, pauseIfOverLimit } from './limits';
 import type { TaskChange } from './task-change';
 import { chooseModel } from './task-model';
-
-export interface Turn {
-  role: AgentRole;
-  thread: string;
-  /** The first message of the thread. */
-  opening(): Promise<string>;
-}
+import type { Turn } from './turn-kind';
 
 /** The reviewer judges a finished change, so what the user writes meanwhile waits for the coder. */
 function hasMail({ row }: TaskChange, role: AgentRole): boolean {
-  return role !== 'reviewer' && row.inbox.length > 0;
+  return role !== 'reviewer' && role !== 'researcher' && row.inbox.length > 0;
 }
 
 async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Reply, usage: Usage): Promise<void> {
@@ -54,6 +49,10 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
   const { ledger, store, ref, signal } = run;
   const { role, thread } = turn;
   return {
+    ...contextHost(run, turn),
+    reportRequest: () => null,
+    reportProgress: () => null,
+
     async readMessages({ from }) {
       const where = { taskId: ref.id, thread, position: MoreThanOrEqual(from) };
       const rows = await store.transact(ref.tenant, ({ messages }) =>
@@ -85,7 +84,7 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
         toolCalls.first({ taskId: ref.id, thread, id: callId }),
       );
       if (!call || call.state === 'finished') throw new Error('The agent named a call that is not waiting.');
-      return callTool(run, call);
+      return callTool(run, call, (inner) => runTurn(run, inner));
     },
 
     streamDelta({ channel, text }) {
@@ -114,30 +113,45 @@ function tracked(host: Handlers<AgentHostProtocol>, underWay: Set<Promise<unknow
   return Object.fromEntries(entries) as Handlers<AgentHostProtocol>;
 }
 
+/** The turn under way in each drive of a task. */
+const hosts = new WeakMap<AbortSignal, Handlers<AgentHostProtocol> | undefined>();
+
 /** Lets a role talk to the model until it replies without a tool call, or until the task has to stop. */
 export async function runTurn(run: TaskRun, turn: Turn): Promise<'replied' | 'stopped'> {
   const { ledger, supervisor, ref, signal } = run;
   const { role, thread } = turn;
   const model = await chooseModel(run);
-  const { last, mail } = await ledger.change(ref, async (task) => ({
+  const { last, mail, situation } = await ledger.change(ref, async (task) => ({
     last: (await task.lastMessage(thread))?.content,
     mail: hasMail(task, role),
+    situation: { depth: turn.depth ?? 0, mode: task.row.mode, inTeam: task.row.options.group?.kind === 'team' },
   }));
   // The turn had ended, and the task was stopped before it could move on.
   if (last?.kind === 'assistant' && last.calls.length === 0 && !mail) return 'replied';
   if (!last) {
-    const text = await turn.opening();
-    await ledger.change(ref, (task) => task.appendMessage(thread, { kind: 'user', text }));
+    const opening = await turn.opening();
+    const message = typeof opening === 'string' ? ({ kind: 'user', text: opening } as const) : opening;
+    await ledger.change(ref, (task) => task.appendMessage(thread, message));
   }
 
   signal.throwIfAborted();
   const underWay = new Set<Promise<unknown>>();
   const host = tracked(agentHost(run, turn), underWay);
+  // A subagent's turn runs inside a call of its parent, in the same process.
+  const parentHost = hosts.get(signal);
+  hosts.set(signal, host);
   try {
-    return await supervisor.agent(ref.id, host).call('runTurn', { role, model, tools: toolsOfferedTo(role) });
+    return await supervisor.agent(ref.id, host).call('runTurn', {
+      role,
+      model,
+      tools: toolsOfferedTo(role, situation),
+      artifactFolder: artifactFolder(run.dataFolder, ref.id),
+    });
   } finally {
     // A tool outlives an agent that dies. Its result must be in the log before anyone takes the task further.
     await Promise.allSettled(underWay);
+    hosts.set(signal, parentHost);
+    if (parentHost) supervisor.agent(ref.id, parentHost);
   }
 }
 

@@ -1,18 +1,17 @@
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { findTool, runHandler, type ToolsOf } from '@shared/tools';
-import { taskScope } from '../search/scope';
 import type { ToolCallRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordWorkSoFar } from '../tasks/changes';
 import { type TaskRun, unlessStopped } from '../tasks/context';
-import type { TaskRecord } from '../tasks/record';
 import { learnSecrets } from '../tasks/secrets';
-import { shownScope } from '../tasks/shown';
 import { validateCall, type ValidCall } from './admission';
 import { requestApproval } from './approval-request';
-import { brokerTools, type CallContext, type Settlement } from './broker-tools';
+import type { CallContext, RunTurn, Settlement } from './broker-call';
+import { brokerTools } from './broker-tools';
 import { failure, finishCall, startCall, type ToolResult } from './call-log';
 import { refuseCopiedMask } from './copied-mask';
+import { runInWorker } from './in-worker';
 import { auditVerdict, judgeEffects, type Judgement } from './judgement';
 
 const interrupted = toErrorData(
@@ -28,28 +27,6 @@ function overtaken(): ForgeError {
   });
 }
 
-/** For the engine's own reads too, such as the project summary that opens a conversation. */
-export async function runInWorker(
-  run: TaskRun,
-  record: TaskRecord,
-  name: ToolsOf<'indexer' | 'exec'>,
-  args: unknown,
-): Promise<string> {
-  if (findTool(name)?.home === 'exec') {
-    const scope = await shownScope(run, record);
-    run.signal.throwIfAborted();
-    return run.exec.call('runTool', { scope, name: name as ToolsOf<'exec'>, args });
-  }
-  const params = {
-    scope: await taskScope(run, run.caller, record.row, 'task'),
-    name: name as ToolsOf<'indexer'>,
-    args,
-  };
-  run.signal.throwIfAborted();
-  // The indexer is shared, so stopping a task does not end it.
-  return unlessStopped(run, run.supervisor.indexer().call('runTool', params));
-}
-
 async function runTool({ tool, args }: ValidCall, context: CallContext): Promise<Settlement> {
   const { run, record, call } = context;
   if (tool.home === 'broker') return runHandler(brokerTools, call.name as ToolsOf<'broker'>, args, context);
@@ -62,7 +39,7 @@ async function runTool({ tool, args }: ValidCall, context: CallContext): Promise
  * The one path of every tool call: schema and role, the gate, the user's approval, the record, the handler, redaction,
  * the clip and the event. A refusal or a failure becomes the call's result, and the task goes on.
  */
-export async function callTool(run: TaskRun, call: ToolCallRow): Promise<'go' | 'stop'> {
+export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn): Promise<'go' | 'stop'> {
   const { ledger, ref, log } = run;
   const record = await ledger.read(ref);
   const logEntry = {
@@ -118,15 +95,17 @@ export async function callTool(run: TaskRun, call: ToolCallRow): Promise<'go' | 
 
   if (run.signal.aborted) return 'stop';
   if (!isRepeat) await ledger.change(ref, (task) => startCall(task, call, call.decision ?? 'allowed', label));
-  const settlement = await runTool(valid, { run, record, call }).catch(async (error: unknown): Promise<Settlement> => {
-    // Left as started, it is run again when the task goes on.
-    if (run.signal.aborted && findTool(call.name)?.idempotent) return () => null;
-    const data = hasCode(error, 'PROCESS_EXITED') ? interrupted : toErrorData(error);
-    if (data.code === 'INTERNAL_ERROR') log.failure(logEntry, error);
-    if (!('worker' in data.context)) return () => failure(data);
-    // The supervisor has given up on the worker, which no other call by the model can mend.
-    await settle(() => failure(data));
-    throw error;
-  });
+  const settlement = await runTool(valid, { run, record, call, runTurn }).catch(
+    async (error: unknown): Promise<Settlement> => {
+      // Left as started, it is run again when the task goes on.
+      if (run.signal.aborted && findTool(call.name)?.idempotent) return () => null;
+      const data = hasCode(error, 'PROCESS_EXITED') ? interrupted : toErrorData(error);
+      if (data.code === 'INTERNAL_ERROR') log.failure(logEntry, error);
+      if (!('worker' in data.context)) return () => failure(data);
+      // The supervisor has given up on the worker, which no other call by the model can mend.
+      await settle(() => failure(data));
+      throw error;
+    },
+  );
   return settle(settlement);
 }

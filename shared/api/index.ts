@@ -4,6 +4,14 @@ import type { Task } from '../domain/task';
 import { accessApi } from './access';
 import { auditApi } from './audit';
 import { branchesApi } from './branches';
+import { usageApi } from './usage';
+import { contextApi } from './context';
+import { reportsApi } from './reports';
+import { checksApi } from './checks';
+import { groupsApi } from './groups';
+import { lessonsApi } from './lessons';
+import { briefApi } from './brief';
+import { evaluationApi } from './evaluation';
 import { landingApi } from './landing';
 import { modelsApi } from './models';
 import { plansApi } from './plans';
@@ -36,6 +44,14 @@ export const api = {
   ...trustApi,
   ...searchApi,
   ...semanticApi,
+  ...evaluationApi,
+  ...briefApi,
+  ...lessonsApi,
+  ...groupsApi,
+  ...checksApi,
+  ...reportsApi,
+  ...contextApi,
+  ...usageApi,
 };
 
 type Api = typeof api;

@@ -11,6 +11,15 @@ export interface Reply {
   calls: ToolCall[];
   /** Some servers refuse the next request unless this comes back, under the field name that they used. */
   reasoning?: { field: string; text: string };
+  /** The provider's own blocks, in their order. They go back unchanged, and only to the model that wrote them. */
+  blocks?: { model: string; content: unknown[] };
+}
+
+/** Its bytes stay in the task's artifact folder, so they never pass through the broker. */
+export interface Image {
+  artifact: string;
+  name: string;
+  mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
 }
 
 /**
@@ -23,10 +32,13 @@ export type Message =
       text: string;
       /** One line from the engine, and then output that it passes on: not the user's own words. */
       clearable?: true;
+      images?: Image[];
       masked?: true;
     }
   | ({ kind: 'assistant' } & Reply)
   | { kind: 'tool'; callId: string; name: string; text: string; isError: boolean; masked?: true };
+
+export type UserMessage = Extract<Message, { kind: 'user' }>;
 
 /**
  * Marks text that neither ForgePilot nor the user wrote. The id is drawn after the text exists, so the text cannot close

@@ -98,6 +98,23 @@ export const EventBody = Type.Union([
   event('checkpoint-saved', { checkpoint: Checkpoint }),
   /** Both are checkpoints' numbers. The model no longer knows of what happened after `to`. */
   event('rewound', { to: Type.Integer(), undo: Type.Integer() }),
+  /** The first model failed for good, and the role goes on with the second. */
+  event('model-switched', { role, failed: Type.String(), model: Type.String(), cause: Type.String() }),
+  /** `summarised` is false where older steps were left out with no summary. */
+  event('context-compacted', {
+    role,
+    tokensBefore: Type.Integer(),
+    tokensAfter: Type.Integer(),
+    summarised: Type.Boolean(),
+  }),
+  /** `step` counts from 1. */
+  event('step-progress', {
+    step: Type.Integer(),
+    title: Type.String(),
+    state: oneOf(['pending', 'running', 'done', 'skipped']),
+  }),
+  event('board-message', { sender: Type.String(), text: Type.String() }),
+  event('lessons-recalled', { count: Type.Integer() }),
   event('limit-reached', LimitReached.properties),
   event('notice', { notice: Notice, message: Type.String() }),
   event('committed', { commit: TaskCommit }),

@@ -1,14 +1,16 @@
 import Type, { type Static } from 'typebox';
 import { Change, Exclusions } from './changes';
+import { checkFields, CheckResult } from './checks';
 import { commandKinds } from './command-kinds';
 import { TaskCommit } from './commit';
+import { GroupMembership } from './group';
 import { limits } from './limits';
 import { Permit } from './permit';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
 import { taskActions, taskStatuses } from './task-status';
-import { approvalModes, checkKinds, riskLevels, taskBases, taskModes } from './vocabulary';
+import { approvalModes, riskLevels, taskBases, taskModes } from './vocabulary';
 
 /** A script of a `package.json` that differs from the task's base. Null is a script that is not there. */
 export const ChangedScript = Type.Object({
@@ -62,18 +64,7 @@ export const WaitingFor = Type.Union([
 ]);
 export type WaitingFor = Static<typeof WaitingFor>;
 
-export const CheckResult = Type.Object({
-  command: Type.String(),
-  kind: oneOf(checkKinds),
-  passed: Type.Boolean(),
-  /** The files have changed since this ran, so it is no evidence for them. */
-  stale: Type.Boolean(),
-  durationMs: Type.Integer(),
-  runId: Type.String(),
-  /** The artifact that holds the output. */
-  output: Type.String(),
-});
-export type CheckResult = Static<typeof CheckResult>;
+export { CheckResult };
 
 export const Task = Type.Object({
   id: Type.String(),
@@ -125,6 +116,9 @@ export const Task = Type.Object({
     runningMs: Type.Integer(),
     costUsd: Type.Number(),
   }),
+  ...checkFields,
+  /** The team, or the attempts at one plan, that it belongs to. */
+  group: nullable(GroupMembership),
   error: nullable(ErrorSchema),
   /** The sequence of the task's newest event. Of two copies of a task, the one with the higher number is newer. */
   sequence: Type.Integer(),

@@ -19,8 +19,15 @@ export type CheckKind = (typeof checkKinds)[number];
 export const riskLevels = ['low', 'medium', 'high', 'critical'] as const;
 export type RiskLevel = (typeof riskLevels)[number];
 
-export const agentRoles = ['planner', 'coder', 'reviewer', 'analyst'] as const;
+export const agentRoles = ['planner', 'coder', 'reviewer', 'analyst', 'researcher'] as const;
 export type AgentRole = (typeof agentRoles)[number];
+
+/** What a request to a model is for. */
+export const modelPurposes = [...agentRoles, 'summariser', 'embedding', 'vision'] as const;
+export type ModelPurpose = (typeof modelPurposes)[number];
+
+export const reasoningLevels = ['off', 'low', 'medium', 'high'] as const;
+export type ReasoningLevel = (typeof reasoningLevels)[number];
 
 export const userRoles = ['viewer', 'developer', 'operator', 'admin'] as const;
 export type UserRole = (typeof userRoles)[number];
@@ -36,7 +43,7 @@ export type SandboxLevel = (typeof sandboxLevels)[number];
 export const approvalScopes = ['once', 'task', 'project'] as const;
 export type ApprovalScope = (typeof approvalScopes)[number];
 
-export const providers = ['ollama', 'openai'] as const;
+export const providers = ['ollama', 'openai', 'anthropic'] as const;
 export type Provider = (typeof providers)[number];
 
 export const workerKinds = ['indexer', 'agent', 'exec'] as const;

@@ -1,5 +1,5 @@
 import Type, { type Static, type TObject, type TProperties } from 'typebox';
-import type { AgentRole, CheckKind } from '../domain/vocabulary';
+import type { AgentRole, CheckKind, TaskMode } from '../domain/vocabulary';
 
 /** What a call would do. The gate judges these and knows nothing else about a tool. */
 export type Effect =
@@ -18,10 +18,20 @@ export type Effect =
 /** Which process holds the handler. The broker's own tools move the task or start a recorded command. */
 export type ToolHome = 'indexer' | 'exec' | 'broker';
 
+/** What a turn's tools depend on, besides its role. */
+export interface Situation {
+  /** How many subagents deep the turn is. */
+  depth: number;
+  mode: TaskMode;
+  inTeam: boolean;
+}
+
 export interface Tool<Home extends ToolHome = ToolHome, Args = Record<string, unknown>> {
   description: string;
   parameters: TObject;
   roles: readonly AgentRole[];
+  /** Where it is not offered, its handler must refuse it. */
+  isOffered?(situation: Situation): boolean;
   home: Home;
   /** Whether a call that was cut short may simply run again. */
   idempotent: boolean;

@@ -1,12 +1,21 @@
 import type { AgentRole } from '../domain/vocabulary';
 import { commandTools } from './commands';
-import type { Tool, ToolHome } from './define';
+import type { Situation, Tool, ToolHome } from './define';
 import { editingTools } from './editing';
 import { readingTools } from './reading';
+import { researchTools } from './research';
+import { teamTools } from './team';
 import { workflowTools } from './workflow';
 
 /** In the order in which they are offered. Providers cache a request's prefix, so keep it stable. */
-export const tools = { ...readingTools, ...editingTools, ...commandTools, ...workflowTools };
+export const tools = {
+  ...readingTools,
+  ...editingTools,
+  ...commandTools,
+  ...workflowTools,
+  ...researchTools,
+  ...teamTools,
+};
 
 type Tools = typeof tools;
 export type ToolName = keyof Tools;
@@ -43,8 +52,11 @@ export interface ToolOffer {
   parameters: object;
 }
 
-export function toolsOfferedTo(role: AgentRole): ToolOffer[] {
+export function toolsOfferedTo(
+  role: AgentRole,
+  situation: Situation = { depth: 0, mode: 'execute', inTeam: false },
+): ToolOffer[] {
   return Object.entries(tools)
-    .filter(([, tool]) => tool.roles.includes(role))
+    .filter(([, tool]) => tool.roles.includes(role) && (tool.isOffered?.(situation) ?? true))
     .map(([name, { description, parameters }]) => ({ name, description, parameters }));
 }

@@ -1,9 +1,12 @@
 import type { Caller } from '../domain/caller';
-import type { Message, Reply } from '../domain/conversation';
+import type { Image, Message, Reply } from '../domain/conversation';
 import type { Departure } from '../domain/departure';
 import type { ConnectionTest } from '../domain/model';
-import type { AgentRole, Provider } from '../domain/vocabulary';
+import type { ModelCheck } from '../domain/model-check';
+import type { AgentRole, Provider, ReasoningLevel } from '../domain/vocabulary';
+import type { ErrorCode } from '../errors';
 import type { ToolOffer } from '../tools';
+import type { AgentContextProtocol, ContextHostProtocol } from './agent-context';
 
 export interface ModelServer {
   provider: Provider;
@@ -13,20 +16,74 @@ export interface ModelServer {
   proxy: Caller['proxy'];
   /** Tells the broker on whose behalf the shared agent sends. A task's agent needs none. */
   ticket?: string;
+  /** Sent with every request. */
+  headers?: Record<string, string>;
+  /** The name of a preset in `model-presets.ts`, for what is particular to that server. */
+  preset?: string;
 }
 
 export interface ServedModel extends ModelServer {
   model: string;
   /** In tokens. Null leaves it to what the server reports. */
   contextWindow: number | null;
+  maxOutputTokens?: number;
+  temperature?: number;
+  reasoning?: ReasoningLevel;
+  /** The longest silence: before the first byte, and between two. */
+  timeoutSeconds?: number;
+  /** For rate limits, server errors and cut streams. */
+  retries?: number;
+  /** Without it, images are sent only where the server says that the model sees them. */
+  vision?: boolean;
+  /** Fewer tools and a shorter prompt, for a weak model. */
+  compact?: boolean;
+  /** Set in debug mode alone: where each request's body is written. */
+  rawFolder?: string;
 }
 
 /** `scripted` is the demo's model: fixed replies that go through the real engine. */
 export type ModelConnection = ServedModel | { provider: 'scripted' };
 
 export interface Usage {
+  /** All of the request, cached or not. */
   inputTokens: number;
   outputTokens: number;
+  cacheReadTokens?: number;
+  cacheWriteTokens?: number;
+}
+
+/** With the conversation, all that it takes to build a request again. */
+export interface RequestShape {
+  /** How many entries the conversation had. */
+  entries: number;
+  /** In tokens: the model's window, and what was left of it for the conversation. */
+  window: number;
+  budget: number;
+  tools: string[];
+  compact: boolean;
+  afterCutReply: boolean;
+}
+
+/** How one attempt at a request went. */
+export interface RequestReport {
+  durationMs: number;
+  firstTokenMs: number | null;
+  httpStatus: number | null;
+  errorCode: ErrorCode | null;
+  /** Null where no reply was finished. */
+  usage: Usage | null;
+  /** Null outside a turn. */
+  shape: RequestShape | null;
+  /** Its name in `rawFolder`. */
+  rawFile: string | null;
+}
+
+/** One question with no tools, such as for a summary. */
+export interface Prompt {
+  system: string;
+  text: string;
+  images?: Image[];
+  artifactFolder?: string;
 }
 
 /** What a request holds of the project. */
@@ -55,12 +112,23 @@ export interface Embeddings extends Pick<Usage, 'inputTokens'> {
   vectors: string[];
 }
 
-export interface AgentProtocol {
+export interface AgentProtocol extends AgentContextProtocol {
   /**
    * Talks to the model until it replies without a tool call (`replied`) or the broker says to stop (`stopped`).
    * The broker cancels a turn by ending the process.
    */
-  runTurn(params: { role: AgentRole; model: ModelConnection; tools: ToolOffer[] }): 'replied' | 'stopped';
+  runTurn(params: {
+    role: AgentRole;
+    model: ModelConnection;
+    tools: ToolOffer[];
+    artifactFolder?: string;
+  }): 'replied' | 'stopped';
+  complete(params: { model: ServedModel; prompt: Prompt }): { text: string; usage: Usage };
+  /** Reports its progress with `reportProgress`. `cancelErrand` ends it. */
+  pullModel(params: ModelServer & { model: string }): null;
+  /** Likewise. */
+  checkModel(params: ServedModel): ModelCheck;
+  cancelErrand(params: { ticket: string }): null;
   /** Loads the provider's client ahead of a turn. It sends nothing. */
   warmUp(params: { provider: Provider }): null;
   listModels(params: ModelServer): string[];
@@ -69,13 +137,16 @@ export interface AgentProtocol {
 }
 
 /** All that an agent can ask of the broker. It concerns the turn under way, so no call names a task. */
-export interface AgentHostProtocol {
+export interface AgentHostProtocol extends ContextHostProtocol {
   /** One page of the role's conversation, from the message at index `from`. An empty page is the end. */
   readMessages(params: { from: number }): Message[];
   /** Comes before each request to the model; the broker may add the user's messages to the conversation. */
   beginRound(params: null): 'go' | 'stop';
   /** Comes before every request to a server, a retry too. If it rejects, nothing is sent. */
   announceRequest(params: Announcement): { offline: boolean };
+  /** Follows every attempt at a chat request, whatever came of it, and comes before `recordReply`. */
+  reportRequest(params: RequestReport & Pick<ModelServer, 'ticket'>): null;
+  reportProgress(params: { ticket: string; stage: string; done: number; total: number }): null;
   /** Appends the reply. The broker renames a call whose id the task has used before, so read the reply back. */
   recordReply(params: { reply: Reply; usage: Usage }): null;
   /** Runs a call of the last reply, with the arguments on record, and appends its result unless it must wait. */

@@ -2,6 +2,10 @@ import type { Change, ConflictSides, Resolution, RollbackPreview, Selection } fr
 import type { ChangedScript } from '../domain/task';
 import type { ExecProtocol, ExecScope, TreePair } from './exec';
 import type { ExecBranchProtocol } from './exec-branches';
+import type { ExecChecksProtocol } from './exec-checks';
+import type { ExecModesProtocol } from './exec-modes';
+import type { ExecGroupsProtocol } from './exec-groups';
+import type { ExecContextProtocol } from './exec-context';
 import type { ExecLandingProtocol } from './exec-landing';
 
 type Scoped<Params = unknown> = Params & { scope: ExecScope };
@@ -30,4 +34,11 @@ export interface ExecReviewProtocol {
   resetWorktree(params: Scoped<{ tree: string }>): null;
 }
 
-export type WholeExecProtocol = ExecProtocol & ExecReviewProtocol & ExecBranchProtocol & ExecLandingProtocol;
+export type WholeExecProtocol = ExecProtocol &
+  ExecReviewProtocol &
+  ExecBranchProtocol &
+  ExecLandingProtocol &
+  ExecContextProtocol &
+  ExecGroupsProtocol &
+  ExecModesProtocol &
+  ExecChecksProtocol;

@@ -53,6 +53,8 @@ export async function startAgent(overrides: Partial<Handlers<AgentHostProtocol>>
   const replies = () => state.conversation.filter((message) => message.kind === 'assistant');
   const host: Handlers<AgentHostProtocol> = {
     readMessages: ({ from }) => state.conversation.slice(from, from + 3),
+    reportRequest: () => null,
+    reportProgress: () => null,
     beginRound: () => 'go',
     announceRequest: (request) => (state.announced.push(request), { offline: state.offline }),
     recordReply({ reply, usage }) {

@@ -27,7 +27,7 @@ export interface ModelRequest {
   closed: Promise<unknown>;
 }
 
-type Role = 'planner' | 'coder' | 'reviewer' | 'analyst' | 'probe';
+type Role = 'planner' | 'coder' | 'reviewer' | 'analyst' | 'researcher' | 'summariser' | 'probe';
 export type Step = ScriptedReply | ((request: ModelRequest) => ScriptedReply | Promise<ScriptedReply>);
 export type Script = Partial<Record<Role, Step[]>>;
 
@@ -86,6 +86,12 @@ const roleByTool = {
   edit_file: 'coder',
   read_file: 'analyst',
 } as const;
+
+function roleOf({ messages }: ModelRequest['body'], offered: string[]): Role {
+  if (offered.length === 0) return 'summariser';
+  if (messages[0]?.content.startsWith('You are a researcher')) return 'researcher';
+  return Object.entries(roleByTool).find(([tool]) => offered.includes(tool))?.[1] ?? 'probe';
+}
 
 function lastWord(role: Role, offered: string[]): ScriptedReply {
   if (role === 'reviewer') return calls('submit_review', { summary: 'The change is sound.', findings: [] });
@@ -169,7 +175,7 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
     const body = (await json(incoming).catch(() => null)) as ModelRequest['body'] | null;
     if (!body) return response.destroy();
     const offered = body.tools?.map((tool) => tool.function.name) ?? [];
-    const role = Object.entries(roleByTool).find(([tool]) => offered.includes(tool))?.[1] ?? 'probe';
+    const role = roleOf(body, offered);
     const request: ModelRequest = { role, headers: incoming.headers, body, closed };
     requests.push(request);
     const step = steps[role]?.shift() ?? lastWord(role, offered);

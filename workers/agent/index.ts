@@ -1,5 +1,6 @@
 import { serveBroker } from '@shared/node/worker-runtime';
 import type { AgentHostProtocol, AgentProtocol } from '@shared/workers/agent';
+import { contextHandlers } from './context/handlers';
 import { embed } from './embedding';
 import { runTurn } from './loop';
 import { loadProvider } from './providers';
@@ -16,6 +17,11 @@ serveBroker<AgentProtocol, AgentHostProtocol>((broker) => {
         broker,
         model.provider === 'scripted' ? scriptedModel(role) : servedModel({ ...model, announce }, role, tools),
       ),
+    ...contextHandlers(broker),
+    complete: () => Promise.reject(new Error('SKELETON')),
+    pullModel: () => Promise.reject(new Error('SKELETON')),
+    checkModel: () => Promise.reject(new Error('SKELETON')),
+    cancelErrand: () => null,
     warmUp: ({ provider }) => loadProvider(provider).then(() => null),
     listModels: (server) => listModels({ ...server, announce }),
     testModel: (model) => testModel({ ...model, announce }),

@@ -19,6 +19,7 @@ export async function runTurn(broker: Broker, model: Model): Promise<'replied' |
   const progress: Progress = {
     onDelta: (channel, text) => broker.notify('streamDelta', { channel, text }),
     onRetry: (cause, waitMs) => broker.notify('reportRetry', { cause, waitMs }),
+    makeRoom: () => Promise.resolve(),
   };
 
   async function readNewMessages(): Promise<void> {

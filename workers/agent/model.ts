@@ -7,6 +7,8 @@ export interface Progress {
   onDelta: OnDelta;
   /** What was streamed so far is void. */
   onRetry(cause: string, waitMs: number): void;
+  /** Comes before each attempt, with the tokens that the conversation may take. It may add a compaction to it. */
+  makeRoom(budget: number): Promise<void>;
 }
 
 /** A model in one role, for one turn. It gives a whole reply or throws a `ForgeError`. */

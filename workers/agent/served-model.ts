@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Message } from '@shared/domain/conversation';
 import type { AgentRole } from '@shared/domain/vocabulary';
 import type { ToolOffer } from '@shared/tools';
-import { estimateTokens, fitConversation } from './context-window';
+import { estimateTokens } from './context-window';
 import type { Model } from './model';
 import { loadProvider } from './providers';
 import { diagnose, Diagnosis, invalidReply, overflow } from './providers/diagnosis';
 import type { Chat, Connection } from './providers/provider';
+import { buildRequest } from './request';
 import { systemPrompt } from './roles';
 
 /** With the doubling wait, about half a minute in all: enough for a restart or a burst of traffic. */
@@ -21,11 +21,6 @@ const MAX_REPLY_TOKENS = 16_000;
 /** The share of a refused request's size that is then taken for the window. */
 const SHRINK_FACTOR = 0.8;
 
-const afterCutReply: Message = {
-  kind: 'user',
-  text: 'Your last reply reached the output limit and was discarded. Be briefer, and split a large edit into small ones.',
-};
-
 export function backoffMs(retries: number): number {
   // The jitter keeps several tasks from coming back at the same moment.
   return Math.round(FIRST_WAIT_MS * 2 ** retries * (0.75 + Math.random() / 2));
@@ -38,7 +33,7 @@ export function servedModel(connection: Connection, role: AgentRole, tools: Tool
   let chat: Chat | undefined;
   let learntWindow = Infinity;
 
-  return async (conversation, { onDelta, onRetry }) => {
+  return async (conversation, { onDelta, onRetry, makeRoom }) => {
     const retries = { transient: 0, slip: 0, overflow: 0 };
     const allowed = { transient: MAX_RETRIES, slip: MAX_SLIP_RETRIES, overflow: 1 };
     let wasCut = false;
@@ -48,7 +43,16 @@ export function servedModel(connection: Connection, role: AgentRole, tools: Tool
       chat ??= await (await loadProvider(connection.provider)).openChat(connection);
       const window = Math.min(chat.window, learntWindow);
       const budget = window - Math.min(window / 4, MAX_REPLY_TOKENS) - fixedTokens;
-      const messages = [...fitConversation(conversation, budget), ...(wasCut ? [afterCutReply] : [])];
+      await makeRoom(budget);
+      const shape = {
+        entries: conversation.length,
+        window,
+        budget,
+        tools: tools.map(({ name }) => name),
+        compact: false,
+        afterCutReply: wasCut,
+      };
+      const { messages } = buildRequest(role, tools, conversation, shape);
       inputTokens = fixedTokens + estimateTokens(messages);
       // Some servers would cut the user's request away without a word.
       if (inputTokens > chat.window) throw new Diagnosis('final', overflow(connection, chat.window).error);

@@ -5,6 +5,10 @@ import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import { finishTransactions } from './apply/transaction';
 import { branchHandlers } from './branches';
 import { awaitJob, runCommand, stopCommands } from './commands/runner';
+import { checksHandlers } from './checks/handlers';
+import { modesHandlers } from './modes/handlers';
+import { groupsHandlers } from './groups/handlers';
+import { contextHandlers } from './context/handlers';
 import { beginInPlace } from './in-place/begin';
 import { recordingWrites } from './in-place/own-writes';
 import { landingHandlers } from './landing';
@@ -54,6 +58,10 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     ...reviewHandlers,
     ...branchHandlers,
     ...landingHandlers,
+    ...contextHandlers,
+    ...groupsHandlers,
+    ...modesHandlers,
+    ...checksHandlers,
   }),
   () => {
     stopCheckouts();

@@ -22,7 +22,7 @@ export async function answerQuestion(run: TaskRun, record: TaskRecord): Promise<
 }
 
 export async function makePlan(run: TaskRun, record: TaskRecord): Promise<void> {
-  const opening = async (): Promise<string> => {
+  const opening = async (): ReturnType<typeof plannerBriefing> => {
     // Better to learn that git is missing now than after paying for a plan.
     if (record.row.mode !== 'plan') await run.exec.call('checkGit', { scope: execScope(run, record) });
     return plannerBriefing(run, record);

@@ -1,5 +1,6 @@
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { auditApplyInAdvance } from '../../audit/decisions';
+import { passesGate } from '../../checks/present';
 import { reviewerBriefing } from '../briefings';
 import { recordChanges } from '../changes';
 import { rejectsEverything } from '../choice';
@@ -64,7 +65,8 @@ export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<vo
       task.emit({ type: 'notice', notice: 'reviewMissing', message: 'The model did not review this change.' });
 
     const isSound = ['passed', 'unchecked'].includes(verdictOf(present)) && present.patch?.tree === record.patch?.tree;
-    if (!task.row.options.apply || !isSound || rejectsEverything(present)) return task.offerPatch();
+    if (!task.row.options.apply || !isSound || !passesGate(present) || rejectsEverything(present))
+      return task.offerPatch();
     // From here on a message could no longer reach the coder, so none is accepted.
     task.row.writing = 'apply';
     return present;

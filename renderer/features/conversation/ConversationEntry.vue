@@ -31,6 +31,7 @@ import LandedLine from '../landing/LandedLine.vue';
 import TaskError from '../tasks/TaskError.vue';
 import ApprovalCard from './ApprovalCard.vue';
 import type { Entry, EntryOf } from './entries';
+import EngineLine from './EngineLine.vue';
 import MilestoneLine from './MilestoneLine.vue';
 import PlanCard from './PlanCard.vue';
 import QuestionsCard from './QuestionsCard.vue';
@@ -130,6 +131,7 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
   <MilestoneLine v-else-if="entry.kind === 'milestone'" :icon="milestoneIcons[entry.milestone]">{{
     t(`milestones.${entry.milestone}`)
   }}</MilestoneLine>
+  <EngineLine v-else-if="entry.kind === 'engine'" :event="entry.event" />
   <CommitLine v-else-if="entry.kind === 'committed'" :event="entry.event" />
   <LandedLine v-else-if="entry.kind === 'landed'" :project-id="task.projectId" :entry />
   <HistoryLine v-else :task :entry :is-set-aside />

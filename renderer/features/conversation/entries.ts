@@ -40,6 +40,8 @@ export type EntryBody =
       tool: string;
       subject: string;
       reason: string;
+      /** Set for a subagent's call. */
+      nested?: true;
       progress: Progress;
       runs: Run[];
       result?: { error: ErrorData | null; preview: string; durationMs: number };
@@ -58,6 +60,13 @@ export type EntryBody =
   | { kind: 'restored'; path: string; undo?: number }
   | { kind: 'updated'; conflicts: string[]; undo?: number }
   | { kind: 'committed'; event: Extract<TaskEvent, { type: 'committed' }> }
+  | {
+      kind: 'engine';
+      event: Extract<
+        TaskEvent,
+        { type: 'model-switched' | 'context-compacted' | 'step-progress' | 'board-message' | 'lessons-recalled' }
+      >;
+    }
   | { kind: 'landed'; landingId: string; count: number }
   | { kind: 'written'; by: 'apply' | 'rollback'; count: number };
 

@@ -6,7 +6,13 @@ import type { Conversation, Entry, EntryBody, EntryOf, Progress, Run } from './e
 /** These have cards of their own, so their calls show only when they are refused. */
 const toolsWithCards = new Set(['ask_user', 'submit_plan', 'submit_review']);
 /** After any of these, what was streamed is either whole or void. */
-const endsStream = new Set<TaskEvent['type']>(['assistant-message', 'notice', 'status-changed', 'tool-start']);
+const endsStream = new Set<TaskEvent['type']>([
+  'assistant-message',
+  'notice',
+  'status-changed',
+  'tool-start',
+  'model-switched',
+]);
 const halts = new Set<TaskStatus>(['paused', 'interrupted', 'failed', 'cancelled']);
 
 /** Replaces the newest entry that matches. Events refer to recent entries, so the search is short. */
@@ -136,7 +142,16 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
     case 'tool-start': {
       const { callId, tool, subject, reason } = event;
       if (toolsWithCards.has(tool)) return;
-      return { kind: 'tool', callId, tool, subject, reason, progress: 'running', runs: [] };
+      return {
+        kind: 'tool',
+        callId,
+        tool,
+        subject,
+        reason,
+        progress: 'running',
+        runs: [],
+        ...(event.role === 'researcher' && { nested: true }),
+      };
     }
     case 'tool-result':
       return finishTool(entries, event);
@@ -173,6 +188,14 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
       return { kind: 'limit', limit: event.limit, value: event.value };
     case 'notice':
       return { kind: 'notice', notice: event.notice, message: event.message };
+    case 'step-progress':
+      // The plan's card shows each step's state. A line marks where the work on one begins.
+      return event.state === 'running' || event.state === 'skipped' ? { kind: 'engine', event } : undefined;
+    case 'model-switched':
+    case 'context-compacted':
+    case 'board-message':
+    case 'lessons-recalled':
+      return { kind: 'engine', event };
     case 'committed':
       return { kind: 'committed', event };
     case 'applied':

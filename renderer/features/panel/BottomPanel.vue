@@ -1,24 +1,30 @@
 <script setup lang="ts">
+import type { Task } from '@shared/domain/task';
 import { ChevronDown, ChevronUp } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiTabs from '../../ui/UiTabs.vue';
+import ProblemsPanel from '../checks/ProblemsPanel.vue';
+import ContextPanel from '../context/ContextPanel.vue';
 import type { Timeline } from '../conversation/timeline';
+import ReportPanel from '../report/ReportPanel.vue';
 import JobBar from '../sandbox/JobBar.vue';
+import TaskUsage from '../usage/TaskUsage.vue';
 import EventLog from './EventLog.vue';
 import OutputPanel from './OutputPanel.vue';
 
-export type PanelTab = 'output' | 'events';
+export type PanelTab = 'output' | 'events' | 'problems' | 'context' | 'usage' | 'report';
 
-const { timeline } = defineProps<{ taskId: string; timeline: Timeline }>();
+const { timeline } = defineProps<{ task: Task; timeline: Timeline }>();
 const open = defineModel<boolean>('open', { required: true });
 const tab = defineModel<PanelTab>('tab', { required: true });
 
 const tabs = computed(() => [
   { value: 'output' as const, label: t('panel.output'), count: timeline.runs.value.length },
   { value: 'events' as const, label: t('panel.events'), count: timeline.events.value.length },
+  ...(['problems', 'context', 'usage', 'report'] as const).map((value) => ({ value, label: t(`panel.${value}`) })),
 ]);
 const shownTab = computed({
   get: () => (open.value ? tab.value : undefined),
@@ -33,7 +39,7 @@ const shownTab = computed({
   <section class="fill panel" :class="{ open }" :aria-label="t('panel.label')">
     <UiTabs v-model="shownTab" :label="t('panel.label')" :tabs>
       <template #tools>
-        <JobBar :task-id :runs="timeline.runs.value" />
+        <JobBar :task-id="task.id" :runs="timeline.runs.value" />
         <UiButton
           variant="quiet"
           :icon="open ? ChevronDown : ChevronUp"
@@ -42,7 +48,11 @@ const shownTab = computed({
         />
       </template>
       <UiResource :of="timeline.history">
-        <OutputPanel v-if="tab === 'output'" :task-id :runs="timeline.runs.value" />
+        <OutputPanel v-if="tab === 'output'" :task-id="task.id" :runs="timeline.runs.value" />
+        <ProblemsPanel v-else-if="tab === 'problems'" :task />
+        <ContextPanel v-else-if="tab === 'context'" :task />
+        <TaskUsage v-else-if="tab === 'usage'" :task />
+        <ReportPanel v-else-if="tab === 'report'" :task />
         <EventLog v-else :events="timeline.events.value" />
       </UiResource>
     </UiTabs>

@@ -14,6 +14,7 @@ import DecisionBar from '../approvals/DecisionBar.vue';
 import { useFetched } from '../connection/fetched';
 import DecisionButtons from '../conversation/DecisionButtons.vue';
 import PlanDetails from '../conversation/PlanDetails.vue';
+import GroupButtons from '../groups/GroupButtons.vue';
 import { useProjects } from '../projects/store';
 import SandboxNote from '../sandbox/SandboxNote.vue';
 import { useTasks } from '../tasks/store';
@@ -83,6 +84,7 @@ function narrow(): Promise<boolean> {
       <UiButton v-if="task.actions.includes('reject')" :icon="Pencil" @click="$emit('edit')">
         {{ t('plan.edit') }}
       </UiButton>
+      <GroupButtons :task />
     </template>
   </DecisionButtons>
 </template>

@@ -6,8 +6,12 @@ import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
+import ProjectBrief from '../brief/ProjectBrief.vue';
+import ProjectChecks from '../checks/ProjectChecks.vue';
 import { useFetched } from '../connection/fetched';
+import CustomPrompt from '../context/CustomPrompt.vue';
 import LandTogetherButton from '../landing/LandTogetherButton.vue';
+import LessonList from '../lessons/LessonList.vue';
 import NewTaskForm from '../tasks/NewTaskForm.vue';
 import InPlaceSetting from './InPlaceSetting.vue';
 import ProjectFacts from './ProjectFacts.vue';
@@ -48,7 +52,11 @@ watch(
         <ProjectFacts :facts="project.facts" />
         <SetupCommand :key="project.id" :project />
         <InPlaceSetting :project />
+        <CustomPrompt :key="project.id" :project />
       </section>
+      <ProjectBrief :key="project.id" :project />
+      <ProjectChecks :key="project.id" :project />
+      <LessonList :key="project.id" :project />
     </UiPage>
   </UiResource>
 </template>

@@ -7,6 +7,7 @@ import ChangeColumn from '../changes/ChangeColumn.vue';
 import { useChangeView } from '../changes/store';
 import ConversationView from '../conversation/ConversationView.vue';
 import { useTimeline } from '../conversation/timeline';
+import GroupBanner from '../groups/GroupBanner.vue';
 import { provideOutcome } from '../history/outcome';
 import BottomPanel, { type PanelTab } from '../panel/BottomPanel.vue';
 import TaskHeader from './TaskHeader.vue';
@@ -20,6 +21,7 @@ useChangeView().reset();
 
 <template>
   <TaskHeader :task />
+  <GroupBanner v-if="task.group" :task />
   <UiSplit name="panel" stacked :initial="70" :min="30" :max="85" :collapsed="!panel.open">
     <template #first>
       <template v-if="task.mode === 'analyze'">
@@ -32,7 +34,7 @@ useChangeView().reset();
       </UiSplit>
     </template>
     <template #second>
-      <BottomPanel v-model:open="panel.open" v-model:tab="panel.tab" :task-id="task.id" :timeline />
+      <BottomPanel v-model:open="panel.open" v-model:tab="panel.tab" :task :timeline />
     </template>
   </UiSplit>
 </template>

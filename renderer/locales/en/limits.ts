@@ -46,12 +46,6 @@ export const limits = {
       hint: 'Another rg for searching code. Leave it empty for the bundled one.',
     },
   },
-  prices: {
-    input: 'Price of input',
-    output: 'Price of output',
-    hint: 'In dollars for a million tokens. Limits on cost need them.',
-    both: '${input} in, ${output} out',
-  },
   policy: {
     title: 'Policy',
     you: 'You',

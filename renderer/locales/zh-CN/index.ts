@@ -3,6 +3,13 @@ import { app } from './app';
 import { approvals } from './approvals';
 import { audit } from './audit';
 import { branches } from './branches';
+import { routing } from './routing';
+import { context } from './context';
+import { modes } from './modes';
+import { checks } from './checks';
+import { groups } from './groups';
+import { research } from './research';
+import { evaluation } from './evaluation';
 import { history } from './history';
 import { hunks } from './hunks';
 import { landing } from './landing';
@@ -32,4 +39,11 @@ export const messages = {
   ...search,
   ...trust,
   ...access,
+  ...evaluation,
+  ...research,
+  ...groups,
+  ...checks,
+  ...modes,
+  ...context,
+  ...routing,
 };

@@ -34,12 +34,6 @@ export const limits = {
     },
     ripgrepPath: { label: 'ripgrep 路径', hint: '用于搜索代码的其他 rg 程序。留空则使用内置版本。' },
   },
-  prices: {
-    input: '输入价格',
-    output: '输出价格',
-    hint: '每百万 Token 的美元价格。费用上限依赖此价格。',
-    both: '输入 ${input}，输出 ${output}',
-  },
   policy: {
     title: '策略',
     you: '身份',

@@ -58,6 +58,7 @@ function wrongAddress(target: Target, what: string): Diagnosis {
   const endsInV1 = /\/v1\/*$/.test(target.baseUrl);
   const detail = {
     ollama: `For ollama the base URL is the server's root${endsInV1 ? ': remove /v1' : ', such as http://localhost:11434'}.`,
+    anthropic: `For anthropic the base URL is the server's root${endsInV1 ? ': remove /v1' : ', such as https://api.anthropic.com'}.`,
     openai: endsInV1
       ? 'Check the base URL, and that the server offers the OpenAI API for chat completions, or for embeddings.'
       : 'The base URL of an OpenAI-compatible server usually ends in /v1: add it, and nothing after it.',

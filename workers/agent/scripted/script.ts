@@ -101,7 +101,13 @@ function reviewer(conversation: Conversation): Line {
   return { text: lines.notAModel, calls: [{ name: 'submit_review', args: { summary, findings: [] } }] };
 }
 
-const scripts: Record<AgentRole, (conversation: Conversation) => Line> = { planner, coder, reviewer, analyst };
+const scripts: Record<AgentRole, (conversation: Conversation) => Line> = {
+  planner,
+  coder,
+  reviewer,
+  analyst,
+  researcher: analyst,
+};
 
 /** Depends on nothing but its arguments, so the demo goes on correctly after a pause or a restart. */
 export function scriptedReply(role: AgentRole, conversation: Conversation): Reply {

@@ -1,0 +1,3 @@
+import type { Contributor } from '../context/contribution';
+
+export const groupContributions: Contributor = () => Promise.resolve([]);

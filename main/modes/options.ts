@@ -1,0 +1,4 @@
+export interface ModeOptions {
+  /** What must hold when the task is done, in the user's words. */
+  criteria?: string[];
+}

@@ -1,0 +1,3 @@
+import { forwardMigration } from './forward';
+
+export const Lessons = forwardMigration('Lessons1000000000006', []);

@@ -1,0 +1,5 @@
+<script setup lang="ts">
+// SKELETON
+</script>
+
+<template><span data-note="SKELETON" /></template>

@@ -1,0 +1,5 @@
+<script setup lang="ts">
+defineProps<{ groupId: string }>();
+</script>
+
+<template><span data-note="SKELETON" /></template>

@@ -1,0 +1,2 @@
+/* eslint-disable @typescript-eslint/no-empty-object-type -- SKELETON */
+export interface ExecContextProtocol {}
