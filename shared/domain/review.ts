@@ -1,8 +1,17 @@
 import Type, { type Static } from 'typebox';
 import { oneOf, optionalList } from './schema';
 
+/** From the mildest to the gravest. */
+export const severities = ['info', 'low', 'medium', 'high', 'critical'] as const;
+export type Severity = (typeof severities)[number];
+
+export const findingCategories = ['correctness', 'security', 'performance', 'tests', 'quality'] as const;
+export type FindingCategory = (typeof findingCategories)[number];
+
 export const Finding = Type.Object({
-  severity: oneOf(['info', 'low', 'medium', 'high', 'critical']),
+  severity: oneOf(severities),
+  /** Absent where the model named none. */
+  category: Type.Optional(oneOf(findingCategories)),
   path: Type.String(),
   line: Type.Integer({ description: 'The line in the changed file, counted from 1.' }),
   message: Type.String(),
