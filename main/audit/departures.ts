@@ -52,6 +52,8 @@ export async function withSharedAgent<Value>(
 ): Promise<Value> {
   // It has no turn, so there is nothing else for it to ask.
   const host: Partial<Handlers<AgentHostProtocol>> = {
+    reportRequest: () => null,
+    reportProgress: () => null,
     announceRequest(announcement) {
       const known = senders.get(announcement.ticket ?? '');
       if (!known) throw new Error('The agent announced a request that nobody asked for.');

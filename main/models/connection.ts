@@ -4,7 +4,7 @@ import { ollamaBaseUrl } from '@shared/domain/ollama-host';
 import { providers } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import type { ModelServer, ServedModel } from '@shared/workers/agent';
-import type { Store } from '../store/store';
+import type { Store, Tables } from '../store/store';
 import { keychain } from './keychain';
 import type { ModelProfileRow } from './tables';
 
@@ -92,8 +92,21 @@ export async function profileModel(profile: ModelProfileRow, caller: Caller): Pr
   return { ...modelOf(draft, caller), contextWindow };
 }
 
-/** The model that this caller's tasks use: the environment's, else the default profile's. */
-export async function activeModel(store: Store, caller: Caller): Promise<ServedModel> {
+export async function getProfile({ modelProfiles }: Tables, name: string): Promise<ModelProfileRow> {
+  const profile = await modelProfiles.first({ name });
+  if (profile) return profile;
+  throw new ForgeError('INVALID_INPUT', `There is no saved model "${name}".`, {
+    detail: '"forgepilot models list" shows the saved ones.',
+  });
+}
+
+/** The model that a task uses: its own profile's, else the environment's, else the default profile's. */
+export async function activeModel(store: Store, caller: Caller, ownProfile?: string): Promise<ServedModel> {
+  if (ownProfile !== undefined)
+    return profileModel(
+      await store.transact(caller.identity.tenant, (tables) => getProfile(tables, ownProfile)),
+      caller,
+    );
   if (environmentNamesModel(caller)) return environmentModel(caller);
   const profile = await store.transact(caller.identity.tenant, ({ modelProfiles }) =>
     modelProfiles.first({ isDefault: true }),

@@ -4,17 +4,11 @@ import type { Caller } from '@shared/domain/caller';
 import { ForgeError } from '@shared/errors';
 import { readIndexSettings, updateIndexSettings } from '../search/settings';
 import type { Store, Tables } from '../store/store';
-import { environmentNamesModel, modelOf } from './connection';
+import { environmentNamesModel, getProfile, modelOf } from './connection';
 import { keychain } from './keychain';
 import type { ModelProfileRow } from './tables';
 
-export async function getProfile({ modelProfiles }: Tables, name: string): Promise<ModelProfileRow> {
-  const profile = await modelProfiles.first({ name });
-  if (profile) return profile;
-  throw new ForgeError('INVALID_INPUT', `There is no saved model "${name}".`, {
-    detail: '"forgepilot models list" shows the saved ones.',
-  });
-}
+export { getProfile };
 
 export async function describeModels(store: Store, caller: Caller): Promise<ModelOverview> {
   const rows = await store.transact(caller.identity.tenant, ({ modelProfiles }) =>

@@ -7,6 +7,7 @@ import type { AgentHostProtocol, Usage } from '@shared/workers/agent';
 import { MoreThanOrEqual } from 'typeorm';
 import { recordDeparture } from '../audit/departures';
 import { contextHost } from '../context/host';
+import { recordRequest } from '../models/requests';
 import { recordCost } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
@@ -50,7 +51,12 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
   const { role, thread } = turn;
   return {
     ...contextHost(run, turn),
-    reportRequest: () => null,
+    reportRequest: (report) =>
+      ledger.change(ref, async ({ row, tables }) => {
+        const served = { profile: row.options.profile ?? null, model: row.model.name, costUsd: null };
+        await recordRequest(tables, { taskId: ref.id, thread, purpose: role, ...served }, report);
+        return null;
+      }),
     reportProgress: () => null,
 
     async readMessages({ from }) {
