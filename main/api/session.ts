@@ -172,6 +172,7 @@ export class Session {
       },
       streamed: (delta) => peer.notify('delta', delta),
       landingChanged: (landingId) => peer.notify('landingChanged', { landingId }),
+      groupChanged: (groupId) => peer.notify('groupChanged', { groupId }),
     };
   }
 }

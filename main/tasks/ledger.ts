@@ -19,6 +19,7 @@ export interface TaskWatcher {
   committed(events: TaskEvent[], record: TaskRecord | null): void;
   streamed(delta: MessageDelta): void;
   landingChanged(landingId: string): void;
+  groupChanged?(groupId: string): void;
 }
 
 /** A task with a large change is large, so it is not sent again for each of these. */
@@ -110,6 +111,11 @@ export class Ledger {
   announceLanding(tenant: string, { id: landingId, tasks }: LandingRow): void {
     const watchers = new Set(tasks.flatMap(({ id }) => this.watching({ tenant, id })));
     for (const watcher of watchers) watcher.landingChanged(landingId);
+  }
+
+  /** `holder` is the task that held the group's plan. */
+  announceGroup(holder: TaskRef, groupId: string): void {
+    for (const watcher of this.watching(holder)) watcher.groupChanged?.(groupId);
   }
 
   private watching(ref: TaskRef): TaskWatcher[] {

@@ -66,4 +66,5 @@ export interface ClientProtocol {
   delta(delta: MessageDelta): void;
   task(task: Task): void;
   landingChanged(news: { landingId: string }): void;
+  groupChanged(news: { groupId: string }): void;
 }

@@ -29,6 +29,7 @@ export const useConnection = defineStore('connection', () => {
     delta: (delta) => listeners.forEach((listener) => listener.delta?.(delta)),
     task: (task) => listeners.forEach((listener) => listener.task?.(task)),
     landingChanged: (news) => listeners.forEach((listener) => listener.landingChanged?.(news)),
+    groupChanged: (news) => listeners.forEach((listener) => listener.groupChanged?.(news)),
   });
 
   const broker = markRaw<Remote<BrokerProtocol>>({
