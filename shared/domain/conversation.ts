@@ -1,3 +1,5 @@
+import type { Compaction, ContextChoices, ContextSource, LineRange } from './context';
+
 export interface ToolCall {
   /** Unique in its task. */
   id: string;
@@ -22,6 +24,23 @@ export interface Image {
   mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
 }
 
+/** A titled piece of a message, which gets room by its source. A later one with the same id takes its place. */
+export interface Part {
+  /** The same in each of a task's conversations: a file's path, or else a few words. */
+  id: string;
+  source: ContextSource;
+  title: string;
+  text: string;
+  /** Why it is there. */
+  reason: string;
+  score?: number;
+  /** Those whose content it holds. */
+  files?: string[];
+  /** Set where it is an excerpt. */
+  ranges?: LineRange[];
+  images?: Image[];
+}
+
 /**
  * One entry of the append-only conversation. A reply's calls are always followed by their results, in order. `masked`
  * says that a secret was taken out of the text.
@@ -34,6 +53,12 @@ export type Message =
       clearable?: true;
       images?: Image[];
       masked?: true;
+      /** In the place of `text`. `fitConversation` writes out those that there is room for, and names their `files`. */
+      parts?: Part[];
+      files?: string[];
+      /** These two hold from this entry on. A compaction's parts stand in for what it leaves out. */
+      choices?: ContextChoices;
+      compaction?: Compaction;
     }
   | ({ kind: 'assistant' } & Reply)
   | { kind: 'tool'; callId: string; name: string; text: string; isError: boolean; masked?: true };

@@ -113,3 +113,9 @@ export function fitConversation(conversation: readonly Message[], budget: number
   const replaced = new Set([dropped > 0 && older[0], isTooLarge && newest]);
   return steps.flatMap((step) => (replaced.has(step) ? [droppedSteps] : step.messages));
 }
+
+/** The most tokens that the user allows a request and its reply together. It counts as the model's window. */
+export function capOf(conversation: readonly Message[]): number {
+  const entry = conversation.findLast((message) => message.kind === 'user' && message.choices);
+  return (entry?.kind === 'user' && entry.choices?.cap) || Infinity;
+}
