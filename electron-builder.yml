@@ -24,7 +24,7 @@ asarUnpack:
   - node_modules/{@pondwader/socks5-server,node-forge,zod}/**
   - dist/{agent,exec,indexer}/**
   # Nor does a thread of the indexer look into one, for its own code or for what that loads.
-  - node_modules/{piscina,jsonc-parser,web-tree-sitter}/**
+  - node_modules/{piscina,web-tree-sitter}/**
   - node_modules/@napi-rs/nice*/**
   - node_modules/@vscode/tree-sitter-wasm/**
   - node_modules/@tree-sitter-grammars/**

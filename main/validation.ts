@@ -3,7 +3,8 @@ import { Ajv, type ErrorObject } from 'ajv';
 /** Enough for a model or a person to fix a call in one go, without a wall of text for a long, wrong list. */
 const MAX_PROBLEMS_SHOWN = 5;
 
-const ajv = new Ajv({ allErrors: true });
+// The schemas are the product's own, and compiling the meta-schema to check them was most of the first request's time.
+const ajv = new Ajv({ allErrors: true, meta: false, validateSchema: false, code: { optimize: false } });
 
 function describe({ instancePath, keyword, params, message }: ErrorObject): string {
   const field = instancePath.slice(1).split('/').join('.');
