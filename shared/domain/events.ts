@@ -32,6 +32,7 @@ const Notice = oneOf([
   'checksQueued',
   'overlap',
   'rejectionLapsed',
+  'rawRequests',
 ]);
 
 export const EventBody = Type.Union([

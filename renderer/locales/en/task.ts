@@ -99,6 +99,7 @@ export const task = {
     checksQueued: 'The checks wait for their turn',
     overlap: 'Another task changes the same lines',
     rejectionLapsed: 'Something that you rejected has changed',
+    rawRequests: 'Debug mode keeps raw requests',
   },
   noticeHints: {
     checksNotTrusted:

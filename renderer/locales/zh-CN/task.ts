@@ -101,6 +101,7 @@ export const task: typeof english = {
     checksQueued: '检查正在排队',
     overlap: '另一个任务改动了相同的行',
     rejectionLapsed: '你拒绝的内容已经变化',
+    rawRequests: '调试模式正在保存原始请求',
   },
   noticeHints: {
     checksNotTrusted: '此项目未被信任运行命令。可在项目页面更改信任级别，然后发送消息以运行检查。',
