@@ -68,6 +68,8 @@ export interface Confinement {
   frozenFiles: string[];
   /** Absolute paths that the user has opened to writes. */
   liftedWrites: string[];
+  /** Absolute paths that can be neither read nor opened by an approval. */
+  closed?: string[];
 }
 
 export interface CommandRequest extends Command {
