@@ -5,6 +5,7 @@ import { Context } from './0003-context';
 import { CheckResults } from './0004-check-results';
 import { Groups } from './0005-groups';
 import { Lessons } from './0006-lessons';
+import { Evaluations } from './0007-evaluations';
 
 /** Append only: a released migration has already run on users' data, and must never be edited. */
 export const migrations: (new () => MigrationInterface)[] = [
@@ -14,4 +15,5 @@ export const migrations: (new () => MigrationInterface)[] = [
   CheckResults,
   Groups,
   Lessons,
+  Evaluations,
 ];

@@ -1,5 +1,6 @@
 import { checkTables } from '../checks/tables';
 import { contextTables } from '../context/tables';
+import { evaluationTables } from '../evaluation/tables';
 import { groupTables } from '../groups/tables';
 import { lessonTables } from '../lessons/tables';
 import { modelTables } from '../models/tables';
@@ -12,6 +13,7 @@ export const entities = {
   ...checkTables,
   ...groupTables,
   ...lessonTables,
+  ...evaluationTables,
   projects: entity<Rows.ProjectRow>('projects', {
     id: key(text),
     name: text,
