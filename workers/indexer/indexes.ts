@@ -88,6 +88,15 @@ export function withView<Value>(
   });
 }
 
+/** For a project that is about to be deleted. */
+export async function closeIndex(folder: string): Promise<null> {
+  const { index, timer } = opened.get(folder) ?? {};
+  clearTimeout(timer);
+  opened.delete(folder);
+  await (await index)?.close();
+  return null;
+}
+
 export async function closeIndexes(): Promise<void> {
   await Promise.allSettled([...opened.values()].map(async ({ index }) => (await index).close()));
 }
