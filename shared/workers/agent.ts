@@ -62,6 +62,8 @@ export interface RequestShape {
   tools: string[];
   compact: boolean;
   afterCutReply: boolean;
+  /** The reply before held a call that could not be read. */
+  afterBadCall?: boolean;
 }
 
 /** How one attempt at a request went. */

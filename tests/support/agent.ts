@@ -7,9 +7,11 @@ import type {
   AgentProtocol,
   Announcement,
   ModelConnection,
+  RequestReport,
   ServedModel,
   Usage,
 } from '@shared/workers/agent';
+import { contextHostFor } from './context-host';
 import type { ModelServer, ScriptedReply } from './model-server';
 import { startWorker } from './worker';
 
@@ -47,14 +49,17 @@ export async function startAgent(overrides: Partial<Handlers<AgentHostProtocol>>
     retries: [] as { cause: string; waitMs: number }[],
     usages: [] as Usage[],
     announced: [] as Announcement[],
+    reports: [] as RequestReport[],
+    progress: [] as { stage: string; done: number; total: number }[],
     offline: false,
     runTool: (_call: ToolCall): ToolOutcome => ({ text: 'Done.' }),
   };
   const replies = () => state.conversation.filter((message) => message.kind === 'assistant');
   const host: Handlers<AgentHostProtocol> = {
+    ...contextHostFor(state.conversation),
     readMessages: ({ from }) => state.conversation.slice(from, from + 3),
-    reportRequest: () => null,
-    reportProgress: () => null,
+    reportRequest: (report) => (state.reports.push(report), null),
+    reportProgress: (progress) => (state.progress.push(progress), null),
     beginRound: () => 'go',
     announceRequest: (request) => (state.announced.push(request), { offline: state.offline }),
     recordReply({ reply, usage }) {

@@ -3,6 +3,14 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
+import {
+  type AnthropicBody,
+  anthropicEvent,
+  asOpenAiBody,
+  contentBlock,
+  messageEnd,
+  messageStart,
+} from './anthropic-wire';
 import type { Defer } from './cleanup';
 
 export interface ScriptedReply {
@@ -18,11 +26,14 @@ export interface ScriptedReply {
 export interface ModelRequest {
   role: Role;
   headers: IncomingHttpHeaders;
+  /** Anthropic's is converted to OpenAI's form. */
   body: {
     model: string;
     messages: ({ role: string; content: string } & Record<string, unknown>)[];
     tools?: { function: { name: string } }[];
   } & Record<string, unknown>;
+  /** The body as it was sent. */
+  wire: Record<string, unknown>;
   /** Settles when the connection ends, from either side. */
   closed: Promise<unknown>;
 }
@@ -98,7 +109,7 @@ function lastWord(role: Role, offered: string[]): ScriptedReply {
   return role === 'probe' && offered[0] ? calls(offered[0]) : says('That is all.');
 }
 
-/** Serves a script on loopback in both dialects: OpenAI's under `/v1`, and Ollama's under `/api`. */
+/** Serves a script on loopback in every dialect: OpenAI's and Anthropic's under `/v1`, and Ollama's under `/api`. */
 export async function startModelServer(defer: Defer, script: Script = {}, { apiKey }: { apiKey?: string } = {}) {
   const steps = Object.fromEntries(Object.entries(script).map(([role, list]) => [role, [...list]]));
   const requests: ModelRequest[] = [];
@@ -133,6 +144,46 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
     response.end();
   }
 
+  async function streamAnthropic(response: ServerResponse, { text, calls, holdUntil }: ScriptedReply) {
+    const send = (events: { type: string }[]) => response.write(events.map(anthropicEvent).join(''));
+    const words = text?.split(/(?<= )/).map((word) => ({ type: 'text_delta', text: word })) ?? [];
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    send([messageStart(), ...contentBlock(0, { type: 'text', text: '' }, ...words)]);
+    await holdUntil;
+    calls?.forEach(({ name, args }, at) => {
+      const delta = { type: 'input_json_delta', partial_json: typeof args === 'string' ? args : JSON.stringify(args) };
+      send(contentBlock(at + 1, { type: 'tool_use', id: `toolu_${++callCount}`, name, input: {} }, delta));
+    });
+    send(messageEnd(calls ? 'tool_use' : 'end_turn'));
+    response.end();
+  }
+
+  const installed = [{ name: 'test-model' }];
+  const pulls = {
+    names: [] as string[],
+    /** Comes halfway through each pull. It may hold the pull up, or give the error that ends it. */
+    intercept: (() => {}) as (name: string) => string | void | Promise<string | void>,
+  };
+
+  async function pull(response: ServerResponse, name: string) {
+    const send = (line: object) => response.write(`${JSON.stringify(line)}\n`);
+    const layer = (digest: string, completed: number, total: number) =>
+      send({ status: `pulling ${digest}`, digest, completed, total });
+    pulls.names.push(name);
+    response.writeHead(200, { 'content-type': 'application/x-ndjson' });
+    send({ status: 'pulling manifest' });
+    layer('weights', 500, 1000);
+    const error = await pulls.intercept(name);
+    if (error) send({ error });
+    else {
+      layer('weights', 1000, 1000);
+      layer('template', 24, 24);
+      installed.push({ name });
+      send({ status: 'success' });
+    }
+    response.end();
+  }
+
   const embeddings = {
     requests: [] as EmbeddingRequest[],
     dimensions: 64,
@@ -153,30 +204,34 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
 
   const documents: Record<string, object> = {
     '/v1/models': { data: [{ id: 'test-model' }] },
-    '/api/tags': { models: [{ name: 'test-model' }] },
+    '/api/tags': { models: installed },
     '/api/show': { capabilities: ['completion', 'tools'], model_info: { 'test.context_length': 131_072 } },
   };
-  const streams = { '/v1/chat/completions': streamOpenAi, '/api/chat': streamOllama } as Record<
-    string,
-    typeof streamOpenAi
-  >;
+  const streams = {
+    '/v1/chat/completions': streamOpenAi,
+    '/api/chat': streamOllama,
+    '/v1/messages': streamAnthropic,
+  } as Record<string, typeof streamOpenAi>;
 
   const server = createServer(async (incoming, response) => {
-    const [document, stream] = [documents[incoming.url!], streams[incoming.url!]];
-    if (apiKey && incoming.headers.authorization !== `Bearer ${apiKey}`) return fails(401, 'Wrong key.').raw!(response);
+    const [document, stream] = [documents[incoming.url!.split('?')[0]!], streams[incoming.url!]];
+    const hasKey = incoming.headers.authorization === `Bearer ${apiKey}` || incoming.headers['x-api-key'] === apiKey;
+    if (apiKey && !hasKey) return fails(401, 'Wrong key.').raw!(response);
     if (document) return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(document));
     if (incoming.url === '/api/embed' || incoming.url === '/v1/embeddings') {
       const request = (await json(incoming).catch(() => null)) as EmbeddingRequest | null;
       return request ? embed(response, request, incoming.url === '/api/embed') : response.destroy();
     }
+    if (incoming.url === '/api/pull') return pull(response, ((await json(incoming)) as { name: string }).name);
     if (!stream) return response.writeHead(404).end();
 
     const closed = new Promise((resolve) => response.on('close', resolve));
-    const body = (await json(incoming).catch(() => null)) as ModelRequest['body'] | null;
-    if (!body) return response.destroy();
+    const wire = (await json(incoming).catch(() => null)) as (ModelRequest['wire'] & AnthropicBody) | null;
+    if (!wire) return response.destroy();
+    const body = (stream === streamAnthropic ? asOpenAiBody(wire) : wire) as ModelRequest['body'];
     const offered = body.tools?.map((tool) => tool.function.name) ?? [];
     const role = roleOf(body, offered);
-    const request: ModelRequest = { role, headers: incoming.headers, body, closed };
+    const request: ModelRequest = { role, headers: incoming.headers, body, wire, closed };
     requests.push(request);
     const step = steps[role]?.shift() ?? lastWord(role, offered);
     const reply = typeof step === 'function' ? await step(request) : step;
@@ -189,12 +244,15 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const messages = (role: Role) => requests.findLast((request) => request.role === role)?.body.messages ?? [];
   return {
-    /** The base URL for `ollama`. */
+    /** The base URL for `ollama` and `anthropic`. */
     origin,
     /** The base URL for `openai`. */
     url: `${origin}/v1`,
     requests,
     embeddings,
+    pulls,
+    /** What it answers to the paths that describe it. A test may change them. */
+    documents,
     close,
     /** The text of a role's latest request. */
     transcript: (role: Role) =>

@@ -6,7 +6,7 @@ import { loadProvider } from './providers';
 import { diagnose, Diagnosis } from './providers/diagnosis';
 import { Refusal } from './providers/failures';
 import type { Connection } from './providers/provider';
-import { backoffMs, MAX_RETRIES, MAX_WAIT_MS } from './served-model';
+import { MAX_RETRIES, waitMs } from './retries';
 
 /** Twice the largest model's. Five such vectors still fit in one message. */
 const MAX_DIMENSIONS = 8192;
@@ -86,8 +86,8 @@ export async function embed(
       } catch (thrown) {
         const { kind, error, retryAfterMs } = diagnoseEmbedding(thrown, connection);
         if (kind === 'overflow' && longest > MIN_PART_LENGTH) return sendInHalves(parts, longest);
-        if (kind !== 'transient' || !retries || attempt === MAX_RETRIES) throw error;
-        await sleep(Math.min(retryAfterMs ?? backoffMs(attempt), MAX_WAIT_MS));
+        if (kind !== 'transient' || !retries || attempt >= (connection.retries ?? MAX_RETRIES)) throw error;
+        await sleep(waitMs(attempt, retryAfterMs));
       }
     }
   }

@@ -1,88 +1,86 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentRole } from '@shared/domain/vocabulary';
 import type { ToolOffer } from '@shared/tools';
-import { estimateTokens } from './context-window';
+import { capOf, estimateTokens } from './context-window';
 import type { Model } from './model';
-import { loadProvider } from './providers';
-import { diagnose, Diagnosis, invalidReply, overflow } from './providers/diagnosis';
-import type { Chat, Connection } from './providers/provider';
-import { buildRequest } from './request';
-import { systemPrompt } from './roles';
+import { Diagnosis, invalidReply, overflow } from './providers/diagnosis';
+import { IMAGE_TOKENS, imagesOf } from './providers/pictures';
+import type { Connection } from './providers/provider';
+import { buildRequest, shapeFor } from './request';
+import { MAX_SLIP_RETRIES, withRetries } from './retries';
+import { type Answer, Session } from './session';
 
-/** With the doubling wait, about half a minute in all: enough for a restart or a burst of traffic. */
-export const MAX_RETRIES = 5;
-const FIRST_WAIT_MS = 1000;
-/** Rate limits are mostly by the minute. A server that asks for longer is tried again sooner. */
-export const MAX_WAIT_MS = 60_000;
-/** A model that slips three times in a row on the same request will go on slipping. */
-const MAX_SLIP_RETRIES = 2;
-/** Kept free for the reply: a quarter of the window, up to this. */
-const MAX_REPLY_TOKENS = 16_000;
 /** The share of a refused request's size that is then taken for the window. */
 const SHRINK_FACTOR = 0.8;
+/** Digits and hashes take up to twice the tokens that we estimate. It rises in steps, because each step voids the cache. */
+const MAX_DENSITY = 2;
+const DENSITY_STEP = 0.25;
 
-export function backoffMs(retries: number): number {
-  // The jitter keeps several tasks from coming back at the same moment.
-  return Math.round(FIRST_WAIT_MS * 2 ** retries * (0.75 + Math.random() / 2));
+function judge(connection: Connection, { reply, cut }: Answer, isLastTry: boolean): void {
+  const isSilent = !reply.text.trim() && reply.calls.length === 0;
+  const hasThought = reply.reasoning ?? reply.blocks;
+  // Without a limit of ours, only a full window stops a model before its first word.
+  if (cut && isSilent && !hasThought && !connection.maxOutputTokens) throw overflow(connection);
+  if (cut) throw invalidReply(connection, 'its reply was cut off at the output limit', 'beBrief');
+  // It seems to end a turn that it meant to go on with.
+  if (isSilent && hasThought && !isLastTry) throw invalidReply(connection, 'it thought, and then said nothing');
 }
 
 /** A real model, with all that it takes to get a whole reply out of it: a request that fits, and retries. */
-export function servedModel(connection: Connection, role: AgentRole, tools: ToolOffer[]): Model {
-  const system = systemPrompt(role);
-  const fixedTokens = estimateTokens([system, tools]);
-  let chat: Chat | undefined;
+export function servedModel(
+  connection: Connection,
+  role: AgentRole,
+  tools: ToolOffer[],
+  artifactFolder?: string,
+): Model {
+  const session = new Session(connection, { artifactFolder });
+  let wantsCompact = connection.compact ?? false;
   let learntWindow = Infinity;
+  /** The server's count of tokens for each that we estimate. */
+  let density = 1;
 
-  return async (conversation, { onDelta, onRetry, makeRoom }) => {
-    const retries = { transient: 0, slip: 0, overflow: 0 };
-    const allowed = { transient: MAX_RETRIES, slip: MAX_SLIP_RETRIES, overflow: 1 };
-    let wasCut = false;
+  return (conversation, { onDelta, onRetry, makeRoom }) => {
+    const remedies = new Set<Diagnosis['remedy']>();
     let inputTokens = 0;
 
-    async function attempt(): ReturnType<Model> {
-      chat ??= await (await loadProvider(connection.provider)).openChat(connection);
-      const window = Math.min(chat.window, learntWindow);
-      const budget = window - Math.min(window / 4, MAX_REPLY_TOKENS) - fixedTokens;
-      await makeRoom(budget);
-      const shape = {
+    function learn({ kind, window = Infinity, remedy, error }: Diagnosis, waitMs: number): void {
+      if (kind === 'overflow') learntWindow = Math.floor(Math.min(window, inputTokens * density * SHRINK_FACTOR));
+      wantsCompact ||= remedy === 'fewerTools';
+      remedies.add(remedy);
+      onRetry(error.message, waitMs);
+    }
+
+    return withRetries(connection, { allowed: { overflow: 1 }, onRetry: learn }, async (retries) => {
+      const chat = await session.open();
+      const window = Math.min(chat.window, learntWindow, capOf(conversation));
+      const imageTokens = session.seesImages ? imagesOf(conversation).length * IMAGE_TOKENS : 0;
+      const planned = shapeFor(role, tools, {
         entries: conversation.length,
         window,
-        budget,
-        tools: tools.map(({ name }) => name),
-        compact: false,
-        afterCutReply: wasCut,
-      };
-      const { messages } = buildRequest(role, tools, conversation, shape);
-      inputTokens = fixedTokens + estimateTokens(messages);
+        compact: wantsCompact,
+        afterCutReply: remedies.has('beBrief'),
+        ...(remedies.has('callProperly') && { afterBadCall: true }),
+        maxOutputTokens: connection.maxOutputTokens,
+        density,
+        imageTokens,
+      });
+      await makeRoom(planned.budget);
+      const shape = { ...planned, entries: conversation.length };
+      const request = buildRequest(role, tools, conversation, shape);
+      inputTokens = estimateTokens(request);
       // Some servers would cut the user's request away without a word.
       if (inputTokens > chat.window) throw new Diagnosis('final', overflow(connection, chat.window).error);
 
-      const { reply, usage, cut } = await chat.send({ system, messages, tools }, onDelta);
-      // Some models put their call in their thinking, and so seem to end a turn that they meant to go on with.
-      const onlyThought = reply.reasoning && !reply.text.trim() && reply.calls.length === 0;
-      if (!cut && onlyThought && retries.slip < allowed.slip)
-        throw invalidReply(connection, 'it thought, and then said nothing');
-      if (!cut) {
-        const outputTokens = usage.outputTokens || estimateTokens(reply);
-        return { reply, usage: { inputTokens: usage.inputTokens || inputTokens, outputTokens } };
-      }
-      wasCut = true;
-      const isEmpty = !reply.text && !reply.reasoning && reply.calls.length === 0;
-      throw isEmpty ? overflow(connection) : invalidReply(connection, 'its reply was cut off at the output limit');
-    }
-
-    for (;;) {
-      try {
-        return await attempt();
-      } catch (thrown) {
-        const { kind, error, retryAfterMs, window = Infinity } = diagnose(thrown, connection);
-        if (kind === 'final' || retries[kind] >= allowed[kind]) throw error;
-        if (kind === 'overflow') learntWindow = Math.min(window, inputTokens * SHRINK_FACTOR);
-        const waitMs = kind === 'transient' ? Math.min(retryAfterMs ?? backoffMs(retries[kind]), MAX_WAIT_MS) : 0;
-        retries[kind] += 1;
-        onRetry(error.message, waitMs);
-        await sleep(waitMs);
-      }
-    }
+      const { reply, usage } = await session.send(request, {
+        shape,
+        window: Math.min(chat.window, learntWindow),
+        inputTokens: Math.ceil(inputTokens * density),
+        onDelta,
+        onAdapted: (cause) => onRetry(cause, 0),
+        judge: (answer) => judge(connection, answer, retries.slip === MAX_SLIP_RETRIES),
+      });
+      const measured = (usage.inputTokens - imageTokens) / inputTokens;
+      if (measured <= MAX_DENSITY) density = Math.max(density, Math.round(measured / DENSITY_STEP) * DENSITY_STEP);
+      return { reply, usage };
+    });
   };
 }

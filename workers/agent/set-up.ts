@@ -2,13 +2,16 @@ import type { ConnectionTest } from '@shared/domain/model';
 import { loadProvider } from './providers';
 import { diagnose } from './providers/diagnosis';
 import type { ChatRequest, Connection, Server } from './providers/provider';
+import { Session } from './session';
 
 // A person waits for these two, so neither retries.
 
 /** A list needs no model to be loaded. */
 const LIST_LIMIT_MS = 4000;
 /** Loading a large local model from a slow disk takes a minute or two. */
-const TEST_LIMIT_MS = 180_000;
+const TEST_LIMIT_SECONDS = 180;
+/** Room for a model whose thinking cannot be switched off, and an end for one that rambles. */
+export const MAX_PROBE_TOKENS = 2048;
 
 const probe: ChatRequest = {
   system: 'This is a connection test. Answer with a tool call only.',
@@ -33,13 +36,14 @@ export async function listModels(server: Server): Promise<string[]> {
   }
 }
 
-export async function testModel(connection: Connection): Promise<ConnectionTest> {
+export async function testModel(connection: Connection, deadline: AbortSignal): Promise<ConnectionTest> {
+  const session = new Session(
+    { ...connection, timeoutSeconds: connection.timeoutSeconds ?? TEST_LIMIT_SECONDS },
+    { deadline },
+  );
   try {
-    const provider = await loadProvider(connection.provider);
-    const chat = await provider.openChat(connection, AbortSignal.timeout(TEST_LIMIT_MS));
-    const start = performance.now();
-    const { reply } = await chat.send(probe, () => {});
-    return { latencyMs: Math.round(performance.now() - start), callsTools: reply.calls.length > 0 };
+    const { reply, durationMs } = await session.send(probe, { maxOutputTokens: MAX_PROBE_TOKENS });
+    return { latencyMs: durationMs, callsTools: reply.calls.length > 0 };
   } catch (thrown) {
     throw diagnose(thrown, connection).error;
   }

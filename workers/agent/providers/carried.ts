@@ -56,7 +56,8 @@ export function carriedBy(messages: Message[]): Carried {
   for (const message of messages) {
     const { kind, text } = message;
     if (kind === 'assistant') for (const call of message.calls) calls.set(call.id, call);
-    if (kind === 'user') files.push(filesOfDiffs(text), instructionsHeading.test(text) ? ['AGENTS.md'] : []);
+    if (kind === 'user')
+      files.push(filesOfDiffs(text), message.files ?? [], instructionsHeading.test(text) ? ['AGENTS.md'] : []);
     const call = kind === 'tool' && calls.get(message.callId);
     if (call) files.push(filesOfCall(call, message));
     const isOutput = kind === 'tool' ? commandTools.has(message.name) : kind === 'user' && message.clearable;

@@ -1,6 +1,7 @@
 import { clipEnd } from '@shared/domain/clip';
 import { type ErrorCode, ForgeError, hasCode } from '@shared/errors';
 import type { ModelServer } from '@shared/workers/agent';
+import { withoutCredentials } from './credentials';
 import { ConnectionFailure, CutStream, Refusal, WrongService } from './failures';
 
 /** Enough for any server's explanation, and short of the prompt that some echo after it. */
@@ -13,6 +14,8 @@ export class Diagnosis extends Error {
   retryAfterMs?: number;
   /** The window in tokens, where an overflow names it. */
   window?: number;
+  /** What the next attempt should do differently. */
+  remedy?: 'beBrief' | 'callProperly' | 'fewerTools';
 
   constructor(
     /** `slip` is the model's own mistake, which another sample may avoid. */
@@ -27,13 +30,13 @@ function verdict(kind: Diagnosis['kind'], message: string, detail: string, code?
   return new Diagnosis(kind, new ForgeError(code ?? 'MODEL_UNAVAILABLE', message, { detail, recoverable: true }));
 }
 
-function serverName({ baseUrl }: Target): string {
+export function serverName({ baseUrl }: Target): string {
   return `The model server at ${URL.parse(baseUrl)?.host}`;
 }
 
 /** Servers echo a wrong key, whole or in part, and it must reach neither the database nor the log. */
-function quote(text: string, { apiKey }: Target): string {
-  const safe = (apiKey ? text.replaceAll(apiKey, '[key]') : text).replace(/\s+/g, ' ').trim();
+function quote(text: string, target: Target): string {
+  const safe = withoutCredentials(text, target).replace(/\s+/g, ' ').trim();
   return safe ? `: ${clipEnd(safe.replace(/\.$/, ''), MAX_QUOTED_CHARACTERS)}` : '';
 }
 
@@ -45,9 +48,20 @@ export function overflow({ model }: Target, window?: number): Diagnosis {
   return Object.assign(verdict('overflow', message, detail, 'MODEL_CONTEXT_OVERFLOW'), { window });
 }
 
-export function invalidReply({ model }: Target, cause: string): Diagnosis {
+export function invalidReply({ model }: Target, cause: string, remedy?: Diagnosis['remedy']): Diagnosis {
   const detail = 'Try again. If it keeps happening, give the model a larger context or choose a stronger one.';
-  return verdict('slip', `"${model}" gave no usable reply: ${cause}.`, detail, 'MODEL_RESPONSE_INVALID');
+  const message = `"${model}" gave no usable reply: ${cause}.`;
+  return Object.assign(verdict('slip', message, detail, 'MODEL_RESPONSE_INVALID'), { remedy });
+}
+
+export function declined({ model }: Target): Diagnosis {
+  const message = `"${model}" declined to answer, or its server's content filter stopped it.`;
+  return verdict('final', message, 'Reword the request, or choose another model.', 'MODEL_RESPONSE_INVALID');
+}
+
+export function lacksVision({ model }: Target): Diagnosis {
+  const detail = 'Choose a model with vision, or turn vision off in the profile of this one.';
+  return verdict('final', `The model "${model}" cannot see images.`, detail);
 }
 
 export function lacksTools({ model }: Target): Diagnosis {
@@ -75,10 +89,16 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
 // Servers agree on no codes, so their wording is all that there is to go by.
 const saysThrottled = /rate.?limit|throttl|too many (requests|tokens)/i;
 const saysOverflow =
-  /context_length_exceeded|exceed_context_size|request_too_large|maximum context length|(exceeds?|(longer|greater) than) the (available )?context|prompt (is )?too long|range of input length/i;
-const namesWindow = /(?:context length (?:is|of)(?: only)?|context size \(|should be \[1,|tokens >) ?(\d{3,})/i;
+  /context_length_exceeded|exceed_context_size|request_too_large|maximum context length|(exceeds?|(longer|greater) than) the (available )?context|prompt (is )?too long|range of input length|exceed context limit/i;
+const namesWindow =
+  /(?:context length (?:is|of)(?: only)?|context size \(|should be \[1,|tokens >|\+ \d+ >) ?(\d{3,})/i;
 const saysNoTools = /(does not|doesn't|no endpoints found that) support (tool|function)/i;
-const saysUnknownModel = /model_not_found|\bmodel\b.*(not found|does not exist)|(unknown|invalid|not a valid) model/i;
+const saysUnknownModel =
+  /model_not_found|\bmodel\b.*(not found|does not exist)|(unknown|invalid|not a valid) model|not_found_error +model:/i;
+const saysNoVision =
+  /image input is not supported|not support (image|vision|multimodal)|not a multimodal|support image input/i;
+const saysBadGrammar = /failed to parse grammar|JSON schema conversion failed/i;
+const labelsNoCredit = ['insufficient_quota', 'enforced_spend_limit_reached', 'billing_error'];
 const saysBadCall = /(error parsing|failed to parse) tool call|XML syntax error|tool_use_failed/i;
 
 function diagnoseRefusal(refusal: Refusal, target: Target): Diagnosis {
@@ -87,13 +107,20 @@ function diagnoseRefusal(refusal: Refusal, target: Target): Diagnosis {
   const said = quote(refusal.message, target);
   const server = serverName(target);
   const transient = (message: string, detail: string): Diagnosis =>
-    Object.assign(verdict('transient', message, detail), { retryAfterMs: retryAfterMs(response?.headers) });
+    Object.assign(
+      verdict(response?.headers.get('x-should-retry') === 'false' ? 'final' : 'transient', message, detail),
+      { retryAfterMs: retryAfterMs(response?.headers) },
+    );
 
   if (status === 401 || labels.includes('invalid_api_key')) {
     const message = `${server} ${target.apiKey ? 'refused the API key' : 'needs an API key'} (401).`;
     return verdict('final', message, "Set the right key in FORGEPILOT_API_KEY or in the model's profile.");
   }
-  if (status === 402 || labels.includes('insufficient_quota')) {
+  if (
+    status === 402 ||
+    labels.some((label) => labelsNoCredit.includes(label)) ||
+    /credit balance is too low/i.test(text)
+  ) {
     return verdict('final', `${server} reports no credit left${said}.`, 'Add credit, or choose another model.');
   }
   if (status === 429 || saysThrottled.test(text)) {
@@ -110,7 +137,10 @@ function diagnoseRefusal(refusal: Refusal, target: Target): Diagnosis {
     return verdict('final', `${server} has tool calling switched off.`, 'Start llama-server with --jinja.');
   }
   if (saysNoTools.test(text)) return lacksTools(target);
-  if (saysBadCall.test(text)) return invalidReply(target, 'the server could not read its tool call');
+  if (saysBadCall.test(text)) return invalidReply(target, 'the server could not read its tool call', 'callProperly');
+  if (saysNoVision.test(text)) return lacksVision(target);
+  if (saysBadGrammar.test(text))
+    return invalidReply(target, 'the server could not make a grammar of the tools', 'fewerTools');
   if (target.model && saysUnknownModel.test(text)) {
     const pull = target.provider === 'ollama' ? `Get it with "ollama pull ${target.model}", or choose` : 'Choose';
     return verdict('final', `${server} has no model "${target.model}".`, `${pull} one that the server offers.`);
@@ -150,7 +180,8 @@ function diagnoseConnection(failure: ConnectionFailure, target: Target): Diagnos
     return verdict('transient', `${server} dropped the connection (${code}).`, detail);
   }
   if (['UND_ERR_HEADERS_TIMEOUT', 'UND_ERR_BODY_TIMEOUT', 'TimeoutError'].includes(code)) {
-    const advice = 'Check that it is not stuck or overloaded, or choose a smaller model.';
+    const advice =
+      'Check that it is not stuck or overloaded, raise the timeout in the profile, or choose a smaller model.';
     return verdict('final', `${server} did not answer in time (${code}).`, advice);
   }
   if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
@@ -181,7 +212,8 @@ export function diagnose(thrown: unknown, target: Target): Diagnosis {
     return verdict('transient', `${serverName(target)} ended its answer before it was complete.`, detail);
   }
   if (!(thrown instanceof ForgeError)) throw thrown;
-  // The audit log could not be written, which is no fault of the model's.
-  if (hasCode(thrown, 'IO_ERROR', 'DATABASE_ERROR')) return new Diagnosis('final', thrown);
+  // None of these is a fault of the model's.
+  if (hasCode(thrown, 'IO_ERROR', 'DATABASE_ERROR', 'CANCELLED', 'QUOTA_EXCEEDED'))
+    return new Diagnosis('final', thrown);
   return verdict('final', thrown.message, thrown.detail);
 }

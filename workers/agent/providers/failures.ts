@@ -4,11 +4,20 @@ function textOf(value: unknown): string {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }
 
+/** An error inside a stream has no status, and its type stands for one. */
+const statusOfType: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  rate_limit_error: 429,
+};
+
 /** The server said no: with an HTTP status, or with an error inside a stream that had begun well. */
 export class Refusal extends Error {
   readonly status: number | undefined;
-  /** The error's `code` and `type`. */
+  /** The error's codes and its `type`. */
   readonly labels: string[];
+  /** The field of the request that it blames. */
+  readonly param: string;
   /** The window, where the server names it in a field. */
   readonly window: number | undefined;
 
@@ -19,10 +28,11 @@ export class Refusal extends Error {
   ) {
     const [outer] = [body].flat() as ({ error?: unknown } | null | undefined)[];
     const error = outer?.error ?? outer ?? '';
-    const { message, detail, code, type, n_ctx } = error as Record<string, unknown>;
+    const { message, detail, code, type, param, details, n_ctx } = error as Record<string, unknown>;
     super(typeof error === 'string' ? error : textOf(message) || textOf(detail) || JSON.stringify(error));
-    this.status = response?.status ?? (/^[45]\d\d$/.test(textOf(code)) ? Number(code) : undefined);
-    this.labels = [textOf(code), textOf(type)];
+    this.status = response?.status ?? (/^[45]\d\d$/.test(textOf(code)) ? Number(code) : statusOfType[textOf(type)]);
+    this.labels = [textOf(code), textOf(type), textOf((details as { error_code?: unknown } | null)?.error_code)];
+    this.param = textOf(param);
     this.window = typeof n_ctx === 'number' ? n_ctx : undefined;
   }
 }

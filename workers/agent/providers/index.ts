@@ -5,7 +5,7 @@ import type { ProviderAdapter } from './provider';
 const adapters: Record<Provider, () => Promise<ProviderAdapter>> = {
   ollama: async () => (await import('./ollama')).ollama,
   openai: async () => (await import('./openai')).openai,
-  anthropic: () => Promise.reject(new Error('SKELETON')),
+  anthropic: async () => (await import('./anthropic')).anthropic,
 };
 
 export function loadProvider(provider: Provider): Promise<ProviderAdapter> {

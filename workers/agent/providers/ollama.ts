@@ -1,20 +1,22 @@
-import type { Message } from '@shared/domain/conversation';
+import type { ReasoningLevel } from '@shared/domain/vocabulary';
 import {
+  type ChatRequest,
   type ChatResponse,
   type EmbedResponse,
   type ListResponse,
   type Message as OllamaMessage,
   Ollama,
+  type ProgressResponse,
   type ShowResponse,
   type Tool,
 } from 'ollama';
 import type { OnDelta } from '../model';
-import { lacksTools } from './diagnosis';
+import { lacksTools, overflow } from './diagnosis';
 import { CutStream, Refusal, WrongService } from './failures';
-import type { Completion, ProviderAdapter, Server } from './provider';
+import type { Completion, Errand, ProviderAdapter, Server, WireMessage } from './provider';
 import { ReplyBuilder } from './reply-builder';
-import { type Errand, withTransport } from './transport';
-import { replayable, wireTools } from './wire';
+import { withTransport } from './transport';
+import { functionTools } from './wire';
 
 /**
  * Ollama's own default is 4,096 on most machines, too little for any task. It reserves memory for the whole window,
@@ -34,8 +36,19 @@ function trainedWindow({ model_info }: Partial<ShowResponse>): number {
   return typeof value === 'number' && value > 0 ? value : Infinity;
 }
 
-function wireMessage(message: Message): OllamaMessage & { tool_call_id?: string } {
-  if (message.kind === 'user') return { role: 'user', content: message.text };
+/** Only gpt-oss takes a level, and it cannot be switched off. */
+function thinkValue(shown: Partial<ShowResponse>, level: ReasoningLevel | undefined): ChatRequest['think'] {
+  if (!level || !shown.capabilities?.includes('thinking')) return undefined;
+  if (/^gpt-?oss$/.test(shown.details?.family ?? '')) return level === 'off' ? 'low' : level;
+  return level !== 'off';
+}
+
+function wireMessage(message: WireMessage): OllamaMessage & { tool_call_id?: string } {
+  if (message.kind === 'user') {
+    // As bytes, because the client takes a string for a path if it can.
+    const images = message.pictures.map(({ bytes }) => bytes);
+    return { role: 'user', content: message.text, ...(images.length > 0 && { images }) };
+  }
   if (message.kind === 'tool') {
     return { role: 'tool', content: message.text, tool_name: message.name, tool_call_id: message.callId };
   }
@@ -66,6 +79,23 @@ async function readStream(lines: AsyncIterable<Line>, onDelta: OnDelta): Promise
   throw new CutStream();
 }
 
+export function pull(
+  server: Server,
+  model: string,
+  deadline: AbortSignal,
+  onLine: (line: Partial<ProgressResponse>) => void,
+): Promise<void> {
+  return withClient(server, { deadline }, async (client) => {
+    const stream = await client.pull({ model, stream: true });
+    for await (const line of stream['itr'] as AsyncIterable<(Partial<ProgressResponse> & { error?: unknown }) | null>) {
+      if (line?.error) throw new Refusal(line);
+      if (line) onLine(line);
+      if (line?.status === 'success') return;
+    }
+    throw new CutStream();
+  });
+}
+
 export const ollama: ProviderAdapter = {
   listModels: (server, deadline) =>
     withClient(server, { deadline }, async (client) => {
@@ -87,27 +117,32 @@ export const ollama: ProviderAdapter = {
     const { model, contextWindow } = connection;
     const shown = await withClient(connection, { deadline }, (client) => client.show({ model }));
     if (!shown) throw new WrongService();
-    // An older server lists no capabilities, which says nothing either way.
-    if (shown.capabilities && !shown.capabilities.includes('tools')) throw lacksTools(connection);
     // The same for every request, because Ollama loads the model again when it changes.
     const window = Math.min(contextWindow ?? DEFAULT_WINDOW_TOKENS, trainedWindow(shown));
+    // An older server lists no capabilities, which says nothing either way.
+    const can = (capability: string): boolean | undefined => shown.capabilities?.includes(capability);
 
     return {
       window,
-      send: ({ system, messages, tools, skipThinking }, onDelta) =>
-        withClient(connection, { deadline, messages }, async (client) => {
+      seesImages: can('vision'),
+      send: ({ system, messages, tools, skipThinking, maxOutputTokens }, errand, onDelta) =>
+        withClient(connection, errand, async (client) => {
+          if (tools.length > 0 && can('tools') === false) throw lacksTools(connection);
           const stream = await client.chat({
             model,
-            messages: [{ role: 'system', content: system }, ...replayable(messages).map(wireMessage)],
-            tools: wireTools(tools) as Tool[],
+            messages: [{ role: 'system', content: system }, ...messages.map(wireMessage)],
+            tools: functionTools(tools) as Tool[] | undefined,
             stream: true,
-            options: { num_ctx: window },
+            options: { num_ctx: window, num_predict: maxOutputTokens, temperature: connection.temperature },
             // Otherwise the server silently drops the oldest messages, the user's request among them.
             ...{ truncate: false, shift: false },
-            ...(skipThinking && shown.capabilities?.includes('thinking') && { think: false }),
+            think: thinkValue(shown, skipThinking ? 'off' : connection.reasoning),
           });
           // The client's own iterator turns an error object into "[object Object]", so its parsed lines are read.
-          return readStream(stream['itr'] as AsyncIterable<Line>, onDelta);
+          const completion = await readStream(stream['itr'] as AsyncIterable<Line>, onDelta);
+          // A server that ignores those two switches cuts the prompt to the window, and only this count shows it.
+          if ((completion.usage.inputTokens ?? 0) >= window - 1) throw overflow(connection, window);
+          return completion;
         }),
     };
   },

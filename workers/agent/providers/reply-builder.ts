@@ -20,6 +20,16 @@ function isWholeJson(text: string): boolean {
   }
 }
 
+/** Some servers encode the arguments twice. */
+function finalArguments(text: string): string {
+  const inner: unknown = text.startsWith('"{') && isWholeJson(text) ? JSON.parse(text) : text;
+  return String(inner).trim() ? String(inner).toWellFormed() : '{}';
+}
+
+export function newCallId(): string {
+  return `call_${randomBytes(8).toString('hex')}`;
+}
+
 function argumentText({ function: called }: CallDelta): string {
   const given = called?.arguments ?? '';
   return typeof given === 'string' ? given : JSON.stringify(given);
@@ -63,12 +73,15 @@ export class ReplyBuilder {
     const calls = this.calls
       .filter((call) => call.name || call.arguments)
       .map(({ id, name, arguments: text }) => ({
-        id: id || `call_${randomBytes(8).toString('hex')}`,
+        id: id || newCallId(),
         name,
-        arguments: text.trim() ? text.toWellFormed() : '{}',
+        arguments: finalArguments(text),
       }));
-    const reasoning = this.reasoning && { ...this.reasoning, text: this.reasoning.text.toWellFormed() };
-    return { text: this.text.toWellFormed(), calls, ...(reasoning && { reasoning }) };
+    // A server without a parser for the model's thinking leaves it at the start of the text.
+    const [tagged = '', thought] = /^\s*<think>([^]*?)<\/think>\s*/.exec(this.text) ?? [];
+    const given = this.reasoning ?? (thought?.trim() ? { field: 'think', text: thought } : undefined);
+    const reasoning = given && { ...given, text: given.text.toWellFormed() };
+    return { text: this.text.slice(tagged.length).toWellFormed(), calls, ...(reasoning && { reasoning }) };
   }
 
   /** Servers leave out, repeat and reuse both ids and indexes, so a delta continues a call unless something differs. */

@@ -1,11 +1,14 @@
-import type { Message } from '@shared/domain/conversation';
 import { ForgeError } from '@shared/errors';
 import { Outbound, type OutboundLimits } from '@shared/node/outbound';
 import { carriedBy } from './carried';
+import { headersFor } from './credentials';
 import { ConnectionFailure, CutStream, Refusal, WrongService } from './failures';
-import type { Server } from './provider';
+import type { Errand, Server } from './provider';
 
-export const modelLimits: OutboundLimits = {
+/** The vendors' clients insist on a time limit of their own. This is the longest that a timer can hold. */
+export const NO_CLIENT_TIMEOUT_MS = 2 ** 31 - 1;
+
+const modelLimits: OutboundLimits = {
   // On a CPU, loading a model and reading a long prompt can take this long.
   firstByteMs: 15 * 60_000,
   // As long, because some servers send their headers first, and Ollama is silent while a tool call is being written.
@@ -13,14 +16,6 @@ export const modelLimits: OutboundLimits = {
   // About 250,000 streamed tokens: only a model that is stuck in a loop gets there.
   maxResponseBytes: 64 * 1024 * 1024,
 };
-
-export interface Errand {
-  deadline: AbortSignal | undefined;
-  /** Those that the work sends. */
-  messages?: Message[];
-  /** Those whose content it sends outside any message. */
-  files?: string[];
-}
 
 async function refusalOf(response: Response): Promise<Refusal> {
   const text = await response.text().catch(() => '');
@@ -39,32 +34,40 @@ async function refusalOf(response: Response): Promise<Refusal> {
  */
 export async function withTransport<Value>(
   server: Server,
-  { deadline, messages = [], files }: Errand,
+  { deadline, messages = [], files, trace = {} }: Errand,
   work: (transport: typeof fetch) => Promise<Value>,
 ): Promise<Value> {
-  const { proxy, ticket } = server;
+  const { proxy, ticket, timeoutSeconds } = server;
+  const headers = headersFor(server);
+  const silenceMs = timeoutSeconds && Math.ceil(timeoutSeconds * 1000);
   const outbound = new Outbound(
     {
       proxy,
-      announce: (departure) =>
-        server.announce({ ...departure, ...carriedBy(messages), ...(files && { files }), ticket }),
+      async announce(departure) {
+        const verdict = await server.announce({
+          ...departure,
+          ...carriedBy(messages),
+          ...(files && { files }),
+          ticket,
+        });
+        // The broker may have kept it waiting for its turn, which is not the server's time.
+        trace.sentAt = performance.now();
+        return verdict;
+      },
     },
-    modelLimits,
+    { ...modelLimits, ...(silenceMs && { firstByteMs: silenceMs, idleMs: silenceMs }) },
   );
-  const headers = {
-    accept: 'application/json',
-    'content-type': 'application/json',
-    'user-agent': 'ForgePilot',
-    ...(server.apiKey && { authorization: `Bearer ${server.apiKey}` }),
-  };
   let failure: Error | undefined;
 
   async function send(url: string, { method, body }: RequestInit): Promise<Response> {
+    deadline?.throwIfAborted();
+    trace.body = body as string | undefined;
     const response = await outbound
-      .fetch(new URL(url), { method, body: body as string | undefined, headers, signal: deadline })
+      .fetch(new URL(url), { method, body: trace.body, headers, signal: deadline })
       .catch((cause: unknown) => {
         throw cause instanceof ForgeError ? cause : new ConnectionFailure('', { cause });
       });
+    trace.status = response.status;
     if (!response.ok) throw await refusalOf(response);
     if (response.headers.get('content-type')?.includes('html')) throw new WrongService();
     return response;
@@ -75,8 +78,9 @@ export async function withTransport<Value>(
       send(String(url), request).catch((error: Error) => Promise.reject((failure = error))),
     );
   } catch (thrown) {
+    const reason: unknown = deadline?.reason;
+    if (reason) throw reason instanceof ForgeError ? reason : new ConnectionFailure('', { cause: reason });
     if (failure) throw failure;
-    if (deadline?.aborted) throw new ConnectionFailure('', { cause: deadline.reason });
     // The body's own errors: undici's for a broken connection, and JSON's for half a document.
     if (thrown instanceof TypeError && thrown.cause) throw new ConnectionFailure('', { cause: thrown });
     throw thrown instanceof SyntaxError ? new CutStream() : thrown;
