@@ -17,6 +17,9 @@ export interface Deed {
 /** A key is never recorded. Nor are prompts and contents, because nothing can be taken out of the log again. */
 const withheld = /(key|token|secret|password)$|^(goal|text|content|answers)$/i;
 
+const isAddress = (name: string, value: string): boolean =>
+  name === 'baseUrl' || (name === 'proxy' && /[@?]/.test(value));
+
 /** A mistyped address may hold a password, and is recorded before it is refused. */
 function bareUrl(text: string): string {
   const url = URL.parse(text.trim());
@@ -27,7 +30,7 @@ export function entryOf(redactor: Redactor, runId: string | null, { details, ...
   const reason = JSON.stringify(details, (name, value: unknown) => {
     if (withheld.test(name) && (typeof value === 'string' || Array.isArray(value))) return '[not recorded]';
     // Here already, because JSON's escapes would hide a secret from the mask.
-    return typeof value === 'string' ? redactor.redact(name === 'baseUrl' ? bareUrl(value) : value) : value;
+    return typeof value === 'string' ? redactor.redact(isAddress(name, value) ? bareUrl(value) : value) : value;
   });
   return { runId, ...deed, reason: reason === '{}' ? '' : reason };
 }

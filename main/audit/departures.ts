@@ -2,15 +2,24 @@
 import { randomUUID } from 'node:crypto';
 import type { Caller } from '@shared/domain/caller';
 import type { Handlers, Remote } from '@shared/rpc/peer';
-import type { AgentHostProtocol, AgentProtocol, Announcement } from '@shared/workers/agent';
+import type { AgentHostProtocol, AgentProtocol, Announcement, RequestReport } from '@shared/workers/agent';
 import type { Services } from '../services';
 import { isOffline } from '../settings';
+import { unlessAborted } from '../unless-aborted';
 import { MAX_TEXT_LENGTH } from './log';
 
-interface Sender {
+export interface Sender {
   caller: Caller;
-  runId: string | null;
-  action: 'request.model' | 'request.modelTest' | 'request.modelList' | 'request.embedding';
+  runId?: string | null;
+  action: `request.${'model' | 'modelTest' | 'modelList' | 'modelPull' | 'modelCheck' | 'embedding' | 'repository'}`;
+  /** Those that the work quotes, where the agent cannot tell. */
+  files?: string[];
+  /** The rest is for work in the shared agent. Once this is aborted the work is cancelled, and not waited for. */
+  signal?: AbortSignal;
+  /** Comes before each request, and may hold it up or refuse it. */
+  admit?(announcement: Announcement): Promise<void>;
+  onReport?(report: RequestReport): Promise<void>;
+  onProgress?(progress: { stage: string; done: number; total: number }): void;
 }
 
 /** A request's `reason`, as JSON. */
@@ -29,7 +38,7 @@ function fitFiles(files: string[]): Pick<SentDetails, 'files' | 'moreFiles'> {
 /** Offline mode is read for each request, so turning it on also holds for a task under way. */
 export async function recordDeparture(
   { store, audit }: Pick<Services, 'store' | 'audit'>,
-  { caller, runId, action }: Sender,
+  { caller, runId = null, action }: Sender,
   { url, ticket, ...facts }: Announcement,
 ): Promise<{ offline: boolean }> {
   const offline = await isOffline(store, caller);
@@ -47,21 +56,37 @@ const senders = new Map<string, Sender>();
 
 export async function withSharedAgent<Value>(
   services: Services,
-  sender: Omit<Sender, 'runId'>,
+  sender: Sender,
   work: (agent: Remote<AgentProtocol>, ticket: string) => Promise<Value>,
 ): Promise<Value> {
+  const { signal = new AbortController().signal } = sender;
+  signal.throwIfAborted();
   // It has no turn, so there is nothing else for it to ask.
   const host: Partial<Handlers<AgentHostProtocol>> = {
-    reportRequest: () => null,
-    reportProgress: () => null,
-    announceRequest(announcement) {
+    async announceRequest(announcement) {
       const known = senders.get(announcement.ticket ?? '');
       if (!known) throw new Error('The agent announced a request that nobody asked for.');
-      return recordDeparture(services, known, announcement);
+      await known.admit?.(announcement);
+      return recordDeparture(services, known, { ...announcement, files: known.files ?? announcement.files });
+    },
+    async reportRequest({ ticket = '', ...report }) {
+      await senders.get(ticket)?.onReport?.(report);
+      return null;
+    },
+    reportProgress({ ticket, ...progress }) {
+      senders.get(ticket)?.onProgress?.(progress);
+      return null;
     },
   };
   const agent = services.supervisor.agent(null, host as Handlers<AgentHostProtocol>);
   const ticket = randomUUID();
-  senders.set(ticket, { ...sender, runId: null });
-  return work(agent, ticket).finally(() => senders.delete(ticket));
+  const cancel = (): void => void agent.call('cancelErrand', { ticket }).catch(() => {});
+  senders.set(ticket, sender);
+  signal.addEventListener('abort', cancel);
+  try {
+    return await unlessAborted(signal, work(agent, ticket));
+  } finally {
+    signal.removeEventListener('abort', cancel);
+    senders.delete(ticket);
+  }
 }

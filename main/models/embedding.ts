@@ -1,12 +1,15 @@
 import type { Caller } from '@shared/domain/caller';
 import type { Prices } from '@shared/domain/model';
-import { ForgeError } from '@shared/errors';
-import type { EmbeddingRequest, ServedModel } from '@shared/workers/agent';
-import { withSharedAgent } from '../audit/departures';
-import { addSpending, spentToday } from '../policy/spending';
+import { type ErrorCode, toErrorData } from '@shared/errors';
+import type { EmbeddingRequest, ServedModel, Usage } from '@shared/workers/agent';
 import type { Services } from '../services';
+import { isModelFailure } from './choice';
+import { profileModel, secretsOf } from './connection';
+import { runErrand } from './errand';
+import { recordRequest } from './requests';
 import type { ModelProfileRow } from './tables';
-import { profileModel } from './connection';
+
+export { unlessAborted } from '../unless-aborted';
 
 /** Loading a local model from a slow disk takes a minute or two, and so can a batch on a CPU. */
 export const EMBEDDING_LIMIT_MS = 180_000;
@@ -14,6 +17,7 @@ export const EMBEDDING_LIMIT_MS = 180_000;
 export interface Embedder {
   model: ServedModel;
   prices: Prices | null;
+  profile?: ModelProfileRow;
 }
 
 /** Two servers may give one name to different models. */
@@ -22,43 +26,38 @@ export function modelKey({ baseUrl, model }: Pick<ServedModel, 'baseUrl' | 'mode
 }
 
 export async function profileEmbedder(profile: ModelProfileRow, caller: Caller): Promise<Embedder> {
-  return { model: await profileModel(profile, caller), prices: profile.prices };
-}
-
-/** Stops waiting for work that cannot be ended. */
-export function unlessAborted<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
-  const { promise, resolve, reject } = Promise.withResolvers<Value>();
-  const giveUp = (): void => reject(signal.reason);
-  if (signal.aborted) giveUp();
-  signal.addEventListener('abort', giveUp);
-  void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
-  return promise;
+  return { model: await profileModel(profile, caller), prices: profile.prices, profile };
 }
 
 /** Once the signal is aborted nothing more is sent, not even a retry: the agent's ticket ends with the wait. */
 export async function embedTexts(
   { services, caller }: { services: Services; caller: Caller },
-  { model, prices }: Embedder,
+  embedder: Embedder,
   request: EmbeddingRequest,
-  signal: AbortSignal = new AbortController().signal,
+  signal?: AbortSignal,
 ): Promise<string[]> {
-  const { store, policies, redactor } = services;
-  const { tenant } = caller.identity;
-  const budget = (await policies.resolve(caller)).tenantDailyBudgetUsd ?? Infinity;
-  if (prices && (await store.transact(tenant, spentToday)) >= budget) {
-    throw new ForgeError('QUOTA_EXCEEDED', `The policy's daily budget of $${budget} is used up.`, {
-      detail: 'Wait for the next day in UTC, or have the budget raised.',
-      recoverable: true,
+  const choice = { profile: null, ...embedder };
+  for (const secret of secretsOf(choice.model, choice.profile)) services.redactor.remember(secret);
+  const origin = { tenant: caller.identity.tenant, choice, purpose: 'embedding' } as const;
+  const start = performance.now();
+  // The agent reports on chat requests alone, so a batch is recorded here, as one request.
+  function record(usage: Usage | null, errorCode: ErrorCode | null): Promise<void> {
+    const unknown = { firstTokenMs: null, httpStatus: null, shape: null, rawFile: null };
+    return recordRequest(services, origin, {
+      durationMs: Math.round(performance.now() - start),
+      usage,
+      errorCode,
+      ...unknown,
     });
   }
-  redactor.remember(model.apiKey);
-  signal.throwIfAborted();
-  const { vectors, inputTokens } = await withSharedAgent(
-    services,
-    { caller, action: 'request.embedding' },
-    (agent, ticket) => unlessAborted(signal, agent.call('embed', { model: { ...model, ticket }, request })),
-  );
-  if (prices) await store.transact(tenant, (tables) => addSpending(tables, (inputTokens * prices.input) / 1_000_000));
+  const terms = { ...origin, caller, action: 'request.embedding', signal } as const;
+  const { vectors, inputTokens } = await runErrand(services, terms, (agent, model) =>
+    agent.call('embed', { model, request }),
+  ).catch(async (error: unknown) => {
+    if (isModelFailure(error)) await record(null, toErrorData(error).code);
+    throw error;
+  });
+  await record({ inputTokens, outputTokens: 0 }, null);
   return vectors;
 }
 

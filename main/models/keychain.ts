@@ -12,7 +12,8 @@ async function withEntry<Value>(account: string, work: (entry: AsyncEntry) => Pr
     throw new ForgeError('KEYCHAIN_UNAVAILABLE', 'This system has no keychain, or it is locked.', {
       detail:
         'Unlock it or, on Linux, start a Secret Service such as GNOME Keyring. ' +
-        'Or set FORGEPILOT_API_KEY and let the model take its key from the environment.',
+        'Or set FORGEPILOT_API_KEY and let the model take its key from the environment. ' +
+        'A header can come from a variable too, or be stored as plain text.',
       recoverable: true,
       cause,
     });

@@ -1,40 +1,35 @@
-import { randomUUID } from 'node:crypto';
-import type { ModelDraft, ModelOverview } from '@shared/api/models';
+import type { Clearable, ModelDraft } from '@shared/api/models';
 import type { Caller } from '@shared/domain/caller';
-import { ForgeError } from '@shared/errors';
+import { type ModelOptions, modelOptions, type ModelProfile } from '@shared/domain/model';
+import { DEFAULT_KEY_VARIABLE } from '@shared/domain/model-terms';
 import { readIndexSettings, updateIndexSettings } from '../search/settings';
 import type { Store, Tables } from '../store/store';
-import { environmentNamesModel, getProfile, modelOf } from './connection';
-import { keychain } from './keychain';
+import { getProfile, isLocal } from './connection';
+import { checkedHeaders, checkedProxy, checkedSecret, checkedUrl, checkedVariable, invalid, tidyTags } from './fields';
+import { accountsOf, forgetSecrets, type KeepSecret, storeHeaders, withNewSecrets } from './profile-secrets';
+import { unassignProfile } from './routing-settings';
 import type { ModelProfileRow } from './tables';
 
 export { getProfile };
 
-export async function describeModels(store: Store, caller: Caller): Promise<ModelOverview> {
-  const rows = await store.transact(caller.identity.tenant, ({ modelProfiles }) =>
-    modelProfiles.find({}, { order: { name: 'ASC' } }),
-  );
-  const chosen = rows.find(({ isDefault }) => isDefault);
-  const named = caller.model.name ?? '';
-  const fromProfile = chosen ? ({ source: 'profile', name: chosen.name, model: chosen.model } as const) : null;
-  return {
-    profiles: rows.map(({ keychainAccount, isDefault, ...profile }) => profile),
-    active: environmentNamesModel(caller) ? { source: 'environment', name: named, model: named } : fromProfile,
-    defaultProfile: chosen?.name ?? null,
-    keychainAvailable: await keychain.isAvailable(),
-    environmentHasKey: Boolean(caller.model.apiKey),
-  };
+/** The router reads all of them for each turn, and a page shows them all. */
+const MAX_PROFILES = 100;
+
+export function presentProfile({
+  keychainAccount,
+  isDefault,
+  options,
+  headers,
+  ...row
+}: ModelProfileRow): ModelProfile {
+  const shown = headers.map(({ keychainAccount, ...header }) => header);
+  return { ...row, ...options, headers: shown, local: isLocal(row) };
 }
 
 export async function useProfile(tables: Tables, name: string): Promise<void> {
   await getProfile(tables, name);
   await tables.modelProfiles.update({}, { isDefault: false });
   await tables.modelProfiles.update({ name }, { isDefault: true });
-}
-
-/** The profile is gone either way, so a locked keychain is no reason to fail. */
-async function forgetKey(profile: ModelProfileRow | null): Promise<void> {
-  if (profile?.keychainAccount) await keychain.remove(profile.keychainAccount).catch(() => {});
 }
 
 export function profileName({ model }: ModelDraft, givenName?: string): string {
@@ -49,48 +44,131 @@ async function stopEmbeddingWith(tables: Tables, name: string): Promise<void> {
   }
 }
 
-/** One for tasks becomes the default. */
+function optionsOf(draft: ModelDraft): ModelOptions {
+  const variable = draft.keyVariable && checkedVariable(draft.keyVariable);
+  const tidy = {
+    ...draft,
+    keyVariable: variable === DEFAULT_KEY_VARIABLE ? undefined : variable,
+    proxy: draft.proxy && checkedProxy(draft.proxy),
+    tags: draft.tags?.length ? tidyTags(draft.tags) : undefined,
+  };
+  return Object.fromEntries(
+    Object.entries(tidy).filter(([name, value]) => name in modelOptions && value !== undefined),
+  );
+}
+
+type Kept = Pick<ModelProfileRow, 'keychainAccount' | 'headers'>;
+type Fields = Omit<ModelProfileRow, 'name' | 'isDefault' | 'lastCheck' | 'createdAt'>;
+
+/** A variable need not be set until the model is used. `kept` holds the secrets that the draft need not give again. */
+async function fieldsOf(draft: ModelDraft, kept: Kept, keep: KeepSecret): Promise<Fields> {
+  const [baseUrl, model, options] = [checkedUrl(draft.baseUrl), draft.model.trim(), optionsOf(draft)];
+  if (!model) throw invalid('The model has no name.', 'Give the name that its server uses.');
+  const fromEnvironment = Boolean(draft.keyFromEnvironment) || draft.keyVariable !== undefined;
+  const apiKey = checkedSecret(draft.apiKey);
+  const headers = await storeHeaders(checkedHeaders(draft.headers), kept.headers, keep);
+  let keychainAccount = null;
+  if (!fromEnvironment) keychainAccount = apiKey === null ? kept.keychainAccount : await keep(apiKey);
+  const storedKey = keychainAccount === null ? 'none' : 'keychain';
+  return {
+    provider: draft.provider,
+    baseUrl,
+    model,
+    keySource: fromEnvironment ? 'environment' : storedKey,
+    keychainAccount,
+    contextWindow: draft.contextWindow ?? null,
+    prices: draft.prices ?? null,
+    options,
+    headers,
+  };
+}
+
+/** Returns the accounts in the keychain that are no longer needed. */
+async function putProfile(tables: Tables, row: Omit<ModelProfileRow, 'isDefault'>): Promise<string[]> {
+  const { modelProfiles } = tables;
+  const { name } = row;
+  const former = await modelProfiles.first({ name });
+  if (!former && (await modelProfiles.count({})) >= MAX_PROFILES)
+    throw invalid(`There are ${MAX_PROFILES} saved models already.`, 'Remove one first.');
+  const profile = { ...row, isDefault: Boolean(former?.isDefault) && !row.options.embeddings };
+  await modelProfiles.delete({ name });
+  await modelProfiles.insert(profile);
+  if (former?.baseUrl !== row.baseUrl) await stopEmbeddingWith(tables, name);
+  if (row.options.embeddings && !former?.options.embeddings) await unassignProfile(tables, name);
+  return accountsOf(former).filter((account) => !accountsOf(profile).includes(account));
+}
+
+/** One for `tasks` becomes the default, and a `spare` one waits to be assigned or routed to. */
 export async function saveProfile(
   store: Store,
   caller: Caller,
-  draft: ModelDraft,
+  given: ModelDraft,
   givenName?: string,
-  purpose: 'tasks' | 'embeddings' = 'tasks',
+  purpose: 'tasks' | 'spare' | 'embeddings' = 'tasks',
 ): Promise<void> {
-  // The variable need not be set until the model is used.
-  const { provider, baseUrl, model, contextWindow, apiKey } = modelOf({ ...draft, keyFromEnvironment: false }, caller);
+  const draft = purpose === 'embeddings' ? { ...given, embeddings: true } : given;
   const name = profileName(draft, givenName);
-  if (!model)
-    throw new ForgeError('INVALID_INPUT', 'The model has no name.', { detail: 'Give the name that its server uses.' });
-
-  let key: Pick<ModelProfileRow, 'keySource' | 'keychainAccount'> = { keySource: 'none', keychainAccount: null };
-  if (draft.keyFromEnvironment) key = { keySource: 'environment', keychainAccount: null };
-  else if (apiKey !== null) {
-    const keychainAccount = `model-${randomUUID()}`;
-    await keychain.write(keychainAccount, apiKey);
-    key = { keySource: 'keychain', keychainAccount };
-  }
-
-  const replaced = await store.transact(caller.identity.tenant, async (tables) => {
-    const former = await tables.modelProfiles.first({ name });
-    const createdAt = new Date().toISOString();
-    await tables.modelProfiles.delete({ name });
-    await tables.modelProfiles.insert({
-      name,
-      provider,
-      baseUrl,
-      model,
-      contextWindow,
-      prices: draft.prices ?? null,
-      ...key,
-      isDefault: false,
-      createdAt,
+  const unused = await withNewSecrets(async (keep) => {
+    const fields = await fieldsOf(draft, { keychainAccount: null, headers: [] }, keep);
+    return store.transact(caller.identity.tenant, async (tables) => {
+      const accounts = await putProfile(tables, {
+        name,
+        ...fields,
+        lastCheck: null,
+        createdAt: new Date().toISOString(),
+      });
+      if (purpose === 'tasks' && !draft.embeddings) await useProfile(tables, name);
+      return accounts;
     });
-    if (purpose === 'tasks') await useProfile(tables, name);
-    if (former?.baseUrl !== baseUrl) await stopEmbeddingWith(tables, name);
-    return former;
   });
-  await forgetKey(replaced);
+  await forgetSecrets(unused);
+}
+
+const keyFields = ['apiKey', 'keyFromEnvironment', 'keyVariable'] as const;
+
+function edited(former: ModelProfileRow, changes: Partial<ModelDraft>, cleared: string[]): ModelDraft {
+  const { provider, baseUrl, model, contextWindow, prices, options, headers, keySource } = former;
+  const fields = Object.entries({
+    ...{ provider, baseUrl, model, contextWindow, prices, ...options },
+    keyFromEnvironment: keySource === 'environment',
+    headers: headers.map(({ name }) => ({ name })),
+  });
+  const kept = fields.filter(([name, value]) => value !== null && !cleared.includes(name));
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  return Object.fromEntries([...kept, ...given]) as ModelDraft;
+}
+
+export async function editProfile(
+  store: Store,
+  tenant: string,
+  { name, changes, clear = [] }: { name: string; changes: Partial<ModelDraft>; clear?: Clearable[] },
+): Promise<void> {
+  const former = await store.transact(tenant, (tables) => getProfile(tables, name));
+  const hasNewKey = keyFields.some((field) => changes[field] || clear.includes(field));
+  const draft = edited(former, changes, [...clear, ...(hasNewKey ? keyFields : [])]);
+  const kept = { keychainAccount: hasNewKey ? null : former.keychainAccount, headers: former.headers };
+
+  const unused = await withNewSecrets(async (keep) => {
+    const fields = await fieldsOf(draft, kept, keep);
+    const row = { ...former, ...fields };
+    const isMoved = new URL(row.baseUrl).origin !== new URL(former.baseUrl).origin;
+    if (isMoved && accountsOf(row).some((account) => accountsOf(former).includes(account))) {
+      throw invalid(
+        `What the keychain holds for "${name}" was given for ${former.baseUrl}.`,
+        'To move it to another server, give its key and secret headers again, or clear them.',
+      );
+    }
+    // What was measured of one model, in one window, says nothing of another.
+    const isSame = (['provider', 'baseUrl', 'model', 'contextWindow'] as const).every(
+      (key) => row[key] === former[key],
+    );
+    return store.transact(tenant, async (tables) => {
+      if (JSON.stringify(await getProfile(tables, name)) !== JSON.stringify(former))
+        throw invalid(`"${name}" was changed meanwhile.`, 'Try again.');
+      return putProfile(tables, { ...row, lastCheck: isSame ? former.lastCheck : null });
+    });
+  });
+  await forgetSecrets(unused);
 }
 
 /** No other profile becomes the default by itself: it might send code somewhere that the user did not expect. */
@@ -98,7 +176,8 @@ export async function removeProfile(store: Store, tenant: string, name: string):
   const removed = await store.transact(tenant, async (tables) => {
     const profile = await getProfile(tables, name);
     await tables.modelProfiles.delete({ name });
+    await unassignProfile(tables, name);
     return profile;
   });
-  await forgetKey(removed);
+  await forgetSecrets(accountsOf(removed));
 }

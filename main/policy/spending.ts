@@ -3,7 +3,7 @@ import type { ServedModel, Usage } from '@shared/workers/agent';
 import type { TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
 
-const today = (): string => new Date().toISOString().slice(0, 10);
+export const today = (): string => new Date().toISOString().slice(0, 10);
 
 /** By server and model, so that naming a saved model in the environment does not make it free. */
 export async function findPrices({ modelProfiles }: Tables, { baseUrl, model }: ServedModel): Promise<Prices | null> {
@@ -15,10 +15,20 @@ export async function spentToday({ spending }: Tables): Promise<number> {
   return (await spending.first({ day: today() }))?.costUsd ?? 0;
 }
 
-export async function recordCost(tables: Tables, row: TaskRow, { inputTokens, outputTokens }: Usage): Promise<void> {
-  const { prices } = row.model;
+export function costOf(usage: Usage, { input, output, cacheRead = input, cacheWrite = input }: Prices): number {
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage;
+  const uncached = Math.max(inputTokens - cacheReadTokens - cacheWriteTokens, 0);
+  return (
+    (uncached * input + cacheReadTokens * cacheRead + cacheWriteTokens * cacheWrite + outputTokens * output) / 1_000_000
+  );
+}
+
+/** Changes `row`, which the caller saves. */
+export async function chargeTask(tables: Tables, row: TaskRow, usage: Usage, prices: Prices | null): Promise<void> {
+  row.usage.inputTokens += usage.inputTokens;
+  row.usage.outputTokens += usage.outputTokens;
   if (!prices) return;
-  const cost = (inputTokens * prices.input + outputTokens * prices.output) / 1_000_000;
+  const cost = costOf(usage, prices);
   row.usage.costUsd += cost;
   await addSpending(tables, cost);
 }

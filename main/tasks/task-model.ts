@@ -1,35 +1,100 @@
-import { ForgeError } from '@shared/errors';
-import type { ModelConnection } from '@shared/workers/agent';
-import { activeModel, environmentNamesModel } from '../models/connection';
-import { findPrices } from '../policy/spending';
+import type { Caller } from '@shared/domain/caller';
+import type { ModelDuty } from '@shared/domain/model-terms';
+import type { AgentRole } from '@shared/domain/vocabulary';
+import { toErrorData } from '@shared/errors';
+import { type Choice, connectTo, findSources, type Source } from '../models/choice';
+import { noModel, unavailable } from '../models/connection';
+import type { TaskRow } from '../store/rows';
+import type { Store } from '../store/store';
 import { type TaskRun, unlessStopped } from './context';
 
-/** The model for a task's next turn: the caller's, unless that would send its code somewhere new without a word. */
-export async function chooseModel(run: TaskRun): Promise<ModelConnection> {
-  const { ledger, store, ref, caller } = run;
-  const { model: former, options } = await ledger.row(ref);
-  if (former.scripted) return { provider: 'scripted' };
+/** The model of each task's innermost turn under way. */
+const inUse = new Map<string, Choice>();
+/** What each drive of a task has learnt. Once the task has waited for a person, every model gets a new chance. */
+const drives = new WeakMap<AbortSignal, { failed: Set<string>; hasWarned: boolean }>();
 
-  // A locked keychain waits for its password.
-  const model = await unlessStopped(run, activeModel(store, caller, options.profile));
-  ledger.redactor.remember(model.apiKey);
-  const fromEnvironment = options.profile === undefined && environmentNamesModel(caller);
-  if (!fromEnvironment && former.environmentServer && former.environmentServer !== model.baseUrl) {
-    const message = `This task used ${former.name} at ${former.environmentServer}, from variables that are no longer set.`;
-    throw new ForgeError('MODEL_UNAVAILABLE', message, {
-      detail: `Resume with them set. Resuming without them goes on with ${model.model} at ${model.baseUrl}.`,
-      recoverable: true,
-    });
-  }
-  await ledger.change(ref, async ({ row, tables }) => {
-    const prices = await findPrices(tables, model);
-    row.model = {
-      name: model.model,
-      provider: model.provider,
-      scripted: false,
-      environmentServer: fromEnvironment ? model.baseUrl : null,
-      prices,
-    };
+function driveOf({ signal }: TaskRun): { failed: Set<string>; hasWarned: boolean } {
+  const drive = drives.get(signal) ?? { failed: new Set<string>(), hasWarned: false };
+  drives.set(signal, drive);
+  return drive;
+}
+
+export function sourcesForTask(
+  store: Store,
+  caller: Caller,
+  { id, options }: TaskRow,
+  duty: ModelDuty,
+): Promise<Source[]> {
+  return findSources(store, caller, { duty, own: options.profile, parent: inUse.get(id)?.profile?.name });
+}
+
+/** Refuses to send a task's code somewhere new without a word. */
+export function requireSameServer({ model: former }: TaskRow, { model, profile }: Choice): void {
+  if (!profile || !former.environmentServer || former.environmentServer === model.baseUrl) return;
+  throw unavailable(
+    `This task used ${former.name} at ${former.environmentServer}, from variables that are no longer set.`,
+    `Resume with them set. Resuming without them goes on with ${model.model} at ${model.baseUrl}.`,
+  );
+}
+
+/** The model for a role's next turn, and then its fallbacks. Null for the demo's scripted one. */
+export async function sourcesForTurn(run: TaskRun, role: AgentRole): Promise<[Source, ...Source[]] | null> {
+  const row = await run.ledger.row(run.ref);
+  if (row.model.scripted) return null;
+  const all = await sourcesForTask(run.store, run.caller, row, role === 'analyst' ? 'planner' : role);
+  const untried = all.filter((source) => !source || !driveOf(run).failed.has(source.name));
+  // The user must hear of the lost variables, so no fallback may hide that.
+  const [first, ...rest] = (untried.length > 0 ? untried : all).slice(0, row.model.environmentServer ? 1 : undefined);
+  if (first === undefined) throw noModel();
+  return [first, ...rest];
+}
+
+/** The task shows this model, and the limits on cost go by its prices. */
+function adopt(run: TaskRun, choice: Choice): Promise<void> {
+  const { model, profile, prices } = choice;
+  const drive = driveOf(run);
+  return run.ledger.change(run.ref, (task) => {
+    requireSameServer(task.row, choice);
+    const environmentServer = profile ? null : model.baseUrl;
+    task.row.model = { name: model.model, provider: model.provider, scripted: false, environmentServer, prices };
+    if (!model.rawFolder || drive.hasWarned) return;
+    drive.hasWarned = true;
+    const message = `Debug mode keeps every request, with your code, in ${model.rawFolder}.`;
+    task.emit({ type: 'notice', notice: 'rawRequests', message });
   });
-  return model;
+}
+
+/** Has the task use a model for the length of `work`. After a subagent's turn it is back on its parent's. */
+export async function withModel<Value>(
+  run: TaskRun,
+  source: Source,
+  work: (choice: Choice) => Promise<Value>,
+): Promise<Value> {
+  const { id } = run.ref;
+  // A locked keychain waits for its password.
+  const choice = await unlessStopped(run, connectTo(run, run.caller, source));
+  await adopt(run, choice);
+  const parent = inUse.get(id);
+  inUse.set(id, choice);
+  try {
+    return await work(choice);
+  } finally {
+    inUse.delete(id);
+    if (parent) {
+      inUse.set(id, parent);
+      await adopt(run, parent);
+    }
+  }
+}
+
+export async function noteSwitch(
+  run: TaskRun,
+  role: AgentRole,
+  failed: string,
+  model: string,
+  error: unknown,
+): Promise<void> {
+  driveOf(run).failed.add(failed);
+  const cause = toErrorData(error).message;
+  await run.ledger.change(run.ref, (task) => task.emit({ type: 'model-switched', role, failed, model, cause }));
 }

@@ -3,19 +3,22 @@ import type { Reply } from '@shared/domain/conversation';
 import type { AgentRole } from '@shared/domain/vocabulary';
 import type { Handlers } from '@shared/rpc/peer';
 import { toolsOfferedTo } from '@shared/tools';
-import type { AgentHostProtocol, Usage } from '@shared/workers/agent';
+import type { AgentHostProtocol, ModelConnection } from '@shared/workers/agent';
 import { MoreThanOrEqual } from 'typeorm';
 import { recordDeparture } from '../audit/departures';
 import { contextHost } from '../context/host';
+import { type Choice, isModelFailure } from '../models/choice';
 import { recordRequest } from '../models/requests';
-import { recordCost } from '../policy/spending';
+import { Seat } from '../models/seat';
+import { withImagesDescribed } from '../models/vision';
+import { chargeTask } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
 import { recordWorkIfDue } from './changes';
 import { artifactFolder, type TaskRun } from './context';
 import { MAX_INVALID_REPLIES, pauseIfOverLimit } from './limits';
 import type { TaskChange } from './task-change';
-import { chooseModel } from './task-model';
+import { noteSwitch, sourcesForTurn, withModel } from './task-model';
 import type { Turn } from './turn-kind';
 
 /** The reviewer judges a finished change, so what the user writes meanwhile waits for the coder. */
@@ -23,7 +26,7 @@ function hasMail({ row }: TaskChange, role: AgentRole): boolean {
   return role !== 'reviewer' && role !== 'researcher' && row.inbox.length > 0;
 }
 
-async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Reply, usage: Usage): Promise<void> {
+async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Reply): Promise<void> {
   const { row, tables } = task;
   const calls = [];
   for (const call of reply.calls) {
@@ -38,25 +41,26 @@ async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Repl
   if (calls.length > 0) row.counters.rounds++;
   row.usage.rounds++;
   row.usage.toolCalls += calls.length;
-  row.usage.inputTokens += usage.inputTokens;
-  row.usage.outputTokens += usage.outputTokens;
-  await recordCost(tables, row, usage);
   if (calls.length === 0 && (role === 'coder' || role === 'analyst')) row.summary = reply.text.trim() || null;
-  if (reply.text.trim()) task.emit({ type: 'assistant-message', role, text: reply.text });
+  // A researcher speaks to the role that asked, and would pass for a reply to the user.
+  if (reply.text.trim() && role !== 'researcher') task.emit({ type: 'assistant-message', role, text: reply.text });
 }
 
 /** The agent's side of a turn. The agent has no authority: all that it asks is looked up in the log or checked here. */
-function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
+function agentHost(run: TaskRun, turn: Turn, choice: Choice | null, seat: Seat): Handlers<AgentHostProtocol> {
   const { ledger, store, ref, signal } = run;
   const { role, thread } = turn;
+  let isPaidFor = false;
   return {
     ...contextHost(run, turn),
-    reportRequest: (report) =>
-      ledger.change(ref, async ({ row, tables }) => {
-        const served = { profile: row.options.profile ?? null, model: row.model.name, costUsd: null };
-        await recordRequest(tables, { taskId: ref.id, thread, purpose: role, ...served }, report);
-        return null;
-      }),
+
+    async reportRequest(report) {
+      isPaidFor = report.usage !== null;
+      if (choice)
+        await recordRequest(run, { tenant: ref.tenant, choice, purpose: role, taskId: ref.id, thread }, report);
+      return null;
+    },
+
     reportProgress: () => null,
 
     async readMessages({ from }) {
@@ -78,11 +82,17 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
       return 'go';
     },
 
-    announceRequest: (announcement) =>
-      recordDeparture(run, { caller: run.caller, runId: ref.id, action: 'request.model' }, announcement),
+    async announceRequest(announcement) {
+      await seat.take(announcement);
+      return recordDeparture(run, { caller: run.caller, runId: ref.id, action: 'request.model' }, announcement);
+    },
 
     recordReply: ({ reply, usage }) =>
-      ledger.change(ref, (task) => recordReply(task, turn, reply, usage)).then(() => null),
+      ledger.change(ref, async (task) => {
+        if (!isPaidFor) await chargeTask(task.tables, task.row, usage, choice?.prices ?? null);
+        await recordReply(task, turn, reply);
+        return null;
+      }),
 
     async callTool({ callId }) {
       if (signal.aborted || (await pauseIfOverLimit(run, 'call'))) return 'stop';
@@ -94,7 +104,7 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
     },
 
     streamDelta({ channel, text }) {
-      ledger.stream(ref, { role, channel, text });
+      if (role !== 'researcher') ledger.stream(ref, { role, channel, text });
       return null;
     },
 
@@ -107,10 +117,16 @@ function agentHost(run: TaskRun, turn: Turn): Handlers<AgentHostProtocol> {
 }
 
 /** Keeps each of a host's calls in `underWay` until it is done. */
-function tracked(host: Handlers<AgentHostProtocol>, underWay: Set<Promise<unknown>>): Handlers<AgentHostProtocol> {
+function tracked(
+  host: Handlers<AgentHostProtocol>,
+  underWay: Set<Promise<unknown>>,
+  seat: Seat,
+): Handlers<AgentHostProtocol> {
   const entries = Object.entries(host).map(([name, handler]) => [
     name,
     (params: never) => {
+      // An agent that asks for anything has no request out.
+      if (name !== 'streamDelta') seat.leave();
       const work: Promise<unknown> = Promise.resolve(handler(params)).finally(() => underWay.delete(work));
       underWay.add(work);
       return work;
@@ -122,42 +138,78 @@ function tracked(host: Handlers<AgentHostProtocol>, underWay: Set<Promise<unknow
 /** The turn under way in each drive of a task. */
 const hosts = new WeakMap<AbortSignal, Handlers<AgentHostProtocol> | undefined>();
 
-/** Lets a role talk to the model until it replies without a tool call, or until the task has to stop. */
-export async function runTurn(run: TaskRun, turn: Turn): Promise<'replied' | 'stopped'> {
-  const { ledger, supervisor, ref, signal } = run;
-  const { role, thread } = turn;
-  const model = await chooseModel(run);
-  const { last, mail, situation } = await ledger.change(ref, async (task) => ({
-    last: (await task.lastMessage(thread))?.content,
-    mail: hasMail(task, role),
-    situation: { depth: turn.depth ?? 0, mode: task.row.mode, inTeam: task.row.options.group?.kind === 'team' },
-  }));
-  // The turn had ended, and the task was stopped before it could move on.
-  if (last?.kind === 'assistant' && last.calls.length === 0 && !mail) return 'replied';
-  if (!last) {
-    const opening = await turn.opening();
-    const message = typeof opening === 'string' ? ({ kind: 'user', text: opening } as const) : opening;
-    await ledger.change(ref, (task) => task.appendMessage(thread, message));
-  }
+type Ending = 'replied' | 'stopped';
 
+/** Has one model carry the turn on from where the log ends. `choice` is null for the demo's script. */
+async function converse(run: TaskRun, turn: Turn, choice: Choice | null): Promise<Ending> {
+  const { ledger, supervisor, ref, signal } = run;
+  const { mode, options } = await ledger.row(ref);
+  const situation = { depth: turn.depth ?? 0, mode, inTeam: options.group?.kind === 'team' };
+  const model: ModelConnection = choice?.model ?? { provider: 'scripted' };
   signal.throwIfAborted();
   const underWay = new Set<Promise<unknown>>();
-  const host = tracked(agentHost(run, turn), underWay);
+  const seat = new Seat(ref.tenant, choice?.profile ?? null);
+  const host = tracked(agentHost(run, turn, choice, seat), underWay, seat);
   // A subagent's turn runs inside a call of its parent, in the same process.
   const parentHost = hosts.get(signal);
   hosts.set(signal, host);
   try {
     return await supervisor.agent(ref.id, host).call('runTurn', {
-      role,
+      role: turn.role,
       model,
-      tools: toolsOfferedTo(role, situation),
+      tools: toolsOfferedTo(turn.role, situation),
       artifactFolder: artifactFolder(run.dataFolder, ref.id),
     });
   } finally {
+    seat.close();
     // A tool outlives an agent that dies. Its result must be in the log before anyone takes the task further.
     await Promise.allSettled(underWay);
     hosts.set(signal, parentHost);
     if (parentHost) supervisor.agent(ref.id, parentHost);
+  }
+}
+
+/** Begins the thread if it is new. Returns false if the turn had ended, and the task was stopped before it could move on. */
+async function open(run: TaskRun, turn: Turn, choice: Choice | null): Promise<boolean> {
+  const { ledger, ref } = run;
+  const { last, mail } = await ledger.change(ref, async (task) => ({
+    last: (await task.lastMessage(turn.thread))?.content,
+    mail: hasMail(task, turn.role),
+  }));
+  if (last) return last.kind !== 'assistant' || last.calls.length > 0 || mail;
+  const opening = await turn.opening();
+  const given = typeof opening === 'string' ? ({ kind: 'user', text: opening } as const) : opening;
+  const message = await withImagesDescribed(run, choice?.profile ?? null, given);
+  await ledger.change(ref, (task) => task.appendMessage(turn.thread, message));
+  return true;
+}
+
+/**
+ * Lets a role talk to the model until it replies without a tool call, or until the task has to stop. A fallback takes
+ * the turn up from the log, in which each call that has run has its result, so none is repeated.
+ */
+export async function runTurn(run: TaskRun, turn: Turn): Promise<Ending> {
+  const sources = await sourcesForTurn(run, turn.role);
+  let isOpening = false;
+  async function runWith(choice: Choice | null): Promise<Ending> {
+    isOpening = true;
+    const hasWork = await open(run, turn, choice);
+    isOpening = false;
+    return hasWork ? converse(run, turn, choice) : 'replied';
+  }
+  if (!sources) return runWith(null);
+
+  const fallbacks = sources.slice(1);
+  for (let [source] = sources; ;) {
+    try {
+      return await withModel(run, source, runWith);
+    } catch (error) {
+      const next = fallbacks.shift();
+      // What fails in the opening is the vision model, which is not this role's.
+      if (!source || !next || isOpening || run.signal.aborted || !isModelFailure(error)) throw error;
+      await noteSwitch(run, turn.role, source.name, next.name, error);
+      source = next;
+    }
   }
 }
 

@@ -1,8 +1,11 @@
-import { isIPv4, type LookupFunction } from 'node:net';
+import type { LookupFunction } from 'node:net';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from 'undici';
 import type { Caller } from '../domain/caller';
 import type { Departure } from '../domain/departure';
 import { ForgeError } from '../errors';
+import { isLoopback } from './loopback';
+
+export { isLoopback };
 
 export interface Network extends Pick<Caller, 'proxy'> {
   /** Puts the request on record, and tells whether offline mode is on at this moment. */
@@ -19,11 +22,6 @@ export interface OutboundLimits {
 
 /** A server that is there accepts a connection well within this, even across the world. */
 const CONNECT_LIMIT_MS = 10_000;
-
-/** Takes a URL's `hostname`, in which every spelling of an address has been normalised. */
-export function isLoopback(hostname: string): boolean {
-  return isIPv4(hostname) ? hostname.startsWith('127.') : hostname === 'localhost' || hostname === '[::1]';
-}
 
 /** A resolver could give `localhost` any address, and asking it can itself be a request. */
 const toLoopback: LookupFunction = (_hostname, _options, found) =>
@@ -42,7 +40,7 @@ function proxyUrl(value = ''): string {
 }
 
 /** As undici chooses it. */
-function proxyHost(url: URL, { http, https }: Network['proxy']): string | undefined {
+export function proxyHost(url: URL, { http, https }: Network['proxy']): string | undefined {
   return URL.parse(proxyUrl((url.protocol === 'https:' && https) || http))?.host;
 }
 

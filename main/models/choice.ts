@@ -1,0 +1,74 @@
+import type { Caller } from '@shared/domain/caller';
+import type { Prices } from '@shared/domain/model';
+import type { ModelDuty } from '@shared/domain/model-terms';
+import { hasCode } from '@shared/errors';
+import type { ServedModel } from '@shared/workers/agent';
+import { findPrices } from '../policy/spending';
+import type { Services } from '../services';
+import type { Store } from '../store/store';
+import { environmentModel, environmentNamesModel, isLocal, profileModel, secretsOf, unavailable } from './connection';
+import { openRawFolder } from './raw-requests';
+import { planRoute } from './router';
+import { readRouting } from './routing-settings';
+import { readSituation } from './situation';
+import type { ModelProfileRow } from './tables';
+
+/** A saved profile, or null for the environment's model. */
+export type Source = ModelProfileRow | null;
+
+/** A model that is ready to be asked. */
+export interface Choice {
+  model: ServedModel;
+  profile: Source;
+  prices: Prices | null;
+}
+
+export interface Need {
+  duty: ModelDuty;
+  /** The task's own profile. */
+  own?: string;
+  /** The profile of the role that the work is for. */
+  parent?: string;
+}
+
+/** The model to use and then its fallbacks. It is empty where no model is set up for the duty. */
+export function findSources(store: Store, caller: Caller, { duty, own, parent }: Need): Promise<Source[]> {
+  if (own === undefined && environmentNamesModel(caller)) return Promise.resolve([null]);
+  return store.transact(caller.identity.tenant, async (tables) => {
+    const situation = await readSituation(tables, caller, { withRecords: duty === 'researcher' });
+    const profilesOf = (names: string[]): ModelProfileRow[] =>
+      names.flatMap((wanted) => situation.contenders.find(({ name }) => name === wanted)?.profile ?? []);
+    const routed = profilesOf(planRoute(situation, duty, parent).order);
+    if (own === undefined) return routed;
+
+    const [profile] = profilesOf([own]);
+    if (!profile)
+      throw unavailable(`This task's model, "${own}", is no longer saved.`, 'Add it again under that name.');
+    if (duty !== 'vision') return [profile];
+    return routed.filter((other) => isLocal(other) || !isLocal(profile) || situation.routing.allowRemote);
+  });
+}
+
+export async function connectTo(services: Services, caller: Caller, profile: Source): Promise<Choice> {
+  const { store, redactor, dataFolder } = services;
+  const { tenant } = caller.identity;
+  const model = profile ? await profileModel(profile, caller) : environmentModel(caller);
+  for (const secret of secretsOf(model, profile)) redactor.remember(secret);
+  const { prices, debug } = await store.transact(tenant, async (tables) => ({
+    prices: profile?.prices ?? (await findPrices(tables, model)),
+    debug: (await readRouting(tables)).debug,
+  }));
+  const rawFolder = debug ? await openRawFolder(dataFolder, tenant) : undefined;
+  return { model: { ...model, rawFolder }, profile, prices };
+}
+
+/** Whether another model might do better. */
+export function isModelFailure(error: unknown): boolean {
+  return hasCode(
+    error,
+    'MODEL_UNAVAILABLE',
+    'MODEL_RESPONSE_INVALID',
+    'MODEL_CONTEXT_OVERFLOW',
+    'KEYCHAIN_UNAVAILABLE',
+  );
+}
