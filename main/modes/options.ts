@@ -1,4 +1,24 @@
+import type { Attachment, Citation, StepProgress } from '@shared/domain/modes';
+import type { Review } from '@shared/domain/review';
+
 export interface ModeOptions {
   /** What must hold when the task is done, in the user's words. */
   criteria?: string[];
+  attachments?: Attachment[];
+  /** What mode `review` looks at, unless it is the uncommitted work. */
+  reviewed?: {
+    label: string;
+    /** A patch that does not apply to the project: only its own lines are known. */
+    isDetached: boolean;
+  };
+}
+
+/** What the engine has found out while the task ran. */
+export interface TaskProgress {
+  steps?: StepProgress[];
+  citations?: Citation[];
+  /** How often the present answer has gone back for its citations. */
+  citationRepairs?: number;
+  /** Set while a large diff is reviewed in parts. */
+  parts?: { length: number; count: number; reviews: Review[] };
 }

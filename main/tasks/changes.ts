@@ -22,7 +22,8 @@ export function announceChanges(task: TaskChange, changes: Change[]): void {
 export async function recordChanges(context: TaskContext, { byHand = false } = {}): Promise<string> {
   const { ledger, ref, exec } = context;
   const record = await ledger.read(ref);
-  const snapshot = await onceMoreIfWorkerDies(() => exec.call('snapshot', { scope: execScope(context, record) }));
+  const source = record.row.options.reviewed ? 'reviewedChange' : 'snapshot';
+  const snapshot = await onceMoreIfWorkerDies(() => exec.call(source, { scope: execScope(context, record) }));
   const { tree, baseTree } = snapshot;
   if (tree === record.patch?.tree && baseTree === record.patch.baseTree) return tree;
 

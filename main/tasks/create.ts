@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { BrokerProtocol } from '@shared/api';
+import { MAX_TITLE_LENGTH } from '@shared/domain/attachment-rules';
 import type { Caller } from '@shared/domain/caller';
 import { clipEnd } from '@shared/domain/clip';
 import { formatCommand, parseCommandLine } from '@shared/domain/command-line';
@@ -8,7 +9,8 @@ import type { Check, Project } from '@shared/domain/project';
 import { modeEdits } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
-import { activeModel } from '../models/connection';
+import { firstModelName } from '../models/first-model';
+import { defaultGoal, discardInputs, takeInputs } from '../modes/inputs';
 import { getProject } from '../projects/projects';
 import type { TaskRow } from '../store/rows';
 import { refuseViewer } from './allowed-actions';
@@ -18,9 +20,7 @@ import { renewedAllowance } from './limits';
 import type { TaskChange } from './task-change';
 import { requireWritable } from './user-files';
 
-const MAX_TITLE_LENGTH = 80;
-
-function chooseChecks(lines: string[] | undefined, { facts }: Project): Check[] {
+export function chooseChecks(lines: string[] | undefined, { facts }: Project): Check[] {
   if (!lines) return facts.checks;
   const commands = new Map(lines.map(parseCommandLine).map((command) => [formatCommand(command), command]));
   return [...commands].map(([line, command]) => ({
@@ -29,16 +29,27 @@ function chooseChecks(lines: string[] | undefined, { facts }: Project): Check[] 
   }));
 }
 
+/** For a task that the engine itself sets up. */
+export interface Origin {
+  continues?: string;
+  /** The task whose attachments this one gets copies of. */
+  attachmentsOf?: TaskRow;
+  /** For a task that only runs checks. */
+  withoutModel?: true;
+  prepare(task: TaskChange): Promise<void>;
+}
+
 /** Stores a new task as `queued`. Whatever can be known to be wrong is refused before there is a task. */
 export async function createTask(
-  { store, ledger }: TaskServices,
+  services: TaskServices,
   caller: Caller,
   request: Params<BrokerProtocol, 'tasks.create'>,
-  followUp?: { continues?: string; prepare(task: TaskChange): Promise<void> },
+  origin?: Origin,
 ): Promise<TaskRef> {
+  const { store, ledger, dataFolder } = services;
   const { tenant, user, role } = caller.identity;
   const { mode = 'execute', approval = 'balanced', base = 'current' } = request;
-  const goal = request.goal.trim();
+  const goal = request.goal.trim() || defaultGoal(request);
   if (!goal)
     throw new ForgeError('INVALID_INPUT', 'The goal is empty.', { detail: 'Say in a sentence what you want done.' });
 
@@ -49,19 +60,24 @@ export async function createTask(
     requireWritable(project);
   }
   const checks = edits || mode === 'plan' ? chooseChecks(request.checks, project) : [];
-  const model: TaskRow['model'] = project.demo
-    ? { name: 'Scripted demo', scripted: true, environmentServer: null }
-    : { name: (await activeModel(store, caller)).model, scripted: false, environmentServer: null };
+  const scripted = Boolean(project.demo) && !origin?.withoutModel;
+  const fixedName = origin?.withoutModel ? 'No model' : scripted && 'Scripted demo';
+  const name = fixedName || (await firstModelName(store, caller, request.profile));
+  const model: TaskRow['model'] = { name, scripted, environmentServer: null };
 
+  const id = randomUUID();
+  const inputs = await takeInputs(services, { caller, project, taskId: id }, request, origin?.attachmentsOf);
   const now = new Date().toISOString();
   const row: Omit<TaskRow, 'number'> = {
-    id: randomUUID(),
+    id,
     projectId: project.id,
     createdBy: user,
-    title: clipEnd((goal.split('\n', 1)[0] ?? goal).trim(), MAX_TITLE_LENGTH),
+    title: clipEnd(((request.title?.trim() || goal).split('\n', 1)[0] ?? goal).trim(), MAX_TITLE_LENGTH),
     goal,
     mode,
     options: {
+      ...inputs,
+      profile: request.profile,
       approval,
       base,
       checks,
@@ -95,10 +111,12 @@ export async function createTask(
     createdAt: now,
     updatedAt: now,
   };
-  await ledger.create(tenant, row, async (task) => {
-    task.emit({ type: 'session-started', goal, mode, continues: followUp?.continues });
-    await followUp?.prepare(task);
-    task.moveTo('queued');
-  });
+  await ledger
+    .create(tenant, row, async (task) => {
+      task.emit({ type: 'session-started', goal, mode, continues: origin?.continues });
+      await origin?.prepare(task);
+      task.moveTo('queued');
+    })
+    .catch((error: unknown) => discardInputs(dataFolder, id, error));
   return { tenant, id: row.id };
 }

@@ -49,7 +49,12 @@ export function createFollowUp(
     goal,
     mode: mode === 'plan' ? 'execute' : mode,
     approval: options.approval,
+    profile: options.profile,
     checks: options.checks.map(formatCommand),
   } as const;
-  return createTask(services, caller, request, { continues: id, prepare: (task) => inherit(task, earlier) });
+  return createTask(services, caller, request, {
+    continues: id,
+    attachmentsOf: earlier.row,
+    prepare: (task) => inherit(task, earlier),
+  });
 }

@@ -2,6 +2,7 @@ import { formatCommand } from '@shared/domain/command-line';
 import type { Task } from '@shared/domain/task';
 import type { UserRole } from '@shared/domain/vocabulary';
 import { presentChecks } from '../checks/present';
+import { presentModes } from '../modes/present';
 import { allowedActions } from './allowed-actions';
 import { exclusionsOf } from './choice';
 import { type TaskRecord, verdictOf } from './record';
@@ -40,6 +41,7 @@ export function presentTask(record: TaskRecord, role: UserRole): Task {
     commit: row.commit,
     usage: row.usage,
     ...presentChecks(record),
+    ...presentModes(record),
     group: row.options.group ?? null,
     error: row.error,
     sequence: row.sequence,

@@ -1,12 +1,12 @@
 import { pathPatterns } from '@shared/domain/path-rules';
 import type { ExecScope } from '@shared/workers/exec';
 import { readSettings } from '../settings';
-import { execScope, type TaskRun } from './context';
+import { execScope, type CallerContext } from './context';
 import type { TaskRecord } from './record';
 
 /** The scope for work whose result a model will read. */
 export async function shownScope(
-  run: TaskRun,
+  run: CallerContext,
   record: TaskRecord,
 ): Promise<Required<Pick<ExecScope, 'shown'>> & ExecScope> {
   const { maxReadKb } = await run.store.transact(run.ref.tenant, readSettings);

@@ -1,7 +1,15 @@
 import Type from 'typebox';
+import {
+  MAX_ATTACHMENTS,
+  MAX_CRITERIA,
+  MAX_CRITERION_LENGTH,
+  MAX_TEXT_BYTES,
+  MAX_TITLE_LENGTH,
+} from '../domain/attachment-rules';
 import { FileSides, Resolution, Selection } from '../domain/changes';
 import { TaskEvent as TaskEventSchema } from '../domain/events';
 import type { TaskEvent } from '../domain/events';
+import { Upload } from '../domain/modes';
 import { Permit } from '../domain/permit';
 import { exactly, nullable, oneOf } from '../domain/schema';
 import { Task } from '../domain/task';
@@ -29,6 +37,20 @@ export const tasksApi = {
       approvePlan: Type.Optional(Type.Boolean()),
       /** Applies the change if every check passes. */
       apply: Type.Optional(Type.Boolean()),
+      /** By default, the first line of the goal. */
+      title: Type.Optional(Type.String({ maxLength: MAX_TITLE_LENGTH })),
+      /** The name of a saved profile, which then serves all of the task's roles. */
+      profile: Type.Optional(Type.String({ minLength: 1, maxLength: 200 })),
+      /** What must hold when the task is done. */
+      criteria: Type.Optional(Type.Array(Type.String({ maxLength: MAX_CRITERION_LENGTH }), { maxItems: MAX_CRITERIA })),
+      /** Someone else's report of the problem. The model gets it as data. */
+      issue: Type.Optional(Type.String({ maxLength: MAX_TEXT_BYTES })),
+      /** Text files and images. */
+      attachments: Type.Optional(Type.Array(Upload, { maxItems: MAX_ATTACHMENTS })),
+      /** For mode `review`, whose goal may be empty: a commit, a range or a patch, in place of the uncommitted work. */
+      review: Type.Optional(
+        Type.Union([exactly({ revision: Type.String({ minLength: 1, maxLength: 1024 }) }), exactly({ patch: Upload })]),
+      ),
     },
     Task,
     { needs: ({ mode = 'execute' }) => (modeEdits(mode) ? 'edit' : 'read') },

@@ -53,7 +53,12 @@ export type PlanVersion = Static<typeof PlanVersion>;
 
 export const Question = Type.Object({
   text: Type.String({ minLength: 1 }),
-  kind: Type.Optional(oneOf(['text', 'single', 'multiple'], 'Whether the user types, picks one option or several.')),
+  kind: Type.Optional(
+    oneOf(
+      ['text', 'single', 'multiple', 'file', 'confirm'],
+      'The user types, picks one option, picks several, names a file of the project, or accepts a risk with yes or no.',
+    ),
+  ),
   options: Type.Optional(Type.Array(Type.String())),
 });
 export type Question = Static<typeof Question>;

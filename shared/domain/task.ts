@@ -5,6 +5,7 @@ import { commandKinds } from './command-kinds';
 import { TaskCommit } from './commit';
 import { GroupMembership } from './group';
 import { limits } from './limits';
+import { modeFields } from './modes';
 import { Permit } from './permit';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
@@ -117,6 +118,7 @@ export const Task = Type.Object({
     costUsd: Type.Number(),
   }),
   ...checkFields,
+  ...modeFields,
   /** The team, or the attempts at one plan, that it belongs to. */
   group: nullable(GroupMembership),
   error: nullable(ErrorSchema),

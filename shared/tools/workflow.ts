@@ -1,6 +1,6 @@
 import Type from 'typebox';
 import { Plan, Question } from '../domain/plan';
-import { Review } from '../domain/review';
+import { SubmittedReview } from '../domain/review';
 import { defineTool } from './define';
 
 /** For each of the planner and the coder. More than a handful feels like a form, and the plan is reviewed anyway. */
@@ -29,7 +29,7 @@ export const workflowTools = {
     ...movesTask,
     roles: ['reviewer'],
     description: 'Finish the review. Give an empty list of findings if the change is sound.',
-    parameters: Review.properties,
+    parameters: SubmittedReview.properties,
     subject: ({ summary }) => summary,
   }),
 };

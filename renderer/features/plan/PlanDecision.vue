@@ -84,7 +84,7 @@ function narrow(): Promise<boolean> {
       <UiButton v-if="task.actions.includes('reject')" :icon="Pencil" @click="$emit('edit')">
         {{ t('plan.edit') }}
       </UiButton>
-      <GroupButtons :task />
+      <GroupButtons :task :approval="{ base: uncommitted > 0 ? base : undefined, allow: ticked }" />
     </template>
   </DecisionButtons>
 </template>

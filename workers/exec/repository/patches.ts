@@ -39,24 +39,34 @@ export function hideDiffs({ shown }: ExecScope, all: FileDiff[]): { diffs: FileD
   return { diffs, notes: hidden > 0 ? [`[Changed files that are sensitive or hidden from tasks: ${hidden}.]`] : [] };
 }
 
-/** The longest files are cut first, so that one lockfile cannot push the source out. */
-export function describeDiffs(scope: ExecScope, all: FileDiff[]): string {
-  if (all.length === 0) return 'No changes.';
+/** The longest files are cut first, so that one lockfile cannot push the source out. `cut` names those not shown whole. */
+export function shareOutDiffs(scope: ExecScope, all: FileDiff[], maxLength: number): { text: string; cut: string[] } {
+  if (all.length === 0) return { text: 'No changes.', cut: [] };
   const { diffs, notes } = hideDiffs(scope, all);
-  const texts = diffs.map(({ patch }) => Buffer.from(patch, 'latin1').toString());
-  let share = MAX_DESCRIPTION_LENGTH;
-  const lengthAtShare = (): number => texts.reduce((sum, text) => sum + Math.min(text.length, share), 0);
-  while (share > MIN_FILE_SHARE_LENGTH && lengthAtShare() > MAX_DESCRIPTION_LENGTH) share = Math.floor(share * 0.9);
+  const files = diffs.map(({ change, patch }) => ({
+    path: change.path,
+    text: Buffer.from(patch, 'latin1').toString(),
+  }));
+  let share = maxLength;
+  const lengthAtShare = (): number => files.reduce((sum, { text }) => sum + Math.min(text.length, share), 0);
+  while (share > MIN_FILE_SHARE_LENGTH && lengthAtShare() > maxLength) share = Math.floor(share * 0.9);
 
   let description = notes.map((note) => `${note}\n`).join('');
-  for (const [shown, text] of texts.entries()) {
-    if (description.length >= MAX_DESCRIPTION_LENGTH + MIN_FILE_SHARE_LENGTH) {
-      const left = texts.length - shown;
-      return `${description}[${left} more files are not shown. Use get_git_status, and get_git_diff with a path.]`;
+  const cut: string[] = [];
+  for (const [shown, { path, text }] of files.entries()) {
+    if (description.length >= maxLength + MIN_FILE_SHARE_LENGTH) {
+      const left = files.slice(shown).map((file) => file.path);
+      const note = `[${left.length} more files are not shown. Use get_git_status, and get_git_diff with a path.]`;
+      return { text: description + note, cut: [...cut, ...left] };
     }
+    if (text.length > share) cut.push(path);
     description += text.length <= share ? text : `${clipEnd(text, share)}\n[Cut short. Use read_file for the rest.]\n`;
   }
-  return description;
+  return { text: description, cut };
+}
+
+export function describeDiffs(scope: ExecScope, all: FileDiff[]): string {
+  return shareOutDiffs(scope, all, MAX_DESCRIPTION_LENGTH).text;
 }
 
 export async function writeFileSides(

@@ -4,6 +4,7 @@ import { shownPaths } from '@shared/domain/shown-paths';
 import type { ToolArgs } from '@shared/tools';
 import type { ExecScope } from '@shared/workers/exec';
 import { makePrivateFolder, withScratchFolder } from '../files/task-folder';
+import { reviewedTrees } from '../modes/reviewed';
 import { diffTrees, type FileDiff } from '../repository/diff';
 import { describeDiffs, hideDiffs } from '../repository/patches';
 import { findHead, openRepository } from '../repository/repository';
@@ -23,6 +24,8 @@ const NO_REPOSITORY = 'Git does not track this project, so it has no history and
 async function currentDiffs(scope: ExecScope): Promise<FileDiff[] | null> {
   const repository = await openRepository(scope);
   if (scope.worktree) return diffTrees(repository, await captureChange(scope, repository));
+  const reviewed = await reviewedTrees(scope);
+  if (reviewed) return diffTrees(repository, reviewed);
   if (repository.isPrivate) return null;
   // Merely looking adds nothing to the user's repository: new objects go to a store that is thrown away.
   return withScratchFolder(scope, async (objects) => {

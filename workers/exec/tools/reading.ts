@@ -6,6 +6,7 @@ import type { ToolArgs } from '@shared/tools';
 import { type ExecScope, outputArtifact } from '@shared/workers/exec';
 import { plainOutput } from '../commands/output';
 import { isBinary, SNIFFED_BYTES, statOf } from '../files/entry';
+import { reviewedTrees, withCopyFromTree } from '../modes/reviewed';
 import { readNumberedLines } from './numbered-lines';
 import { outlineSensitiveFile } from './sensitive-outline';
 import { isSensitive, refusal, refuseSensitive, requireFile, resolveFile } from './workspace';
@@ -24,7 +25,19 @@ export async function readFile(args: ToolArgs<'read_file'>, scope: ExecScope): P
   const file = await resolveFile(scope, args.path);
   if (scope.shown && isSensitive(scope, file)) return readSensitiveFile(scope, file);
   refuseSensitive(scope, file);
-  const { size } = await requireFile(scope, file);
+  const reviewed = await reviewedTrees(scope);
+  if (!reviewed || reviewed.isDetached) return readPage(args, scope, file, (await requireFile(scope, file)).size);
+  return withCopyFromTree(scope, reviewed.tree, file.relative, (absolute, size) =>
+    readPage(args, scope, { ...file, absolute }, size),
+  );
+}
+
+async function readPage(
+  args: ToolArgs<'read_file'>,
+  scope: ExecScope,
+  file: WorkspacePath,
+  size: number,
+): Promise<string> {
   const start = await buffer(createReadStream(file.absolute, { end: SNIFFED_BYTES }));
   if (isBinary(start)) {
     const message = `"${file.relative}" (${size} bytes) is binary, or text in UTF-16 or UTF-32.`;

@@ -1,0 +1,90 @@
+import { rm } from 'node:fs/promises';
+import type { BrokerProtocol } from '@shared/api';
+import type { Caller } from '@shared/domain/caller';
+import { pathPatterns } from '@shared/domain/path-rules';
+import type { Project } from '@shared/domain/project';
+import { ForgeError } from '@shared/errors';
+import type { Params } from '@shared/rpc/peer';
+import type { ReviewTarget } from '@shared/workers/exec-modes';
+import type { TaskRow } from '../store/rows';
+import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
+import { artifactFolder, scopeFolders, type TaskServices } from '../tasks/context';
+import { copyAttachments, readUpload, refuseUploads, storeAttachments, textContent } from './attachments';
+import type { ModeOptions } from './options';
+
+type Request = Params<BrokerProtocol, 'tasks.create'>;
+
+interface NewTask {
+  caller: Caller;
+  project: Project;
+  taskId: string;
+}
+
+function labelOf(target: ReviewTarget): string {
+  return 'revision' in target ? target.revision.trim() : target.patch.name;
+}
+
+/** Only a review knows what to do without being told. */
+export function defaultGoal({ mode, review }: Request): string {
+  return mode === 'review' ? `Review ${review ? labelOf(review) : 'the uncommitted changes'}` : '';
+}
+
+async function prepareReview(
+  { supervisor, dataFolder }: TaskServices,
+  { caller, project, taskId }: NewTask,
+  target: ReviewTarget,
+): Promise<ModeOptions['reviewed']> {
+  const scope = {
+    taskId,
+    tenant: caller.identity.tenant,
+    projectPath: project.path,
+    worktree: null,
+    folders: scopeFolders(dataFolder, project.id, taskId),
+    env: caller.commandEnv,
+  };
+  const { isDetached } = await onceMoreIfWorkerDies(() =>
+    supervisor.exec(null).call('prepareReview', { scope, target }),
+  );
+  return { label: labelOf(target), isDetached };
+}
+
+/** For a task that did not come to be. Passes the cause on. */
+export async function discardInputs(dataFolder: string, taskId: string, cause: unknown): Promise<never> {
+  await rm(scopeFolders(dataFolder, '', taskId).task, { recursive: true, force: true });
+  throw cause;
+}
+
+/** Checks what comes with a request, and stores it in the folder of the task that is about to be created. */
+export async function takeInputs(
+  services: TaskServices,
+  task: NewTask,
+  { mode, criteria = [], issue = '', attachments: uploads = [], review }: Request,
+  attachmentsOf?: TaskRow,
+): Promise<ModeOptions> {
+  const { dataFolder, ledger, policies } = services;
+  if (review && mode !== 'review') {
+    const detail = 'Choose mode review, or leave the diff out.';
+    throw new ForgeError('INVALID_INPUT', 'Only a review takes a revision or a patch.', { detail });
+  }
+  const patches = review && 'patch' in review ? [review.patch] : [];
+  if (uploads.length + patches.length > 0) {
+    const patterns = pathPatterns(task.project.access, await policies.resolve(task.caller));
+    refuseUploads([...uploads, ...patches], task.project.path, patterns);
+  }
+  const contents = [
+    ...(issue.trim() ? [textContent('issue', 'Issue', issue.trim(), ledger.redactor)] : []),
+    ...uploads.map((upload) => readUpload(upload, ledger.redactor)),
+  ];
+  const folder = artifactFolder(dataFolder, task.taskId);
+  try {
+    return {
+      criteria: criteria.map((text) => ledger.redactor.redact(text).replace(/\s+/g, ' ').trim()).filter(Boolean),
+      attachments: attachmentsOf
+        ? await copyAttachments(attachmentsOf.options.attachments, artifactFolder(dataFolder, attachmentsOf.id), folder)
+        : await storeAttachments(contents, folder),
+      reviewed: review && (await prepareReview(services, task, review)),
+    };
+  } catch (error) {
+    return discardInputs(dataFolder, task.taskId, error);
+  }
+}

@@ -1,0 +1,27 @@
+import type { modeFields, StepProgress } from '@shared/domain/modes';
+import type { Task } from '@shared/domain/task';
+import type { TaskRecord } from '../tasks/record';
+import { modeWarnings } from './warnings';
+
+/** The plan is fixed once it is approved, so its steps keep their numbers. */
+export function stepsOf({ row, plan }: Pick<TaskRecord, 'row' | 'plan'>): StepProgress[] {
+  if (!row.planApproved || !plan) return [];
+  return plan.content.steps.map(({ title, kind }, index) => {
+    const state = kind === 'userApproval' && row.applied !== null ? 'done' : undefined;
+
+    return { step: index + 1, title, state: state ?? 'pending', missing: [] };
+  });
+}
+
+export function presentModes(record: TaskRecord): Pick<Task, keyof typeof modeFields> {
+  const { options } = record.row;
+  return {
+    profile: options.profile ?? null,
+    criteria: options.criteria ?? [],
+    attachments: options.attachments ?? [],
+    reviewed: options.reviewed?.label ?? null,
+    steps: stepsOf(record),
+    citations: [],
+    warnings: modeWarnings(record),
+  };
+}

@@ -1,0 +1,38 @@
+import type { Upload } from '@shared/domain/modes';
+
+/** Nothing tells a page that its download has begun, and some browsers begin it late. */
+const KEEP_DOWNLOAD_MS = 60_000;
+
+/** The page may show images from such addresses, and from no others. */
+export function dataAddress(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error ?? new Error('The file could not be read.'));
+    reader.readAsDataURL(blob);
+  });
+}
+
+export async function toUpload(file: File): Promise<Upload> {
+  const address = await dataAddress(file);
+  return { name: file.name, content: file.size === 0 ? '' : address.slice(address.lastIndexOf(',') + 1) };
+}
+
+/** Hands the bytes to the browser, or to Electron's save dialog. */
+export function saveAs(name: string, parts: BlobPart[]): void {
+  const href = URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+}
+
+/** The newer way needs a permission that the desktop window grants to no page, and a browser only over HTTPS. */
+export function copyText(text: string): boolean {
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData('text/plain', text);
+    event.preventDefault();
+  };
+  document.addEventListener('copy', fill);
+  const isCopied = document.execCommand('copy');
+  document.removeEventListener('copy', fill);
+  return isCopied;
+}
