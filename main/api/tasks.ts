@@ -1,7 +1,8 @@
 import type { reviewApi } from '@shared/api/review';
 import type { TaskEvent } from '@shared/domain/events';
+import { EVALUATION_PROJECT_PREFIX } from '@shared/domain/evaluation-terms';
 import { ForgeError } from '@shared/errors';
-import { LessThan, MoreThan } from 'typeorm';
+import { LessThan, Like, MoreThan, Not } from 'typeorm';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { approve, reject } from '../tasks/approvals';
 import { readArtifactChunk, writeFileSides, writePatch } from '../tasks/artifacts';
@@ -33,7 +34,7 @@ export const taskHandlers: HandlerFactory<
         const before = cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor);
         if (!Number.isSafeInteger(before))
           throw new ForgeError('INVALID_INPUT', 'The cursor is not one that a page gave.');
-        const where = { number: LessThan(before), ...(projectId !== undefined && { projectId }) };
+        const where = { number: LessThan(before), projectId: projectId ?? Not(Like(`${EVALUATION_PROJECT_PREFIX}%`)) };
         const rows = await tables.tasks.find(where, { order: { number: 'DESC' }, take: TASKS_PER_PAGE + 1 });
         const records = await Promise.all(rows.slice(0, TASKS_PER_PAGE).map((row) => loadRecord(tables, row)));
         const tasks = fitPage(records.map(present));
