@@ -20,6 +20,7 @@ function parseArguments({ name, arguments: text }: ToolCallRow): unknown {
   } catch (cause) {
     throw new ForgeError('INVALID_INPUT', `The arguments of ${name} are not JSON: ${(cause as Error).message}.`, {
       detail: 'Call it again with one JSON object.',
+      context: { malformed: true },
     });
   }
 }
@@ -36,6 +37,7 @@ export function validateCall(call: ToolCallRow): ValidCall {
   if (problems) {
     throw new ForgeError('INVALID_INPUT', `The arguments of ${call.name} are wrong: ${problems}.`, {
       detail: 'Nothing was done. Correct them and call it again.',
+      context: { malformed: true },
     });
   }
   // Only declared arguments go on, so that the user is never asked to approve a field that does nothing.

@@ -13,7 +13,16 @@ const essentialTools = new Set([
   'run_command',
   'ask_user',
 ]);
-const usefulOptions = new Set(['path', 'startLine', 'endLine', 'description', 'trigger', 'suggestion']);
+const usefulOptions = new Set([
+  'path',
+  'startLine',
+  'endLine',
+  'description',
+  'trigger',
+  'suggestion',
+  'criteria',
+  'options',
+]);
 
 /** Whether a role needs the tool to finish its job. One that begins with `submit_` is how a role hands in its work. */
 export function isEssential(name: string): boolean {

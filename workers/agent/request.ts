@@ -39,18 +39,17 @@ interface Circumstances extends Omit<RequestShape, 'budget' | 'tools'> {
   maxOutputTokens?: number;
   /** The server's count of tokens for each that we estimate. */
   density?: number;
-  imageTokens?: number;
 }
 
 /** Shares a window out between the prompt and the tools, the reply, and the conversation. */
 export function shapeFor(
   role: AgentRole,
   tools: ToolOffer[],
-  { maxOutputTokens, density = 1, imageTokens = 0, ...given }: Circumstances,
+  { maxOutputTokens, density = 1, ...given }: Circumstances,
 ): RequestShape {
   const { window } = given;
   const compact = given.compact || fixedTokens(role, tools, false) > window * MAX_FIXED_SHARE;
-  const room = Math.floor((window - replyTokens(window, maxOutputTokens) - imageTokens) / density);
+  const room = Math.floor((window - replyTokens(window, maxOutputTokens)) / density);
   const names = fixedPart(role, tools, compact).tools.map(({ name }) => name);
   return { ...given, compact, budget: room - fixedTokens(role, tools, compact), tools: names };
 }

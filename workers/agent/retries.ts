@@ -38,7 +38,11 @@ export async function withRetries<Value>(
     } catch (thrown) {
       const diagnosis = diagnose(thrown, connection);
       const { kind } = diagnosis;
-      if (kind === 'final' || retries[kind] >= limits[kind]) throw diagnosis.error;
+      if (kind === 'final' || retries[kind] >= limits[kind]) {
+        // The broker pauses the task for these, where a hint from the user can still help.
+        if (diagnosis.remedy === 'callProperly') diagnosis.error.context.unreadableCalls = retries.slip + 1;
+        throw diagnosis.error;
+      }
       const wait = kind === 'transient' ? waitMs(retries[kind], diagnosis.retryAfterMs) : 0;
       retries[kind] += 1;
       onRetry?.(diagnosis, wait);

@@ -52,7 +52,7 @@ export function servedModel(
     return withRetries(connection, { allowed: { overflow: 1 }, onRetry: learn }, async (retries) => {
       const chat = await session.open();
       const window = Math.min(chat.window, learntWindow, capOf(conversation));
-      const imageTokens = session.seesImages ? imagesOf(conversation).length * IMAGE_TOKENS : 0;
+
       const planned = shapeFor(role, tools, {
         entries: conversation.length,
         window,
@@ -61,7 +61,6 @@ export function servedModel(
         ...(remedies.has('callProperly') && { afterBadCall: true }),
         maxOutputTokens: connection.maxOutputTokens,
         density,
-        imageTokens,
       });
       await makeRoom(planned.budget);
       const shape = { ...planned, entries: conversation.length };
@@ -78,6 +77,7 @@ export function servedModel(
         onAdapted: (cause) => onRetry(cause, 0),
         judge: (answer) => judge(connection, answer, retries.slip === MAX_SLIP_RETRIES),
       });
+      const imageTokens = session.seesImages ? imagesOf(request.messages).length * IMAGE_TOKENS : 0;
       const measured = (usage.inputTokens - imageTokens) / inputTokens;
       if (measured <= MAX_DENSITY) density = Math.max(density, Math.round(measured / DENSITY_STEP) * DENSITY_STEP);
       return { reply, usage };

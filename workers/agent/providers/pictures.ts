@@ -11,10 +11,7 @@ export const IMAGE_TOKENS = 1600;
 
 /** The newest, where there are too many. */
 export function imagesOf(messages: readonly Message[]): Image[] {
-  const images = messages.flatMap((message) =>
-    message.kind === 'user' ? [message, ...(message.parts ?? [])].flatMap((holder) => holder.images ?? []) : [],
-  );
-  return [...new Map(images.map((image) => [image.artifact, image])).values()].slice(-MAX_IMAGES);
+  return messages.flatMap((message) => (message.kind === 'user' && message.images) || []).slice(-MAX_IMAGES);
 }
 
 /** By artifact. One that is gone or too large is left out, and the model is told so. */
