@@ -16,7 +16,7 @@ export interface TaskRef {
 export interface TaskWatcher {
   watches(ref: TaskRef): boolean;
   /** `record` is null where the events change nothing that a task shows. */
-  committed(events: TaskEvent[], record: TaskRecord | null): void;
+  committed(events: TaskEvent[], record: TaskRecord | null, tenant: string): void;
   streamed(delta: MessageDelta): void;
   landingChanged(landingId: string): void;
   groupChanged?(groupId: string): void;
@@ -150,6 +150,6 @@ export class Ledger {
       });
     }
     if (events.length > 0)
-      for (const watcher of this.watching({ tenant, id: row.id })) watcher.committed(events, record);
+      for (const watcher of this.watching({ tenant, id: row.id })) watcher.committed(events, record, tenant);
   }
 }
