@@ -6,6 +6,7 @@ import { CheckResults } from './0004-check-results';
 import { Groups } from './0005-groups';
 import { Lessons } from './0006-lessons';
 import { Evaluations } from './0007-evaluations';
+import { TaskProgress } from './0008-task-progress';
 
 /** Append only: a released migration has already run on users' data, and must never be edited. */
 export const migrations: (new () => MigrationInterface)[] = [
@@ -16,4 +17,5 @@ export const migrations: (new () => MigrationInterface)[] = [
   Groups,
   Lessons,
   Evaluations,
+  TaskProgress,
 ];

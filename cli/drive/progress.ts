@@ -6,6 +6,7 @@ import { isRunning } from '@shared/domain/task-status';
 import { print, write } from '../terminal/output';
 import { cyan, dim, duration, green, indent, lines, oneLine, red, yellow } from '../terminal/text';
 import { summariseEvent } from '../views/event';
+import { describeCitations, describeStepProgress } from '../views/modes';
 import { describeGrant } from '../views/plan';
 import { describeStatus } from '../views/task';
 
@@ -95,7 +96,9 @@ export class Progress {
       case 'context-compacted':
         return dim(`  The context went ${summariseEvent(event)}.`);
       case 'step-progress':
-        return event.state === 'running' ? `  Step ${event.step}: ${oneLine(event.title)}` : '';
+        return event.state === 'pending' ? '' : indent(describeStepProgress(event));
+      case 'citations-checked':
+        return indent(describeCitations(event.citations, event.sentBack));
       case 'board-message':
         return `  ${summariseEvent(event)}`;
       case 'lessons-recalled':

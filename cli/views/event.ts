@@ -73,6 +73,8 @@ export function summariseEvent(event: TaskEvent): string {
       return `from ${event.tokensBefore} to ${event.tokensAfter} tokens${event.summarised ? '' : ', without a summary'}`;
     case 'step-progress':
       return brief(`step ${event.step} ${event.state}: ${event.title}`);
+    case 'citations-checked':
+      return `${event.citations.filter(({ verified }) => verified).length} of ${event.citations.length} verified`;
     case 'board-message':
       return brief(`${event.sender}: ${event.text}`);
     case 'lessons-recalled':

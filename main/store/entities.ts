@@ -54,6 +54,7 @@ export const entities = {
     summary: optional(text),
     inbox: json,
     counters: json,
+    progress: optional(json),
     usage: json,
     writing: optional(text),
     applied: optional(json),

@@ -17,7 +17,7 @@ import type { ErrorCode, ErrorData } from '@shared/errors';
 import type { Snapshot, Worktree } from '@shared/workers/exec';
 import type { CheckOptions } from '../checks/tables';
 import type { GroupOptions } from '../groups/tables';
-import type { ModeOptions } from '../modes/options';
+import type { ModeOptions, TaskProgress } from '../modes/options';
 
 // What the database holds, less the `tenant` column, which `Table` owns. Changing a shape here needs a migration.
 
@@ -96,6 +96,7 @@ export interface TaskRow {
   /** Text for the model's next round. It waits here because nothing may come between a call and its result. */
   inbox: string[];
   counters: TaskCounters;
+  progress?: TaskProgress | null;
   usage: Task['usage'];
   /** Set while the user's files are being written, so that a crash in the middle is noticed. */
   writing: 'apply' | 'rollback' | 'reapply' | 'landing' | null;

@@ -1,6 +1,7 @@
 import Type, { type Static, type TLiteral, type TObject, type TProperties } from 'typebox';
 import { Checkpoint } from './checkpoint';
 import { TaskCommit } from './commit';
+import { Citation } from './modes';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
 import { Denial } from './sandbox';
@@ -32,6 +33,9 @@ const Notice = oneOf([
   'checksQueued',
   'overlap',
   'rejectionLapsed',
+  'modeWarning',
+  'reviewPart',
+  'detachedPatch',
   'rawRequests',
 ]);
 
@@ -114,6 +118,8 @@ export const EventBody = Type.Union([
     title: Type.String(),
     state: oneOf(['pending', 'running', 'done', 'skipped']),
   }),
+  /** Of the answer before it. `sentBack` says that the model is asked to correct those that are wrong. */
+  event('citations-checked', { citations: Type.Array(Citation), sentBack: Type.Boolean() }),
   event('board-message', { sender: Type.String(), text: Type.String() }),
   event('lessons-recalled', { count: Type.Integer() }),
   event('limit-reached', LimitReached.properties),

@@ -28,6 +28,8 @@ import ReviewFindings from '../changes/ReviewFindings.vue';
 import HistoryLine from '../history/HistoryLine.vue';
 import InterruptedCard from '../history/InterruptedCard.vue';
 import LandedLine from '../landing/LandedLine.vue';
+import CitationList from '../modes/CitationList.vue';
+import TaskInputs from '../modes/TaskInputs.vue';
 import TaskError from '../tasks/TaskError.vue';
 import ApprovalCard from './ApprovalCard.vue';
 import type { Entry, EntryOf } from './entries';
@@ -68,8 +70,10 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
       <RouterLink :to="`/tasks/${entry.continues}`">{{ t('milestones.openEarlier') }}</RouterLink>
     </p>
     <p class="verbatim">{{ entry.text }}</p>
+    <TaskInputs v-if="entry.sequence === 1" :task />
   </div>
   <UiMarkdown v-else-if="entry.kind === 'assistant'" :text="entry.text" />
+  <CitationList v-else-if="entry.kind === 'citations'" :citations="entry.citations" :sent-back="entry.sentBack" />
   <ToolRow v-else-if="entry.kind === 'tool'" :task :entry />
   <QuestionsCard v-else-if="entry.kind === 'questions'" :task :entry />
   <PlanCard v-else-if="entry.kind === 'plan'" :task :entry />

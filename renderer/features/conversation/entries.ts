@@ -1,4 +1,5 @@
 import type { Checkpoint } from '@shared/domain/checkpoint';
+import type { Citation } from '@shared/domain/modes';
 import type { PlanVersion, Question } from '@shared/domain/plan';
 import type { Review } from '@shared/domain/review';
 import type { Denial } from '@shared/domain/sandbox';
@@ -49,6 +50,7 @@ export type EntryBody =
   | { kind: 'checks'; runs: Run[] }
   | { kind: 'setup'; runs: Run[] }
   | { kind: 'repair'; attempt: number; of: number }
+  | { kind: 'citations'; citations: Citation[]; sentBack: boolean }
   | { kind: 'review'; review: Review }
   | ({ kind: 'limit' } & LimitReached)
   | { kind: 'notice'; notice: Extract<TaskEvent, { type: 'notice' }>['notice']; message: string }

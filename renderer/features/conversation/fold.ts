@@ -164,6 +164,8 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
       return { kind: 'worktree', branch: event.branch, worktree: event.worktree };
     case 'repair-started':
       return { kind: 'repair', attempt: event.attempt, of: event.of };
+    case 'citations-checked':
+      return { kind: 'citations', citations: event.citations, sentBack: event.sentBack };
     case 'review-completed':
       return { kind: 'review', review: event.review };
     case 'patch-required':
