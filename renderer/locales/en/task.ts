@@ -78,6 +78,8 @@ export const task = {
     ask_user: 'Ask questions',
     submit_plan: 'Submit the plan',
     submit_review: 'Submit the review',
+    read_board: 'Read the board',
+    post_message: 'Post to the team',
   },
   progress: {
     running: 'Running',

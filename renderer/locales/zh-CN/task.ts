@@ -80,6 +80,8 @@ export const task: typeof english = {
     ask_user: '提问',
     submit_plan: '提交计划',
     submit_review: '提交评审',
+    read_board: '查看看板',
+    post_message: '给团队留言',
   },
   progress: {
     running: '运行中',
