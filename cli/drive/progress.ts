@@ -67,7 +67,7 @@ export class Progress {
         return indent(lines(`Plan, approved in advance: ${this.plan.content.goal}`, describeGrant(this.plan.grant)));
       case 'tool-start':
         return dim(
-          `${event.role === 'researcher' ? '    ' : '  '}› ${oneLine(clipEnd(`${event.tool} ${event.subject}`.trim(), MAX_SUBJECT_LENGTH))}`,
+          `${'  '.repeat(1 + (event.depth ?? 0))}› ${oneLine(clipEnd(`${event.tool} ${event.subject}`.trim(), MAX_SUBJECT_LENGTH))}`,
         );
       case 'tool-result':
         return event.error ? indent(yellow(event.error.message), 4) : '';

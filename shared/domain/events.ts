@@ -33,6 +33,11 @@ const Notice = oneOf([
   'checksQueued',
   'overlap',
   'rejectionLapsed',
+  'qualityGate',
+  'newTests',
+  'noBaseline',
+  'nothingFails',
+  'oldFailures',
   'modeWarning',
   'reviewPart',
   'detachedPatch',
@@ -55,7 +60,15 @@ export const EventBody = Type.Union([
   event('plan-rejected', { planVersion: Type.Integer(), feedback: Type.String() }),
   event('worktree-ready', { worktree: Type.String(), branch: Type.String() }),
   /** Each `tool-start` is followed by one `tool-result`. A call that asks first starts after its answer. */
-  event('tool-start', { callId, role, tool: Type.String(), subject: Type.String(), reason: Type.String() }),
+  event('tool-start', {
+    callId,
+    role,
+    tool: Type.String(),
+    subject: Type.String(),
+    reason: Type.String(),
+    /** How many subagents deep the call is. */
+    depth: Type.Optional(Type.Integer()),
+  }),
   /** `preview` is the start of what the model was told. */
   event('tool-result', {
     callId,

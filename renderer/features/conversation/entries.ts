@@ -42,7 +42,7 @@ export type EntryBody =
       subject: string;
       reason: string;
       /** Set for a subagent's call. */
-      nested?: true;
+      depth?: number;
       progress: Progress;
       runs: Run[];
       result?: { error: ErrorData | null; preview: string; durationMs: number };

@@ -150,7 +150,7 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
         reason,
         progress: 'running',
         runs: [],
-        ...(event.role === 'researcher' && { nested: true }),
+        depth: event.depth,
       };
     }
     case 'tool-result':

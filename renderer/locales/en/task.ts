@@ -56,6 +56,7 @@ export const task = {
     limit: 'Send a message to go on…',
   },
   tools: {
+    research: 'Research',
     list_directory: 'List',
     read_file: 'Read',
     search_text: 'Search',
@@ -104,6 +105,11 @@ export const task = {
     reviewPart: 'A large change is reviewed in parts',
     detachedPatch: 'The patch does not apply to this project',
     rejectionLapsed: 'Something that you rejected has changed',
+    qualityGate: 'Quality gate',
+    newTests: 'About the new tests',
+    noBaseline: 'The checks were not run before the change',
+    nothingFails: 'No check fails',
+    oldFailures: 'These failures were there before',
     rawRequests: 'Debug mode keeps raw requests',
   },
   noticeHints: {

@@ -58,6 +58,7 @@ export const task: typeof english = {
     limit: '发送消息以继续…',
   },
   tools: {
+    research: '调研',
     list_directory: '列出',
     read_file: '读取',
     search_text: '搜索',
@@ -106,6 +107,11 @@ export const task: typeof english = {
     reviewPart: '较大的变更分批评审',
     detachedPatch: '补丁无法应用到此项目',
     rejectionLapsed: '你拒绝的内容已经变化',
+    qualityGate: '质量门禁',
+    newTests: '关于新增的测试',
+    noBaseline: '未能在改动前运行检查',
+    nothingFails: '没有失败的检查',
+    oldFailures: '这些失败在改动前就存在',
     rawRequests: '调试模式正在保存原始请求',
   },
   noticeHints: {
