@@ -8,7 +8,7 @@ import { Denial } from './sandbox';
 import { ErrorSchema, nullable, oneOf, Strings, Time } from './schema';
 import { LimitReached, ToolRequest } from './task';
 import { taskStatuses } from './task-status';
-import { agentRoles, approvalScopes, checkKinds, taskModes } from './vocabulary';
+import { agentRoles, approvalScopes, checkKinds, runPurposes, taskModes } from './vocabulary';
 
 function event<const Name extends string, Fields extends TProperties>(
   type: Name,
@@ -91,6 +91,7 @@ export const EventBody = Type.Union([
     command: Type.String(),
     check: nullable(oneOf(checkKinds)),
     output: Type.String(),
+    purpose: Type.Optional(oneOf(runPurposes)),
     /** Set for a background job, which outlasts its call. */
     job: Type.Optional(Type.Object({ port: nullable(Type.Integer()) })),
   }),

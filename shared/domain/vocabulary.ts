@@ -53,3 +53,7 @@ export type WorkerKind = (typeof workerKinds)[number];
 export function modeEdits(mode: TaskMode): boolean {
   return mode !== 'analyze' && mode !== 'plan' && mode !== 'review';
 }
+
+/** Why the engine ran a command that is no evidence for the task's files. */
+export const runPurposes = ['baseline', 'affected', 'failedTests', 'withoutChange'] as const;
+export type RunPurpose = (typeof runPurposes)[number];

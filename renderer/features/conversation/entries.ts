@@ -4,7 +4,7 @@ import type { PlanVersion, Question } from '@shared/domain/plan';
 import type { Review } from '@shared/domain/review';
 import type { Denial } from '@shared/domain/sandbox';
 import type { LimitReached, ToolRequest } from '@shared/domain/task';
-import type { AgentRole, ApprovalScope, CheckKind } from '@shared/domain/vocabulary';
+import type { AgentRole, ApprovalScope, CheckKind, RunPurpose } from '@shared/domain/vocabulary';
 import type { TaskEvent } from '@shared/domain/events';
 import type { ErrorData } from '@shared/errors';
 
@@ -15,6 +15,7 @@ export interface Run {
   runId: string;
   command: string;
   check: CheckKind | null;
+  purpose?: RunPurpose;
   /** The artifact that holds the output. */
   output: string;
   progress: Progress;

@@ -39,8 +39,8 @@ function stopUnfinished(entries: Entry[]): void {
 }
 
 function startRun(entries: Entry[], event: Extract<TaskEvent, { type: 'command-started' }>): EntryBody | undefined {
-  const { runId, command, check, output, callId, job } = event;
-  const run: Run = { runId, command, check, output, job, progress: 'running' };
+  const { runId, command, check, output, callId, job, purpose } = event;
+  const run: Run = { runId, command, check, output, job, purpose, progress: 'running' };
   const withRun = ({ runs }: { runs: Run[] }): { runs: Run[] } => ({ runs: [...runs, run] });
   if (callId !== null && amend(entries, 'tool', (entry) => entry.callId === callId, withRun)) return;
   if (callId === null && check === null) return { kind: 'setup', runs: [run] };
