@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import type { ApiServices } from './api/context';
 import { AuditLog } from './audit/log';
+import { Dispatcher } from './groups/dispatcher';
 import type { Host } from './host';
 import { Landings } from './landing/landings';
 import { recoverLandings } from './landing/recovery';
@@ -74,13 +75,15 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
   const foundations = await openAndRecover(host, dataFolder, log);
   const engine = new Engine(foundations);
   const actions = new TaskActions(foundations, engine);
-  const services = { ...foundations, engine, actions, landings: new Landings(foundations, engine, actions) };
+  const drivers = { ...foundations, engine, actions, landings: new Landings(foundations, engine, actions) };
+  const services = { ...drivers, groups: new Dispatcher(drivers) };
   const stopUpkeep = startUpkeep(services, { isNew });
   const stopGuard = guardAgainstFullDisk(services);
 
   async function close(options: { atToolBoundary?: boolean }): Promise<void> {
     services.embeddings.close();
     try {
+      await services.groups.close();
       // An apply under way is never cut short.
       await services.landings.close();
       await actions.drained();

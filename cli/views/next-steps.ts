@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { rulesFor } from '@shared/domain/approvals';
+import type { GroupKind } from '@shared/domain/group-rules';
 import type { Task } from '@shared/domain/task';
-import { isRunning, type TaskAction } from '@shared/domain/task-status';
+import { isEnded, isRunning, type TaskAction } from '@shared/domain/task-status';
 import { isPickCutShort } from '@shared/domain/ways-out';
 import { type ErrorData, ForgeError, toErrorData } from '@shared/errors';
 import { installRoot } from '@shared/node/installation';
@@ -20,6 +21,10 @@ export function typed(args: string): string {
   if (script !== 'start' || packageName !== 'forgepilot') return `forgepilot ${args}`;
   if (path.resolve(folder) === installRoot) return `npm start -- ${args}`;
   return `npm --prefix ${/\s/.test(installRoot) ? `"${installRoot}"` : installRoot} start -- ${args}`;
+}
+
+export function groupCommand(group: { kind: GroupKind } | null): 'team' | 'best-of' {
+  return group?.kind === 'team' ? 'team' : 'best-of';
 }
 
 export type Step = [command: string, purpose: string];
@@ -48,7 +53,7 @@ function conflictSteps(task: Task, error: ErrorData | null): Step[] {
 }
 
 /** Gives an apply's conflict the commands that settle it. They are plain text, as `--json` prints them too. */
-export async function withWaysOut(task: Task, apply: () => Promise<Task>): Promise<Task> {
+export async function withWaysOut<Value>(task: Task, apply: () => Promise<Value>): Promise<Value> {
   try {
     return await apply();
   } catch (thrown) {
@@ -68,9 +73,15 @@ export function describeNextSteps(task: Task): string {
   const hasUncommitted = waitingFor?.kind === 'plan' && waitingFor.uncommitted > 0;
   const hasHighRisk = waitingFor?.kind === 'plan' && Boolean(task.plan?.grant.highRisk.length);
   const hasScopes = waitingFor?.kind === 'tool' && rulesFor(waitingFor).length > 0;
+  const canShare = can('approve') && waitingFor?.kind === 'plan';
   const [otherBase, baseWords] = task.base === 'head' ? ['current', 'with'] : ['head', 'without'];
   const undoing = task.commit?.picked ? 'take it out of your files; the commit stays' : 'undo it';
   const offers: [isOffered: boolean, ...Step][] = [
+    [
+      task.group !== null,
+      `${groupCommand(task.group)} show ${task.group && shortId(task.group)}`,
+      'see the whole group',
+    ],
     [isRunning(status), `events ${id} --follow`, 'watch it work'],
     [can('answer'), `answer ${id} ${answers}`, 'one answer for each question'],
     [can('approve'), `approve ${id}`, `approve ${request}`],
@@ -82,6 +93,8 @@ export function describeNextSteps(task: Task): string {
     [can('approve') && hasHighRisk, `approve ${id} --allow N`, 'the same, and allow that high-risk action'],
     [can('approve') && hasScopes, `approve ${id} --scope task`, 'the same, for the rest of this task'],
     [can('approve') && hasScopes, `approve ${id} --scope project`, 'the same, as a rule of the project'],
+    [canShare && (task.plan?.content.steps.length ?? 0) > 1, `team split ${id}`, 'see it split for a team'],
+    [canShare, `best-of start ${id}`, 'approve it for several attempts, and pick one'],
     [can('reject') && waitingFor?.kind === 'plan', `plan edit ${id} --help`, 'change it, or forbid files and commands'],
     [can('reject'), `reject ${id} --message "…"`, `reject ${request}, and say why`],
     [can('resume'), `resume ${id}`, 'go on where it stopped'],
@@ -96,6 +109,7 @@ export function describeNextSteps(task: Task): string {
     [can('send') && waitingFor?.kind === 'patch', `send ${id} "…"`, 'ask for something different'],
     [can('rollback') && task.applied !== null, `rollback ${id} --yes`, undoing],
     [can('reapply'), `reapply ${id}`, 'undo the rollback'],
+    [isEnded(status) || waitingFor?.kind === 'patch', `report ${id}`, 'read its report'],
   ];
   const waysOut = conflictSteps(task, task.error);
   const steps = offers.filter(([isOffered]) => isOffered).map(([, ...step]) => step);

@@ -1,6 +1,7 @@
 import type { BrokerProtocol } from '@shared/api';
 import type { Caller } from '@shared/domain/caller';
 import type { Handlers } from '@shared/rpc/peer';
+import type { Dispatcher } from '../groups/dispatcher';
 import type { Landings } from '../landing/landings';
 import type { TaskActions } from '../tasks/actions';
 import type { TaskServices } from '../tasks/context';
@@ -10,6 +11,7 @@ export interface ApiServices extends TaskServices {
   engine: Engine;
   actions: TaskActions;
   landings: Landings;
+  groups: Dispatcher;
 }
 
 /** The handlers of the methods whose names begin with `Domain`. */

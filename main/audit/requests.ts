@@ -10,18 +10,30 @@ import { type Deed, describeAnswer, describeTaking, entryOf, type Params } from 
 type Method = keyof BrokerProtocol;
 
 /** Stopping and undoing must stay possible when the log cannot be written. */
-const needsNoRecord = new Set(['tasks.pause', 'tasks.cancel', 'tasks.rollback', 'landing.cancel', 'sandbox.stopJob']);
+const needsNoRecord = new Set([
+  'tasks.pause',
+  'tasks.cancel',
+  'tasks.rollback',
+  'landing.cancel',
+  'groups.pause',
+  'groups.cancel',
+  'groups.undo',
+  'sandbox.stopJob',
+]);
 
 const takesChange = new Set<Method>(['tasks.apply', 'branches.commit', 'branches.keep', 'branches.cherryPick']);
 
 function describeTaskDeed(task: TaskRecord, method: Method, params: Params, details: Params): Deed | null {
   if (takesChange.has(method)) return describeTaking(task, method, details);
+  // Starting a group approves the plan.
+  const isApproval = method === 'tasks.approve' || method === 'groups.startTeam' || method === 'groups.startAttempts';
   // A message to a task that waits for approval is a rejection.
   if (method === 'tasks.send') return describeAnswer(task, false, details);
-  if (method !== 'tasks.approve' && method !== 'tasks.reject') return null;
+  if (!isApproval && method !== 'tasks.reject') return null;
+  if (method.startsWith('groups.') && task.row.waitingFor?.kind !== 'plan') return null;
   // The answer must go to what is recorded here, and not to whatever the task asks a moment later.
   params.seen ??= task.row.sequence;
-  return params.seen === task.row.sequence ? describeAnswer(task, method === 'tasks.approve', details) : null;
+  return params.seen === task.row.sequence ? describeAnswer(task, isApproval, details) : null;
 }
 
 /** What a request names need not exist. Its handler says so, and the record of the attempt stays. */

@@ -26,6 +26,9 @@ const stateAllows: Record<TaskAction, (row: TaskRow, patch: PatchRow | null) => 
   answer: ({ status }) => status === 'clarifying',
   send: (row) =>
     row.mode !== 'review' &&
+    !row.options.checksOnly &&
+    // It has handed its plan to a group.
+    row.options.group?.number !== null &&
     row.writing === null &&
     row.rewinding === null &&
     (!isEnded(row.status) || isResumable(row) || row.status === 'completed'),

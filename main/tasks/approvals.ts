@@ -19,7 +19,8 @@ import { requireWritable } from './user-files';
 
 type Approval = Pick<Params<BrokerProtocol, 'tasks.approve'>, 'base' | 'allow' | 'scope'>;
 
-async function approvePlan(task: TaskChange, { base, allow = [] }: Approval): Promise<void> {
+/** Takes on the base and the ticked high-risk actions that come with a plan's approval. */
+export async function acceptPlanTerms(task: TaskChange, { base, allow = [] }: Approval): Promise<void> {
   const { row } = task;
   const { project, plan } = await loadRecord(task.tables, row);
   requireWritable(project);
@@ -32,6 +33,10 @@ async function approvePlan(task: TaskChange, { base, allow = [] }: Approval): Pr
   row.permits = withPermits(row.permits, allow);
   if (base) row.options.base = base;
   if (base === 'head') row.options.inPlace = false;
+}
+
+async function approvePlan(task: TaskChange, approval: Approval): Promise<void> {
+  await acceptPlanTerms(task, approval);
   task.approvePlan({ inAdvance: false });
 }
 

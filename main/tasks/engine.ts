@@ -37,15 +37,24 @@ export class Engine {
 
   /** Sees that a task which has just been put in a running status is driven, with the caller's model and `PATH`. */
   wake(ref: TaskRef, caller: Caller): void {
+    this.remember(ref, caller);
+    const drive = this.drives.get(ref.id);
+    if (drive) drive.again = true;
+    else this.start(ref);
+  }
+
+  /** Notes in whose name a task goes on. */
+  remember(ref: TaskRef, caller: Caller): void {
     this.services.ledger.redactor.remember(caller.model.apiKey);
     const earlier = this.callers.get(ref.id);
     // A task begun in a terminal with a model in its environment can be carried on in a window that has none.
     const own = earlier?.identity.user === caller.identity.user ? earlier : caller;
     const { model } = environmentNamesModel(caller) || caller.model.apiKey ? caller : own;
     this.callers.set(ref.id, { ...caller, model, variables: { ...own.variables, ...caller.variables } });
-    const drive = this.drives.get(ref.id);
-    if (drive) drive.again = true;
-    else this.start(ref);
+  }
+
+  callerOf(ref: TaskRef): Caller | undefined {
+    return this.callers.get(ref.id);
   }
 
   /** Drops the key of a task that cannot go on. */

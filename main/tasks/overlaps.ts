@@ -34,10 +34,18 @@ export function overlappingPaths(mine: Change[], theirs: Change[]): string[] {
   });
 }
 
-/** The project's other tasks whose changes may yet be applied. */
-export async function findNeighbours({ tasks }: Tables, { id, projectId }: TaskRow): Promise<TaskRow[]> {
-  const rows = await tasks.find({ projectId, worktree: Not(IsNull()), applied: IsNull() });
-  return rows.filter((other) => other.id !== id && other.status !== 'cancelled' && other.status !== 'rolledBack');
+/** Of a set of attempts only one is applied, and a part is made on top of its predecessors. */
+function isMeantToMeet({ options: { group, startsFrom } }: TaskRow, other: TaskRow): boolean {
+  if (group?.kind === 'attempts') return group.id === other.options.group?.id;
+  return startsFrom?.predecessors.some(({ taskId }) => taskId === other.id) ?? false;
+}
+
+/** The project's other tasks whose changes may yet be applied beside this one's. */
+export async function findNeighbours({ tasks }: Tables, row: TaskRow): Promise<TaskRow[]> {
+  const rows = await tasks.find({ projectId: row.projectId, worktree: Not(IsNull()), applied: IsNull() });
+  return rows
+    .filter((other) => other.id !== row.id && other.status !== 'cancelled' && other.status !== 'rolledBack')
+    .filter((other) => !isMeantToMeet(row, other) && !isMeantToMeet(other, row));
 }
 
 /** Tells a task that its new patch meets another task's unapplied one, unless its former patch did already. */

@@ -1,7 +1,7 @@
 import { parseCommandLine } from '@shared/domain/command-line';
 import type { TaskBase } from '@shared/domain/vocabulary';
 import { hasCode } from '@shared/errors';
-import type { ExecScope, Worktree } from '@shared/workers/exec';
+import type { ExecScope, PinnedBase, Worktree } from '@shared/workers/exec';
 import { enforceCap } from '../projects/disk-use';
 import { readSettings } from '../settings';
 import { findSetupRefusal } from '../tools/set-up-command';
@@ -45,7 +45,8 @@ export function prepareWorktreeMeanwhile(run: TaskRun, record: TaskRecord): void
 async function runSetupCommand(run: TaskRun, scope: ExecScope): Promise<string[]> {
   const { row, project, plan } = await run.ledger.read(run.ref);
   const line = project.setupCommand;
-  if (line === null || !row.planApproved) return [];
+  const needsNoPlan = row.options.checksOnly || row.mode === 'fix';
+  if (line === null || !(row.planApproved || needsNoPlan)) return [];
   if (project.trust !== 'commands') {
     return ['The set-up command was not run, because this project is not trusted to run commands.'];
   }
@@ -65,7 +66,7 @@ async function runSetupCommand(run: TaskRun, scope: ExecScope): Promise<string[]
 export async function openWorktree(
   run: TaskRun,
   scope: ExecScope,
-  base: TaskBase,
+  base: TaskBase | PinnedBase,
 ): Promise<{ worktree: Worktree; warnings: string[] }> {
   // A second checkout beside the one under way would finish later than it.
   await unlessStopped(run, preparations.get(run.ref.id) ?? Promise.resolve());

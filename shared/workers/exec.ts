@@ -44,6 +44,15 @@ export interface ExecScope {
   shown?: { paths: PathPatterns; maxReadBytes: number };
 }
 
+/** A base that was fixed earlier, whatever the user's files are by now. Stored with tasks and groups. */
+export interface PinnedBase {
+  tree: string;
+  /** The user's last commit at that time. */
+  head: { commit: string; tree: string } | null;
+  /** What `tree` leaves out. */
+  warnings: string[];
+}
+
 export interface TreePair {
   baseTree: string;
   tree: string;
@@ -129,7 +138,7 @@ export interface ExecProtocol {
    * Makes the worktree on a task branch, with the project's dependencies, from a free slot where there is one. Safe to
    * repeat after being cut short.
    */
-  createWorktree(params: Scoped<{ base: TaskBase }>): { worktree: Worktree; warnings: string[] };
+  createWorktree(params: Scoped<{ base: TaskBase | PinnedBase }>): { worktree: Worktree; warnings: string[] };
   /** Makes the user's own folder the task's workspace, and writes nothing there. */
   beginInPlace(params: Scoped): Worktree;
   /** Removes the worktree and its branch, also half-made ones, and frees its slot. The pinned trees stay. */

@@ -30,14 +30,16 @@ export async function connectClient(bench: Workbench, moreEnv: NodeJS.ProcessEnv
   await call('session.begin', { caller: callerFromEnvironment({ ...bench.env, ...moreEnv }) });
   await call('events.subscribe', {});
 
-  async function until(taskId: string, holds: (task: Task) => boolean) {
+  /** Reads again at each notification. */
+  async function watch<Value>(read: () => Promise<Value>, holds: (value: Value) => boolean) {
     for (;;) {
       const heard = newsCount;
-      const task = await call('tasks.get', { taskId });
-      if (holds(task)) return task;
+      const value = await read();
+      if (holds(value)) return value;
       if (heard === newsCount) await once(news, 'news');
     }
   }
+  const until = (taskId: string, holds: (task: Task) => boolean) => watch(() => call('tasks.get', { taskId }), holds);
   /** The task, once it has ended or waits for a person. */
   const settled = (taskId: string) => until(taskId, ({ status }) => !isRunning(status));
 
@@ -51,6 +53,7 @@ export async function connectClient(bench: Workbench, moreEnv: NodeJS.ProcessEnv
     peer,
     brokerPid: info.pid,
     deltas,
+    watch,
     until,
     settled,
     /** Creates a task whose plan is approved in advance, and returns its id. */

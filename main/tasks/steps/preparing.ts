@@ -1,7 +1,8 @@
 import { asData } from '@shared/domain/conversation';
 import { nothingExcluded } from '@shared/domain/exclusions';
+import type { TaskBase } from '@shared/domain/vocabulary';
 import type { Result } from '@shared/rpc/peer';
-import type { Worktree } from '@shared/workers/exec';
+import type { PinnedBase, Worktree } from '@shared/workers/exec';
 import type { ExecReviewProtocol } from '@shared/workers/exec-review';
 import { auditPlanInAdvance } from '../../audit/decisions';
 import type { PatchRow, TaskRow } from '../../store/rows';
@@ -96,6 +97,14 @@ function startAgentMeanwhile({ supervisor, ref }: TaskRun, { row }: TaskRecord):
       .catch(() => {});
 }
 
+/** A member of a group starts from the group's base, with the changes of the parts that it builds on. */
+async function baseOf(run: TaskRun, record: TaskRecord): Promise<TaskBase | PinnedBase> {
+  const { base, startsFrom } = record.row.options;
+  if (!startsFrom) return base;
+  const changes = startsFrom.predecessors.flatMap(({ change }) => change ?? []);
+  return run.exec.call('stackChanges', { scope: execScope(run, record), base: startsFrom.base, changes });
+}
+
 export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise<void> {
   requireWritable(record.project);
   const { carry, options } = record.row;
@@ -103,8 +112,9 @@ export async function prepareWorktree(run: TaskRun, record: TaskRecord): Promise
   if (options.inPlace) return startInPlace(run, record);
   if (carry) return updateFromCheckout(run, record, carry);
   startAgentMeanwhile(run, record);
-  const opened = await openWorktree(run, execScope(run, record), options.base);
-  if (options.base === 'current' && record.project.setupCommand === null) spareFirstScan(record, opened.worktree.root);
+  const base = await baseOf(run, record);
+  const opened = await openWorktree(run, execScope(run, record), base);
+  if (base === 'current' && record.project.setupCommand === null) spareFirstScan(record, opened.worktree.root);
   await run.ledger.change(run.ref, (task) => {
     takeWorktree(task, opened);
     task.moveTo('executing');

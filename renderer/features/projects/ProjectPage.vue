@@ -10,6 +10,7 @@ import ProjectBrief from '../brief/ProjectBrief.vue';
 import ProjectChecks from '../checks/ProjectChecks.vue';
 import { useFetched } from '../connection/fetched';
 import CustomPrompt from '../context/CustomPrompt.vue';
+import GroupList from '../groups/GroupList.vue';
 import LandTogetherButton from '../landing/LandTogetherButton.vue';
 import LessonList from '../lessons/LessonList.vue';
 import NewTaskForm from '../tasks/NewTaskForm.vue';
@@ -47,6 +48,7 @@ watch(
         <UiButton :icon="KeyRound" @click="router.push(`/access/${projectId}`)">{{ t('access.title') }}</UiButton>
       </template>
       <NewTaskForm :project />
+      <GroupList :key="project.id" :project-id />
       <section class="stack">
         <h2>{{ t('projects.about') }}</h2>
         <ProjectFacts :facts="project.facts" />

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TaskBase } from '@shared/domain/vocabulary';
 import { Git } from '@shared/node/git';
-import type { ExecScope, Worktree } from '@shared/workers/exec';
+import type { ExecScope, PinnedBase, Worktree } from '@shared/workers/exec';
 import { statOf } from '../files/entry';
 import { makePrivateFolder } from '../files/task-folder';
 import { captureTree, captureUserWork, copyIndex } from '../repository/capture';
@@ -30,12 +30,17 @@ interface Base {
   warnings: string[];
 }
 
-async function commitBase(scope: ExecScope, repository: Repository, base: TaskBase): Promise<Base> {
+export async function captureBase(scope: ExecScope, repository: Repository, base: TaskBase): Promise<PinnedBase> {
   const head = await findHead(repository);
-  if (head && base === 'head') return { commit: head.commit, head: head.commit, warnings: [] };
+  if (head && base === 'head') return { tree: head.tree, head, warnings: [] };
   const { tree, leftOut } = await captureUserWork(scope, repository, '');
   const warnings = await warnOfLeftOutWork(repository, leftOut);
   if (base === 'head') warnings.push('The project has no commit, so the task starts from its files as they are now.');
+  return { tree, head, warnings };
+}
+
+async function commitBase(scope: ExecScope, repository: Repository, base: TaskBase | PinnedBase): Promise<Base> {
+  const { tree, head, warnings } = typeof base === 'string' ? await captureBase(scope, repository, base) : base;
   if (tree === head?.tree) return { commit: head.commit, head: head.commit, warnings };
   const parent = head ? ['-p', head.commit] : [];
   const message = 'Uncommitted work at the start of a ForgePilot task';
@@ -81,7 +86,7 @@ function readBack(scope: ExecScope, repository: Repository, folder: string): Pro
 
 export async function createWorktree(
   scope: ExecScope,
-  base: TaskBase,
+  base: TaskBase | PinnedBase,
 ): Promise<{ worktree: Worktree; warnings: string[] }> {
   const folder = await worktreeFolder(scope);
   const [made, held] = await Promise.all([worktreeRecord.read(scope), readSlot(folder + SLOT_SUFFIX)]);
