@@ -1,55 +1,33 @@
-import { text } from 'node:stream/consumers';
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ModelDraft, ModelOverview } from '@shared/api/models';
-import type { ConnectionTest, Prices } from '@shared/domain/model';
-import { type Provider, providers } from '@shared/domain/vocabulary';
+import { type Command, Option } from 'commander';
+import type { HeaderDraft, ModelDraft, ModelOverview, ServerDraft } from '@shared/api/models';
+import type { ModelProfile } from '@shared/domain/model';
+import { modelPresets } from '@shared/domain/model-presets';
 import { ForgeError } from '@shared/errors';
 import { resolveOptions } from '../drive/ask';
 import { UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
 import { print } from '../terminal/output';
 import { askLine } from '../terminal/prompt';
-import { dim, duration, green, lines, oneLine, table, yellow } from '../terminal/text';
+import { dim, lines, yellow } from '../terminal/text';
+import { describeOverview, describePresets, describeProfile, describeTest } from '../views/models';
 import { typed } from '../views/next-steps';
 import { describeQuestion } from '../views/task';
-import { wholeNumber } from './options';
+import { addModelJobCommands } from './model-jobs';
+import { clearableFields, draftFields, type ProfileOptions, readKey, withProfileOptions } from './model-options';
+import { addModelRoutingCommands } from './model-routing';
 
-interface AddOptions {
-  provider?: Provider;
-  url?: string;
+interface AddOptions extends ProfileOptions {
   name?: string;
-  contextWindow?: number;
-  prices?: Prices;
-  keyStdin?: boolean;
-  keyFromEnv?: boolean;
   test: boolean;
+  use: boolean;
 }
 
-type Server = Omit<ModelDraft, 'model' | 'contextWindow' | 'prices'>;
-
-function parsePrices(given: string): Prices {
-  const [, input, output] = /^(\d*\.?\d+)\/(\d*\.?\d+)$/.exec(given) ?? [];
-  if (output === undefined) throw new InvalidArgumentError('Give two numbers, such as 0.25/2.');
-  return { input: Number(input), output: Number(output) };
+interface EditOptions extends ProfileOptions {
+  model?: string;
+  clear?: string[];
 }
 
-function describeOverview({ profiles, active, defaultProfile }: ModelOverview): string {
-  const rows = profiles.map(({ name, provider, model, baseUrl, keySource }) =>
-    [name === defaultProfile ? green('*') : '', name, provider, model, baseUrl, keySource].map(oneLine),
-  );
-  return lines(
-    rows.length > 0 && table([['', 'NAME', 'PROVIDER', 'MODEL', 'URL', 'KEY'].map(dim), ...rows]),
-    active?.source === 'environment' && `New tasks use ${active.model}, which the FORGEPILOT_* variables name.`,
-    !active && `No model is in use. Add one with: ${typed('models add')}`,
-  );
-}
-
-function describeTest({ latencyMs, callsTools }: ConnectionTest): string {
-  const answered = `The model answered in ${duration(latencyMs)}`;
-  return callsTools
-    ? `${green('✓')} ${answered}, and calls tools.`
-    : `${yellow('!')} ${answered}, but did not call a tool. Tasks need a model that does.`;
-}
+type Address = Pick<ServerDraft, 'provider' | 'baseUrl'>;
 
 async function ask(question: string, hidden = false): Promise<string> {
   const answer = await askLine(`${question} ${dim('›')}`, { hidden });
@@ -57,38 +35,42 @@ async function ask(question: string, hidden = false): Promise<string> {
   return answer;
 }
 
-async function chooseServer(invocation: Invocation, { provider, url }: AddOptions): Promise<Server> {
-  if (url !== undefined) return { provider: provider ?? 'openai', baseUrl: url };
+async function chooseServer(
+  invocation: Invocation,
+  { provider, baseUrl, preset }: Partial<ModelDraft>,
+): Promise<Address> {
+  if (baseUrl !== undefined) return { provider: provider ?? 'openai', baseUrl };
+  const known = preset ?? (provider === 'anthropic' ? provider : undefined);
+  if (known && known !== 'ollama') return { provider: provider ?? 'openai', baseUrl: modelPresets[known].baseUrl };
   if (provider !== 'openai') {
-    const { baseUrl, models } = await (await invocation.broker()).call('models.findOllama', {});
-    if (models || provider === 'ollama') return { provider: 'ollama', baseUrl };
-    if (invocation.interactive) print(`No Ollama answers at ${baseUrl}.`);
+    const found = await (await invocation.broker()).call('models.findOllama', {});
+    if (found.models || provider === 'ollama') return { provider: 'ollama', baseUrl: found.baseUrl };
+    if (invocation.interactive) print(`No Ollama answers at ${found.baseUrl}.`);
   }
   if (invocation.interactive) {
     return { provider: 'openai', baseUrl: await ask('The URL of an OpenAI-compatible server, ending in /v1') };
   }
-  throw new UsageError('No model server was named or found.', 'Start Ollama, or give a server with --url.');
+  throw new UsageError('No model server was named or found.', 'Start Ollama, or give a server with --url or --preset.');
 }
 
-async function chooseKey(invocation: Invocation, server: Server, options: AddOptions): Promise<Partial<Server>> {
-  if (options.keyFromEnv) return { keyFromEnvironment: true };
-  if (options.keyStdin && !process.stdin.isTTY) {
-    const apiKey = (await text(process.stdin)).trim();
-    if (!apiKey) throw new UsageError('Standard input holds no key.', 'Pipe the key in, or leave out --key-stdin.');
-    return { apiKey };
-  }
-  if (!options.keyStdin && (!invocation.interactive || server.provider === 'ollama')) return {};
+async function chooseKey(
+  invocation: Invocation,
+  { provider }: Address,
+  options: AddOptions,
+): Promise<string | undefined> {
+  if (options.keyStdin) return readKey();
+  if (options.keyFromEnv || options.keyEnv || !invocation.interactive || provider === 'ollama') return undefined;
   const { keychainAvailable } = await (await invocation.broker()).call('models.overview', {});
-  if (keychainAvailable) return { apiKey: (await ask('Its key, or nothing if it needs none', true)) || undefined };
-  print(
-    yellow('This system has no keychain. If the server needs a key, set FORGEPILOT_API_KEY and add --key-from-env.'),
-  );
-  return {};
+  if (keychainAvailable) return (await ask('Its key, or nothing if it needs none', true)) || undefined;
+  print(yellow('This system has no keychain. If the server needs a key, put it in a variable and add --key-env NAME.'));
+  return undefined;
 }
 
-async function chooseModel(invocation: Invocation, server: Server): Promise<string> {
+async function chooseModel(invocation: Invocation, draft: Omit<ModelDraft, 'model'>): Promise<string> {
+  const { provider, baseUrl, apiKey, keyFromEnvironment, keyVariable, headers, preset, proxy } = draft;
+  const server = { provider, baseUrl, apiKey, keyFromEnvironment, keyVariable, headers, preset, proxy };
   const options = await (await invocation.broker()).call('models.offered', server);
-  print(describeQuestion({ text: `Models at ${server.baseUrl}`, options }));
+  print(describeQuestion({ text: `Models at ${baseUrl}`, options }));
   return resolveOptions(await ask("A number, or a model's name"), options);
 }
 
@@ -96,20 +78,60 @@ async function add(invocation: Invocation, named: string | undefined, options: A
   if (named === undefined && !invocation.interactive) {
     throw new UsageError('No model was named.', `For example: ${typed('models add qwen3-coder')}`);
   }
-  const address = await chooseServer(invocation, options);
-  const server = { ...address, ...(await chooseKey(invocation, address, options)) };
-  const model = named ?? (await chooseModel(invocation, server));
-  const draft = { ...server, model, contextWindow: options.contextWindow, prices: options.prices };
+  const fields = draftFields(options);
+  const address = await chooseServer(invocation, fields);
+  const server = { ...fields, ...address, apiKey: await chooseKey(invocation, address, options) };
+  const draft = { ...server, model: named ?? (await chooseModel(invocation, server)) };
   const broker = await invocation.broker();
   if (options.test && invocation.interactive) print(dim('Sending a test request…'));
   const test = options.test ? await broker.call('models.test', { draft }) : null;
-  const overview = await broker.call('models.save', { draft, name: options.name });
+  const overview = await broker.call('models.save', { draft, name: options.name, use: options.use && undefined });
   invocation.report({ ...overview, test }, () => lines(test && describeTest(test), describeOverview(overview)));
+}
+
+function profileIn({ profiles }: ModelOverview, name: string): ModelProfile {
+  const profile = profiles.find((saved) => saved.name === name);
+  if (profile) return profile;
+  throw new ForgeError('INVALID_INPUT', `There is no saved model "${name}".`, {
+    detail: '"forgepilot models list" shows the saved ones.',
+  });
+}
+
+/** The given ones take the place of those of their name, and the others stay. */
+function withKeptHeaders({ headers }: ModelProfile, given: HeaderDraft[]): HeaderDraft[] {
+  const names = given.map(({ name }) => name.toLowerCase());
+  return [...headers.filter(({ name }) => !names.includes(name.toLowerCase())).map(({ name }) => ({ name })), ...given];
+}
+
+async function edit(invocation: Invocation, name: string, options: EditOptions): Promise<void> {
+  const clear = (options.clear ?? []).flatMap((word) => clearableFields[word] ?? []);
+  const changes = {
+    ...draftFields(options),
+    model: options.model,
+    apiKey: options.keyStdin ? await readKey() : undefined,
+  };
+  if (clear.length === 0 && Object.values(changes).every((value) => value === undefined))
+    throw new UsageError('No change was named.', `${typed('models edit --help')} lists what can be changed.`);
+  const broker = await invocation.broker();
+  if (changes.headers && !clear.includes('headers'))
+    changes.headers = withKeptHeaders(profileIn(await broker.call('models.overview', {}), name), changes.headers);
+  const overview = await broker.call('models.edit', { name, changes, clear });
+  invocation.report(overview, () => describeProfile(profileIn(overview, name)));
 }
 
 async function list(invocation: Invocation): Promise<void> {
   const overview = await (await invocation.broker()).call('models.overview', {});
   invocation.report(overview, () => describeOverview(overview));
+}
+
+async function show(invocation: Invocation, name: string): Promise<void> {
+  const profile = profileIn(await (await invocation.broker()).call('models.overview', {}), name);
+  invocation.report(profile, () => describeProfile(profile));
+}
+
+function presets(invocation: Invocation): Promise<void> {
+  const known = Object.entries(modelPresets).map(([name, preset]) => ({ name, ...preset }));
+  return Promise.resolve(invocation.report({ presets: known }, describePresets));
 }
 
 async function change(invocation: Invocation, method: 'models.use' | 'models.remove', name: string): Promise<void> {
@@ -123,21 +145,23 @@ async function test(invocation: Invocation, name: string | undefined): Promise<v
 }
 
 export function addModelCommands(program: Command): void {
-  const models = program.command('models').description('choose the model that tasks use');
+  const models = program.command('models').description('choose the models that tasks use');
   models.command('list').description('list the saved models').action(action(list));
-  models
-    .command('add')
-    .description('test a model, save it and use it from now on')
+  models.command('show').description('print all of a saved model').argument('<name>').action(action(show));
+  models.command('presets').description('list the servers that --preset knows').action(action(presets));
+  withProfileOptions(models.command('add'))
+    .description("test a model, save it and use it from now on; with no --url or --preset, it is Ollama's")
     .argument('[model]', "the server's name for it; on a terminal you can pick from a list")
-    .addOption(new Option('--provider <kind>', 'openai with --url, else ollama').choices(providers))
-    .option('--url <url>', "the server; for openai it ends in /v1 (default: Ollama's address)")
     .option('--name <name>', "what to save it as (default: the model's name)")
-    .option('--context-window <tokens>', 'in place of what the server reports', wholeNumber())
-    .option('--prices <input/output>', 'dollars for a million tokens, such as 3/15; cost limits need them', parsePrices)
-    .addOption(new Option('--key-stdin', 'read the key from standard input, for the keychain').conflicts('keyFromEnv'))
-    .option('--key-from-env', 'take the key from FORGEPILOT_API_KEY each time, and store none')
     .option('--no-test', 'save it without a test request')
+    .option('--no-use', 'save it without making it the default')
     .action(action(add));
+  withProfileOptions(models.command('edit'))
+    .description('change what is named of a saved model')
+    .argument('<name>')
+    .option('--model <model>', "the server's name for it")
+    .addOption(new Option('--clear <field...>', 'unset these').choices(Object.keys(clearableFields)))
+    .action(action(edit));
   models
     .command('use')
     .description('use a saved model from now on')
@@ -153,4 +177,6 @@ export function addModelCommands(program: Command): void {
     .description('send one small request')
     .argument('[name]', 'a saved model (default: the one in use)')
     .action(action(test));
+  addModelJobCommands(models);
+  addModelRoutingCommands(models);
 }

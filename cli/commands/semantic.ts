@@ -8,10 +8,11 @@ import { UsageError } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
 import { print, printToStderr } from '../terminal/output';
-import { askChoice, askLine } from '../terminal/prompt';
+import { askChoice } from '../terminal/prompt';
 import { dim, green, lines, oneLine, paragraphs } from '../terminal/text';
 import { asArgument, describeSteps } from '../views/next-steps';
 import { describeChunks, describeConsent, describeProgress, describeSemantic } from '../views/semantic';
+import { readKey } from './model-options';
 import { wholeNumber } from './options';
 
 const PROGRESS_MS = 2000;
@@ -28,12 +29,6 @@ interface AddOptions {
 function parsePrice(given: string): number {
   if (!/^\d*\.?\d+$/.test(given)) throw new InvalidArgumentError('Give a number, such as 0.02.');
   return Number(given);
-}
-
-async function readKey(): Promise<string> {
-  const key = process.stdin.isTTY ? await askLine('Its key', { hidden: true }) : (await readAll(process.stdin)).trim();
-  if (key) return key;
-  throw new UsageError('Standard input holds no key.', 'Pipe the key in, or leave out --key-stdin.');
 }
 
 async function add(invocation: Invocation, model: string, options: AddOptions): Promise<void> {
@@ -64,9 +59,13 @@ async function show(invocation: Invocation, method: 'semantic.status' | 'semanti
   invocation.report(status, () => describeSemantic(status));
 }
 
-async function turnOn(invocation: Invocation, name: string, { yes }: { yes?: boolean }): Promise<void> {
+async function turnOn(invocation: Invocation, given: string | undefined, { yes }: { yes?: boolean }): Promise<void> {
   const [project, broker] = [await invocation.openProject(), await invocation.broker()];
-  const profile = (await broker.call('models.overview', {})).profiles.find((saved) => saved.name === name);
+  const { profiles, routing } = await broker.call('models.overview', {});
+  const name = given ?? routing.assignments.embedding;
+  if (name === undefined)
+    throw new UsageError('No model was named.', 'Name one, or assign one with "forgepilot models assign embedding".');
+  const profile = profiles.find((saved) => saved.name === name);
   if (!profile) {
     throw new ForgeError('INVALID_INPUT', `There is no saved model "${name}".`, {
       detail: '"forgepilot models list" shows the saved ones, and "forgepilot semantic add" saves one.',
@@ -131,7 +130,7 @@ export function addSemanticCommands(program: Command): void {
   semantic
     .command('on')
     .description("send the project's code to a saved model's server, now and as it changes")
-    .argument('<profile>')
+    .argument('[profile]', 'a saved model (default: the one assigned to embedding)')
     .option('--yes', 'do not ask first')
     .action(action(turnOn));
   semantic

@@ -15,7 +15,7 @@ export interface Deed {
 }
 
 /** A key is never recorded. Nor are prompts and contents, because nothing can be taken out of the log again. */
-const withheld = /(key|token|secret|password)$|^(goal|text|content|answers)$/i;
+const withheld = /(key|token|secret|password)$|^(goal|text|content|answers|issue|criteria|title)$/i;
 
 const isAddress = (name: string, value: string): boolean =>
   name === 'baseUrl' || (name === 'proxy' && /[@?]/.test(value));

@@ -15,8 +15,13 @@ const emit = defineEmits<{ saved: [name: string] }>();
 const { broker } = useConnection();
 const { fields, state, action } = useModelForm();
 
+const embeddingProviders = providers.filter((provider) => provider !== 'anthropic');
 const kinds = computed(() =>
-  providers.map((value) => ({ value, label: t(`providers.${value}.label`), hint: t(`providers.${value}.hint`) })),
+  embeddingProviders.map((value) => ({
+    value,
+    label: t(`providers.${value}.label`),
+    hint: t(`providers.${value}.hint`),
+  })),
 );
 const replaces = computed(() => overview.profiles.some(({ name }) => name === fields.model.trim()));
 

@@ -22,7 +22,11 @@ const isAdding = ref(false);
 void models.overview.reload();
 
 const profiles = computed(() => models.overview.value?.profiles ?? []);
-const chosenName = ref('');
+const picked = ref('');
+const chosenName = computed({
+  get: () => picked.value || (models.overview.value?.routing.assignments.embedding ?? ''),
+  set: (name) => (picked.value = name),
+});
 const chosen = computed(() => profiles.value.find(({ name }) => name === chosenName.value));
 const options = computed(() =>
   profiles.value.map(({ name, baseUrl }) => ({ value: name, label: name, hint: baseUrl })),
