@@ -1,63 +1,74 @@
 <script setup lang="ts">
 import type { ModelOverview } from '@shared/api/models';
-import type { ConnectionTest, ModelProfile } from '@shared/domain/model';
-import { Trash } from '@lucide/vue';
-import { ref, shallowRef } from 'vue';
+import type { ModelProfile } from '@shared/domain/model';
+import { DEFAULT_KEY_VARIABLE, modelDuties } from '@shared/domain/model-terms';
+import { Pencil, Trash } from '@lucide/vue';
+import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
 import UiError from '../../ui/UiError.vue';
-import { useConnection } from '../connection/store';
+import ModelSetup from './ModelSetup.vue';
+import ModelTrials from './ModelTrials.vue';
 import { useModels } from './store';
-import TestResult from './TestResult.vue';
 
-const { profile } = defineProps<{ profile: ModelProfile; overview: ModelOverview }>();
-const { broker } = useConnection();
+const { profile, overview } = defineProps<{ profile: ModelProfile; overview: ModelOverview }>();
 const models = useModels();
-const testing = useAction();
 const changing = useAction();
-const result = shallowRef<ConnectionTest | null>(null);
 const confirming = ref(false);
+const editing = ref(false);
 
-async function test(): Promise<void> {
-  result.value = null;
-  result.value = await broker.call('models.test', { name: profile.name });
-}
+const isDefault = computed(() => overview.defaultProfile === profile.name);
+const isInUse = computed(() => overview.active?.source === 'profile' && overview.active.name === profile.name);
+const duties = computed(() => modelDuties.filter((duty) => overview.routing.assignments[duty] === profile.name));
+const facts = computed(() => {
+  const { model, baseUrl, keySource, keyVariable = DEFAULT_KEY_VARIABLE, prices, tags = [] } = profile;
+  const price = prices ? [t('prices.both', { input: prices.input, output: prices.output })] : [];
+  return [model, baseUrl, t(`models.keySources.${keySource}`, { variable: keyVariable }), ...price, ...tags].join(
+    ' · ',
+  );
+});
+
+const change = (method: 'models.use' | 'models.remove'): Promise<boolean> =>
+  changing.run(() => models.change(method, { name: profile.name }));
 </script>
 
 <template>
   <li class="stack profile">
-    <div class="row">
-      <div class="grow">
-        <div class="row">
-          <span class="medium truncate">{{ profile.name }}</span>
-          <template v-if="overview.defaultProfile === profile.name">
-            <UiBadge v-if="overview.active?.source === 'profile'" tone="success">{{ t('models.inUse') }}</UiBadge>
-            <UiBadge v-else>{{ t('models.default') }}</UiBadge>
-          </template>
-        </div>
-        <p class="muted small truncate">
-          {{ profile.model }} · {{ profile.baseUrl }} · {{ t(`models.keySources.${profile.keySource}`) }}
-          <template v-if="profile.prices">· {{ t('prices.both', { ...profile.prices }) }}</template>
-        </p>
+    <ModelTrials
+      :subject="profile.name"
+      :profile="profile.name"
+      :last-check="profile.lastCheck"
+      :free="profile.local && !profile.prices"
+      :chats="!profile.embeddings"
+    >
+      <div class="row wrap">
+        <span class="medium truncate">{{ profile.name }}</span>
+        <UiBadge v-if="isInUse" tone="success">{{ t('models.inUse') }}</UiBadge>
+        <UiBadge v-else-if="isDefault">{{ t('models.default') }}</UiBadge>
+        <UiBadge v-for="duty in duties" :key="duty" tone="accent">{{ t(`purposes.${duty}`) }}</UiBadge>
       </div>
-      <UiButton v-if="overview.defaultProfile !== profile.name" @click="changing.run(() => models.use(profile.name))">
-        {{ t('models.use') }}
-      </UiButton>
-      <UiButton :busy="testing.busy" @click="testing.run(test)">{{ t('models.testShort') }}</UiButton>
-      <UiButton variant="quiet" :icon="Trash" :label="t('models.remove')" @click="confirming = true" />
-    </div>
+      <p class="muted small truncate" :title="facts">{{ facts }}</p>
+      <template #before>
+        <UiButton v-if="!isDefault && !profile.embeddings" @click="change('models.use')">{{
+          t('models.use')
+        }}</UiButton>
+      </template>
+      <template #after>
+        <UiButton variant="quiet" :icon="Pencil" :label="t('models.edit')" @click="editing = !editing" />
+        <UiButton variant="quiet" :icon="Trash" :label="t('models.remove')" @click="confirming = true" />
+      </template>
+    </ModelTrials>
     <UiError v-if="changing.error" :error="changing.error" />
-    <UiError v-if="testing.error" :error="testing.error" />
-    <TestResult v-if="result" :test="result" />
+    <ModelSetup v-if="editing" :overview :edited="profile" @done="editing = false" />
     <UiConfirm
       v-if="confirming"
       :title="t('models.removeTitle', { name: profile.name })"
       :description="t('models.removeEffect')"
       :confirm-label="t('models.remove')"
-      @confirm="changing.run(() => models.remove(profile.name))"
+      @confirm="change('models.remove')"
       @close="confirming = false"
     />
   </li>

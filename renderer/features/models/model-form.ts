@@ -1,24 +1,13 @@
-import type { ModelDraft } from '@shared/api/models';
-import type { ConnectionTest } from '@shared/domain/model';
-import type { Provider } from '@shared/domain/vocabulary';
+import type { ConnectionTest, ModelProfile } from '@shared/domain/model';
+import { modelPresets } from '@shared/domain/model-presets';
 import { computed, reactive, watch } from 'vue';
 import { type Action, useAction } from '../../ui/action';
 import type { Resource } from '../../ui/resource';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
+import { useModelJobs } from './jobs';
+import { clearedBy, draftOf, type Fields, fieldsOf, serverOf } from './profile-fields';
 import { useModels } from './store';
-
-interface Fields {
-  provider: Provider;
-  baseUrl: string;
-  apiKey: string;
-  keyFromEnvironment: boolean;
-  model: string;
-  name: string;
-  /** Empty until typed. */
-  inputPrice: number | '';
-  outputPrice: number | '';
-}
 
 export interface ModelForm {
   fields: Fields;
@@ -30,39 +19,32 @@ export interface ModelForm {
     test: ConnectionTest | null;
     savedAs: string | null;
     pending: 'list' | 'test' | 'save' | null;
+    makesDefault: boolean;
   };
   submit(step: 'list' | 'test' | 'save'): Promise<void>;
 }
 
-/** The fields of a new profile. They are never stored in the page, because one of them is a key. */
-export function useModelForm(): ModelForm {
+/** The fields of a new profile, or of the one being `edited`. They are never stored in the page, because one of them is a key. */
+export function useModelForm(edited?: ModelProfile): ModelForm {
   const { broker } = useConnection();
   const models = useModels();
+  const jobs = useModelJobs();
   const action = useAction();
-  const ollama = useFetched(() => broker.call('models.findOllama', {}));
-  const blank = {
-    baseUrl: '',
-    apiKey: '',
-    keyFromEnvironment: false,
-    model: '',
-    name: '',
-    inputPrice: '',
-    outputPrice: '',
-  } as const;
-  const fields = reactive<Fields>({ provider: 'ollama', ...blank });
-  const state = reactive<ModelForm['state']>({ offered: null, test: null, savedAs: null, pending: null });
-
-  const server = computed(() => ({
-    provider: fields.provider,
-    baseUrl: fields.baseUrl.trim(),
-    apiKey: fields.apiKey.trim() || undefined,
-    keyFromEnvironment: fields.keyFromEnvironment || undefined,
-  }));
-  const prices = computed(() => {
-    const [input, output] = [fields.inputPrice || 0, fields.outputPrice || 0];
-    return input || output ? { input, output } : undefined;
+  const ollama = useFetched(
+    () => broker.call('models.findOllama', {}),
+    () => jobs.pulled,
+  );
+  const fields = reactive<Fields>(fieldsOf(edited ?? { provider: 'ollama' }));
+  const state = reactive<ModelForm['state']>({
+    offered: null,
+    test: null,
+    savedAs: null,
+    pending: null,
+    makesDefault: true,
   });
-  const draft = computed<ModelDraft>(() => ({ ...server.value, model: fields.model.trim(), prices: prices.value }));
+
+  const server = computed(() => serverOf(fields));
+  const draft = computed(() => draftOf(fields));
 
   function offer(names: string[] | null): void {
     state.offered = names;
@@ -70,7 +52,7 @@ export function useModelForm(): ModelForm {
   }
 
   function fillFromOllama(): void {
-    if (fields.provider !== 'ollama' || !ollama.value) return;
+    if (edited || fields.provider !== 'ollama' || !ollama.value) return;
     fields.baseUrl = ollama.value.baseUrl;
     offer(ollama.value.models);
   }
@@ -81,10 +63,17 @@ export function useModelForm(): ModelForm {
   watch(() => ollama.value, fillFromOllama);
   watch(
     () => fields.provider,
-    () => {
-      Object.assign(fields, blank);
+    (provider) => {
+      fields.preset = 'other';
+      if (edited) return;
+      const baseUrl = provider === 'anthropic' ? modelPresets.anthropic.baseUrl : '';
+      Object.assign(fields, fieldsOf({ provider, baseUrl }));
       fillFromOllama();
     },
+  );
+  watch(
+    () => fields.preset,
+    (preset) => preset !== 'other' && (fields.baseUrl = modelPresets[preset].baseUrl),
   );
 
   const steps = {
@@ -96,8 +85,10 @@ export function useModelForm(): ModelForm {
       if (tested === draft.value) state.test = result;
     },
     async save() {
-      await models.save(draft.value, fields.name.trim() || undefined);
-      state.savedAs = models.overview.value?.defaultProfile ?? null;
+      const name = fields.name.trim() || draft.value.model;
+      if (edited) await models.change('models.edit', { name, changes: draft.value, clear: clearedBy(fields, edited) });
+      else await models.change('models.save', { draft: draft.value, name, use: state.makesDefault });
+      state.savedAs = name;
     },
   };
 

@@ -1,25 +1,20 @@
-import type { ModelDraft } from '@shared/api/models';
+import type { BrokerProtocol } from '@shared/api';
+import type { Params } from '@shared/rpc/peer';
 import { defineStore } from 'pinia';
 import { computed } from 'vue';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
+
+type Change = `models.${'save' | 'edit' | 'use' | 'remove' | 'assign' | 'setRouting'}`;
 
 export const useModels = defineStore('models', () => {
   const { broker } = useConnection();
   const overview = useFetched(() => broker.call('models.overview', {}));
   const isMissing = computed(() => overview.value?.active === null);
 
-  async function save(draft: ModelDraft, name?: string): Promise<void> {
-    overview.value = await broker.call('models.save', { draft, name });
+  async function change<Name extends Change>(method: Name, params: Params<BrokerProtocol, Name>): Promise<void> {
+    overview.value = await broker.call<Change>(method, params);
   }
 
-  async function use(name: string): Promise<void> {
-    overview.value = await broker.call('models.use', { name });
-  }
-
-  async function remove(name: string): Promise<void> {
-    overview.value = await broker.call('models.remove', { name });
-  }
-
-  return { overview, isMissing, save, use, remove };
+  return { overview, isMissing, change };
 });

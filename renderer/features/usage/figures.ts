@@ -1,0 +1,37 @@
+import type { ModelRequest, UsageTotals } from '@shared/api/usage';
+import { locale, t } from '../../locales';
+import { formatDollars, formatDuration } from '../../locales/format';
+
+export interface FigureRow {
+  key: string | number;
+  cells: string[];
+  kind?: 'total' | 'failed';
+  hint?: string;
+  /** Where its first cell leads. */
+  to?: string;
+}
+
+type Spent = Pick<ModelRequest, 'durationMs' | 'inputTokens' | 'cacheReadTokens' | 'outputTokens' | 'costUsd'>;
+
+const amount = (value: number): string => value.toLocaleString(locale.value);
+
+export const nameOf = ({ profile, model }: Pick<ModelRequest, 'profile' | 'model'>): string => profile ?? model;
+
+export const spentHeadings = (): string[] =>
+  (['time', 'input', 'cached', 'output', 'cost'] as const).map((name) => t(`usage.columns.${name}`));
+
+export function spentCells({ durationMs, inputTokens, cacheReadTokens, outputTokens, costUsd }: Spent): string[] {
+  const tokens = [inputTokens, cacheReadTokens, outputTokens].map(amount);
+  return [formatDuration(durationMs), ...tokens, costUsd ? formatDollars(costUsd) : '–'];
+}
+
+export function totalsHeadings(...first: string[]): string[] {
+  return [...first, t('usage.columns.requests'), t('usage.columns.failed'), ...spentHeadings()];
+}
+
+export function totalsRow(first: string[], totals: UsageTotals): FigureRow {
+  return {
+    key: first.join('\n'),
+    cells: [...first, amount(totals.requests), amount(totals.failures), ...spentCells(totals)],
+  };
+}
