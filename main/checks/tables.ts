@@ -1,10 +1,21 @@
+import type { CheckSummary, Diagnostic, NewTests, QualityGate, RunPurpose } from '@shared/domain/checks';
 import type { CheckKind } from '@shared/domain/vocabulary';
 import type { ErrorCode } from '@shared/errors';
-import { entity, integer, key, optional, text } from '../store/columns';
+import { entity, integer, json, key, optional, text } from '../store/columns';
 
 export interface CheckOptions {
   /** The task runs the checks and nothing else. No model takes part. */
   checksOnly?: true;
+  /** The next run of the checks repeats what failed in this task, which may be the task itself. */
+  rerunsFailuresOf?: string;
+  /** Mode `fix`: the runs that the planner is told of. Empty where the checks could not run first. */
+  firstRuns?: number[];
+  /** The coder has had its one chance at failures that were there before. */
+  toldOfOldFailures?: true;
+  newTests?: NewTests & { tree: string };
+  /** Digests of findings, and of the change and gate that an override is for. */
+  dismissedFindings?: string[];
+  gateOverride?: string;
 }
 
 export interface CommandRunRow {
@@ -21,6 +32,23 @@ export interface CommandRunRow {
   startedAt: string;
   /** Null while it runs. */
   durationMs: number | null;
+  purpose: RunPurpose | null;
+  /** The command line of the check that it is a narrower form of. */
+  partOf: string | null;
+  /** Null for other commands than checks, and for runs of the first release. */
+  summary: CheckSummary | null;
+}
+
+/** Apart from the runs, which are read whenever a task is. */
+export interface RunDiagnosticsRow {
+  taskId: string;
+  number: number;
+  diagnostics: Diagnostic[];
+}
+
+export interface QualityGateRow {
+  projectId: string;
+  gate: QualityGate;
 }
 
 export const checkTables = {
@@ -36,5 +64,14 @@ export const checkTables = {
     errorCode: optional(text),
     startedAt: text,
     durationMs: optional(integer),
+    purpose: optional(text),
+    partOf: optional(text),
+    summary: optional(json),
   }),
+  runDiagnostics: entity<RunDiagnosticsRow>('run_diagnostics', {
+    taskId: key(text),
+    number: key(integer),
+    diagnostics: json,
+  }),
+  qualityGates: entity<QualityGateRow>('quality_gates', { projectId: key(text), gate: json }),
 };

@@ -97,7 +97,15 @@ async function startCommandRun(
 ): Promise<number> {
   const taskId = task.row.id;
   const number = ((await task.tables.commandRuns.first({ taskId }, { number: 'DESC' }))?.number ?? 0) + 1;
-  const unknownYet = { tree: null, exitCode: null, errorCode: null, durationMs: null };
+  const unknownYet = {
+    tree: null,
+    exitCode: null,
+    errorCode: null,
+    durationMs: null,
+    purpose: null,
+    partOf: null,
+    summary: null,
+  };
   await task.tables.commandRuns.insert({ taskId, number, ...run, ...unknownYet, startedAt: task.time });
   const runId = String(number);
   const { callId, command, checkKind } = run;

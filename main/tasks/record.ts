@@ -1,14 +1,13 @@
 import type { Change } from '@shared/domain/changes';
-import { formatCommand } from '@shared/domain/command-line';
+import type { QualityGate } from '@shared/domain/checks';
 import type { Project } from '@shared/domain/project';
 import type { CheckResult, Task } from '@shared/domain/task';
 import { ForgeError } from '@shared/errors';
-import { outputArtifact } from '@shared/workers/exec';
 import { IsNull, Not } from 'typeorm';
+import { resultsOf } from '../checks/results';
 import { getProject } from '../projects/projects';
 import type { PatchRow, PlanRow, TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
-import { evidenceTree } from './choice';
 
 /** A task with all that belongs to its present state. */
 export interface TaskRecord {
@@ -17,36 +16,17 @@ export interface TaskRecord {
   plan: PlanRow | null;
   patch: PatchRow | null;
   checks: CheckResult[];
+  gate: QualityGate | null;
 }
 
 export async function loadRecord(tables: Tables, row: TaskRow): Promise<TaskRecord> {
   const taskId = row.id;
   const patch = await tables.patches.first({ taskId, version: row.patchVersion });
   const runs = await tables.commandRuns.find({ taskId, tree: Not(IsNull()) }, { order: { number: 'DESC' } });
-  const tree = evidenceTree({ row, patch });
-  const checks = row.options.checks.flatMap((check): CheckResult[] => {
-    const command = formatCommand(check);
-    const ofCommand = runs.filter((candidate) => candidate.command === command);
-    // Accepting a hunk again, or rewinding, brings an earlier tree back, and its evidence with it.
-    const run = ofCommand.find((candidate) => candidate.tree === tree) ?? ofCommand[0];
-    if (!run) return [];
-    const passed = run.exitCode === 0 && run.errorCode === null;
-    const runId = String(run.number);
-    const stale = run.tree !== tree;
-    return [
-      {
-        command,
-        kind: check.kind,
-        passed,
-        stale,
-        durationMs: run.durationMs ?? 0,
-        runId,
-        output: outputArtifact(runId),
-      },
-    ];
-  });
   const plan = await tables.plans.first({ taskId, version: row.planVersion });
-  return { row, project: await getProject(tables, row.projectId), plan, patch, checks };
+  const project = await getProject(tables, row.projectId);
+  const gate = (await tables.qualityGates.first({ projectId: project.id }))?.gate ?? null;
+  return { row, project, plan, patch, checks: resultsOf({ row, patch }, runs), gate };
 }
 
 /** Only runs on the present tree are evidence. */

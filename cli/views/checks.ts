@@ -1,0 +1,60 @@
+import { describeCondition, describeCounts, withoutChangeWords } from '@shared/domain/check-wording';
+import { type CheckResult, holdsAtGate, type NewTests } from '@shared/domain/checks';
+import type { Task } from '@shared/domain/task';
+import { bold, dim, duration, green, indent, lines, oneLine, paragraphs, red, yellow } from '../terminal/text';
+import { shortId, typed } from './next-steps';
+
+const verdictNotes: Record<Task['verdict'], string> = {
+  passed: '',
+  failed: red('The checks do not pass.'),
+  notRun: yellow('Not every check has run on these files.'),
+  unchecked: yellow('Unchecked: this task has no checks. Name one with --check next time.'),
+};
+
+const mark = (passed: boolean): string => (passed ? green('✓') : red('✗'));
+
+function describeCheck(check: CheckResult): string {
+  const { command, passed, stale, durationMs, part } = check;
+  const note = stale ? yellow('stale: it ran on other files') : dim(duration(durationMs));
+  return lines(
+    `${mark(passed)} ${oneLine(command)}  ${[note, describeCounts(check)].filter(Boolean).join('  ')}`,
+    part && indent(dim(`Only a part ran, and failed: ${oneLine(part)}`)),
+  );
+}
+
+function describeNewTests({ onlyTests, tests }: NewTests): string {
+  const described = tests.map(({ path, name, withoutChange }) => {
+    const colour = withoutChange === 'fails' ? green : onlyTests ? dim : yellow;
+    return `${oneLine(`${path}: ${name}`)}  ${colour(withoutChangeWords[withoutChange])}`;
+  });
+  const note = onlyTests && 'The task changed only tests, so they ran on the code as it was.';
+  return lines(bold('New tests'), indent(lines(note, ...described) || 'None were found in the change.'));
+}
+
+export function describeGateResult(task: Task): string {
+  const { gate, review } = task;
+  if (!gate) return '';
+  const conditions = gate.conditions.map((condition) => {
+    const findings = (condition.kind === 'findings' ? (condition.findings ?? []) : []).map(({ index, dismissed }) => {
+      const { severity, path, line, message } = review?.findings[index] ?? {};
+      return (dismissed ? dim : yellow)(
+        oneLine(`${index + 1}. ${severity} ${path}:${line} ${message}${dismissed ? ' (dismissed)' : ''}`),
+      );
+    });
+    return lines(`${mark(condition.passed)} ${oneLine(describeCondition(condition))}`, indent(lines(...findings)));
+  });
+  const isHeld = holdsAtGate(task) && task.actions.includes('apply');
+  const wayOut =
+    isHeld && red(`The gate holds this change. To apply it anyway: ${typed(`apply ${shortId(task)} --override-gate`)}`);
+  return lines(bold('Quality gate'), indent(lines(...conditions, wayOut, gate.overridden && yellow('Overridden.'))));
+}
+
+export function describeChecks(task: Task): string {
+  const { checks, changes, verdict, newTests } = task;
+  if (changes.length === 0 && checks.length === 0) return '';
+  return paragraphs(
+    lines(bold('Checks'), indent(lines(...checks.map(describeCheck), verdictNotes[verdict]))),
+    newTests && describeNewTests(newTests),
+    describeGateResult(task),
+  );
+}
