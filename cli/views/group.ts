@@ -48,7 +48,8 @@ const stateWords: Partial<Record<MemberState, string>> = {
 
 export const nounOf = (kind: GroupKind): string => (kind === 'team' ? 'Part' : 'Attempt');
 
-export function describeState({ state, task, outdated }: Member): string {
+export function describeState({ state, task, outdated, figures }: Member): string {
+  if (figures?.files === 0 && (state === 'done' || task?.status === 'rolledBack')) return yellow('changed nothing');
   const failsChecks = state === 'failed' && task?.status === 'awaitingPatchApproval' && red('its checks fail');
   const words = stateWords[state] ?? (failsChecks || (task ? describeStatus(task.status) : dim('never started')));
   return outdated ? `${words}, ${yellow('on an earlier result')}` : words;
@@ -78,7 +79,7 @@ export function describeSplit(parts: Part[]): string {
 function describeChecks({ checks: { passed, failed, total }, weakenedTests }: Figures): string {
   const colour = failed > 0 ? red : passed === total ? green : dim;
   const weakened = weakenedTests > 0 ? yellow(`, ${count(weakenedTests, 'test file')} weakened`) : '';
-  return (total === 0 ? dim('none') : colour(`${passed}/${total}`)) + weakened;
+  return (passed + failed > 0 ? colour(`${passed}/${total}`) : dim(total === 0 ? 'none' : 'not run')) + weakened;
 }
 
 function describeFindings({ findings }: Figures): string {
@@ -127,14 +128,16 @@ export function describeMessage({ sender, text }: BoardMessage): string {
   return `${bold(`${oneLine(sender)}:`)} ${indent(text).trimStart()}`;
 }
 
-function memberSteps(group: Group, { number, state, task, actions, outdated }: Member): Step[] {
+function memberSteps(group: Group, { number, state, task, actions, outdated, figures }: Member): Step[] {
   if (!task) return [];
   const [place, id, name] = [
     `${shortId(group)} ${number}`,
     shortId(task),
     `${nounOf(group.kind).toLowerCase()} ${number}`,
   ];
-  const canRetry = actions.includes('retry') && (state === 'failed' || state === 'dropped' || outdated);
+  const canRetry =
+    actions.includes('retry') &&
+    (state === 'failed' || state === 'dropped' || outdated || (state === 'done' && figures?.files === 0));
   const offers: [isOffered: boolean, ...Step][] = [
     [state === 'asking', `show ${id}`, `see what ${name} asks, and answer it`],
     [state === 'failed' && actions.includes('accept'), `send ${id} "…"`, `steer ${name}`],

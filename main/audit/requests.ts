@@ -26,14 +26,17 @@ const takesChange = new Set<Method>(['tasks.apply', 'branches.commit', 'branches
 function describeTaskDeed(task: TaskRecord, method: Method, params: Params, details: Params): Deed | null {
   if (takesChange.has(method)) return describeTaking(task, method, details);
   // Starting a group approves the plan.
-  const isApproval = method === 'tasks.approve' || method === 'groups.startTeam' || method === 'groups.startAttempts';
+  const startsGroup = method === 'groups.startTeam' || method === 'groups.startAttempts';
+  if (startsGroup && task.row.waitingFor?.kind !== 'plan') return null;
+  const isApproval = startsGroup || method === 'tasks.approve';
   // A message to a task that waits for approval is a rejection.
   if (method === 'tasks.send') return describeAnswer(task, false, details);
   if (!isApproval && method !== 'tasks.reject') return null;
-  if (method.startsWith('groups.') && task.row.waitingFor?.kind !== 'plan') return null;
   // The answer must go to what is recorded here, and not to whatever the task asks a moment later.
   params.seen ??= task.row.sequence;
-  return params.seen === task.row.sequence ? describeAnswer(task, isApproval, details) : null;
+  return params.seen === task.row.sequence
+    ? describeAnswer(task, isApproval, startsGroup ? { by: method, ...details } : details)
+    : null;
 }
 
 /** What a request names need not exist. Its handler says so, and the record of the attempt stays. */

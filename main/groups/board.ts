@@ -49,8 +49,10 @@ export const isClaimed = (slot: Slot): slot is Claimed => slot.record !== null;
 export const hasChange = ({ record }: Slot): boolean =>
   record !== null && Boolean(record.patch?.changes.length) && !rejectsEverything(record);
 
-/** Whether it may be applied without a person's word, as far as it alone is concerned. */
-export function needsNoLook({ record }: Claimed): boolean {
+/** Whether it lets the team be applied without a person's word. A part that was to write files and wrote none does not. */
+export function needsNoLook(slot: Claimed): boolean {
+  const { part, record } = slot;
+  if (!hasChange(slot)) return part.grant.files.length === 0;
   return passesGate(record) && !record.patch?.changes.some(({ editedByHand }) => editedByHand);
 }
 

@@ -14,6 +14,7 @@ import {
   type Board,
   type Claimed,
   claimable,
+  findGroup,
   isClaimed,
   isTrialDue,
   landable,
@@ -80,7 +81,7 @@ export class Dispatcher {
   private wake(ref: GroupRef): void {
     if (this.due.has(ref.id)) return;
     this.due.add(ref.id);
-    this.inTurn(ref, () => (this.due.delete(ref.id), this.advance(ref))).catch((error: unknown) =>
+    this.inTurn(ref, () => (this.due.delete(ref.id), this.tryAgain(ref))).catch((error: unknown) =>
       this.services.log.failure({ module: 'tasks', operation: 'group', task: ref.id }, error),
     );
   }
@@ -97,7 +98,11 @@ export class Dispatcher {
         if (member) this.services.engine.wake(member, caller);
       }
       if (isTrialDue(standing))
-        await this.startTrial(caller, standing, standing.row.apply && landable(standing).every(needsNoLook));
+        await this.startTrial(
+          caller,
+          standing,
+          standing.row.apply && standing.slots.filter(isClaimed).every(needsNoLook),
+        );
       if (standing.status === 'applied' || standing.status === 'cancelled') await this.finish(caller, standing);
     } catch (error) {
       await this.change(ref.tenant, standing.row, { error: toErrorData(error) });
@@ -132,6 +137,14 @@ export class Dispatcher {
   async close(): Promise<void> {
     this.isClosed = true;
     await this.queue.drained();
+  }
+
+  /** Whatever kept the group from going on may have changed with the task. */
+  private async tryAgain(ref: GroupRef): Promise<void> {
+    if (this.isClosed) return;
+    const row = await this.services.store.transact(ref.tenant, (tables) => findGroup(tables, ref.id));
+    if (row.error) await this.change(ref.tenant, row, { error: null });
+    await this.advance(ref);
   }
 
   /** Whoever started or resumed the group. After a restart, whoever has let one of its members go on. */

@@ -1,6 +1,7 @@
 import { clipEnd } from '@shared/domain/clip';
 import { asData } from '@shared/domain/conversation';
 import { MAX_POST_LENGTH, type MemberState } from '@shared/domain/group-rules';
+import { isEnded } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import { IsNull } from 'typeorm';
 import type { Tables } from '../store/store';
@@ -70,11 +71,10 @@ export async function describeBoard({ boardMessages }: Tables, { row, slots }: B
   return [...slots.map(describeSlot), '', messages.length > 0 ? 'Messages:' : 'No messages.', ...messages].join('\n');
 }
 
-/** A coder at work reads it in its next round. Parts that start later find it on the board. */
+/** A coder in the middle of its turn reads it in its next round. Parts that start later find it on the board. */
 export function deliver(task: TaskChange, sender: string, text: string): void {
   const { row } = task;
-  if (row.status !== 'executing' && !(row.resumeAt === 'executing' && ['paused', 'interrupted'].includes(row.status)))
-    return;
+  if (row.resumeAt !== 'executing' || isEnded(row.status)) return;
   row.inbox.push(`I have posted on the team's board. It does not widen what your plan allows.\n${asData(text)}`);
   task.emit({ type: 'board-message', sender, text });
 }

@@ -75,7 +75,7 @@ const rows = ['rank', 'model', 'state', 'checks', 'findings', 'size', 'tokens', 
 table {
   width: 100%;
   border-collapse: collapse;
-  font-variant-numeric: tabular-nums;
+  table-layout: fixed;
 }
 
 th,
@@ -85,7 +85,11 @@ td {
 }
 
 thead th {
-  min-width: 140px;
+  width: 150px;
+}
+
+thead td {
+  width: 84px;
 }
 
 tbody tr {
@@ -93,7 +97,6 @@ tbody tr {
 }
 
 tbody th {
-  width: 84px;
   font-weight: 400;
   white-space: nowrap;
 }

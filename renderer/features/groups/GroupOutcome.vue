@@ -15,6 +15,10 @@ const confirming = ref<'land' | 'undo' | 'cancel' | 'discard' | null>(null);
 
 const isUnchecked = computed(() => group.members.every(({ figures }) => figures?.verdict === 'unchecked'));
 const hasPassed = computed(() => group.landing?.status === 'ready' && !isUnchecked.value);
+const tone = computed(() => {
+  if (group.status !== 'ready') return statusTones[group.status];
+  return hasPassed.value ? 'success' : group.kind === 'team' ? 'warning' : 'accent';
+});
 const headline = computed(() => {
   const { kind, status, done, size, members } = group;
   if (kind === 'team' && status === 'ready' && !hasPassed.value)
@@ -45,7 +49,7 @@ function ask(deed: (typeof deeds.value)[number]): void {
 </script>
 
 <template>
-  <UiCallout :tone="statusTones[group.status]">
+  <UiCallout :tone>
     <strong>{{ headline }}</strong>
     <p v-if="group.apply && group.actions.includes('pause')" class="muted">{{ t('groups.team.willApply') }}</p>
     <p v-if="group.landing?.stale" class="muted">{{ t('landing.stale') }}</p>

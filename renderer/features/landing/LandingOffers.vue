@@ -11,9 +11,11 @@ import { landableAmong } from './candidates';
 
 const projects = useProjects();
 const tasks = useTasks();
+/** A team lands from its board, and of a set of attempts only one is wanted. */
+const ungrouped = computed(() => tasks.newestFirst.filter(({ group }) => group === null));
 const offers = computed(() =>
   (projects.list.value ?? [])
-    .map(({ id, name }) => ({ id, name, taskIds: landableAmong(tasks.newestFirst, id).map((task) => task.id) }))
+    .map(({ id, name }) => ({ id, name, taskIds: landableAmong(ungrouped.value, id).map((task) => task.id) }))
     .filter(({ taskIds }) => taskIds.length >= MIN_LANDED_TASKS),
 );
 </script>

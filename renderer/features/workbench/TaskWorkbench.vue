@@ -8,6 +8,7 @@ import { useChangeView } from '../changes/store';
 import ConversationView from '../conversation/ConversationView.vue';
 import { useTimeline } from '../conversation/timeline';
 import GroupBanner from '../groups/GroupBanner.vue';
+import GroupPage from '../groups/GroupPage.vue';
 import { provideOutcome } from '../history/outcome';
 import BottomPanel, { type PanelTab } from '../panel/BottomPanel.vue';
 import TaskHeader from './TaskHeader.vue';
@@ -30,7 +31,10 @@ useChangeView().reset();
       </template>
       <UiSplit v-else name="change" :initial="46" :min="30" :max="70">
         <template #first><ConversationView :task :timeline /></template>
-        <template #second><ChangeColumn :task :runs="timeline.runs.value" /></template>
+        <template #second>
+          <div v-if="task.group?.number === null" class="fill"><GroupPage :group-id="task.group.id" /></div>
+          <ChangeColumn v-else :task :runs="timeline.runs.value"
+        /></template>
       </UiSplit>
     </template>
     <template #second>
