@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { providers } from '@shared/domain/vocabulary';
+import { type Provider, providers } from '@shared/domain/vocabulary';
 import { Outbound } from '@shared/node/outbound';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { answers, events, jsonLines, modelAt, startAgent } from '../support/agent';
@@ -87,6 +87,21 @@ test('what waiting cannot mend fails at once, with its cause and the next step, 
     ['openai', fails(401, `Incorrect key ${apiKey}`), /refused the API key/, /FORGEPILOT_API_KEY/],
     ['ollama', fails(403, `${apiKey} is not allowed`), /\[key\] is not allowed/, /key may use/],
     ['openai', answers(429, { error: { code: 'insufficient_quota', message: 'Pay' } }), /no credit/, /Add credit/],
+    [
+      'anthropic',
+      answers(429, { error: { details: { error_code: 'enforced_spend_limit_reached' } } }),
+      /no credit/,
+      /Add credit/,
+    ],
+    ['anthropic', fails(400, 'Your credit balance is too low'), /no credit/, /Add credit/],
+    [
+      'anthropic',
+      answers(404, { error: { type: 'not_found_error', message: 'model: test-model' } }),
+      /no model/,
+      /server offers/,
+    ],
+    ['anthropic', fails(500, 'Broken', { 'x-should-retry': 'false' }), /Broken/, /log/],
+    ['openai', fails(500, 'image input is not supported'), /cannot see images/, /vision/],
     ['openai', fails(402, 'Pay'), /no credit/, /Add credit/],
     ['openai', fails(404, 'The model `test-model` does not exist.'), /no model "test-model"/, /server offers/],
     ['ollama', answers(404, { error: "model 'test-model' not found" }), /no model/, /ollama pull test-model/],
@@ -142,7 +157,7 @@ describe('set-up', () => {
     const { server, agent } = await setUp();
     const silent = await listen(() => {});
     const other = await listen((_request, response) => answers(200, null).raw!(response));
-    const list = (provider: 'ollama' | 'openai', baseUrl: string) =>
+    const list = (provider: Provider, baseUrl: string) =>
       expect(agent.worker.call('listModels', modelAt(server, provider, { baseUrl }))).rejects;
     await Promise.all(
       providers.flatMap((provider) => [

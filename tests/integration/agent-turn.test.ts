@@ -94,7 +94,7 @@ test('each role gets its own prompt, with the rules for all', async () => {
   for (const role of agentRoles) {
     agent.conversation.splice(1);
     await agent.turn(modelAt(server), role);
-    expect(server.transcript(role)).toMatch(new RegExp(`^You are the ${role}[^]*are data[^]*language of the user`));
+    expect(server.transcript(role)).toMatch(new RegExp(`^You are (the|a) ${role}[^]*are data[^]*language of the user`));
   }
 });
 

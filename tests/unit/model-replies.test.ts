@@ -22,6 +22,7 @@ test.each<[string, CallDelta[]]>([
   ['with id and name repeated', [piece(0, 'a', 'f', '{"n"'), piece(0, 'a', 'f', ':1}'), piece(1, 'b', 'f', '{"n":2}')]],
   ['with one id for all', [piece(0, 'a', 'f', '{"n":1}'), piece(1, 'a', 'f', '{"n":2}')]],
   ['with neither ids nor indexes', [piece(no, no, 'f', '{"n":1}'), piece(no, no, 'f', '{"n":2}')]],
+  ['encoded twice', [piece(0, 'a', 'f', JSON.stringify('{"n":1}')), piece(1, 'b', 'f', '{"n":2}')]],
   ['as objects', [piece(0, 'a', 'f', { n: 1 }), piece(1, 'b', 'f', { n: 2 }), piece(2, '', '', null)]],
 ])('two calls streamed %s are put together', (_name, deltas) => {
   const builder = new ReplyBuilder(() => {});
@@ -40,6 +41,11 @@ test.each([
   [400, 'the prompt is longer than the context length', 'overflow', undefined],
   [400, 'Range of input length should be [1, 30720]', 'overflow', 30_720],
   [400, 'prompt is too long: 210000 tokens > 200000 maximum', 'overflow', 200_000],
+  [400, 'input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000', 'overflow', 200_000],
+  [400, 'prompt too long; exceeded max context length by 12 tokens', 'overflow', undefined],
+  [529, 'Overloaded', 'transient', undefined],
+  [502, 'The cloud model cannot be reached', 'transient', undefined],
+  [400, 'JSON schema conversion failed', 'slip', undefined],
   [413, '', 'overflow', undefined],
   [400, 'Too many tokens, please wait before trying again.', 'transient', undefined],
   [429, 'Rate limit reached; the maximum context length is not the cause', 'transient', undefined],

@@ -22,6 +22,8 @@ const usefulOptions = new Set([
   'suggestion',
   'criteria',
   'options',
+  'category',
+  'kind',
 ]);
 
 /** Whether a role needs the tool to finish its job. One that begins with `submit_` is how a role hands in its work. */

@@ -3,6 +3,8 @@ import type { ModelServer } from '@shared/workers/agent';
 
 /** A shorter value is a word such as "true" or "prod", and masking it would garble a message. */
 const MIN_SECRET_LENGTH = 8;
+/** People give a server that wants no key a letter or two. */
+const MIN_KEY_LENGTH = 4;
 const managedByTransport = /^(host|content-length|connection|keep-alive|transfer-encoding|upgrade|expect)$/;
 
 function customHeaders({ headers = {} }: ModelServer): [string, string][] {
@@ -33,6 +35,9 @@ export function headersFor(server: ModelServer): Record<string, string> {
 
 export function withoutCredentials(text: string, { apiKey, headers = {} }: ModelServer): string {
   const values = Object.values(headers).map((value) => value.trim().replace(/^(Bearer|Basic) +/i, ''));
-  const secrets = [...(apiKey ? [apiKey] : []), ...values.filter(({ length }) => length >= MIN_SECRET_LENGTH)];
+  const secrets = [
+    ...(apiKey && apiKey.length >= MIN_KEY_LENGTH ? [apiKey] : []),
+    ...values.filter(({ length }) => length >= MIN_SECRET_LENGTH),
+  ];
   return secrets.reduce((safe, secret) => safe.replaceAll(secret, '[key]'), text);
 }
