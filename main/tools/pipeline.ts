@@ -1,5 +1,6 @@
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { findTool, runHandler, type ToolsOf } from '@shared/tools';
+import { requireRoundsLeft } from '../research/threads';
 import type { ToolCallRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordWorkSoFar } from '../tasks/changes';
@@ -66,6 +67,7 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
   let valid: ValidCall | undefined;
   let decision: Judgement;
   try {
+    if (call.role === 'researcher') await run.store.transact(ref.tenant, (tables) => requireRoundsLeft(tables, call));
     valid = validateCall(call);
     await unlessStopped(run, learnSecrets(run, record));
     const effects = valid.tool.effects(valid.args);
@@ -76,10 +78,11 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
   } catch (error) {
     if (run.signal.aborted) return 'stop';
     const label = valid?.label ?? { subject: '', reason: '' };
-    await auditVerdict(run, action, label.subject, toErrorData(error));
+    const refusal = toErrorData(error);
+    await auditVerdict(run, action, label.subject, refusal);
     return settle(async (task) => {
       if (!isRepeat) await startCall(task, call, 'refused', label);
-      return failure(toErrorData(error));
+      return { ...failure(refusal), endsTurn: refusal.context.endsTurn === true };
     });
   }
 

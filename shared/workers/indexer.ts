@@ -3,13 +3,14 @@ import type { IndexStatus, Omission, OmittedPage } from '../domain/project-index
 import type { Definition, FoundFile, MatchPage, Outline, Preview, TextQuery } from '../domain/search';
 import type { TrustReport } from '../domain/trust-report';
 import type { ToolsOf } from '../tools';
+import type { BriefProtocol } from './indexer-brief';
 import type { ContextProtocol } from './indexer-context';
 import type { IndexedProject, IndexerScope, ViewScope } from './indexer-scope';
 import type { SemanticProtocol } from './indexer-semantic';
 
 export type * from './indexer-scope';
 
-export interface IndexerProtocol extends ContextProtocol, SemanticProtocol {
+export interface IndexerProtocol extends BriefProtocol, ContextProtocol, SemanticProtocol {
   detect(params: IndexerScope): ProjectFacts;
   inspectTrust(params: IndexerScope): TrustReport;
   /** The values to mask, from the sensitive files under the root. */

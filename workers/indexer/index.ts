@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
 import type { IndexerProtocol } from '@shared/workers/indexer';
+import { briefHandlers } from './brief';
 import { contextHandlers } from './context';
 import { detect } from './detection';
 import { listFiles } from './file-list';
@@ -43,6 +44,7 @@ serveBroker<IndexerProtocol>(
     findSymbols: ({ scope, query, limit }) => withView(scope, (view) => findSymbols(view, query, limit)),
     outline: ({ scope, path, offset }) => withView(scope, (view) => outlinePage(view, view.require(path), offset)),
     preview: ({ scope, path, line }) => withView(scope, (view) => previewOf(view, path, line)),
+    ...briefHandlers,
     ...contextHandlers,
     ...semanticHandlers,
   }),

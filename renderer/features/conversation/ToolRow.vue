@@ -16,18 +16,19 @@ import {
   ScanSearch,
   Search,
   SquareTerminal,
+  Telescope,
   Undo2,
   Wrench,
 } from '@lucide/vue';
 import { type Component, computed } from 'vue';
-import { t } from '../../locales';
+import { messages, t } from '../../locales';
 import { formatDuration } from '../../locales/format';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
 import type { EntryOf } from './entries';
 import RunRow from './RunRow.vue';
 
-const icons: Record<ToolName, Component> = {
+const icons: Partial<Record<string, Component>> = {
   list_directory: Folder,
   read_file: FileText,
   search_text: Search,
@@ -50,19 +51,22 @@ const icons: Record<ToolName, Component> = {
   ask_user: MessageCircleQuestionMark,
   submit_plan: ClipboardList,
   submit_review: ScanSearch,
-};
+  research: Telescope,
+} satisfies Partial<Record<ToolName, Component>>;
 
 const { entry } = defineProps<{ task: Task; entry: EntryOf<'tool'> }>();
 /** A model can name a tool that does not exist. */
-const known = computed(() => (Object.hasOwn(icons, entry.tool) ? (entry.tool as ToolName) : null));
+const known = computed(() =>
+  Object.hasOwn(messages.en.tools, entry.tool) ? (entry.tool as keyof typeof messages.en.tools) : null,
+);
 const progress = computed(() => (entry.runs.some((run) => run.progress === 'failed') ? 'failed' : entry.progress));
 </script>
 
 <template>
-  <UiDisclosure>
+  <UiDisclosure :class="{ nested: entry.nested }">
     <template #summary>
       <UiSpinner v-if="progress === 'running'" class="muted" />
-      <component :is="known ? icons[known] : Wrench" v-else class="muted" />
+      <component :is="(known && icons[known]) ?? Wrench" v-else class="muted" />
       <span class="muted" :class="known ? 'fixed' : 'truncate'">{{ known ? t(`tools.${known}`) : entry.tool }}</span>
       <code class="truncate">{{ entry.subject }}</code>
       <span v-if="entry.runs.some((run) => run.denials)" class="toned small fixed" data-tone="warning">
@@ -89,6 +93,12 @@ const progress = computed(() => (entry.runs.some((run) => run.progress === 'fail
 </template>
 
 <style scoped>
+.nested {
+  margin-left: 7px;
+  padding-left: 15px;
+  border-left: 1px solid var(--border);
+}
+
 .details {
   gap: 6px;
   margin-left: 7px;
