@@ -16,7 +16,11 @@ const stageTexts: Record<BriefProgress['stage'], string> = {
 };
 
 function claimLine(claim: Claim): string {
-  const parts = [claim.subject && cyan(oneLine(claim.subject)), oneLine(describeClaim(claim)), dim(oneLine(placeOf(claim)))];
+  const parts = [
+    claim.subject && cyan(oneLine(claim.subject)),
+    oneLine(describeClaim(claim)),
+    dim(oneLine(placeOf(claim))),
+  ];
   return `${claim.source === 'model' ? '*' : ' '} ${parts.filter(Boolean).join('  ')}`;
 }
 

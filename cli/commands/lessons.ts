@@ -63,7 +63,12 @@ async function edit(invocation: Invocation, lessonId: string, options: { when?: 
   if (options.when === undefined && options.do === undefined)
     throw new UsageError('Nothing to change was given.', 'Give --when, --do or both.');
   const { broker, projectId } = await findProject(invocation);
-  const lesson = await broker.call('lessons.edit', { projectId, lessonId, situation: options.when, advice: options.do });
+  const lesson = await broker.call('lessons.edit', {
+    projectId,
+    lessonId,
+    situation: options.when,
+    advice: options.do,
+  });
   invocation.report(lesson, () => describeLesson(lesson));
 }
 

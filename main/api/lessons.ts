@@ -28,7 +28,9 @@ export const lessonsHandlers: HandlerFactory<'lessons'> = ({ store, ledger }, { 
       inProject(projectId, async (tables) => {
         const lesson = await findLesson(tables, projectId, lessonId);
         const { situation = lesson.situation, advice = lesson.advice } = given;
-        return presentLesson(await editLesson(tables, lesson, { situation: masked(situation), advice: masked(advice) }));
+        return presentLesson(
+          await editLesson(tables, lesson, { situation: masked(situation), advice: masked(advice) }),
+        );
       }),
     'lessons.delete': ({ projectId, lessonId }) =>
       inProject(projectId, async (tables) => {

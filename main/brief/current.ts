@@ -46,14 +46,21 @@ export async function verifyClaims(reader: BriefReader, claims: Claim[]): Promis
 }
 
 export function maskClaims({ ledger: { redactor } }: TaskServices, claims: Claim[]): Claim[] {
-  return claims.map((claim) => ({ ...claim, subject: redactor.redact(claim.subject), text: redactor.redact(claim.text) }));
+  return claims.map((claim) => ({
+    ...claim,
+    subject: redactor.redact(claim.subject),
+    text: redactor.redact(claim.text),
+  }));
 }
 
 export async function gatherFacts(reader: BriefReader): Promise<BriefRow> {
   const { services, caller, projectId } = reader;
   const scope = await briefScope(reader);
   const found = await onceMoreIfWorkerDies(() => services.supervisor.indexer().call('gatherBrief', { scope }));
-  const fields = { facts: { ...found, claims: maskClaims(services, found.claims) }, gatheredAt: new Date().toISOString() };
+  const fields = {
+    facts: { ...found, claims: maskClaims(services, found.claims) },
+    gatheredAt: new Date().toISOString(),
+  };
   return services.store.transact(caller.identity.tenant, async ({ briefs }) => {
     const known = await briefs.first({ projectId });
     const row = { projectId, written: known?.written ?? null, ...fields };

@@ -7,6 +7,7 @@ import { workflowTools } from '@shared/tools/workflow';
 import { readSettings } from '../settings';
 import type { ToolCallRow } from '../store/rows';
 import type { TaskChange } from '../tasks/task-change';
+import { isMalformed, MALFORMED_CALL } from './malformed-calls';
 
 /** Events stay small. The whole result is in the conversation. */
 const MAX_PREVIEW_LENGTH = 2000;
@@ -82,7 +83,7 @@ export async function finishCall(task: TaskChange, callId: string, result: ToolR
   });
 
   const { counters } = task.row;
-  const digest = hash('sha256', `${call.name}\n${call.arguments}`);
+  const digest = isMalformed(call.name, error) ? MALFORMED_CALL : hash('sha256', `${call.name}\n${call.arguments}`);
   counters.repeatedCalls = digest === counters.lastCall ? counters.repeatedCalls + 1 : 1;
   counters.lastCall = digest;
 

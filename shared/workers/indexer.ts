@@ -20,6 +20,7 @@ export interface IndexerProtocol extends BriefProtocol, ContextProtocol, Semanti
   indexStatus(params: IndexedProject): IndexStatus;
   updateIndex(params: { project: IndexedProject; rebuild: boolean }): IndexStatus;
   pauseIndex(params: IndexedProject): IndexStatus;
+  closeIndex(params: { folder: string }): null;
   listOmitted(params: { scope: ViewScope; reason: Omission; cursor: string }): OmittedPage;
 
   searchText(params: { scope: ViewScope; query: TextQuery; limit: number | null }): MatchPage;

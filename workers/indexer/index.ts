@@ -7,7 +7,7 @@ import { contextHandlers } from './context';
 import { detect } from './detection';
 import { listFiles } from './file-list';
 import { findFiles } from './file-names';
-import { closeIndexes, startAgain, withIndex, withView } from './indexes';
+import { closeIndex, closeIndexes, startAgain, withIndex, withView } from './indexes';
 import { stopRipgrep } from './ripgrep';
 import { findSecretValues } from './secret-values';
 import { semanticHandlers } from './semantic';
@@ -35,6 +35,7 @@ serveBroker<IndexerProtocol>(
       return withIndex(project, (index) => index.update().then(() => statusOf(index)));
     },
     pauseIndex: (project) => withIndex(project, (index) => index.pause().then(() => statusOf(index))),
+    closeIndex: ({ folder }) => closeIndex(folder),
     listOmitted: ({ scope, reason, cursor }) => withView(scope, (view) => listOmitted(view, reason, cursor)),
 
     searchText: ({ scope, query, limit }) => withView(scope, (view) => startSearch(view, query, limit)),

@@ -42,7 +42,10 @@ async function gather(view: View): Promise<BriefFacts> {
   const { root, modules } = await describeModules(view, layout);
   const isShown = shownPaths(view.scope.patterns);
   const files = { paths: view.files.map(({ path }) => path), complete: view.isComplete };
-  const [detected, topFolder] = [await detect(view.root, files, isShown), await ManifestFolder.open(view.root, isShown)];
+  const [detected, topFolder] = [
+    await detect(view.root, files, isShown),
+    await ManifestFolder.open(view.root, isShown),
+  ];
   const survey: Survey = { view, layout, root, modules, detected, topFolder };
   const unlisted = layout.modules.slice(MAX_MODULES);
   const facts: Fact[] = [
@@ -53,9 +56,13 @@ async function gather(view: View): Promise<BriefFacts> {
       const path = frontOf(module)?.path ?? '';
       return { section: 'modules', subject: '', text: '', note: 'moreModules', count: unlisted.length, path };
     }),
-    ...entryPointsOf(view, root, modules).map(
-      ({ path }): Fact => ({ section: 'dataFlow', subject: '', text: '', note: 'entryPoint', path }),
-    ),
+    ...entryPointsOf(view, root, modules).map(({ path }): Fact => ({
+      section: 'dataFlow',
+      subject: '',
+      text: '',
+      note: 'entryPoint',
+      path,
+    })),
     ...(await usesFacts(view, modules, patience)),
     ...dependencyFacts(survey),
     ...buildFacts(survey),
@@ -76,7 +83,10 @@ async function gather(view: View): Promise<BriefFacts> {
 /** Whole lines only, since no mask knows half a secret. Blank lines and overlong ones tell a model nothing. */
 function excerptOf(text: string, maxLength: number): string {
   let excerpt = '';
-  for (const [index, line] of text.slice(0, maxLength * 4).split('\n').entries()) {
+  for (const [index, line] of text
+    .slice(0, maxLength * 4)
+    .split('\n')
+    .entries()) {
     const numbered = line.trim() && line.length < MIN_EXCERPT_LENGTH ? `${index + 1}\t${line}\n` : '';
     if (excerpt.length + numbered.length > maxLength) break;
     excerpt += numbered;

@@ -11,7 +11,8 @@ const SPLIT_SHARE = 0.6;
 const MAX_SPLITS = 8;
 const FILES_PER_TURN = 1000;
 
-const manifestName = /^(package\.json|cargo\.toml|go\.mod|pyproject\.toml|requirements\.txt|pom\.xml|build\.gradle(\.kts)?)$/i;
+const manifestName =
+  /^(package\.json|cargo\.toml|go\.mod|pyproject\.toml|requirements\.txt|pom\.xml|build\.gradle(\.kts)?)$/i;
 const buildFileName = /^(gnumakefile|makefile|cmakelists\.txt|dockerfile|setup\.(py|cfg)|pnpm-workspace\.yaml)$/i;
 const readmeName = /^readme(\.(md|markdown|rst|txt|adoc))?$/i;
 const designDocument = /^(docs?\/)?(architecture|design|overview)\.(md|rst|txt)$/i;
@@ -55,7 +56,8 @@ function findModules(code: FileEntry[], packages: Set<string>): Map<string, File
   for (let splits = 0; splits < MAX_SPLITS; splits++) {
     const next = [...found].find(
       ([folder, { length }]) =>
-        !settled.has(folder) && (holdsPackages(folder) || (length > code.length * SPLIT_SHARE && !packages.has(folder))),
+        !settled.has(folder) &&
+        (holdsPackages(folder) || (length > code.length * SPLIT_SHARE && !packages.has(folder))),
     );
     if (!next) break;
     const [folder, files] = next;

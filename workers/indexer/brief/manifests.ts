@@ -27,7 +27,8 @@ const keysOf = (value: unknown): string[] => (isTable(value) ? Object.keys(value
 const valuesOf = (value: unknown): unknown[] => (isTable(value) ? Object.values(value) : [value].flat());
 const stringsOf = (value: unknown): string[] => valuesOf(value).flatMap((item) => stringOf(item) ?? []);
 const captures = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, one = '']) => one);
-const requirementNames = (lines: string[]): string[] => lines.flatMap((line) => /^\s*(\w[\w.-]*)/.exec(line)?.[1] ?? []);
+const requirementNames = (lines: string[]): string[] =>
+  lines.flatMap((line) => /^\s*(\w[\w.-]*)/.exec(line)?.[1] ?? []);
 
 function ofNode(json: unknown): Declared {
   const scripts = field(json, 'scripts');
@@ -113,7 +114,9 @@ async function declaredIn(folder: ManifestFolder, file: FileEntry, text: string)
   if (name === 'pyproject.toml') return ofPython(await folder.toml(name));
   if (name === 'go.mod') return ofGo(text);
   if (name === 'pom.xml') return ofMaven(text);
-  return name === 'requirements.txt' ? { runtime: requirementNames(text.split('\n')), development: [] } : ofGradle(text);
+  return name === 'requirements.txt'
+    ? { runtime: requirementNames(text.split('\n')), development: [] }
+    : ofGradle(text);
 }
 
 export interface Described extends Module {
@@ -130,6 +133,9 @@ export async function describeModule(view: View, module: Module): Promise<Descri
     const text = textOf(view, file);
     declared.push({ ...(await declaredIn(folder, file, text)), path: file.path, text });
   }
-  const problems = folder.problems.map((problem) => ({ ...problem, path: path.posix.join(module.folder, problem.path) }));
+  const problems = folder.problems.map((problem) => ({
+    ...problem,
+    path: path.posix.join(module.folder, problem.path),
+  }));
   return { ...module, declared, problems };
 }

@@ -76,7 +76,9 @@ export function moduleFact(view: View, module: Described): Fact[] {
 function sourceOfEntry(view: View, { folder, code }: Module, entry: string): FileEntry | undefined {
   const written = path.posix.normalize(entry);
   const stem = written.replace(/^(dist|build|lib|out)\//, '').replace(/\.\w+$/, '');
-  const stems = ['', 'src'].flatMap((base) => [stem, `${stem}/__init__`].map((end) => path.posix.join(folder, base, end)));
+  const stems = ['', 'src'].flatMap((base) =>
+    [stem, `${stem}/__init__`].map((end) => path.posix.join(folder, base, end)),
+  );
   return (
     view.get(path.posix.join(folder, written)) ?? code.find((file) => stems.includes(file.path.replace(/\.\w+$/, '')))
   );

@@ -63,7 +63,8 @@ function firstParagraph(lines: string[], path: string): Quote | undefined {
       continue;
     }
     const text = paragraph.join(' ');
-    const isProse = text.length >= MIN_PARAGRAPH_LENGTH && !/copyright|licen[sc]ed? under|SPDX| [|·•] |^\w+="/i.test(text);
+    const isProse =
+      text.length >= MIN_PARAGRAPH_LENGTH && !/copyright|licen[sc]ed? under|SPDX| [|·•] |^\w+="/i.test(text);
     if (isProse) return { text: shorten(text), path, line: index - paragraph.length + 1 };
     paragraph = [];
   }

@@ -20,7 +20,8 @@ const MAX_LARGE_FILES = 3;
 /** More than a small model reads at once. */
 const LARGE_FILE_LINES = 1500;
 
-const ciFile = /^(\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml|\.circleci\/config\.yml|\.ci\/[^/]+|Jenkinsfile|azure-pipelines\.yml|\.travis\.yml)$/;
+const ciFile =
+  /^(\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml|\.circleci\/config\.yml|\.ci\/[^/]+|Jenkinsfile|azure-pipelines\.yml|\.travis\.yml)$/;
 const guideFile = /^(\.github\/|docs?\/)?(contributing|develop(ing|ment|ers)|hacking)\.(md|rst|txt)$/i;
 const installScripts = ['preinstall', 'install', 'postinstall'];
 const lockfiles = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb'];
@@ -33,7 +34,10 @@ const evidenceOfTool: [tool: RegExp, files: RegExp[]][] = [
   [/mvn|maven/, [/^pom\.xml$/i]],
   [/gradle/, [/^(build|settings)\.gradle/i]],
   [/^make$/, [/^(gnu)?makefile$/i]],
-  [/^(py|uv|poetry|pdm|pipenv)/, [/^(\.?pytest\.\w+|pyproject\.toml)$/i, /^(setup\.(cfg|py)|tox\.ini|pipfile|.*\.py)$/i]],
+  [
+    /^(py|uv|poetry|pdm|pipenv)/,
+    [/^(\.?pytest\.\w+|pyproject\.toml)$/i, /^(setup\.(cfg|py)|tox\.ini|pipfile|.*\.py)$/i],
+  ],
 ];
 
 export interface Survey {
@@ -67,7 +71,7 @@ export function stackFacts(survey: Survey): Fact[] {
       const path = largest(files)?.path ?? '';
       return { section, subject: name, text: '', note: 'files', count: files.length, path };
     });
-  const versions = root.declared.flatMap(({ version: [subject = '', version] = [], path, text }): Fact[] =>
+  const versions = root.declared.flatMap(({ version: [subject, version] = ['', undefined], path, text }): Fact[] =>
     version ? [{ section, subject, text: shorten(version), note: 'version', path, line: lineOf(text, version) }] : [],
   );
   const tools = detected.buildTools.map((subject): Fact => {
@@ -132,7 +136,9 @@ export function buildFacts(survey: Survey): Fact[] {
   return [
     ...detected.checks.map((check) => checkFact(survey, check)),
     ...starts,
-    ...(test ? [{ section, subject: '', text: '', note: 'tests', count: layout.tests.length, path: test.path } as const] : []),
+    ...(test
+      ? [{ section, subject: '', text: '', note: 'tests', count: layout.tests.length, path: test.path } as const]
+      : []),
     ...named(ciFile, 'ci'),
     ...named(guideFile, 'guide'),
   ];
