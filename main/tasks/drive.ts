@@ -3,6 +3,7 @@ import { hasCode, toErrorData } from '@shared/errors';
 import { findFolder } from '../projects/folders';
 import { recordWorkSoFar } from './changes';
 import { type TaskRun, unlessStopped } from './context';
+import { pauseAtLimit } from './limits';
 import type { TaskRecord } from './record';
 import { learnSecrets } from './secrets';
 import { runChecks } from './steps/checking';
@@ -42,6 +43,11 @@ export async function advance(run: TaskRun): Promise<boolean> {
     await unlessStopped(run, learnSecrets(run, record));
     await steps[status](run, record);
   } catch (error) {
+    const { unreadableCalls } = toErrorData(error).context;
+    if (!signal.aborted && typeof unreadableCalls === 'number') {
+      await pauseAtLimit(run, { limit: 'invalidReplies', value: unreadableCalls });
+      return true;
+    }
     if (signal.aborted || !hasCode(error, 'PROCESS_EXITED')) throw error;
     // The supervisor bounds this: past its limit, the next call fails with another code.
     const message = `${toErrorData(error).message} The task goes on with a new one.`;
