@@ -1,5 +1,5 @@
-import type { CheckSummary, Diagnostic, NewTests, QualityGate, RunPurpose } from '@shared/domain/checks';
-import type { CheckKind } from '@shared/domain/vocabulary';
+import type { CheckSummary, Diagnostic, NewTests, QualityGate } from '@shared/domain/checks';
+import type { CheckKind, RunPurpose } from '@shared/domain/vocabulary';
 import type { ErrorCode } from '@shared/errors';
 import { entity, integer, json, key, optional, text } from '../store/columns';
 

@@ -1,5 +1,6 @@
 // Results of checks in English, for the model, the command line and errors.
-import type { CheckSummary, Diagnostic, GateCondition, NewTest, Origin, RunPurpose } from './checks';
+import type { CheckSummary, Diagnostic, GateCondition, NewTest, Origin } from './checks';
+import type { RunPurpose } from './vocabulary';
 
 export const purposeWords: Record<RunPurpose, string> = {
   baseline: 'before the change',

@@ -3,10 +3,6 @@ import { severities } from './review';
 import { exactly, nullable, oneOf } from './schema';
 import { checkKinds } from './vocabulary';
 
-/** Why a check ran, where it was not whole or not on the task's files. */
-export const runPurposes = ['baseline', 'affected', 'failedTests', 'withoutChange'] as const;
-export type RunPurpose = (typeof runPurposes)[number];
-
 /** Against the files that the task started from. What has `changed` failed there too, but in another way. */
 export const origins = ['new', 'changed', 'old'] as const;
 export type Origin = (typeof origins)[number];
