@@ -9,12 +9,14 @@ import {
   taskModes,
 } from '@shared/domain/vocabulary';
 import { drive } from '../drive/drive';
-import type { ExitCode } from '../exit-codes';
+import { type ExitCode, UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
+import { readUpload, STANDARD_INPUT } from '../uploads';
 import { collect } from './options';
+import { type InputOptions, readInputs, withInputOptions } from './task-inputs';
 import { addTrustCommand, askForTrust } from './trust';
 
-interface RunOptions {
+interface RunOptions extends InputOptions {
   mode?: TaskMode;
   approval?: ApprovalMode;
   base?: TaskBase;
@@ -25,17 +27,36 @@ interface RunOptions {
 
 async function run(invocation: Invocation, goal: string, options: RunOptions): Promise<ExitCode> {
   const { mode, approval, base, check: checks, approvePlan, apply } = options;
+  const inputs = await readInputs(options);
   const project = await invocation.openProject();
   if (invocation.interactive && project.trustChosenAt === null && modeEdits(mode ?? 'execute')) {
     await askForTrust(invocation, project);
   }
-  const request = { projectId: project.id, goal, mode, approval, base, checks, approvePlan, apply };
+  const request = { projectId: project.id, goal, mode, approval, base, checks, approvePlan, apply, ...inputs };
   return drive(invocation, await (await invocation.broker()).call('tasks.create', request));
+}
+
+interface ReviewOptions extends InputOptions {
+  patch?: string;
+  focus?: string;
+}
+
+async function review(invocation: Invocation, revision: string | undefined, options: ReviewOptions): Promise<ExitCode> {
+  if (revision !== undefined && options.patch !== undefined)
+    throw new UsageError('Both a revision and a patch are given.', 'Give one of them.');
+  const file = revision === STANDARD_INPUT ? revision : options.patch;
+  const inputs = await readInputs(options, file);
+  const target =
+    file !== undefined ? { patch: await readUpload(file) } : revision === undefined ? undefined : { revision };
+  const { id: projectId } = await invocation.openProject();
+  const request = { projectId, goal: options.focus ?? '', mode: 'review', review: target, ...inputs } as const;
+  const task = await (await invocation.broker()).call('tasks.create', request);
+  return drive(invocation, task, { moreJson: ({ review }) => ({ findings: review?.findings ?? [] }) });
 }
 
 export function addRunCommands(program: Command): void {
   addTrustCommand(program);
-  program
+  const runCommand = program
     .command('run')
     .description('create a task and drive it until it ends or waits')
     .argument('<goal>', 'what you want, in quotes')
@@ -44,6 +65,13 @@ export function addRunCommands(program: Command): void {
     .option('--check <command>', 'a check to run in place of the detected ones (repeatable)', collect)
     .addOption(new Option('--base <base>', 'start from your files as they are, or from HEAD').choices(taskBases))
     .option('--approve-plan', 'approve the plan in advance')
-    .option('--apply', 'apply the change if every check passes')
-    .action(action(run));
+    .option('--apply', 'apply the change if every check passes');
+  withInputOptions(runCommand).action(action(run));
+  const reviewCommand = program
+    .command('review')
+    .description('review a diff; your uncommitted work by default')
+    .argument('[revision]', 'a commit, a range such as main...HEAD, or - for a patch on standard input')
+    .option('--patch <file>', 'review this patch; - is standard input')
+    .option('--focus <text>', 'what the review should look at most');
+  withInputOptions(reviewCommand).action(action(review));
 }

@@ -1,9 +1,11 @@
 import type { Question } from '@shared/domain/plan';
+import { readConfirmation } from '@shared/domain/questions';
 import type { Task } from '@shared/domain/task';
+import { toErrorData } from '@shared/errors';
 import type { Broker } from '@shared/node/broker-client';
 import { print } from '../terminal/output';
 import { askChoice, askLine } from '../terminal/prompt';
-import { dim, paragraphs } from '../terminal/text';
+import { dim, paragraphs, yellow } from '../terminal/text';
 import { colourPatch } from '../views/changes';
 import { withWaysOut } from '../views/next-steps';
 import { describeQuestion, describeResult, describeWait } from '../views/task';
@@ -20,24 +22,37 @@ export function resolveOptions(answer: string, options: string[] = []): string {
   return picked.every((option) => option !== undefined) ? picked.join(', ') : answer;
 }
 
+function promptFor({ kind, options }: Question): string {
+  if (kind === 'confirm') return 'Yes or no, and a note if you like';
+  if (kind === 'file') return 'A path in the project';
+  return options?.length ? `${kind === 'multiple' ? 'Numbers' : 'A number'}, or your own words` : 'Your answer';
+}
+
 async function askQuestion(question: Question, signal: AbortSignal): Promise<string | null> {
   print(`\n${describeQuestion(question)}`);
-  const numbers = question.kind === 'multiple' ? 'Numbers' : 'A number';
-  const prompt = question.options?.length ? `${numbers}, or your own words` : 'Your answer';
   for (;;) {
-    const answer = await askLine(`${prompt} ${dim('›')}`, { signal });
-    if (answer !== '') return answer && resolveOptions(answer, question.options);
+    const answer = await askLine(`${promptFor(question)} ${dim('›')}`, { signal });
+    if (answer === null || (question.kind === 'confirm' ? readConfirmation(answer) : answer)) return answer;
   }
 }
 
 async function askQuestions(broker: Broker, task: Task, questions: Question[], signal: AbortSignal): Decision {
   const answers: string[] = [];
-  for (const question of questions) {
-    const answer = await askQuestion(question, signal);
-    if (answer === null) return null;
-    answers.push(answer);
+  for (;;) {
+    for (const [index, question] of questions.entries()) {
+      const answer = answers[index] || (await askQuestion(question, signal));
+      if (answer === null) return null;
+      answers[index] = answer;
+    }
+    try {
+      return await broker.call('tasks.answer', { taskId: task.id, answers });
+    } catch (error) {
+      const { message, context } = toErrorData(error);
+      if (typeof context.question !== 'number') throw error;
+      print(yellow(message));
+      answers[context.question - 1] = '';
+    }
   }
-  return broker.call('tasks.answer', { taskId: task.id, answers });
 }
 
 async function askApply(broker: Broker, task: Task, signal: AbortSignal): Decision {

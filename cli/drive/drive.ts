@@ -21,6 +21,8 @@ interface DriveOptions {
   act?: (broker: Broker, taskId: string) => Promise<Task>;
   /** Asks nothing even on a terminal, and ends with the diff. */
   unattended?: boolean;
+  /** What `--json` prints beside the task's own fields. */
+  moreJson?: (task: Task) => object;
 }
 
 function exitCodeOf({ status }: Task): ExitCode {
@@ -112,7 +114,11 @@ export async function drive(invocation: Invocation, first: Task, options: DriveO
   if (invocation.json) {
     // Scripts may rely on `error` whenever the exit code is 1.
     const ended = new ForgeError('CANCELLED', 'The task was stopped from elsewhere.');
-    printJson({ ...task, error: task.error ?? (exitCode === exitCodes.error ? toErrorData(ended) : null) });
+    printJson({
+      ...task,
+      ...options.moreJson?.(task),
+      error: task.error ?? (exitCode === exitCodes.error ? toErrorData(ended) : null),
+    });
   }
   return exitCode;
 }

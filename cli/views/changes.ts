@@ -1,8 +1,9 @@
 import type { Change } from '@shared/domain/changes';
 import { acceptanceUnder } from '@shared/domain/exclusions';
-import type { Review } from '@shared/domain/review';
+import type { Finding, Review } from '@shared/domain/review';
 import type { CheckResult, Task } from '@shared/domain/task';
 import { bold, cyan, dim, duration, green, indent, lines, oneLine, red, table, yellow } from '../terminal/text';
+import { typed } from './next-steps';
 import { section } from './plan';
 
 const operationLetters = { create: green('A'), modify: yellow('M'), delete: red('D'), rename: cyan('R') };
@@ -59,14 +60,21 @@ export function describeChecks({ checks, changes, verdict }: Task): string {
   return lines(bold('Checks'), indent(lines(...checks.map(describeCheck), verdictNotes[verdict])));
 }
 
-export function describeReview({ summary, findings, sideEffects, openProblems, manualChecks }: Review): string {
-  const described = findings.map(({ severity, path, line, message, trigger, suggestion }) =>
-    lines(
-      `${(severity === 'high' || severity === 'critical' ? red : yellow)(severity)} ${oneLine(path)}:${line} ${message}`,
-      trigger && indent(dim(`When: ${trigger}`)),
-      suggestion && indent(dim(`Suggestion: ${suggestion}`)),
-    ),
+function describeFinding(finding: Finding, number: number, taskId: string): string {
+  const { severity, category, path, line, message, trigger, suggestion, patch, patchProblem } = finding;
+  const kind = (severity === 'high' || severity === 'critical' ? red : yellow)(severity);
+  const details = lines(
+    trigger && dim(`When: ${trigger}`),
+    suggestion && dim(`Suggestion: ${suggestion}`),
+    patch && lines(colourPatch(patch), dim(`To take it: ${typed(`report ${taskId} --fix ${number}`)} | git apply`)),
+    patchProblem && dim(`The model's patch was dropped. ${patchProblem}`),
   );
+  return lines(`${kind} ${oneLine(path)}:${line} ${message}${category ? dim(` (${category})`) : ''}`, indent(details));
+}
+
+export function describeReview(review: Review, taskId: string): string {
+  const { summary, findings, sideEffects, openProblems, manualChecks, notShown } = review;
+  const described = findings.map((finding, index) => describeFinding(finding, index + 1, taskId));
   return lines(
     bold('Review'),
     indent(
@@ -76,6 +84,7 @@ export function describeReview({ summary, findings, sideEffects, openProblems, m
         section('Side effects', sideEffects),
         section('Open problems', openProblems),
         section('Check by hand', manualChecks),
+        section('Not shown whole to the reviewer', notShown?.map(oneLine)),
       ),
     ),
   );

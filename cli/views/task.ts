@@ -1,4 +1,5 @@
 import type { Question } from '@shared/domain/plan';
+import { pickedOptions } from '@shared/domain/questions';
 import type { Task } from '@shared/domain/task';
 import { isRunning, type TaskStatus } from '@shared/domain/task-status';
 import type { Broker } from '@shared/node/broker-client';
@@ -8,6 +9,13 @@ import { describeToolRequest } from './approval';
 import { describeChanges, describeChecks, describeReview } from './changes';
 import { describeError } from './error';
 import { describeLimit } from './limit';
+import {
+  describeAttachments,
+  describeCitations,
+  describeCriteria,
+  describePlanProgress,
+  describeWarnings,
+} from './modes';
 import { describeNextSteps, shortId } from './next-steps';
 import { describeWaitingPlan } from './plan';
 
@@ -37,15 +45,30 @@ export function describeStatus(status: TaskStatus): string {
   return colour(statusWords[status]);
 }
 
-export function describeQuestion({ text, options = [] }: Question): string {
-  return lines(bold(text), ...options.map((option, index) => `  ${dim(`${index + 1}.`)} ${oneLine(option)}`));
+const questionHints: Record<NonNullable<Question['kind']>, string> = {
+  text: '',
+  single: 'pick one',
+  multiple: 'pick any',
+  file: 'a path in the project',
+  confirm: 'a risk: yes or no',
+};
+
+export function describeQuestion({ text, kind = 'text', options = [] }: Question): string {
+  const hint = questionHints[kind] && ` ${(kind === 'confirm' ? yellow : dim)(`(${questionHints[kind]})`)}`;
+  const isNumbered = pickedOptions('1', options) !== null && kind !== 'confirm' && kind !== 'file';
+  const rows = options.map((option, index) => `  ${dim(isNumbered ? `${index + 1}.` : '-')} ${oneLine(option)}`);
+  return lines(bold(text) + hint, ...rows);
 }
 
 export function describeResult(task: Task, { inDetail = false } = {}): string {
   return paragraphs(
+    inDetail && describeCitations(task.citations),
+    inDetail && describePlanProgress(task),
     describeChanges(task, { inDetail }),
-    describeChecks(task),
-    task.review && describeReview(task.review),
+    task.mode !== 'review' && describeChecks(task),
+    task.review && describeReview(task.review, shortId(task)),
+    (inDetail || task.review !== null) && describeCriteria(task),
+    describeWarnings(task),
   );
 }
 
@@ -110,6 +133,7 @@ export async function describeTask(broker: Broker, task: Task, failedChecks: str
       dim(`${count(usage.rounds, 'model request')}, ${count(usage.inputTokens + usage.outputTokens, 'token')}`),
     ),
     task.goal !== task.title && lines(bold('Request'), indent(task.goal)),
+    describeAttachments(task),
     task.summary && lines(bold('Summary'), indent(task.summary)),
     failedChecks,
     describeResult(task, { inDetail: true }),

@@ -1,12 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import {
-  decodeText,
-  MAX_IMAGE_BYTES,
-  MAX_TEXT_BYTES,
-  refuseOversized,
-  refuseTooMuch,
-} from '@shared/domain/attachment-rules';
+import { decodeText, MAX_IMAGE_BYTES, MAX_TEXT_BYTES, refuseOversized } from '@shared/domain/attachment-rules';
 import type { Attachment, Upload } from '@shared/domain/modes';
 import { type PathPatterns, pathRules } from '@shared/domain/path-rules';
 import { isSensitivePath } from '@shared/domain/sensitive-files';
@@ -31,9 +25,8 @@ const binaryMark = /[\0-\x06]|^%PDF-/;
 
 const withSlashes = (file: string): string => file.replaceAll('\\', '/');
 
-/** Refuses too many and too large ones, and those that a task could not read if it asked. */
-export function refuseUploads(uploads: Upload[], projectPath: string, patterns: PathPatterns): void {
-  refuseTooMuch(uploads.map(({ content }) => Buffer.byteLength(content, 'base64')));
+/** Refuses those that a task could not read if it asked. */
+export function refuseClosedFiles(uploads: Upload[], projectPath: string, patterns: PathPatterns): void {
   const { isReadable, isSensitive } = pathRules(patterns);
   const isForbidden = (file: string): boolean => !pathRules({ ...patterns, readable: [] }).isReadable(file);
   for (const { name, path: source = name } of uploads) {
@@ -50,7 +43,7 @@ export function refuseUploads(uploads: Upload[], projectPath: string, patterns: 
   }
 }
 
-export function textContent(kind: Attachment['kind'], name: string, text: string, redactor: Redactor): Content {
+function textContent(kind: Attachment['kind'], name: string, text: string, redactor: Redactor): Content {
   refuseOversized(`"${name}"`, Buffer.byteLength(text), MAX_TEXT_BYTES);
   return { kind, name, mediaType: 'text/plain', data: Buffer.from(redactor.redact(text.replaceAll('\r\n', '\n'))) };
 }
@@ -67,6 +60,12 @@ export function readUpload({ name, content }: Upload, redactor: Redactor): Conte
   if (text.trim() && !binaryMark.test(text)) return textContent('text', name, text, redactor);
   const cause = text.trim() ? 'is neither text nor a PNG, JPEG, GIF or WebP image' : 'is empty';
   throw new ForgeError('INVALID_INPUT', `"${name}" ${cause}.`, { detail: 'Attach text, or a screenshot.' });
+}
+
+export function readIssue(issue: string | Upload, redactor: Redactor): Content[] {
+  if (typeof issue === 'string') return issue.trim() ? [textContent('issue', 'issue', issue, redactor)] : [];
+  const content = readUpload(issue, redactor);
+  return [content.kind === 'text' ? { ...content, kind: 'issue' } : content];
 }
 
 async function makeFolder(folder: string, isNeeded: boolean): Promise<void> {

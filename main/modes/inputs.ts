@@ -1,6 +1,8 @@
 import { rm } from 'node:fs/promises';
 import type { BrokerProtocol } from '@shared/api';
+import { refuseTooMuch } from '@shared/domain/attachment-rules';
 import type { Caller } from '@shared/domain/caller';
+import type { Upload } from '@shared/domain/modes';
 import { pathPatterns } from '@shared/domain/path-rules';
 import type { Project } from '@shared/domain/project';
 import { ForgeError } from '@shared/errors';
@@ -9,7 +11,7 @@ import type { ReviewTarget } from '@shared/workers/exec-modes';
 import type { TaskRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { artifactFolder, scopeFolders, type TaskServices } from '../tasks/context';
-import { copyAttachments, readUpload, refuseUploads, storeAttachments, textContent } from './attachments';
+import { copyAttachments, readIssue, readUpload, refuseClosedFiles, storeAttachments } from './attachments';
 import type { ModeOptions } from './options';
 
 type Request = Params<BrokerProtocol, 'tasks.create'>;
@@ -19,6 +21,8 @@ interface NewTask {
   project: Project;
   taskId: string;
 }
+
+const sizeOf = ({ content }: Upload): number => Buffer.byteLength(content, 'base64');
 
 function labelOf(target: ReviewTarget): string {
   return 'revision' in target ? target.revision.trim() : target.patch.name;
@@ -66,15 +70,13 @@ export async function takeInputs(
     const detail = 'Choose mode review, or leave the diff out.';
     throw new ForgeError('INVALID_INPUT', 'Only a review takes a revision or a patch.', { detail });
   }
-  const patches = review && 'patch' in review ? [review.patch] : [];
-  if (uploads.length + patches.length > 0) {
+  const files = [...(typeof issue === 'string' ? [] : [issue]), ...(review && 'patch' in review ? [review.patch] : [])];
+  if (uploads.length + files.length > 0) {
     const patterns = pathPatterns(task.project.access, await policies.resolve(task.caller));
-    refuseUploads([...uploads, ...patches], task.project.path, patterns);
+    refuseTooMuch(uploads.map(sizeOf), files.map(sizeOf));
+    refuseClosedFiles([...uploads, ...files], task.project.path, patterns);
   }
-  const contents = [
-    ...(issue.trim() ? [textContent('issue', 'Issue', issue.trim(), ledger.redactor)] : []),
-    ...uploads.map((upload) => readUpload(upload, ledger.redactor)),
-  ];
+  const contents = [...readIssue(issue, ledger.redactor), ...uploads.map((file) => readUpload(file, ledger.redactor))];
   const folder = artifactFolder(dataFolder, task.taskId);
   try {
     return {

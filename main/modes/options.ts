@@ -19,6 +19,6 @@ export interface TaskProgress {
   citations?: Citation[];
   /** How often the present answer has gone back for its citations. */
   citationRepairs?: number;
-  /** Set while a large diff is reviewed in parts. */
+  /** Set while mode `review` is at work. A large diff has several. */
   parts?: { length: number; count: number; reviews: Review[] };
 }

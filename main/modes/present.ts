@@ -8,20 +8,20 @@ export function stepsOf({ row, plan }: Pick<TaskRecord, 'row' | 'plan'>): StepPr
   if (!row.planApproved || !plan) return [];
   return plan.content.steps.map(({ title, kind }, index) => {
     const state = kind === 'userApproval' && row.applied !== null ? 'done' : undefined;
-
-    return { step: index + 1, title, state: state ?? 'pending', missing: [] };
+    const known = row.progress?.steps?.[index];
+    return { step: index + 1, title, state: state ?? known?.state ?? 'pending', missing: known?.missing ?? [] };
   });
 }
 
 export function presentModes(record: TaskRecord): Pick<Task, keyof typeof modeFields> {
-  const { options } = record.row;
+  const { options, progress } = record.row;
   return {
     profile: options.profile ?? null,
     criteria: options.criteria ?? [],
     attachments: options.attachments ?? [],
     reviewed: options.reviewed?.label ?? null,
     steps: stepsOf(record),
-    citations: [],
+    citations: progress?.citations ?? [],
     warnings: modeWarnings(record),
   };
 }

@@ -3,6 +3,7 @@ import type { WaitingFor } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
+import { checkAnswers } from '../modes/answers';
 import { getProject } from '../projects/projects';
 import { finishCall } from '../tools/call-log';
 import { reject } from './approvals';
@@ -18,16 +19,19 @@ import { requireCommands, requireWritable } from './user-files';
 
 type Waiting<Kind> = Extract<WaitingFor, { kind: Kind }>;
 
-export async function answer(task: TaskChange, given: string[]): Promise<void> {
+async function recordAnswers(task: TaskChange, answers: string[]): Promise<void> {
   const { callId, questions } = task.row.waitingFor as Waiting<'answers'>;
-  // Words beyond the last question belong to its answer: most likely the user left out the quotes.
-  const last = questions.length - 1;
-  const answers = [...given.slice(0, last), ...(given.length > last ? [given.slice(last).join(' ')] : [])].map((text) =>
-    text.trim(),
-  );
   task.emit({ type: 'questions-answered', callId, answers });
   await finishCall(task, callId, { text: describeAnswers(questions, answers) });
   task.moveTo(task.row.resumeAt);
+}
+
+export async function answer(task: TaskChange, given: string[]): Promise<void> {
+  const { questions } = task.row.waitingFor as Waiting<'answers'>;
+  // Words beyond the last question belong to its answer: most likely the user left out the quotes.
+  const last = questions.length - 1;
+  const answers = [...given.slice(0, last), given.slice(last).join(' ')].map((text) => text.trim());
+  await recordAnswers(task, await checkAnswers(await loadRecord(task.tables, task.row), questions, answers));
 }
 
 export async function resume(task: TaskChange): Promise<void> {
@@ -65,7 +69,7 @@ export async function send(task: TaskChange, given: string, place?: Place): Prom
     throw new ForgeError('INVALID_TASK_STATE', 'The task was applied just now.', { detail: 'Send the message again.' });
   const about = place && describePlace(await loadRecord(task.tables, row), place);
   const message = about ? `${about.preface}\n${text}` : text;
-  if (row.status === 'clarifying') return answer(task, [message]);
+  if (row.status === 'clarifying') return recordAnswers(task, [message]);
   if (row.status === 'awaitingPlanApproval' || row.status === 'awaitingToolApproval') return reject(task, message);
 
   task.emit({ type: 'user-message', text, ...(about && { about: about.label }) });

@@ -2,6 +2,7 @@ import { type Limit, settingOfLimit } from '@shared/domain/limits';
 import type { LimitReached } from '@shared/domain/task';
 import { spentToday } from '../policy/spending';
 import { readSettings } from '../settings';
+import { MALFORMED_CALL } from '../tools/malformed-calls';
 import { recordWorkSoFar } from './changes';
 import type { TaskRun } from './context';
 import { loadRecord, type TaskRecord } from './record';
@@ -61,9 +62,13 @@ async function findLimit(run: TaskRun, moment: keyof typeof limitsAt): Promise<L
 
     const [record, settings] = [await loadRecord(tables, row), await readSettings(tables)];
     const valueOf = (limit: SetLimit): number => settings[settingOfLimit[limit]];
-    const limit = limitsAt[moment].find(
-      (name) => measures[name](record) - (row.counters.waived[name] ?? 0) > valueOf(name),
-    );
+    // What is given for review is not the task's doing.
+    const applies = (name: SetLimit): boolean => row.mode !== 'review' || !sizeLimits.includes(name);
+    const limit = limitsAt[moment]
+      .filter(applies)
+      .find((name) => measures[name](record) - (row.counters.waived[name] ?? 0) > valueOf(name));
+    if (limit === 'repeatedCalls' && row.counters.lastCall === MALFORMED_CALL)
+      return { limit: 'invalidReplies', value: valueOf(limit) };
     return limit ? { limit, value: valueOf(limit) } : null;
   });
 }

@@ -1,4 +1,5 @@
 import { MAX_QUESTIONS, type workflowTools } from '@shared/tools/workflow';
+import { submitReview } from '../modes/submit-review';
 import { recordWorkSoFar } from '../tasks/changes';
 import { type BrokerTools, refusal } from './broker-call';
 import { submitPlan } from './submit-plan';
@@ -21,11 +22,5 @@ export const workflowToolHandlers: BrokerTools<keyof typeof workflowTools> = {
 
   submit_plan: ({ reason, ...content }, { run, record }) => submitPlan(run, record, content),
 
-  submit_review:
-    async ({ reason, ...review }) =>
-    async (task) => {
-      await task.tables.patches.update({ taskId: task.row.id, version: task.row.patchVersion }, { review });
-      task.emit({ type: 'review-completed', review });
-      return { text: 'The review is recorded.', endsTurn: true };
-    },
+  submit_review: ({ reason, ...review }, { run, record }) => submitReview(run, record, review),
 };

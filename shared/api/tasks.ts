@@ -44,7 +44,7 @@ export const tasksApi = {
       /** What must hold when the task is done. */
       criteria: Type.Optional(Type.Array(Type.String({ maxLength: MAX_CRITERION_LENGTH }), { maxItems: MAX_CRITERIA })),
       /** Someone else's report of the problem. The model gets it as data. */
-      issue: Type.Optional(Type.String({ maxLength: MAX_TEXT_BYTES })),
+      issue: Type.Optional(Type.Union([Type.String({ maxLength: MAX_TEXT_BYTES }), Upload])),
       /** Text files and images. */
       attachments: Type.Optional(Type.Array(Upload, { maxItems: MAX_ATTACHMENTS })),
       /** For mode `review`, whose goal may be empty: a commit, a range or a patch, in place of the uncommitted work. */

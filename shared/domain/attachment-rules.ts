@@ -26,12 +26,13 @@ export function refuseOversized(what: string, bytes: number, maxBytes: number): 
   });
 }
 
-export function refuseTooMuch(sizes: number[]): void {
+/** `others` are the sizes of what travels with the attachments, such as a patch. */
+export function refuseTooMuch(sizes: number[], others: number[] = []): void {
   if (sizes.length > MAX_ATTACHMENTS) {
     const detail = 'Leave some out.';
     throw new ForgeError('INVALID_INPUT', `A task takes at most ${MAX_ATTACHMENTS} attachments.`, { detail });
   }
-  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const total = [...sizes, ...others].reduce((sum, size) => sum + size, 0);
   refuseOversized('What is attached', total, MAX_UPLOAD_BYTES);
 }
 

@@ -37,6 +37,9 @@ export const readingTools = {
       regex: Type.Optional(Type.Boolean({ description: 'Read the query as a regular expression, in ripgrep syntax.' })),
       ignoreCase: Type.Optional(Type.Boolean()),
       glob: Type.Optional(Type.String({ description: 'Only paths that match, such as "*.py" or "src/**".' })),
+      contextLines: Type.Optional(
+        Type.Integer({ minimum: 0, description: 'Lines to show around each match, up to 10, as path-line-text.' }),
+      ),
     },
     effects: readsProject,
     subject: ({ query }) => query,

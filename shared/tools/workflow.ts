@@ -14,7 +14,7 @@ export const workflowTools = {
     roles: ['planner', 'coder'],
     description:
       `Ask the user and wait for the answers. At most ${MAX_QUESTIONS} questions in all, and none that reading ` +
-      'the code would answer.',
+      'the code would answer. Give `options` with kind single or multiple. A yes to a risk allows no call by itself.',
     parameters: { questions: Type.Array(Question, { minItems: 1, maxItems: MAX_QUESTIONS }) },
     subject: ({ questions }) => questions.map(({ text }) => text).join(' '),
   }),

@@ -14,6 +14,9 @@ import type { View } from './view';
 /** With the line limit, one search costs a model at most about 6,000 tokens. */
 const MAX_MATCHES = 80;
 const MAX_LINE_CHARACTERS = 200;
+/** With lines around them, fewer matches are given, so that a result is about as long as without. */
+const MAX_CONTEXT_LINES = 10;
+const MAX_LINES_WITH_CONTEXT = 240;
 /** Only a regex without a literal, on a huge or a remote folder, comes near it. */
 const SEARCH_TIME_LIMIT_SECONDS = 20;
 /** More names than this tell a model nothing that a search would not. */
@@ -37,14 +40,36 @@ function describeMatch({ path, line, column, length, text, textColumn }: Match):
   return `${path}:${line}:${(before + text.slice(start, end) + after).toWellFormed()} [part of a long line]`;
 }
 
-async function describeMatches(view: View, query: TextQuery): Promise<string> {
+/** As grep prints them. A long line is left out whole, because a cut could split a secret. */
+function withContext(view: View, matches: Match[], contextLines: number): string[] {
+  return [...Map.groupBy(matches, ({ path }) => path)].flatMap(([path, inFile]) => {
+    const texts =
+      view
+        .read(view.require(path))
+        ?.toString()
+        .replace(/\r?\n$/, '')
+        .split('\n') ?? [];
+    const shown = new Map<number, string>();
+    for (const { line } of inFile) {
+      for (let near = Math.max(1, line - contextLines); near <= Math.min(texts.length, line + contextLines); near++) {
+        const text = texts[near - 1]?.trimEnd() ?? '';
+        shown.set(near, `${path}-${near}-${text.length > MAX_LINE_CHARACTERS ? '[a long line]' : text}`);
+      }
+    }
+    for (const match of inFile) shown.set(match.line, describeMatch(match));
+    return [...shown.values()];
+  });
+}
+
+async function describeMatches(view: View, query: TextQuery, contextLines = 0): Promise<string> {
   const deadline = Date.now() + SEARCH_TIME_LIMIT_SECONDS * 1000;
-  let page = await startSearch(view, query, MAX_MATCHES);
+  const limit = Math.min(MAX_MATCHES, Math.floor(MAX_LINES_WITH_CONTEXT / (2 * contextLines + 1)));
+  let page = await startSearch(view, query, limit);
   const matches = [...page.matches];
   while (page.next && Date.now() < deadline) matches.push(...(page = await moreMatches(page.next)).matches);
   if (page.next) cancelSearch(page.next);
 
-  const lines = matches.map(describeMatch);
+  const lines = contextLines > 0 ? withContext(view, matches, contextLines) : matches.map(describeMatch);
   if (lines.length === 0)
     lines.push('No matches. Ignored, binary, sensitive and forbidden files, and those over 2 MB, are not searched.');
   if (page.truncated)
@@ -88,8 +113,12 @@ export const indexerTools: ToolHandlers<'indexer', View> = {
     });
   },
 
-  search_text: ({ query, regex, ignoreCase, glob }, view) =>
-    describeMatches(view, { query, regex, ignoreCase, globs: glob ? [glob] : [] }),
+  search_text: ({ query, regex, ignoreCase, glob, contextLines = 0 }, view) =>
+    describeMatches(
+      view,
+      { query, regex, ignoreCase, globs: glob ? [glob] : [] },
+      Math.min(contextLines, MAX_CONTEXT_LINES),
+    ),
 
   search_symbols: ({ query }, view) => describeSymbols(view, query),
 

@@ -1,3 +1,4 @@
+import { settleSteps } from '../../modes/steps';
 import { coderBriefing } from '../briefings';
 import { recordChanges } from '../changes';
 import { saveCheckpoint } from '../checkpoints';
@@ -13,6 +14,8 @@ export async function writeCode(run: TaskRun, record: TaskRecord): Promise<void>
   if (await pauseIfOverLimit(run, 'turnEnd')) return;
   await run.ledger.change(run.ref, async (task) => {
     if (!task.row.options.inPlace) await saveCheckpoint(task, 'turn');
-    if (task.row.inbox.length === 0) task.moveTo('validating');
+    if (task.row.inbox.length > 0) return;
+    await settleSteps(task, { checksFollow: true });
+    task.moveTo('validating');
   });
 }

@@ -1,3 +1,4 @@
+import { checkAnswer, settleAnswer } from '../../modes/citations';
 import { analystBriefing, plannerBriefing } from '../briefings';
 import { execScope, type TaskRun } from '../context';
 import { MAX_INVALID_REPLIES, pauseAtLimit } from '../limits';
@@ -14,9 +15,11 @@ export async function answerQuestion(run: TaskRun, record: TaskRecord): Promise<
   const thread = 'analyst';
   if ((await runTurn(run, { role: 'analyst', thread, opening: () => analystBriefing(run, record) })) === 'stopped')
     return;
-  const answered = await run.ledger.change(run.ref, (task) => {
-    if (task.row.summary !== null && task.row.inbox.length === 0) task.complete();
-    return task.row.summary !== null;
+  const citations = await checkAnswer(run);
+  const answered = await run.ledger.change(run.ref, async (task) => {
+    if (task.row.summary === null) return false;
+    if ((await settleAnswer(task, thread, citations)) && task.row.inbox.length === 0) task.complete();
+    return true;
   });
   if (!answered) await remindOrPause(run, thread, 'Your reply was empty. Answer the request now.');
 }

@@ -1,6 +1,10 @@
+import { describeWarning } from '@shared/domain/report-rules';
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { auditApplyInAdvance } from '../../audit/decisions';
 import { passesGate } from '../../checks/present';
+import { divideReview } from '../../modes/review-parts';
+import { settleSteps } from '../../modes/steps';
+import { fitsMode, modeWarnings } from '../../modes/warnings';
 import { reviewerBriefing } from '../briefings';
 import { recordChanges } from '../changes';
 import { rejectsEverything } from '../choice';
@@ -15,10 +19,11 @@ function needsReview({ patch }: TaskRecord): boolean {
   return patch !== null && patch.changes.length > 0 && patch.review === null;
 }
 
-/** Each patch gets a reviewer who has not seen the earlier ones. Returns false if the model will not submit a review. */
+/** Each patch, or part of one, gets a reviewer who has not seen the earlier ones. Returns false if the model will not submit a review. */
 async function askReviewer(run: TaskRun, record: TaskRecord): Promise<boolean> {
   if (record.row.counters.invalidReplies >= MAX_INVALID_REPLIES) return false;
-  const thread = `reviewer-${record.row.patchVersion}`;
+  const earlierParts = record.row.progress?.parts?.reviews.length;
+  const thread = `reviewer-${record.row.patchVersion}${earlierParts ? `-${earlierParts + 1}` : ''}`;
   const ending = await runTurn(run, { role: 'reviewer', thread, opening: () => reviewerBriefing(run, record) });
   if (ending === 'replied') await remind(run, thread, 'Finish by calling submit_review.');
   return true;
@@ -28,10 +33,11 @@ function noteIfEmpty(task: TaskChange, { patch }: TaskRecord, message: string): 
   if (!patch?.changes.length) task.emit({ type: 'notice', notice: 'noChanges', message });
 }
 
-/** Mode `review`: the change is the user's own uncommitted work, and there is nothing to apply. */
+/** Mode `review`: the change is the user's own, be it uncommitted, committed or a patch, and there is nothing to apply. */
 export async function reviewUncommitted(run: TaskRun, record: TaskRecord): Promise<void> {
   if (!record.patch) return void (await recordChanges(run));
   if (needsReview(record)) {
+    if (!record.row.progress?.parts) return divideReview(run, record);
     if (await askReviewer(run, record)) return;
     throw new ForgeError('MODEL_RESPONSE_INVALID', 'The model did not submit a review.', {
       detail: 'Resume to ask again, or choose a model that calls tools reliably.',
@@ -39,13 +45,19 @@ export async function reviewUncommitted(run: TaskRun, record: TaskRecord): Promi
     });
   }
   await run.ledger.change(run.ref, (task) => {
-    noteIfEmpty(task, record, 'There are no uncommitted changes to review.');
+    const label = task.row.options.reviewed?.label;
+    noteIfEmpty(
+      task,
+      record,
+      label ? `${label} changes no file of this project.` : 'There are no uncommitted changes to review.',
+    );
     task.complete();
   });
 }
 
 export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<void> {
   const { ledger, ref } = run;
+  if (record.row.progress?.steps?.some(({ state }) => state === 'running')) await ledger.change(ref, settleSteps);
   const goOnUnreviewed = (error: unknown): false => {
     // A review is advice. Asking again would end the same way, and keep the change from the user.
     if (hasCode(error, 'MODEL_CONTEXT_OVERFLOW', 'MODEL_RESPONSE_INVALID')) return false;
@@ -60,12 +72,15 @@ export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<vo
   const toApply = await ledger.change(ref, async (task): Promise<TaskRecord | void> => {
     if (task.row.inbox.length > 0) return task.moveTo('executing');
     const present = await loadRecord(task.tables, task.row);
+    await settleSteps(task);
+    for (const warning of modeWarnings(present))
+      task.emit({ type: 'notice', notice: 'modeWarning', message: describeWarning(warning) });
     noteIfEmpty(task, present, 'The task changed no files.');
     if (needsReview(present))
       task.emit({ type: 'notice', notice: 'reviewMissing', message: 'The model did not review this change.' });
 
     const isSound = ['passed', 'unchecked'].includes(verdictOf(present)) && present.patch?.tree === record.patch?.tree;
-    if (!task.row.options.apply || !isSound || !passesGate(present) || rejectsEverything(present))
+    if (!task.row.options.apply || !isSound || !passesGate(present) || !fitsMode(present) || rejectsEverything(present))
       return task.offerPatch();
     // From here on a message could no longer reach the coder, so none is accepted.
     task.row.writing = 'apply';

@@ -49,7 +49,7 @@ const tabs = computed(() => {
   const isReview = task.mode === 'review';
   const files = {
     value: 'files',
-    label: t(isReview ? 'changes.uncommitted' : 'changes.files'),
+    label: t(task.reviewed ? 'review.reviewedFiles' : isReview ? 'changes.uncommitted' : 'changes.files'),
     count: task.changes.length,
   } as const;
   const checks = { value: 'checks', label: t('checks.title'), count: task.checkCommands.length } as const;

@@ -22,7 +22,7 @@ const view = useChangeView();
     v-if="!chosen"
     :icon="FileDiffIcon"
     :title="t('changes.none')"
-    :hint="t(task.mode === 'review' ? 'changes.noneToReview' : 'changes.noneHint')"
+    :hint="t(task.reviewed ? 'review.emptyDiff' : task.mode === 'review' ? 'changes.noneToReview' : 'changes.noneHint')"
   />
   <template v-else>
     <ChangeSummary :task />

@@ -2,6 +2,8 @@
 import type { Review } from '@shared/domain/review';
 import type { Task } from '@shared/domain/task';
 import UiMarkdown from '../../ui/UiMarkdown.vue';
+import ReviewCoverage from '../modes/ReviewCoverage.vue';
+import SuggestedPatch from '../modes/SuggestedPatch.vue';
 import FindingText from './FindingText.vue';
 import ReviewNotes from './ReviewNotes.vue';
 import { useChangeView } from './store';
@@ -12,6 +14,7 @@ const view = useChangeView();
 
 <template>
   <UiMarkdown :text="review.summary" />
+  <ReviewCoverage :task :review />
   <ReviewNotes :review />
   <ul v-if="review.findings.length" class="stack">
     <li v-for="(finding, index) in review.findings" :key="index" class="finding">
@@ -25,6 +28,7 @@ const view = useChangeView();
         </button>
         <code v-else class="muted truncate">{{ finding.path }}:{{ finding.line }}</code>
       </FindingText>
+      <SuggestedPatch v-if="finding.patch" :patch="finding.patch" :path="finding.path" :line="finding.line" />
     </li>
   </ul>
 </template>

@@ -9,12 +9,15 @@ import UiDisclosure from '../../ui/UiDisclosure.vue';
 import PlanDecision from '../plan/PlanDecision.vue';
 import PlanEditor from '../plan/PlanEditor.vue';
 import PlanGrant from '../plan/PlanGrant.vue';
+import PlanProgress from '../plan/PlanProgress.vue';
 import type { EntryOf } from './entries';
 import PlanDetails from './PlanDetails.vue';
 
 const { task, entry } = defineProps<{ task: Task; entry: EntryOf<'plan'> }>();
 const isOpen = computed(() => task.waitingFor?.kind === 'plan' && task.waitingFor.version === entry.plan.version);
 const isReplaced = computed(() => (task.plan?.version ?? 0) > entry.plan.version);
+const showsProgress = computed(() => !isReplaced.value && task.steps.length > 0);
+const doneCount = computed(() => task.steps.filter(({ state }) => state === 'done').length);
 const isEditing = ref(false);
 const title = computed(() =>
   entry.plan.version > 1 ? t('plan.version', { version: entry.plan.version }) : t('plan.title'),
@@ -24,6 +27,9 @@ const title = computed(() =>
 <template>
   <UiCard :icon="ClipboardList" :title :waiting="isOpen">
     <template #status>
+      <span v-if="showsProgress" class="muted small">{{
+        t('stepProgress.count', { done: doneCount, all: task.steps.length })
+      }}</span>
       <UiBadge v-if="entry.edited">{{ t('plan.edited') }}</UiBadge>
       <UiBadge v-if="entry.decision" :tone="entry.decision.outcome === 'rejected' ? 'neutral' : 'success'">
         {{ t(`plan.outcomes.${entry.decision.outcome}`) }}
@@ -33,6 +39,7 @@ const title = computed(() =>
     <PlanEditor v-if="isOpen && isEditing" :task :plan="entry.plan" @close="isEditing = false" />
     <template v-else>
       <p class="verbatim">{{ entry.plan.content.goal }}</p>
+      <PlanProgress v-if="showsProgress" :task />
       <PlanDecision v-if="isOpen" :task :plan="entry.plan" @edit="isEditing = true" />
       <UiDisclosure v-else class="folded">
         <template #summary>

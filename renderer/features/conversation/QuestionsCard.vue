@@ -7,8 +7,10 @@ import { useAction } from '../../ui/action';
 import { forgetStored, useStored } from '../../ui/stored';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
+import UiCallout from '../../ui/UiCallout.vue';
 import UiCard from '../../ui/UiCard.vue';
 import UiTextarea from '../../ui/UiTextarea.vue';
+import FileAnswer from '../modes/FileAnswer.vue';
 import { useTasks } from '../tasks/store';
 import TaskError from '../tasks/TaskError.vue';
 import type { EntryOf } from './entries';
@@ -17,6 +19,7 @@ const { task, entry } = defineProps<{ task: Task; entry: EntryOf<'questions'> }>
 const tasks = useTasks();
 const sending = useAction();
 const id = useId();
+const verdicts = { yes: 'questions.accept', no: 'questions.decline' } as const;
 
 const draftName = `draft.answers.${task.id}.${entry.sequence}`;
 const drafts = useStored(
@@ -26,7 +29,9 @@ const drafts = useStored(
 const answers = computed(() =>
   drafts.value.map(({ one, several, typed }) => [one, ...several, typed.trim()].filter(Boolean).join('; ')),
 );
-const isComplete = computed(() => answers.value.every(Boolean));
+const isComplete = computed(() =>
+  entry.questions.every(({ kind }, index) => (kind === 'confirm' ? drafts.value[index]?.one : answers.value[index])),
+);
 const isOpen = computed(
   () =>
     task.actions.includes('answer') && task.waitingFor?.kind === 'answers' && task.waitingFor.callId === entry.callId,
@@ -54,18 +59,38 @@ async function send(): Promise<void> {
         :aria-labelledby="`${id}-${index}`"
       >
         <p :id="`${id}-${index}`" class="medium verbatim">{{ text }}</p>
-        <label v-for="option in options" :key="option" class="row">
-          <input v-if="kind === 'multiple'" v-model="draft.several" type="checkbox" :value="option" />
-          <input v-else v-model="draft.one" type="radio" :name="`${id}-${index}`" :value="option" />
-          {{ option }}
-        </label>
-        <UiTextarea
-          v-model="draft.typed"
-          class="input"
-          :aria-labelledby="`${id}-${index}`"
-          :placeholder="t(options?.length ? 'questions.otherAnswer' : 'questions.yourAnswer')"
-          @submit="send"
-        />
+        <FileAnswer v-if="kind === 'file'" v-model="draft.typed" :task :options :aria-labelledby="`${id}-${index}`" />
+        <template v-else>
+          <UiCallout v-if="kind === 'confirm'" tone="warning">
+            <p class="small">{{ t('questions.risk') }}</p>
+            <div class="row verdicts">
+              <label v-for="(label, value) in verdicts" :key="value" class="row">
+                <input v-model="draft.one" type="radio" :name="`${id}-${index}`" :value />
+                {{ t(label) }}
+              </label>
+            </div>
+          </UiCallout>
+          <label v-for="option in kind === 'confirm' ? [] : options" :key="option" class="row">
+            <input v-if="kind === 'multiple'" v-model="draft.several" type="checkbox" :value="option" />
+            <input v-else v-model="draft.one" type="radio" :name="`${id}-${index}`" :value="option" />
+            {{ option }}
+          </label>
+          <UiTextarea
+            v-model="draft.typed"
+            class="input"
+            :aria-labelledby="`${id}-${index}`"
+            :placeholder="
+              t(
+                kind === 'confirm'
+                  ? 'questions.note'
+                  : options?.length
+                    ? 'questions.otherAnswer'
+                    : 'questions.yourAnswer',
+              )
+            "
+            @submit="send"
+          />
+        </template>
       </div>
       <TaskError v-if="sending.error" :error="sending.error" :project-id="task.projectId" />
       <div>
@@ -86,6 +111,10 @@ async function send(): Promise<void> {
 <style scoped>
 .form {
   gap: 14px;
+}
+
+.verdicts {
+  gap: 20px;
 }
 
 .question {

@@ -13,9 +13,18 @@ export function dataAddress(blob: Blob): Promise<string> {
   });
 }
 
-export async function toUpload(file: File): Promise<Upload> {
+export interface PickedFile {
+  upload: Upload;
+  bytes: number;
+  /** For an image, the address to show it by. */
+  preview: string | null;
+}
+
+export async function readPicked(file: File): Promise<PickedFile> {
   const address = await dataAddress(file);
-  return { name: file.name, content: file.size === 0 ? '' : address.slice(address.lastIndexOf(',') + 1) };
+  const content = file.size === 0 ? '' : address.slice(address.lastIndexOf(',') + 1);
+  const preview = /^image\/(png|jpeg|gif|webp)$/.test(file.type) ? address : null;
+  return { upload: { name: file.name, content }, bytes: file.size, preview };
 }
 
 /** Hands the bytes to the browser, or to Electron's save dialog. */

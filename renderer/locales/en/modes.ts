@@ -54,7 +54,9 @@ export const modes = {
     attach: 'Attach text files or images. You can also paste or drop them.',
     attachments: 'Attachments',
     remove: 'Remove {name}',
-    target: 'Of',
+    sensitive: '{name} may hold secrets, so it is never sent to a model.',
+    pasted: 'pasted patch',
+    target: 'Diff',
     targets: {
       uncommitted: { label: 'Uncommitted work', hint: 'Your files against the last commit' },
       revision: { label: 'Commits', hint: 'One commit, or a range' },
@@ -86,13 +88,6 @@ export const modes = {
     fixDropped: "The model's patch was dropped. {cause}",
     reviewedFiles: 'Reviewed files',
     emptyDiff: 'What was given for review changes no file of this project.',
-    categories: {
-      correctness: 'Correctness',
-      security: 'Security',
-      performance: 'Performance',
-      tests: 'Tests',
-      quality: 'Quality',
-    },
     none: 'No review of these files',
     noneHint: 'The model reads the finished change and reports what it finds here.',
     severities: {

@@ -52,6 +52,8 @@ export const modes = {
     attach: '附加文本文件或图片，也可以粘贴或拖入。',
     attachments: '附件',
     remove: '移除 {name}',
+    sensitive: '{name} 可能含有机密，因此绝不会发送给模型。',
+    pasted: '粘贴的补丁',
     target: '对象',
     targets: {
       uncommitted: { label: '未提交的改动', hint: '你的文件与最近一次提交的差异' },
@@ -111,6 +113,8 @@ export const modes = {
     moreFiles: '另有 {count} 个',
     checkStates: { passed: '通过', failed: '失败', notRun: '未在这些文件上运行' },
     unchecked: '此任务没有检查。',
+    severities: { info: '提示', low: '低', medium: '中', high: '高', critical: '严重' },
+    categories: { correctness: '正确性', security: '安全', performance: '性能', tests: '测试', quality: '质量' },
     trigger: '触发条件：{text}',
     fix: '修复：{text}',
     noFindings: '没有发现问题。',
@@ -157,7 +161,6 @@ export const modes = {
     fixDropped: '模型给出的补丁已被丢弃。{cause}',
     reviewedFiles: '被评审的文件',
     emptyDiff: '提交评审的内容没有改动此项目的任何文件。',
-    categories: { correctness: '正确性', security: '安全', performance: '性能', tests: '测试', quality: '质量' },
     none: '当前文件尚无评审',
     noneHint: '模型会阅读完成的变更，并在这里报告发现的问题。',
     severities: {
