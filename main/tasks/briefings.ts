@@ -1,38 +1,23 @@
 import { formatCommand } from '@shared/domain/command-line';
-import { asData } from '@shared/domain/conversation';
+import { asData, type Part, type UserMessage } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
 import type { Question } from '@shared/domain/plan';
-import type { RankedFile } from '@shared/domain/search';
-import type { AgentRole, TaskMode } from '@shared/domain/vocabulary';
+import type { AgentRole } from '@shared/domain/vocabulary';
 import { In } from 'typeorm';
 import { gatherContributions } from '../context/contributors';
-import { orient } from '../search/context';
-import { taskScope } from '../search/scope';
+import { earlierTasks } from '../context/earlier-tasks';
+import { openingInstructions } from '../context/instructions';
+import { findOrientation, orientingParts } from '../context/orientation';
+import { bullets, openingOf, titled } from '../context/parts';
+import { plannedPicks, plannersPicks, readPicks } from '../context/sources';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { runInWorker } from '../tools/in-worker';
-import { judgeEffects } from '../tools/judgement';
-import { type TaskRun, unlessStopped } from './context';
+import type { TaskContext, TaskRun } from './context';
 import type { TaskRecord } from './record';
 import { shownScope } from './shown';
 
-// The messages that open each role's conversation. The roles' standing instructions are with the agent.
-
-const modeGuidance: Partial<Record<TaskMode, string>> = {
-  fix: 'This is a bug fix. Find the cause, change as little as fixes it, and cover it with a test where you can.',
-  test: "This task is about tests. Follow the style of the project's tests, and leave the code under test alone.",
-  refactor: 'This is a refactoring. Behaviour and public interfaces must stay as they are.',
-  docs: 'This task is about documentation. Check each statement against the code, and change no behaviour.',
-};
-
-function sections(parts: Record<string, string | null | undefined>): string {
-  return Object.entries(parts)
-    .flatMap(([title, body]) => (body ? [`# ${title}\n${body.trim()}`] : []))
-    .join('\n\n');
-}
-
-function bullets(lines: string[]): string {
-  return lines.map((line) => `- ${line}`).join('\n');
-}
+// The messages that open each role's conversation. The roles' standing instructions are with the agent. What is the
+// same in all of a project's tasks comes first, for the server's cache, and the request last, where a model heeds it best.
 
 export function describeAnswers(questions: Question[], answers: string[]): string {
   return questions
@@ -40,19 +25,8 @@ export function describeAnswers(questions: Question[], answers: string[]): strin
     .join('\n\n');
 }
 
-async function projectInstructions(run: TaskRun, record: TaskRecord): Promise<string | null> {
-  const path = 'AGENTS.md';
-  try {
-    // It could be a link to a secret, so it passes the gate like any other read.
-    if ((await judgeEffects(run, record, [{ kind: 'read', path }])).verdict !== 'allow') return null;
-    return asData(await onceMoreIfWorkerDies(() => runInWorker(run, record, 'read_file', { path })));
-  } catch {
-    return null;
-  }
-}
-
 /** What the user has said since the request, for the roles that were not there. */
-async function userRemarks({ store, ref }: TaskRun): Promise<string> {
+export async function userRemarks({ store, ref }: Pick<TaskContext, 'store' | 'ref'>): Promise<string> {
   const type = In<EventBody['type']>(['questions-required', 'questions-answered', 'plan-rejected', 'user-message']);
   const rows = await store.transact(ref.tenant, ({ events }) =>
     events.find({ taskId: ref.id, type }, { order: { sequence: 'ASC' } }),
@@ -81,70 +55,82 @@ function describeToolchain({ project: { facts } }: TaskRecord): string {
   return `Languages: ${listed(facts.languages.map(({ name }) => name))}\nBuild tools: ${listed(facts.buildTools)}`;
 }
 
-async function commonSections(
+/** What the task itself says, which is always sent whole. */
+function facts(texts: Record<string, string | null | undefined>): Part[] {
+  return Object.entries(texts).flatMap(([title, text]) => titled('task', title, text, 'A fact of the task'));
+}
+
+function requestParts({ row }: TaskRecord, remarks = ''): Part[] {
+  return [
+    ...titled('request', 'Request', row.goal, 'The user wrote it'),
+    ...titled('request', 'What the user added', remarks, "The user's answers and messages"),
+  ];
+}
+
+function projectPart(summary: string): Part[] {
+  return titled('brief', 'Project', asData(summary), 'What was detected of the project');
+}
+
+/** `background` goes before the request, and `own` after it. */
+async function contributed(
   run: TaskRun,
   record: TaskRecord,
-  summarising = onceMoreIfWorkerDies(() => runInWorker(run, record, 'get_project_summary', {})),
-): Promise<Record<string, string | null | undefined>> {
-  const [summary, instructions] = await Promise.all([summarising, projectInstructions(run, record)]);
-  return {
-    Project: asData(summary),
-    "The project's instructions, from AGENTS.md": instructions,
-    Request: record.row.goal,
-    'Kind of task': modeGuidance[record.row.mode],
-  };
-}
-
-function describeRanked({ path, ranges, reason }: RankedFile): string {
-  const lines = ranges.map(({ line, endLine }) => `${line}-${endLine}`).join(', ');
-  return `${path}${lines && ` (lines ${lines})`}: ${reason}`;
-}
-
-/** Only a head start, so a task goes on without it. */
-async function orientingSections(run: TaskRun, { row }: TaskRecord): Promise<Record<string, string>> {
-  try {
-    const searcher = { services: run, caller: run.caller, projectId: row.projectId };
-    const scope = await taskScope(run, run.caller, row, 'task');
-    // Reasons quote single words of the request, in which no mask would know a secret again.
-    const request = run.ledger.redactor.redact(row.goal);
-    const { files, map } = await unlessStopped(run, orient(searcher, scope, request));
-    return {
-      'Map of the project: folders, how many files lie below each, and its largest source files': map && asData(map),
-      'Files that may matter, best first': files.length > 0 ? asData(bullets(files.map(describeRanked))) : '',
-    };
-  } catch {
-    // A briefing is written once, so a pause must not leave it short.
-    run.signal.throwIfAborted();
-    return {};
-  }
+  role: AgentRole,
+): Promise<Record<'background' | 'own', Part[]>> {
+  const parts = (await gatherContributions(run, record, role)).flatMap(({ source, title, text, reason, ...more }) =>
+    titled(source, title, text, reason, more),
+  );
+  const { background = [], own = [] } = Object.groupBy(parts, ({ source }) =>
+    source === 'brief' || source === 'lesson' ? 'background' : 'own',
+  );
+  return { background, own };
 }
 
 /** For the roles that have to find their own way. */
-async function exploringSections(run: TaskRun, record: TaskRecord): Promise<Record<string, string | null | undefined>> {
-  const [{ Project, ...rest }, orienting] = await Promise.all([
-    commonSections(run, record),
-    orientingSections(run, record),
+async function exploringParts(run: TaskRun, record: TaskRecord, role: AgentRole): Promise<Part[]> {
+  const [summary, orientation, { background, own }] = await Promise.all([
+    onceMoreIfWorkerDies(() => runInWorker(run, record, 'get_project_summary', {})),
+    findOrientation(run, record),
+    contributed(run, record, role),
   ]);
-  return { Project, ...orienting, ...rest };
+  const { picks } = orientation;
+  const named = picks.flatMap(({ source, path }) => (source === 'reference' ? path : []));
+  const [instructions, sources, earlier] = await Promise.all([
+    openingInstructions(run, record, named),
+    readPicks(run, record, picks),
+    earlierTasks(
+      run,
+      record,
+      picks.map(({ path }) => path),
+    ),
+  ]);
+  return [
+    ...instructions,
+    // The planner is told the task's own checks, which need not be the detected ones.
+    ...projectPart(role === 'planner' ? summary.replace(/^Checks: .*\n/m, '') : summary),
+    ...background,
+    ...earlier,
+    ...orientingParts(orientation),
+    ...sources,
+    ...requestParts(record),
+    ...own,
+  ];
 }
 
-async function contributed(run: TaskRun, record: TaskRecord, role: AgentRole): Promise<Record<string, string>> {
-  return Object.fromEntries((await gatherContributions(run, record, role)).map(({ title, text }) => [title, text]));
+export async function analystBriefing(run: TaskRun, record: TaskRecord): Promise<UserMessage> {
+  return openingOf(await exploringParts(run, record, 'analyst'));
 }
 
-export async function analystBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
-  return sections({ ...(await exploringSections(run, record)), ...(await contributed(run, record, 'analyst')) });
-}
-
-export async function plannerBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
+export async function plannerBriefing(run: TaskRun, record: TaskRecord): Promise<UserMessage> {
   const fromHead =
     'The work will start from the last commit. The uncommitted changes that you can see will not be there.';
-  return sections({
-    ...(await exploringSections(run, record)),
-    Checks: describeChecks(record),
-    ...(await contributed(run, record, 'planner')),
-    'Starting point': record.row.options.base === 'head' ? fromHead : null,
-  });
+  return openingOf([
+    ...(await exploringParts(run, record, 'planner')),
+    ...facts({
+      Checks: describeChecks(record),
+      'Starting point': record.row.options.base === 'head' ? fromHead : null,
+    }),
+  ]);
 }
 
 const workplaces = {
@@ -156,22 +142,39 @@ const workplaces = {
     'again if an edit does not match. Never undo a change that is not yours.',
 };
 
-export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
+export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<UserMessage> {
   const { files = [], commands = [], forbiddenFiles = [], forbiddenCommands = [] } = record.plan?.grant ?? {};
-  return sections({
-    ...(await commonSections(run, record, Promise.resolve(describeToolchain(record)))),
-    ...(await contributed(run, record, 'coder')),
-    'Where you work': record.row.options.inPlace ? workplaces.inPlace : workplaces.worktree,
-    'What the user added': await userRemarks(run),
-    'The approved plan': JSON.stringify(record.plan?.content, null, 1),
-    'Files that the plan lets you write': bullets(files) || 'None.',
-    'Commands that the plan lets you run': bullets(commands),
-    'Files and commands that the user has forbidden': bullets([...forbiddenFiles, ...forbiddenCommands]),
-    Checks: describeChecks(record),
-  });
+  const { named = [], found = [] } = Object.groupBy(await plannersPicks(run), ({ source }) =>
+    source === 'reference' ? 'named' : 'found',
+  );
+  // A file that is to be changed is wanted whole, and not only around a line that the request names.
+  const references = named.map((pick) => (files.includes(pick.path) ? { ...pick, ranges: [] } : pick));
+  const [instructions, sources, earlier, { background, own }] = await Promise.all([
+    openingInstructions(run, record, [...files, ...named.map(({ path }) => path)]),
+    readPicks(run, record, [...references, ...plannedPicks(record), ...found]),
+    earlierTasks(run, record, files),
+    contributed(run, record, 'coder'),
+  ]);
+  return openingOf([
+    ...instructions,
+    ...projectPart(describeToolchain(record)),
+    ...background,
+    ...earlier,
+    ...sources,
+    ...requestParts(record, await userRemarks(run)),
+    ...own,
+    ...facts({
+      'Where you work': record.row.options.inPlace ? workplaces.inPlace : workplaces.worktree,
+      'The approved plan': JSON.stringify(record.plan?.content, null, 1),
+      'Files that the plan lets you write': bullets(files) || 'None.',
+      'Commands that the plan lets you run': bullets(commands),
+      'Files and commands that the user has forbidden': bullets([...forbiddenFiles, ...forbiddenCommands]),
+      Checks: describeChecks(record),
+    }),
+  ]);
 }
 
-export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promise<string> {
+export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promise<UserMessage> {
   const { row, plan, patch, checks } = record;
   const { assumptions = [], nonGoals = [], risks = [] } = plan?.content ?? {};
   const scope = await shownScope(run, record);
@@ -179,15 +182,20 @@ export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promis
   const results = checks
     .filter(({ stale }) => !stale)
     .map(({ command, passed, runId }) => `${command}: ${passed ? 'passed' : 'FAILED'} (output id "${runId}")`);
-  return sections({
-    "The project's instructions, from AGENTS.md": await projectInstructions(run, record),
-    Request: row.goal,
-    'What the user added': await userRemarks(run),
-    "The plan's goal": plan?.content.goal,
-    'Assumptions, limits and risks that the user has accepted': bullets([...assumptions, ...nonGoals, ...risks]),
-    "The coder's own account, which may be wrong": row.summary && asData(row.summary),
-    ...(await contributed(run, record, 'reviewer')),
-    'Checks on this change': bullets(results) || 'None have run.',
-    'The change': diff && asData(diff),
-  });
+  const { background, own } = await contributed(run, record, 'reviewer');
+  const account = row.summary && asData(row.summary);
+  return openingOf([
+    ...(await openingInstructions(run, record, patch?.changes.map(({ path }) => path) ?? [])),
+    ...background,
+    ...requestParts(record, await userRemarks(run)),
+    ...facts({
+      "The plan's goal": plan?.content.goal,
+      'Assumptions, limits and risks that the user has accepted': bullets([...assumptions, ...nonGoals, ...risks]),
+    }),
+    ...titled('brief', "The coder's own account, which may be wrong", account, "The coder's last reply"),
+    ...own,
+    ...facts({ 'Checks on this change': bullets(results) || 'None have run.' }),
+    // Mode review has cut its diff into parts that fit.
+    ...titled(row.mode === 'review' ? 'task' : 'change', 'The change', diff && asData(diff), 'It is what is reviewed'),
+  ]);
 }

@@ -1,4 +1,4 @@
-import { type Message, withQuoteAsData } from '@shared/domain/conversation';
+import { type Message, type Part, withQuoteAsData } from '@shared/domain/conversation';
 import type { EventBody, TaskEvent } from '@shared/domain/events';
 import type { WaitingFor } from '@shared/domain/task';
 import { canMove, isWorking, type TaskStatus } from '@shared/domain/task-status';
@@ -21,14 +21,23 @@ function redactFields<Value>(value: Value, redactor: Redactor): Value {
   return Object.fromEntries(fields) as Value;
 }
 
+export function maskPart(part: Part, redactor: Redactor): Part {
+  const [title, text, reason] = [redactor.redact(part.title), redactor.redact(part.text), redactor.redact(part.reason)];
+  return { ...part, title, text, reason };
+}
+
 function forModel(message: Message, redactor: Redactor): Message {
   if (message.kind === 'assistant') return message;
   const text = redactor.redact(message.text);
   const quotesOutput = message.kind === 'user' && message.clearable;
+  const given = message.kind === 'user' ? message.parts : undefined;
+  const parts = given?.map((part) => maskPart(part, redactor));
+  const isMasked = text !== message.text || parts?.some((part, index) => part.text !== given?.[index]?.text);
   return {
     ...message,
     text: quotesOutput ? withQuoteAsData(text) : text,
-    ...(text !== message.text && { masked: true }),
+    ...(parts && { parts }),
+    ...(isMasked && { masked: true }),
   };
 }
 

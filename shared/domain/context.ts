@@ -61,3 +61,36 @@ export interface LineRange {
   line: number;
   endLine: number;
 }
+
+/** One thing that a request holds, or would hold if there were room. */
+export interface ContextItem {
+  id: string;
+  source: ContextSource;
+  title: string;
+  reason: string;
+  /** Where the ranking of files chose it. */
+  score: number | null;
+  /** Estimates: as it is sent, and whole. */
+  tokens: number;
+  wholeTokens: number;
+  state: ItemState;
+  pinned: boolean;
+  /** The user's words and the task's own facts, which are always sent. */
+  fixed: boolean;
+}
+
+export interface ContextBudget {
+  /** In tokens, with the cap applied. */
+  window: number;
+  tokens: Record<BudgetGroup, number>;
+}
+
+/** `next` is the offset of the page after it. */
+export interface TextPage {
+  text: string;
+  next: number | null;
+}
+
+export function isFixedSource(source: ContextSource): boolean {
+  return source === 'request' || source === 'task' || source === 'history';
+}

@@ -1,3 +1,4 @@
+import { clipEnd } from './clip';
 import type { Compaction, ContextChoices, ContextSource, LineRange } from './context';
 
 export interface ToolCall {
@@ -65,6 +66,13 @@ export type Message =
 
 export type UserMessage = Extract<Message, { kind: 'user' }>;
 
+/** A request, before a server's dialect is put on it. */
+export interface SentRequest {
+  system: string;
+  messages: Message[];
+  tools: { name: string; description: string; parameters: object }[];
+}
+
 /**
  * Marks text that neither ForgePilot nor the user wrote. The id is drawn after the text exists, so the text cannot close
  * the block, and it needs no escaping that would spoil an edit copied from it.
@@ -77,4 +85,16 @@ export function asData(text: string): string {
 /** For a line of our own that goes on to quote a file or a program. */
 export function withQuoteAsData(text: string): string {
   return text.replace(/\n+([^]+)/, (_all, quote: string) => `\n${asData(quote)}`);
+}
+
+/** Keeps the start of a text, and closes the block of data that the cut falls in. */
+export function clipMarked(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  const start = clipEnd(text, maxLength);
+  let open = '';
+  for (const [, slash, tag = ''] of start.matchAll(/<(\/?)(data-[\da-f]{8})>/g)) {
+    if (!open && !slash) open = tag;
+    else if (slash && tag === open) open = '';
+  }
+  return `${start}${open && `\n</${open}>`}\n[Cut short to save room.]`;
 }

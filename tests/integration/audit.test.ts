@@ -63,7 +63,10 @@ test("people's decisions, refusals and requests are on record, and add up to a r
   const sizes = model.requests.map(({ headers }) => Number(headers['content-length']));
   const sent = detailsOf(records, 'request.model');
   expect(sent.map(({ bytes }) => bytes)).toEqual(sizes);
-  expect([sent[0].files, sent[3].files]).toEqual([['AGENTS.md'], ['check.js', 'AGENTS.md']]);
+  expect([sent[0].files, sent[3].files]).toEqual([
+    ['AGENTS.md', 'check.js'],
+    ['check.js', 'AGENTS.md', 'greet.js'],
+  ]);
   const headerNames = new Set(model.requests.flatMap(({ headers }) => Object.keys(headers)));
   expect([...headerNames].filter((name) => name.startsWith('x-'))).toEqual([]);
   expect(await json(['receipt', taskId])).toMatchObject({

@@ -1,6 +1,8 @@
 import type { Message, ToolCall } from '@shared/domain/conversation';
 import type { Peer } from '@shared/rpc/peer';
 import type { AgentHostProtocol } from '@shared/workers/agent';
+import { planCompaction } from './context/compaction';
+import { describeLive } from './context/live';
 import type { Model, Progress } from './model';
 
 type Broker = Pick<Peer<AgentHostProtocol>, 'call' | 'notify'>;
@@ -19,7 +21,12 @@ export async function runTurn(broker: Broker, model: Model): Promise<'replied' |
   const progress: Progress = {
     onDelta: (channel, text) => broker.notify('streamDelta', { channel, text }),
     onRetry: (cause, waitMs) => broker.notify('reportRetry', { cause, waitMs }),
-    makeRoom: () => Promise.resolve(),
+    async makeRoom(budget) {
+      const plan = planCompaction(conversation, budget);
+      if (!plan) return;
+      await broker.call('compact', plan);
+      await readNewMessages();
+    },
   };
 
   async function readNewMessages(): Promise<void> {
@@ -39,6 +46,7 @@ export async function runTurn(broker: Broker, model: Model): Promise<'replied' |
     await readNewMessages();
     // The process ended just after its final reply was recorded, and nobody has said anything since.
     if (conversation.at(-1)?.kind === 'assistant') return 'replied';
+    if (await broker.call('refreshContext', describeLive(conversation))) await readNewMessages();
 
     const { reply, usage } = await model(conversation, progress);
     await broker.call('recordReply', { reply, usage });

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readSync, realpathSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { MAX_FILE_BYTES } from './entry';
+import { textOf } from '@shared/node/text-bytes';
 
 /** A pipe would otherwise block the open for ever. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -30,16 +31,6 @@ export function readBytes(file: string, into?: Buffer): { stats: Stats; bytes: B
 /** As git would name these bytes. */
 export function blobId(bytes: Buffer): string {
   return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-}
-
-/** What ripgrep searches: UTF-8 without a byte-order mark. Null for a binary file. */
-export function textOf(bytes: Buffer): Buffer | null {
-  const mark = bytes.toString('hex', 0, 3);
-  const encoding = mark.startsWith('fffe') ? 'utf-16le' : mark.startsWith('feff') ? 'utf-16be' : null;
-  const text = encoding
-    ? Buffer.from(new TextDecoder(encoding).decode(bytes))
-    : bytes.subarray(mark === 'efbbbf' ? 3 : 0);
-  return text.includes(0) ? null : text;
 }
 
 /** False where the file, or a folder above it, has become a link since it was listed. */

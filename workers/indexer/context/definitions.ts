@@ -47,6 +47,7 @@ export async function findDefiningFiles(view: View, { names, title }: Request, p
       strength: definitions.reduce((sum, { strength }, place) => sum + strength / (place + 1), 0),
       reason: `defines ${listed(definitions.map(({ name }) => name))}`,
       ranges: definitions,
+      names: definitions.map(({ name }) => name),
     });
   }
   return scaled(findings, TITLE_WEIGHT);

@@ -12,6 +12,10 @@ export interface Finding {
   /** Goes on from "This file…". Without it, the file's words are the reason. */
   reason?: string;
   ranges?: Range[];
+  /** The request's names that the file defines, the weightiest first. */
+  names?: string[];
+  /** The request gives the path of this file and of no other. */
+  isReference?: boolean;
 }
 
 /** By path, because a file that is indexed during a query gets a new entry. */

@@ -3,7 +3,8 @@ import type { ContextProtocol } from '@shared/workers/indexer-context';
 import { withView } from '../indexes';
 import { mapOf } from './map';
 import { Patience } from './patience';
-import { rank } from './rank';
+import { rank, rankWithEvidence } from './rank';
+import { findEntryPoints, findUses, pickSources } from './sources';
 
 /** A task sees so few files at a glance, so neither git nor a parser is started to order them. */
 const TINY_PROJECT_FILES = 20;
@@ -21,9 +22,15 @@ export const contextHandlers: Handlers<ContextProtocol> = {
       async (view) => {
         const weights = { ...scope.weights, ...(view.files.length <= TINY_PROJECT_FILES && slowSignsOff) };
         const patience = new Patience(withinMs / 2);
-        const files = await rank(view, { ...request, weights }, patience);
+        const { ranked: files, evidence } = await rankWithEvidence(view, { ...request, weights }, patience);
         const paths = files.map(({ path }) => path);
-        return { files, map: await mapOf(view.files, paths, patience) };
+        return {
+          files,
+          map: await mapOf(view.files, paths, patience),
+          picks: pickSources(view, files, evidence),
+          entryPoints: findEntryPoints(view, paths),
+          uses: await findUses(view, files, evidence, patience),
+        };
       },
       { waitMs: withinMs / 2 },
     ),

@@ -35,7 +35,8 @@ export function findNamedFiles(modules: Modules, { mentions, title }: Request): 
     const strength = (isSure ? 1 : BARE_NAME_STRENGTH) / Math.sqrt(place * places.size) / files.length;
     const reason = `is named in the request${line ? ` at line ${line}` : ''}`;
     const ranges = line ? [{ line: Math.max(1, line - LINES_AROUND_FRAME), endLine: line + LINES_AROUND_FRAME }] : [];
-    for (const file of files) keepStronger(findings, file, { strength, reason, ranges });
+    const isReference = files.length === 1;
+    for (const file of files) keepStronger(findings, file, { strength, reason, ranges, isReference });
   }
   return findings;
 }

@@ -40,12 +40,16 @@ function bestOf(scores: Map<string, number>, count: number): string[] {
   return best.slice(0, count).map(([file]) => file);
 }
 
+export async function rank(view: View, request: RankingRequest, patience: Patience): Promise<RankedFile[]> {
+  return (await rankWithEvidence(view, request, patience)).ranked;
+}
+
 /** Narrows the project down in steps, each of which looks closer at fewer files. */
-export async function rank(
+export async function rankWithEvidence(
   view: View,
   { text, limit, similar, weights }: RankingRequest,
   patience: Patience,
-): Promise<RankedFile[]> {
+): Promise<{ ranked: RankedFile[]; evidence: Evidence }> {
   const request = readRequest(text);
   const ifWanted = async (weight: keyof Weights, find: () => Promise<Findings>): Promise<Findings | null> =>
     weights[weight] > 0 ? patience.wait(find) : null;
@@ -104,5 +108,5 @@ export async function rank(
     if ((bytes += Buffer.byteLength(JSON.stringify(result)) + 1) > MAX_REPLY_BYTES) break;
     ranked.push(result);
   }
-  return ranked;
+  return { ranked, evidence };
 }

@@ -4,6 +4,9 @@ import { countLanguages } from '../detection/languages';
 /** Tests and documents repeat a request's words more than the code that it is about. */
 const SIDE_FILE_SHARE = 0.5;
 
+export const testPaths =
+  /(^|\/)(_*[tT]ests?_*|testdata|specs?|e2e|fixtures?)\/|(^|\/)test_|[._-](test|spec)s?\.|[a-z]Tests?\.\w+$/;
+
 /** The first that fits a path counts. */
 const sideFiles = [
   {
@@ -12,7 +15,7 @@ const sideFiles = [
   },
   { paths: /(^|\/)(change(s|log)|history|news)(\.(md|rst|txt))?$/i, askedFor: /\bchange ?log/i },
   {
-    paths: /(^|\/)(_*[tT]ests?_*|testdata|specs?|e2e|fixtures?)\/|(^|\/)test_|[._-](test|spec)s?\.|[a-z]Tests?\.\w+$/,
+    paths: testPaths,
     askedFor: /\b(tests?|specs?)\b|测试/i,
   },
   {

@@ -1,7 +1,8 @@
 import { accessSync, constants } from 'node:fs';
 import { hasCode } from '@shared/errors';
 import { CLOCK_TICK_MS, entryOf, type FileEntry } from '../catalog/entry';
-import { blobId, createReadBuffer, isReachedDirectly, readBytes, textOf } from '../catalog/content';
+import { textOf } from '@shared/node/text-bytes';
+import { blobId, createReadBuffer, isReachedDirectly, readBytes } from '../catalog/content';
 import { forEachWord, WORD_KEY_BITS } from '../context/words';
 import { collectGrams, GRAM_BITS } from '../text/grams';
 import { encodePages, MAX_PAIR_BYTES, type Pages, Pairs } from './postings';

@@ -1,5 +1,6 @@
 // Runs on a thread.
-import { blobId, readBytes, readText, textOf } from '../catalog/content';
+import { textOf } from '@shared/node/text-bytes';
+import { blobId, readBytes, readText } from '../catalog/content';
 import { pack } from './packing';
 import { parse } from './parse';
 import type { Parsed } from './parsed';

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { type Match, MAX_QUERY_LENGTH, type TextQuery } from '@shared/domain/search';
 import { ForgeError } from '@shared/errors';
-import { createReadBuffer, isReachedDirectly, readBytes, textOf } from '../catalog/content';
+import { textOf } from '@shared/node/text-bytes';
+import { createReadBuffer, isReachedDirectly, readBytes } from '../catalog/content';
 import { type FileEntry, isPending, totalBytes } from '../catalog/entry';
 import type { View } from '../view';
 import { holding, neededByRegex } from './gram-query';
