@@ -20,9 +20,9 @@ const template = `<|im_start|>system
 {{ .System }}{{ range .Tools }}
 {{ . }}{{ end }}<|im_end|>
 {{ range .Messages }}{{ if ne .Role "system" }}<|im_start|>{{ .Role }}
-{{ .Content }}{{ range .ToolCalls }}<tool_call>
+{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}<tool_call>
 {"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
-</tool_call>{{ end }}<|im_end|>
+</tool_call>{{ end }}{{ end }}<|im_end|>
 {{ end }}{{ end }}<|im_start|>assistant
 `;
 /** The same for llama.cpp, which works out its parser from the template. */
@@ -53,6 +53,24 @@ async function serve(program: string, args: string[], env: NodeJS.ProcessEnv, he
   await vi.waitFor(async () => expect((await fetch(health)).ok).toBe(true), { timeout: 120_000, interval: 250 });
 }
 
+/** A model this small makes a call only by copying a pattern. */
+async function turnAfterExamples(model: ServedModel) {
+  const agent = await startAgent({ beginRound: () => (agent.called.length > 0 ? 'stop' : 'go') });
+  const asks = (id: string) =>
+    ({ kind: 'user', text: `Call {"name": "read_file", "arguments": {"path":"${id}.js"}}` }) as const;
+  agent.conversation.length = 0;
+  for (const id of ['a', 'b', 'c']) {
+    agent.conversation.push(
+      asks(id),
+      { kind: 'assistant', text: '', calls: [{ id, name: 'read_file', arguments: `{"path":"${id}.js"}` }] },
+      { kind: 'tool', callId: id, name: 'read_file', text: 'Empty.', isError: false },
+    );
+  }
+  agent.conversation.push(asks('d'));
+  await agent.turn({ ...model, compact: true }, 'analyst');
+  return agent;
+}
+
 beforeAll(async () => {
   const source = process.env.BENCH_MODEL;
   if (!source) throw new Error('Set BENCH_MODEL to a folder with the safetensors of a small ChatML model.');
@@ -68,6 +86,8 @@ beforeAll(async () => {
   await serve('ollama', ['serve'], env, `http://${ollama}/`);
   create('plain', `FROM ${path.resolve(source)}`, 'PARAMETER num_thread 1');
   create('small', 'FROM plain', `TEMPLATE """${template}"""`);
+  // Ollama learns the tag from this condition. Without it, the model's calls reach us as text.
+  create('unparsed', 'FROM plain', `TEMPLATE """${template.replace('if .ToolCalls', 'if true')}"""`);
   // Ollama has converted the weights to the GGUF file that llama.cpp needs.
   const gguf = /^FROM (.+)$/m.exec(run('show', 'plain', '--modelfile'))![1]!;
   const options = ['--host', '127.0.0.1', '--port', llama.split(':')[1]!, '-c', `${WINDOW}`, '-t', '1', '-np', '1'];
@@ -120,29 +140,12 @@ describe.each(['Ollama', 'llama.cpp'] as const)('%s', (name) => {
     expect(error).toMatchObject({ code: 'MODEL_CONTEXT_OVERFLOW' });
   });
 
-  test('takes a replayed call and its result, and its parser hands over the call that follows', async () => {
-    const agent = await startAgent({ beginRound: () => (agent.called.length > 0 ? 'stop' : 'go') });
-    agent.conversation.length = 0;
-    // A model this small makes a call only by copying the pattern.
-    for (const id of ['a', 'b', 'c', 'd']) {
-      agent.conversation.push({ kind: 'user', text: `Call {"name": "read_file", "arguments": {"path":"${id}.js"}}` });
-      if (id === 'd') break;
-      agent.conversation.push(
-        { kind: 'assistant', text: '', calls: [{ id, name: 'read_file', arguments: `{"path":"${id}.js"}` }] },
-        { kind: 'tool', callId: id, name: 'read_file', text: 'Empty.', isError: false },
-      );
-    }
-    const ending = await agent.turn({ ...models[name], compact: true }, 'analyst').catch((thrown) => thrown.message);
-    note('turn', [
-      ending,
-      agent.called,
-      agent.deltas.map(({ text }) => text).join(''),
-      agent.retries,
-      agent.reports[0],
-    ]);
-    expect(agent.reports[0]).toMatchObject({ httpStatus: 200, shape: { window: WINDOW } });
-    expect(agent.called).toMatchObject([{ name: 'read_file' }]);
+  test('takes replayed calls and their results, and its parser hands over the call that follows', async () => {
+    const agent = await turnAfterExamples(models[name]);
+    note('call', [agent.called, agent.reports]);
+    expect(agent.called).toMatchObject([{ name: 'read_file', arguments: expect.stringContaining('d.js') }]);
     expect(agent.deltas).toEqual([]);
+    expect(agent.reports).toMatchObject([{ shape: { window: WINDOW } }]);
   });
 
   test('is checked, and found weak', async () => {
@@ -168,6 +171,12 @@ test.each(['planner', 'coder', 'reviewer'] as const)(
     expect(agent.reports[0]).toMatchObject({ httpStatus: 200, shape: { compact: false } });
   },
 );
+
+test("a call that Ollama's parser misses is recovered from the text", async () => {
+  const agent = await turnAfterExamples({ ...models.Ollama, model: 'unparsed' });
+  expect(agent.deltas.map(({ text }) => text).join('')).toContain('<tool_call>');
+  expect(agent.called).toMatchObject([{ name: 'read_file', arguments: '{"path":"d.js"}' }]);
+});
 
 test('each names what is wrong with the set-up', async () => {
   const agent = await startAgent();
