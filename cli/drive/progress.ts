@@ -5,7 +5,7 @@ import type { PlanVersion } from '@shared/domain/plan';
 import { isRunning } from '@shared/domain/task-status';
 import { print, write } from '../terminal/output';
 import { cyan, dim, duration, green, indent, lines, oneLine, red, yellow } from '../terminal/text';
-import { summariseEvent } from '../views/event';
+import { describeRun, summariseEvent } from '../views/event';
 import { describeCitations, describeStepProgress } from '../views/modes';
 import { describeGrant } from '../views/plan';
 import { describeStatus } from '../views/task';
@@ -71,9 +71,11 @@ export class Progress {
         );
       case 'tool-result':
         return event.error ? indent(yellow(event.error.message), 4) : '';
-      case 'command-started':
-        this.commands.set(event.runId, oneLine(event.command));
-        return event.callId === null ? dim(`  › ${oneLine(event.command)}`) : '';
+      case 'command-started': {
+        const command = oneLine(describeRun(event));
+        this.commands.set(event.runId, command);
+        return event.callId === null ? dim(`  › ${command}`) : '';
+      }
       case 'command-finished': {
         const outcome = event.error?.message ?? (event.passed ? '' : `exit ${event.exitCode}`);
         const note = dim([outcome, duration(event.durationMs)].filter(Boolean).join(', '));

@@ -1,3 +1,4 @@
+import { purposeWords } from '@shared/domain/check-wording';
 import { clipEnd } from '@shared/domain/clip';
 import { describeDenial } from '@shared/domain/denials';
 import type { TaskEvent } from '@shared/domain/events';
@@ -14,6 +15,10 @@ const SHORT_COMMIT_LENGTH = 10;
 const brief = (text: string): string => oneLine(clipEnd(text.trim(), MAX_TEXT_LENGTH));
 
 /** The gist of an event, for its line in the timeline. */
+export function describeRun({ command, purpose }: Extract<TaskEvent, { type: 'command-started' }>): string {
+  return purpose ? `${command} (${purposeWords[purpose]})` : command;
+}
+
 export function summariseEvent(event: TaskEvent): string {
   switch (event.type) {
     case 'session-started':
@@ -45,7 +50,7 @@ export function summariseEvent(event: TaskEvent): string {
     case 'approval-answered':
       return brief(`${event.approved ? 'approved' : 'rejected'} ${event.message}`);
     case 'command-started':
-      return brief(event.job ? `${event.command}, as job ${event.runId}` : event.command);
+      return brief(event.job ? `${event.command}, as job ${event.runId}` : describeRun(event));
     case 'command-finished':
       if (event.denials) return brief(event.denials.map(describeDenial).join(' '));
       return brief(event.error?.message ?? `exit ${event.exitCode} after ${duration(event.durationMs)}`);
