@@ -72,7 +72,7 @@ class GroupWatch {
     const { broker, groupId } = this;
     let pausing: Promise<unknown> | undefined;
     // It may have stopped by itself in the meantime, which is as good.
-    const stopListening = onInterrupt(() => (pausing = broker.call('groups.pause', { groupId }).catch(() => {})));
+    const stopListening = onInterrupt(() => void (pausing = broker.call('groups.pause', { groupId }).catch(() => {})));
     try {
       for (;;) {
         this.news = Promise.withResolvers();

@@ -1,3 +1,4 @@
+import { failedOnlyAsBefore } from '@shared/domain/check-wording';
 import type { MemberState } from '@shared/domain/group-rules';
 import { isRunning } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
@@ -5,7 +6,7 @@ import { Between } from 'typeorm';
 import { passesGate } from '../checks/present';
 import type { Tables } from '../store/store';
 import { choiceKey, rejectsEverything } from '../tasks/choice';
-import { loadRecord, type TaskRecord, verdictOf } from '../tasks/record';
+import { loadRecord, type TaskRecord } from '../tasks/record';
 import type { GroupRow, PartRow } from './tables';
 
 export interface Slot {
@@ -41,7 +42,8 @@ function stateOfTask(part: PartRow, record: TaskRecord, { kind }: GroupRow): Mem
   if (status === 'cancelled' || status === 'rolledBack') return 'dropped';
   if (status !== 'awaitingPatchApproval') return 'asking';
   if (kind === 'attempts' || part.acceptedChoice === choiceKey(record)) return 'done';
-  return verdictOf(record) === 'failed' ? 'failed' : 'done';
+  // What failed before the part began may be for a later one to mend. The landing does not let it pass.
+  return record.checks.every((check) => check.stale || check.passed || failedOnlyAsBefore(check)) ? 'done' : 'failed';
 }
 
 export const isFinished = ({ state }: Slot): boolean => state === 'done' || state === 'applied';
