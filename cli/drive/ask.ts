@@ -1,3 +1,4 @@
+import { holdsAtGate } from '@shared/domain/checks';
 import type { Question } from '@shared/domain/plan';
 import { readConfirmation } from '@shared/domain/questions';
 import type { Task } from '@shared/domain/task';
@@ -62,6 +63,7 @@ async function askApply(broker: Broker, task: Task, signal: AbortSignal): Decisi
   print(
     `\n${paragraphs(isShort && colourPatch(patch), await describeFailedChecks(broker, task), describeResult(task))}\n`,
   );
+  if (holdsAtGate(task)) return null;
   const question = task.verdict === 'failed' ? 'Apply it although the checks fail?' : 'Apply it to your files?';
   for (;;) {
     const choice = await askChoice(question, ['yes', 'no', 'diff', 'revise'], signal);

@@ -1,8 +1,8 @@
 import type { Change } from '@shared/domain/changes';
 import { acceptanceUnder } from '@shared/domain/exclusions';
 import type { Finding, Review } from '@shared/domain/review';
-import type { CheckResult, Task } from '@shared/domain/task';
-import { bold, cyan, dim, duration, green, indent, lines, oneLine, red, table, yellow } from '../terminal/text';
+import type { Task } from '@shared/domain/task';
+import { bold, cyan, dim, green, indent, lines, oneLine, red, table, yellow } from '../terminal/text';
 import { typed } from './next-steps';
 import { section } from './plan';
 
@@ -41,23 +41,6 @@ export function describeChanges({ changes, excluded, applied }: Task, { inDetail
   const heads = table(rows).split('\n');
   const described = changes.map((change, row) => lines(heads[row], inDetail && describeDetail(change)));
   return lines(bold('Changes'), indent(described.join('\n')));
-}
-
-function describeCheck({ command, passed, stale, durationMs }: CheckResult): string {
-  const note = stale ? yellow('stale: it ran on other files') : dim(duration(durationMs));
-  return `${passed ? green('✓') : red('✗')} ${oneLine(command)}  ${note}`;
-}
-
-const verdictNotes: Record<Task['verdict'], string> = {
-  passed: '',
-  failed: red('The checks do not pass.'),
-  notRun: yellow('Not every check has run on these files.'),
-  unchecked: yellow('Unchecked: this task has no checks. Name one with --check next time.'),
-};
-
-export function describeChecks({ checks, changes, verdict }: Task): string {
-  if (changes.length === 0 && checks.length === 0) return '';
-  return lines(bold('Checks'), indent(lines(...checks.map(describeCheck), verdictNotes[verdict])));
 }
 
 function describeFinding(finding: Finding, number: number, taskId: string): string {

@@ -6,7 +6,8 @@ import type { Broker } from '@shared/node/broker-client';
 import { bold, count, cyan, dim, green, indent, lines, oneLine, paragraphs, red, yellow } from '../terminal/text';
 import { describeCommit } from './commit';
 import { describeToolRequest } from './approval';
-import { describeChanges, describeChecks, describeReview } from './changes';
+import { describeChanges, describeReview } from './changes';
+import { describeChecks } from './checks';
 import { describeError } from './error';
 import { describeLimit } from './limit';
 import {

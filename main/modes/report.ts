@@ -1,3 +1,5 @@
+import { describeCondition } from '@shared/domain/check-wording';
+import { holdsAtGate } from '@shared/domain/checks';
 import { acceptanceUnder } from '@shared/domain/exclusions';
 import type { Remainder, TaskReport } from '@shared/domain/report';
 import { describePlace, opinionsOn } from '@shared/domain/report-rules';
@@ -44,6 +46,10 @@ function gaps(task: Task): Remainder[] {
       evidence.filter(({ passed }) => !passed).map(({ command }) => command),
     ),
     ...each('unrunCheck', unrun),
+    ...each(
+      'gate',
+      holdsAtGate(task) ? task.gate?.conditions.filter(({ passed }) => !passed).map(describeCondition) : [],
+    ),
     ...warnings.map(({ kind, paths }) => ({ kind, subject: paths.join(', ') })),
     ...each(
       'step',
@@ -65,7 +71,7 @@ function gaps(task: Task): Remainder[] {
 /** A report is made to be passed on, so the user's own words are masked too. */
 export function buildReport(task: Task, redactor: Redactor): TaskReport {
   const { id, mode, status, model, attachments, reviewed, summary, steps, checkCommands, checks, verdict } = task;
-  const { review, citations, usage, error, createdAt, updatedAt } = task;
+  const { gate, newTests, review, citations, usage, error, createdAt, updatedAt } = task;
   const acceptanceOf = acceptanceUnder(task.excluded);
   const remaining = status === 'rolledBack' || isRunning(status) ? [] : [...decisions(task), ...gaps(task)];
   return {
@@ -87,6 +93,8 @@ export function buildReport(task: Task, redactor: Redactor): TaskReport {
     checkCommands,
     checks,
     verdict,
+    gate,
+    newTests,
     review,
     criteria: opinionsOn(task).map((criterion) => ({ ...criterion, text: redactor.redact(criterion.text) })),
     citations,

@@ -1,3 +1,5 @@
+import { failedOnlyAsBefore } from './check-wording';
+import type { CheckResult } from './checks';
 import type { TaskReport } from './report';
 import { describePlace } from './report-rules';
 import { fillIn, type ReportWords } from './report-words';
@@ -56,13 +58,34 @@ function describeFiles({ files }: TaskReport, words: ReportWords): string {
   return list([...rows, files.length > rows.length && fillIn(words.moreFiles, { count: files.length - rows.length })]);
 }
 
-function describeChecks({ checkCommands, checks, files, mode }: TaskReport, words: ReportWords): string {
+function describeRun(run: CheckResult, words: ReportWords): string {
+  return joined('; ', [
+    words.checkStates[run.passed ? 'passed' : 'failed'],
+    run.tests && fillIn(words.testCounts, run.tests),
+    run.coverage !== null && fillIn(words.coverage, { percent: run.coverage }),
+    failedOnlyAsBefore(run) && words.failedAsBefore,
+  ]);
+}
+
+function describeChecks({ checkCommands, checks, files, mode, gate }: TaskReport, words: ReportWords): string {
   if (checks.length === 0 && (files.length === 0 || mode === 'review')) return '';
   const rows = checkCommands.map((line) => {
     const run = checks.find(({ command, stale }) => command === line && !stale);
-    return `${code(line)}: ${words.checkStates[!run ? 'notRun' : run.passed ? 'passed' : 'failed']}`;
+    return `${code(line)}: ${run ? describeRun(run, words) : words.checkStates.notRun}`;
   });
-  return list(rows) || words.unchecked;
+  return joined('\n\n', [
+    list(rows) || words.unchecked,
+    gate && words.gateStates[gate.passed ? 'passed' : gate.overridden ? 'overridden' : 'failed'],
+  ]);
+}
+
+function describeNewTests({ newTests }: TaskReport, words: ReportWords): string {
+  const tests = newTests?.tests ?? [];
+  return list(
+    tests.map(
+      ({ path, name, withoutChange }) => `${code(path)} ${inline(name)}: ${words.withoutChange[withoutChange]}`,
+    ),
+  );
 }
 
 function describeFinding(finding: Finding, words: ReportWords): string {
@@ -123,6 +146,7 @@ export function reportAsMarkdown(report: TaskReport, words: ReportWords): string
     ],
     [headings.files, describeFiles(report, words)],
     [headings.checks, describeChecks(report, words)],
+    [headings.newTests, describeNewTests(report, words)],
     [headings.review, describeReview(report, words)],
     [
       headings.criteria,

@@ -1,3 +1,5 @@
+import { withoutChangeWords } from './check-wording';
+
 /** The words of a report. They stand here, and not with the window's other texts, because the command line uses them too. */
 export const reportWords = {
   headings: {
@@ -7,6 +9,7 @@ export const reportWords = {
     steps: 'Steps',
     files: 'Files',
     checks: 'Checks',
+    newTests: 'New tests',
     review: 'Review',
     criteria: "Acceptance criteria, in the reviewer's opinion",
     citations: 'Citations',
@@ -36,6 +39,15 @@ export const reportWords = {
   acceptances: { partly: 'partly left out', rejected: 'left out' },
   moreFiles: 'And {count} more',
   checkStates: { passed: 'passed', failed: 'failed', notRun: 'not run on these files' },
+  testCounts: 'tests: {passed} passed, {failed} failed, {skipped} skipped',
+  coverage: 'coverage {percent}%',
+  failedAsBefore: 'it failed in the same way before the change',
+  gateStates: {
+    passed: 'The quality gate is met.',
+    failed: 'The quality gate is not met.',
+    overridden: 'The quality gate is not met, and was overridden.',
+  },
+  withoutChange: withoutChangeWords,
   unchecked: 'The task has no checks.',
   severities: { info: 'note', low: 'low', medium: 'medium', high: 'high', critical: 'critical' },
   categories: {
@@ -69,6 +81,7 @@ export const reportWords = {
     step: 'A step is not done, or not all of it: {subject}',
     failedCheck: 'A check fails: {subject}',
     unrunCheck: 'A check has not run on these files: {subject}',
+    gate: 'The quality gate is not met: {subject}',
     unreviewed: 'The change has no review',
     notShown: 'The reviewer was not shown all of: {subject}',
     finding: 'A finding is open: {subject}',

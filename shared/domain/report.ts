@@ -26,6 +26,8 @@ export const TaskReport = Type.Object({
     'checkCommands',
     'checks',
     'verdict',
+    'gate',
+    'newTests',
     'review',
     'citations',
     'usage',
