@@ -10,6 +10,7 @@ import type { Params } from '@shared/rpc/peer';
 import { firstModelName } from '../models/first-model';
 import { requireAction } from '../tasks/allowed-actions';
 import { acceptPlanTerms } from '../tasks/approvals';
+import { userRemarks } from '../tasks/briefings';
 import { execScope, type TaskContext } from '../tasks/context';
 import { loadRecord, type TaskRecord } from '../tasks/record';
 import { requireCommands, requireWritable } from '../tasks/user-files';
@@ -72,7 +73,7 @@ export async function foundGroup(context: TaskContext, caller: Caller, request: 
     projectId: project.id,
     planTaskId: row.id,
     title: row.title,
-    remarks: '',
+    remarks: await userRemarks(context),
     base: await exec.call('pinBase', { scope: execScope(context, record), base: request.base ?? row.options.base }),
     workers: Math.min(request.workers ?? profiles?.length ?? DEFAULT_WORKERS, shares.length),
     apply,
