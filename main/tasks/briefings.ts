@@ -10,11 +10,11 @@ import { openingInstructions } from '../context/instructions';
 import { findOrientation, orientingParts } from '../context/orientation';
 import { bullets, openingOf, titled } from '../context/parts';
 import { plannedPicks, plannersPicks, readPicks } from '../context/sources';
+import { changeToReview } from '../modes/review-parts';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { runInWorker } from '../tools/in-worker';
 import type { TaskContext, TaskRun } from './context';
 import type { TaskRecord } from './record';
-import { shownScope } from './shown';
 
 // The messages that open each role's conversation. The roles' standing instructions are with the agent. What is the
 // same in all of a project's tasks comes first, for the server's cache, and the request last, where a model heeds it best.
@@ -177,8 +177,7 @@ export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<U
 export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promise<UserMessage> {
   const { row, plan, patch, checks } = record;
   const { assumptions = [], nonGoals = [], risks = [] } = plan?.content ?? {};
-  const scope = await shownScope(run, record);
-  const diff = patch && (await run.exec.call('describePatch', { scope, baseTree: patch.baseTree, tree: patch.tree }));
+  const diff = await changeToReview(run, record);
   const results = checks
     .filter(({ stale }) => !stale)
     .map(({ command, passed, runId }) => `${command}: ${passed ? 'passed' : 'FAILED'} (output id "${runId}")`);
@@ -196,6 +195,6 @@ export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promis
     ...own,
     ...facts({ 'Checks on this change': bullets(results) || 'None have run.' }),
     // Mode review has cut its diff into parts that fit.
-    ...titled(row.mode === 'review' ? 'task' : 'change', 'The change', diff && asData(diff), 'It is what is reviewed'),
+    ...titled(row.mode === 'review' ? 'task' : 'change', 'The change', diff, 'It is what is reviewed'),
   ]);
 }
