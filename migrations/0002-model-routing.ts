@@ -35,8 +35,9 @@ export const ModelRouting = forwardMigration('ModelRouting1000000000002', [
   "ALTER TABLE model_profiles ADD COLUMN options TEXT NOT NULL DEFAULT '{}'",
   "ALTER TABLE model_profiles ADD COLUMN headers TEXT NOT NULL DEFAULT '[]'",
   'ALTER TABLE model_profiles ADD COLUMN lastCheck TEXT',
-  `UPDATE model_profiles SET options = '{"embeddings":true}' WHERE NOT isDefault AND name IN (
+  // Nothing said what a profile was for, and the router must not send a task to an embedding model.
+  `UPDATE model_profiles SET options = '{"embeddings":true}' WHERE NOT isDefault AND (model LIKE '%embed%' OR name IN (
     SELECT json_extract(value, '$.embeddingProfile') FROM settings
     WHERE settings.tenant = model_profiles.tenant AND settings.name LIKE 'index:%'
-  )`,
+  ))`,
 ]);

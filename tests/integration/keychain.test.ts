@@ -48,8 +48,17 @@ test.runIf(hasKeyring)('a key goes to the keychain, outlives the broker, and is 
   const saved = await vi.waitFor(() => client.call('models.save', { draft }), { timeout: 30_000, interval: 200 });
   expect(saved).toMatchObject({ keychainAvailable: true, profiles: [{ keySource: 'keychain' }] });
 
+  const [name, baseUrl] = ['test-model', 'http://localhost:1/v1'];
+  const headers = [{ name: 'X-Gate', secret: 'also-kept-in-the-keychain' }];
+  await client.call('models.edit', { name, changes: { headers } });
+  await client.call('models.edit', { name, changes: { headers: [{ name: 'x-gate' }], retries: 0 } });
+  await expect(client.call('models.edit', { name, changes: { baseUrl } })).rejects.toMatchObject({
+    detail: expect.stringContaining('again'),
+  });
+
   await run(['stop']);
   expect((await run(['models', 'test'])).exit).toBe(0);
   expect(model.requests.at(-1)!.headers.authorization).toBe('Bearer kept-in-the-keychain');
+  expect(model.requests.at(-1)!.headers['x-gate']).toBe('also-kept-in-the-keychain');
   expect(textOfAllFiles(home)).not.toContain('kept-in-the-keychain');
 });

@@ -11,7 +11,11 @@ const onePixel = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M
 async function startModels(env: Record<string, string> = {}) {
   const bench = await startBench({ env: { ...noModel, ...env } });
   /** Saves a profile with a server of its own. */
-  async function serve(name: string, script: Script = {}, { use = false, ...fields }: Partial<ModelDraft> & { use?: boolean } = {}) {
+  async function serve(
+    name: string,
+    script: Script = {},
+    { use = false, ...fields }: Partial<ModelDraft> & { use?: boolean } = {},
+  ) {
     const server = await startModelServer(onTestFinished, script);
     const draft = { provider: 'openai', baseUrl: server.url, model: `${name}-model`, ...fields } as const;
     await bench.client.call('models.save', { name, draft, use });
@@ -22,7 +26,11 @@ async function startModels(env: Record<string, string> = {}) {
 
 test('roles get their models, a fallback repeats no tool, and every request is accounted for', async () => {
   const { client, serve, run } = await startModels();
-  const main = await serve('main', { planner: [plans(['new.txt'])] }, { use: true, prices: { input: 1000, output: 10_000 } });
+  const main = await serve(
+    'main',
+    { planner: [plans(['new.txt'])] },
+    { use: true, prices: { input: 1000, output: 10_000 } },
+  );
   const creates = calls('create_file', { path: 'new.txt', content: 'New\n' });
   const coder = await serve('coder', { coder: [creates, fails(503), fails(503)] }, { retries: 1 });
   const cloud = await serve('a-cloud', {}, { model: 'large:cloud' });
@@ -31,11 +39,17 @@ test('roles get their models, a fallback repeats no tool, and every request is a
 
   const task = await client.runTask({ checks: [] });
   expect(task).toMatchObject({ status: 'awaitingPatchApproval', changes: [{ path: 'new.txt' }] });
-  expect([coder.roles(), main.roles(), cloud.roles()]).toEqual([['coder', 'coder', 'coder'], ['planner', 'coder', 'reviewer'], []]);
+  expect([coder.roles(), main.roles(), cloud.roles()]).toEqual([
+    ['coder', 'coder', 'coder'],
+    ['planner', 'coder', 'reviewer'],
+    [],
+  ]);
   expect(main.toolResults('coder')).toEqual(coder.toolResults('coder'));
   const events = await client.events(task.id);
   expect(events.filter((event) => event.type === 'tool-start' && event.tool === 'create_file')).toHaveLength(1);
-  expect(events.filter(({ type }) => type === 'model-switched')).toMatchObject([{ role: 'coder', failed: 'coder', model: 'main' }]);
+  expect(events.filter(({ type }) => type === 'model-switched')).toMatchObject([
+    { role: 'coder', failed: 'coder', model: 'main' },
+  ]);
 
   const total = { requests: 6, failures: 2, inputTokens: 400, outputTokens: 40, costUsd: expect.closeTo(0.6) };
   expect(task.usage.costUsd).toBeCloseTo(0.6);
@@ -45,11 +59,18 @@ test('roles get their models, a fallback repeats no tool, and every request is a
   const newer = await client.call('usage.requests', { taskId: task.id, limit: 3 });
   const older = await client.call('usage.requests', { taskId: task.id, limit: 3, before: newer.next! });
   expect(older.next).toBeNull();
-  expect([...newer.requests, ...older.requests].map(({ profile, httpStatus }) => `${profile} ${httpStatus}`)).toEqual(
-    ['main 200', 'main 200', 'coder 503', 'coder 503', 'coder 200', 'main 200'],
-  );
+  expect([...newer.requests, ...older.requests].map(({ profile, httpStatus }) => `${profile} ${httpStatus}`)).toEqual([
+    'main 200',
+    'main 200',
+    'coder 503',
+    'coder 503',
+    'coder 200',
+    'main 200',
+  ]);
   expect((await run(['usage', 'task', task.id])).stdout).toMatch(/Total +6 +2 .*\$0\.6000[^]*503 MODEL_UNAVAILABLE/);
-  expect((await run(['models', 'route'])).stdout).toMatch(/coder +coder +assigned +main[^]*a-cloud is remote[^]*1 of 3/);
+  expect((await run(['models', 'route'])).stdout).toMatch(
+    /coder +coder +assigned +main[^]*a-cloud is remote[^]*1 of 3/,
+  );
 });
 
 test("a profile's concurrency holds across tasks, and is not held while a tool or a subagent works", async () => {
@@ -97,10 +118,24 @@ test('the vision model describes an image, and debug mode keeps requests but no 
 test('a profile is added and edited field by field, and bad input changes nothing', async () => {
   const { client, model, json, home } = await startModels({ TEAM_KEY: 'key-of-the-team', GATEWAY: 'open-sesame' });
   const added = await json([
-    ...['models', 'add', 'test-model', '--name', 'full', '--preset', 'vllm', '--url', model.url, '--key-env', 'TEAM_KEY'],
+    ...[
+      'models',
+      'add',
+      'test-model',
+      '--name',
+      'full',
+      '--preset',
+      'vllm',
+      '--url',
+      model.url,
+      '--key-env',
+      'TEAM_KEY',
+    ],
     ...['--header-env', 'X-Gate=GATEWAY', '--temperature', '0.2', '--prices', '3/15/0.3', '--tag', 'Fast,cheap'],
   ]);
-  expect(added.profiles).toMatchObject([{ keyVariable: 'TEAM_KEY', prices: { cacheRead: 0.3 }, tags: ['fast', 'cheap'] }]);
+  expect(added.profiles).toMatchObject([
+    { keyVariable: 'TEAM_KEY', prices: { cacheRead: 0.3 }, tags: ['fast', 'cheap'] },
+  ]);
   const edited = await json(['models', 'edit', 'full', '--plain-header', 'X-Team: blue', '--clear', 'tags', 'prices']);
   expect(edited.profiles).toMatchObject([{ temperature: 0.2, prices: null, keySource: 'environment' }]);
   expect(edited.profiles[0].tags).toBeUndefined();
@@ -121,7 +156,9 @@ test('a profile is added and edited field by field, and bad input changes nothin
     { model: ' ' },
   ];
   for (const changes of refused)
-    await expect(client.call('models.edit', { name: 'full', changes })).rejects.toMatchObject({ code: 'INVALID_INPUT' });
+    await expect(client.call('models.edit', { name: 'full', changes })).rejects.toMatchObject({
+      code: 'INVALID_INPUT',
+    });
   expect((await client.call('models.overview', {})).profiles).toEqual(edited.profiles);
   expect(textOfAllFiles(home)).not.toMatch(/never-stored|key-of-the-team|open-sesame/);
 
@@ -133,13 +170,20 @@ test('a pull shows its progress and can be cancelled, and a check is stored and 
   const bench = await startModels();
   const { client, model, serve } = bench;
   model.pulls.intercept = (name) => (name === 'slow' ? new Promise(() => {}) : undefined);
-  const pulling = expect(client.call('models.pull', { jobId: 'one', model: 'slow' })).rejects.toMatchObject({ code: 'CANCELLED' });
-  await vi.waitFor(async () => expect(await client.call('models.jobs', {})).toMatchObject([{ done: 500, total: 1000 }]), 30_000);
+  const pulling = expect(client.call('models.pull', { jobId: 'one', model: 'slow' })).rejects.toMatchObject({
+    code: 'CANCELLED',
+  });
+  await vi.waitFor(
+    async () => expect(await client.call('models.jobs', {})).toMatchObject([{ done: 500, total: 1000 }]),
+    30_000,
+  );
   await client.call('models.cancel', { jobId: 'one' });
   await pulling;
   expect((await bench.run(['models', 'pull', 'tiny'])).stdout).toContain('Ollama now has tiny');
   const offline = await connectClient(bench, { FORGEPILOT_OFFLINE: '1' });
-  await expect(offline.call('models.pull', { jobId: 'two', model: 'other' })).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED' });
+  await expect(offline.call('models.pull', { jobId: 'two', model: 'other' })).rejects.toMatchObject({
+    code: 'TOOL_NOT_ALLOWED',
+  });
   expect(model.pulls.names).toEqual(['slow', 'tiny']);
 
   await serve('weak', {}, { use: true, provider: 'ollama', baseUrl: model.origin, model: 'test-model' });

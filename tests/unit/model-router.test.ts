@@ -1,7 +1,7 @@
 import type { ModelOptions, Prices } from '@shared/domain/model';
 import type { Routing, TrackRecord } from '@shared/domain/model-routing';
 import { modelDuties, routingStrategies } from '@shared/domain/model-terms';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { contenderOf, planRoute } from '../../main/models/router';
 import { defaultRouting } from '../../main/models/routing-settings';
@@ -9,7 +9,8 @@ import { Seat } from '../../main/models/seat';
 import type { ModelProfileRow } from '../../main/models/tables';
 import { costOf } from '../../main/policy/spending';
 
-type Traits = Partial<ModelProfileRow> & ModelOptions & { remote?: boolean; price?: number; record?: Partial<TrackRecord> };
+type Traits = Partial<ModelProfileRow> &
+  ModelOptions & { remote?: boolean; price?: number; record?: Partial<TrackRecord> };
 
 function saved(name: string, { remote, price, record, tags, embeddings, concurrency, ...fields }: Traits = {}) {
   const profile = {
@@ -30,7 +31,13 @@ const situation = (contenders: ReturnType<typeof saved>[], routing: Partial<Rout
   routing: { ...defaultRouting, ...routing },
   offline,
 });
-const big = saved('big', { remote: true, price: 10, isDefault: true, tags: ['strong'], record: { requests: 9, durationMs: 900 } });
+const big = saved('big', {
+  remote: true,
+  price: 10,
+  isDefault: true,
+  tags: ['strong'],
+  record: { requests: 9, durationMs: 900 },
+});
 const mid = saved('mid', { remote: true, price: 2, record: { requests: 9, durationMs: 300 } });
 const home = saved('home', { tags: ['weak'], record: { requests: 9, durationMs: 5000 } });
 
@@ -82,7 +89,11 @@ describe('the router', () => {
 
   it('never has a remote model follow or replace a local one, unless that is allowed', () => {
     const traits = fc.record({ remote: fc.boolean(), price: fc.option(fc.nat(9), { nil: undefined }) });
-    const cases = [fc.array(traits, { minLength: 1, maxLength: 6 }), fc.constantFrom(...routingStrategies), fc.constantFrom(...modelDuties)] as const;
+    const cases = [
+      fc.array(traits, { minLength: 1, maxLength: 6 }),
+      fc.constantFrom(...routingStrategies),
+      fc.constantFrom(...modelDuties),
+    ] as const;
     fc.assert(
       fc.property(...cases, (all, strategy, duty) => {
         const contenders = all.map((one, index) => saved(String(index), { ...one, isDefault: index === 0 }));
@@ -109,7 +120,10 @@ it("lets requests through in turn within a profile's concurrency, and forgets on
   const [first, quitter, third, asker] = Array.from({ length: 4 }, () => new Seat('tenant', profile));
   const admitted: string[] = [];
   await first!.take(chat);
-  const waits = [quitter!.take(chat).catch(() => admitted.push('gave up')), third!.take(chat).then(() => admitted.push('third'))];
+  const waits = [
+    quitter!.take(chat).catch(() => admitted.push('gave up')),
+    third!.take(chat).then(() => admitted.push('third')),
+  ];
   await asker!.take({ url: 'http://localhost/api/show' });
   quitter!.close();
   await waits[0];

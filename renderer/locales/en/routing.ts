@@ -146,7 +146,7 @@ export const routing = {
       router: "{name}, the router's choice.",
       summariser: "{name}, the summariser's.",
       cheapest: '{name}, the cheapest allowed.',
-      parent: 'That of the role it works for; now {name} for the coder.',
+      parent: 'The same as the role it works for ({name} for the coder).',
       none: 'No model.',
     },
     then: 'If it fails: {names}.',
