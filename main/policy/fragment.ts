@@ -3,16 +3,9 @@ import type { Policy, RolePolicy } from '@shared/domain/policy';
 import { exactly, nullable, oneOf } from '@shared/domain/schema';
 import { abilities, userRoles } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
 import Type, { type Static } from 'typebox';
-import { listProblems } from '../validation';
+import { parseJsonc } from '../jsonc';
+import type { listProblems } from '../validation';
 
 const { Optional } = Type;
 const dollars = Optional(nullable(Type.Number({ minimum: 0 })));
@@ -72,34 +65,8 @@ function uselessEntries({ denyShell = [], denyPaths = [] }: Fragment): ReturnTyp
   ];
 }
 
-/** The later of two fields of one name would replace the earlier, and its denials. */
-function findRepeatedField({ type, children = [] }: Node): Node | undefined {
-  const names = new Set<unknown>();
-  for (const name of type === 'object' ? children.flatMap((field) => field.children?.[0] ?? []) : []) {
-    if (names.has(name.value)) return name;
-    names.add(name.value);
-  }
-  return children.map(findRepeatedField).find(Boolean);
-}
-
-/** JSON, with comments and trailing commas. */
 export function parseFragment(source: string, text: string): Fragment {
-  const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  if (errors[0] || !tree) {
-    throw brokenPolicy(
-      source,
-      `it is not JSON (${errors[0] ? printParseErrorCode(errors[0].error) : 'empty'})`,
-      lineAt(errors[0]?.offset ?? 0),
-    );
-  }
-  const fragment = getNodeValue(tree) as Fragment;
-  const problem = listProblems(Fragment, fragment)[0] ?? uselessEntries(fragment)[0];
-  if (problem) throw brokenPolicy(source, problem.text, lineAt(findNodeAtLocation(tree, problem.at)?.offset ?? 0));
-  const repeated = findRepeatedField(tree);
-  if (repeated) throw brokenPolicy(source, `${String(repeated.value)} is given twice`, lineAt(repeated.offset));
-  return fragment;
+  return parseJsonc(text, Fragment, (cause, line) => brokenPolicy(source, cause, line), uselessEntries);
 }
 
 function lower(cap: number | null, other: number | null | undefined): number | null {
