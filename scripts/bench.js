@@ -1,16 +1,19 @@
 // `npm run bench -- REPOSITORY [NAME]`: sets up what is missing, then runs the benchmarks, or only `search` or
-// `worktrees`. `npm run bench -- gate` runs only the gate's, which needs no repository. See docs/performance.md.
+// `worktrees`. `npm run bench -- gate`, or another of `needNoRepository`, runs only that one. See
+// docs/performance.md.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { prepare } from './bootstrap/build.js';
 import { findOnPath, main, packageScript, SetupError, succeeds } from './bootstrap/run.js';
 
+const needNoRepository = ['gate', 'engine', 'suite', 'model-servers'];
+
 await main(() => {
-  const [given, name = given === 'gate' ? given : undefined] = process.argv.slice(2);
+  const [given = '', name = needNoRepository.includes(given) ? given : undefined] = process.argv.slice(2);
   const repository = given && path.resolve(process.env.INIT_CWD ?? '.', given);
-  if (name !== 'gate' && (!repository || !existsSync(path.join(repository, '.git')))) {
+  if (!needNoRepository.includes(name ?? '') && (!repository || !existsSync(path.join(repository, '.git')))) {
     throw new SetupError(
-      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or run "npm run bench -- gate".',
+      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite or model-servers.',
     );
   }
   if ((name ?? 'search') === 'search' && !['rg', 'cindex'].every(findOnPath)) {
