@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { readBuildId } from '@shared/node/installation';
 import { type BrokerControl, Session } from './api/session';
+import { hasEvaluations, interruptEvaluations } from './evaluation/runs';
 import type { BrokerHandle, Host } from './host';
 import { openLog } from './logging';
 import { openServices } from './start-up';
@@ -29,6 +30,7 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
 
   async function stop(options: { atToolBoundary?: boolean }): Promise<void> {
     const entry = { module: 'broker', operation: 'stop' } as const;
+    await interruptEvaluations();
     await close(options).then(
       () => log.info(entry),
       (error: unknown) => log.failure(entry, error),
@@ -56,7 +58,7 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
       void session.peer.closed.then(() => sessions.delete(session));
     },
     isIdle: () => sessions.size === 0 && !handle.hasRunningTasks() && services.embeddings.isIdle,
-    hasRunningTasks: () => !services.engine.isIdle || !services.landings.isIdle,
+    hasRunningTasks: () => !services.engine.isIdle || !services.landings.isIdle || hasEvaluations(),
     stop: () => control.stop({}),
   };
   return handle;

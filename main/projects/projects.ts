@@ -37,7 +37,12 @@ export function setInPlace(tables: Tables, id: string, inPlace: boolean): Promis
   return changeProject(tables, id, { inPlace });
 }
 
-export async function openProject({ store, supervisor }: Services, tenant: string, given: string): Promise<Project> {
+export async function openProject(
+  { store, supervisor }: Services,
+  tenant: string,
+  given: string,
+  newId: string = randomUUID(),
+): Promise<Project> {
   const root = await findFolder(given);
   const { ripgrepPath } = await store.transact(tenant, readSettings);
   const facts = await onceMoreIfWorkerDies(() => supervisor.indexer().call('detect', { root, ripgrepPath }));
@@ -46,7 +51,7 @@ export async function openProject({ store, supervisor }: Services, tenant: strin
     const known = await tables.projects.first({ path: root });
     if (known) return changeProject(tables, known.id, { facts, openedAt });
     const project: Project = {
-      id: randomUUID(),
+      id: newId,
       name: path.basename(root) || root,
       path: root,
       trust: 'read-only',

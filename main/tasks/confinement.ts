@@ -9,6 +9,7 @@ import { explainProblem } from '@shared/domain/sandbox-problems';
 import { ForgeError } from '@shared/errors';
 import { type Probe, probeContainers, probeSandbox } from '@shared/node/sandbox-probe';
 import type { Confinement } from '@shared/workers/exec';
+import { closedPaths } from '../evaluation/closed-paths';
 import { classifyCommand } from '../gate/commands/classify';
 import { isOffline } from '../settings';
 import type { TaskContext } from './context';
@@ -85,6 +86,7 @@ export async function confinementOf(
     paths: pathPatterns(access, await policies.resolve(caller)),
     grantedFiles: access.grantedFiles,
     frozenFiles,
+    closed: closedPaths.get(ref.id),
     liftedWrites: lifts.filter((lift) => lift.startsWith(WRITE_LIFT)).map((lift) => lift.slice(WRITE_LIFT.length)),
   };
 }

@@ -6,6 +6,7 @@ import type { ExecChecksProtocol } from './exec-checks';
 import type { ExecModesProtocol } from './exec-modes';
 import type { ExecGroupsProtocol } from './exec-groups';
 import type { ExecContextProtocol } from './exec-context';
+import type { ExecEvaluationProtocol } from './exec-evaluation';
 import type { ExecLandingProtocol } from './exec-landing';
 
 type Scoped<Params = unknown> = Params & { scope: ExecScope };
@@ -39,6 +40,7 @@ export type WholeExecProtocol = ExecProtocol &
   ExecBranchProtocol &
   ExecLandingProtocol &
   ExecContextProtocol &
+  ExecEvaluationProtocol &
   ExecGroupsProtocol &
   ExecModesProtocol &
   ExecChecksProtocol;

@@ -9,6 +9,8 @@ import { checksHandlers } from './checks/handlers';
 import { modesHandlers } from './modes/handlers';
 import { groupsHandlers } from './groups/handlers';
 import { contextHandlers } from './context/handlers';
+import { evaluationHandlers } from './evaluation/handlers';
+import { stopFetching } from './evaluation/projects';
 import { beginInPlace } from './in-place/begin';
 import { recordingWrites } from './in-place/own-writes';
 import { landingHandlers } from './landing';
@@ -62,9 +64,11 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     ...groupsHandlers,
     ...modesHandlers,
     ...checksHandlers,
+    ...evaluationHandlers,
   }),
   () => {
     stopCheckouts();
+    stopFetching();
     return stopCommands().then(finishTransactions).then(removeTemporaryFolders);
   },
 );

@@ -1,5 +1,16 @@
 <script setup lang="ts">
-import { Cpu, Folder, FolderOpen, House, Inbox, Plus, ScrollText, Settings, SquarePen } from '@lucide/vue';
+import {
+  Cpu,
+  FlaskConical,
+  Folder,
+  FolderOpen,
+  House,
+  Inbox,
+  Plus,
+  ScrollText,
+  Settings,
+  SquarePen,
+} from '@lucide/vue';
 import { computed } from 'vue';
 import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
@@ -97,6 +108,9 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
     </div>
 
     <RouterLink class="row item fixed" to="/audit"><ScrollText class="muted" />{{ t('audit.title') }}</RouterLink>
+    <RouterLink class="row item fixed" to="/evaluation"
+      ><FlaskConical class="muted" />{{ t('evaluation.title') }}</RouterLink
+    >
     <RouterLink class="row item fixed" to="/models">
       <Cpu class="muted" /><span class="fixed">{{ t('nav.models') }}</span>
       <span class="truncate grow muted small model">

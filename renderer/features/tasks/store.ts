@@ -1,5 +1,6 @@
 import type { BrokerProtocol } from '@shared/api';
 import { listAllTasks } from '@shared/api/paging';
+import { isEvaluationProject } from '@shared/domain/evaluation-terms';
 import type { Task } from '@shared/domain/task';
 import type { TaskAction } from '@shared/domain/task-status';
 import type { Params } from '@shared/rpc/peer';
@@ -28,7 +29,11 @@ export const useTasks = defineStore('tasks', () => {
 
   listen({ task: remember });
   const listing = useFetched(async () => (await listAllTasks(broker)).map(remember).length);
-  const newestFirst = computed(() => [...byId.values()].sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1)));
+  const newestFirst = computed(() =>
+    [...byId.values()]
+      .filter(({ projectId }) => !isEvaluationProject(projectId))
+      .sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1)),
+  );
 
   async function call<Name extends TaskMethod>(method: Name, params: Params<BrokerProtocol, Name>): Promise<Task> {
     return remember((await broker.call(method, params)) as Task);

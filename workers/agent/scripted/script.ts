@@ -1,15 +1,10 @@
 import type { Message, Reply } from '@shared/domain/conversation';
 import type { AgentRole } from '@shared/domain/vocabulary';
-import type { ToolArgs, ToolName } from '@shared/tools';
+import type { Call, Line } from './line';
 import * as lines from './lines';
+import { solutionLine } from './solution';
 
-type Call = { [Name in ToolName]: { name: Name; args: ToolArgs<Name> } }[ToolName];
 type Conversation = readonly Message[];
-
-interface Line {
-  text: string;
-  calls?: Call[];
-}
 
 /** A second try covers an interrupted call, without asking again and again for one that the user refuses. */
 const MAX_TRIES = 2;
@@ -111,7 +106,7 @@ const scripts: Record<AgentRole, (conversation: Conversation) => Line> = {
 
 /** Depends on nothing but its arguments, so the demo goes on correctly after a pause or a restart. */
 export function scriptedReply(role: AgentRole, conversation: Conversation): Reply {
-  const { text, calls = [] } = scripts[role](conversation);
+  const { text, calls = [] } = solutionLine(role, conversation) ?? scripts[role](conversation);
   return {
     text,
     calls: calls.map(({ name, args }, index) => ({

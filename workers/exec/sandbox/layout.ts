@@ -67,7 +67,7 @@ export async function layOut(scope: ExecScope, sandbox: Confinement): Promise<La
     checkout: repository.top,
     dataFolder: sandbox.dataFolder,
     home: (await realPath(homeOf(scope.env))) ?? '/',
-    credentials,
+    credentials: [...credentials, ...(await realPaths(sandbox.closed ?? []))],
     hidden: await realPaths([...inCheckout.hidden, ...inWorktree.hidden]),
     frozen: await realPaths([...inCheckout.frozen, ...inWorktree.frozen, ...gitEntries]),
     writable: [own.cache, own.temporary, own.ports, ...(sandbox.readOnly ? [] : [workspace])],
