@@ -4,6 +4,7 @@ import { asData, withQuoteAsData } from '@shared/domain/conversation';
 import type { ErrorData } from '@shared/errors';
 import { editingTools } from '@shared/tools/editing';
 import { workflowTools } from '@shared/tools/workflow';
+import { depthOf } from '../research/threads';
 import { readSettings } from '../settings';
 import type { ToolCallRow } from '../store/rows';
 import type { TaskChange } from '../tasks/task-change';
@@ -55,14 +56,15 @@ export async function getCall({ tables, row }: TaskChange, id: string): Promise<
 /** Commits before the handler runs, so nothing is ever done that the log does not know of. */
 export async function startCall(
   task: TaskChange,
-  { taskId, id, role, name }: ToolCallRow,
+  { taskId, id, role, name, thread }: ToolCallRow,
   decision: ToolCallRow['decision'],
   label: CallLabel,
 ): Promise<void> {
   await task.tables.toolCalls.update({ taskId, id }, { state: 'started', decision, startedAt: task.time });
   const shorten = (text: string): string => clipEnd(task.redactor.redact(text), MAX_LABEL_LENGTH);
   const [subject, reason] = [shorten(label.subject), shorten(label.reason)];
-  task.emit({ type: 'tool-start', callId: id, role, tool: name, subject, reason });
+  const depth = depthOf(thread);
+  task.emit({ type: 'tool-start', callId: id, role, tool: name, subject, reason, ...(depth > 0 && { depth }) });
 }
 
 export async function finishCall(task: TaskChange, callId: string, result: ToolResult): Promise<void> {

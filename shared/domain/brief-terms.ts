@@ -16,9 +16,11 @@ export const briefSections = Object.keys(sectionTitles) as BriefSection[];
 export const noteTexts = {
   files: '{count} file | {count} files',
   buildTool: 'build tool',
+  framework: 'framework',
   version: 'required version',
   container: 'container image',
   moreModules: '{count} smaller module is not listed | {count} smaller modules are not listed',
+  design: 'design document',
   entryPoint: 'entry point',
   uses: 'uses',
   runtime: '{count} dependency | {count} dependencies',

@@ -63,7 +63,7 @@ const progress = computed(() => (entry.runs.some((run) => run.progress === 'fail
 </script>
 
 <template>
-  <UiDisclosure :class="{ nested: entry.nested }">
+  <UiDisclosure :class="{ nested: entry.depth }" :style="{ '--depth': entry.depth }">
     <template #summary>
       <UiSpinner v-if="progress === 'running'" class="muted" />
       <component :is="(known && icons[known]) ?? Wrench" v-else class="muted" />
@@ -94,7 +94,7 @@ const progress = computed(() => (entry.runs.some((run) => run.progress === 'fail
 
 <style scoped>
 .nested {
-  margin-left: 7px;
+  margin-left: calc(7px + (var(--depth) - 1) * 23px);
   padding-left: 15px;
   border-left: 1px solid var(--border);
 }

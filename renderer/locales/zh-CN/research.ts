@@ -1,4 +1,6 @@
-export const research = {
+import type { research as english } from '../en/research';
+
+export const research: typeof english = {
   brief: {
     title: '项目简介',
     gathering: '正在读取项目…',
@@ -14,9 +16,11 @@ export const research = {
     notes: {
       files: '{count} 个文件',
       buildTool: '构建工具',
+      framework: '框架',
       version: '所需版本',
       container: '容器镜像',
       moreModules: '另有 {count} 个较小的模块未列出',
+      design: '设计文档',
       entryPoint: '入口',
       uses: '使用',
       runtime: '{count} 个依赖',

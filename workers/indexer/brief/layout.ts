@@ -1,7 +1,7 @@
-import path from 'node:path';
 import type { FileEntry } from '../catalog/entry';
 import type { Patience } from '../context/patience';
 import { shareOf } from '../context/roles';
+import { countLanguages } from '../detection/languages';
 import type { View } from '../view';
 
 /** A reader takes in no more at a glance, and the largest hold most of the code. */
@@ -9,6 +9,8 @@ export const MAX_MODULES = 14;
 /** A folder with this share of the code says too little as one module, so its subfolders stand for it. */
 const SPLIT_SHARE = 0.6;
 const MAX_SPLITS = 8;
+/** In a larger one, a folder with a single script is no module. */
+const SMALL_PROJECT_FILES = 30;
 const FILES_PER_TURN = 1000;
 
 const manifestName =
@@ -93,6 +95,7 @@ async function readLayout(files: readonly FileEntry[], patience: Patience): Prom
   );
   const root = moduleOf('', code);
   const modules = [...findModules(code, packages)]
+    .filter(([folder, { length }]) => length > 1 || code.length < SMALL_PROJECT_FILES || packages.has(folder))
     .map(([folder, held]) => moduleOf(folder, held))
     .sort((one, other) => other.code.length - one.code.length || (one.folder < other.folder ? -1 : 1));
   const designDocuments = files.filter((file) => designDocument.test(file.path));
@@ -103,7 +106,7 @@ async function readLayout(files: readonly FileEntry[], patience: Patience): Prom
     ...designDocuments,
     ...files.filter((file) => buildFileName.test(file.path)),
   ];
-  const testCode = tests.filter((file) => shareOf(`code${path.posix.extname(file.path)}`, '') === 1);
+  const testCode = tests.filter((file) => countLanguages([file.path]).length > 0);
   return { root, modules, tests: testCode, keyFiles, designDocuments };
 }
 

@@ -8,7 +8,7 @@ import { outlineOf } from '../symbols';
 import type { View } from '../view';
 import { type Module, nameOf } from './layout';
 import type { Described } from './manifests';
-import { lineOf, type Quote, quoteModuleComment, quoteReadme, shorten, textOf } from './text';
+import { lineOf, listOf, type Quote, quoteModuleComment, quoteReadme, shorten, textOf } from './text';
 
 export type Fact = Omit<Claim, 'source'>;
 
@@ -44,8 +44,8 @@ function quoteManifest({ declared }: Described): Quote | undefined {
 
 export function purposeFacts(view: View, root: Described): Fact[] {
   const [readme, manifest] = [root.readme && quoteReadme(view, root.readme), quoteManifest(root)];
-  const start = (quote: Quote): string => quote.text.toLowerCase().slice(0, MAX_MODULE_QUOTE_LENGTH / 4);
-  const repeats = readme && manifest && readme.text.toLowerCase().includes(start(manifest));
+  const wordsOf = (quote?: Quote): Set<string> => new Set(quote?.text.toLowerCase().match(/\p{L}+/gu));
+  const repeats = wordsOf(manifest).difference(wordsOf(readme)).size * 3 < wordsOf(manifest).size;
   return [readme, repeats ? undefined : manifest].flatMap((quote) =>
     quote ? { section: 'purpose' as const, subject: '', ...quote } : [],
   );
@@ -108,7 +108,7 @@ function declaredUses({ declared }: Described, modules: Described[]): Uses {
       const { name } = other.declared.find((manifest) => manifest.name && runtime.includes(manifest.name)) ?? {};
       if (!name) continue;
       uses.counts.set(other.folder, 1);
-      uses.evidence ??= { path: file, line: lineOf(text, `"${name}"`, `\n${name} `, name) };
+      uses.evidence ??= { path: file, line: lineOf(text, `"${name}"`, `\n${name} =`, name) };
     }
   }
   return uses;
@@ -137,9 +137,10 @@ export async function usesFacts(view: View, modules: Described[], patience: Pati
   for (let round = 0; round < MAX_SAMPLED_FILES && (round < MIN_SAMPLED_FILES || !patience.isOver); round++) {
     for (const { module, uses, sample } of surveys) {
       const file = sample[round];
-      for (const written of file ? (await outlineOf(view, file)).imports : []) {
-        const [used, ambiguous] = new Set(resolver.importedBy(file?.path ?? '', written).map(ownerOf));
-        if (!file || !used || ambiguous || used === module.folder) continue;
+      if (!file) continue;
+      for (const written of (await outlineOf(view, file)).imports) {
+        const [used, ambiguous] = new Set(resolver.importedBy(file.path, written).map(ownerOf));
+        if (!used || ambiguous || used === module.folder) continue;
         uses.counts.set(used, (uses.counts.get(used) ?? 0) + 1);
         uses.evidence ??= { path: file.path, line: lineOf(textOf(view, file), written) };
       }
@@ -147,7 +148,7 @@ export async function usesFacts(view: View, modules: Described[], patience: Pati
   }
   return surveys.flatMap(({ module, uses: { counts, evidence } }): Fact[] => {
     const used = [...counts].sort(([, one], [, other]) => other - one).map(([folder]) => `${folder}/`);
-    const text = shorten(used.join(', '));
+    const text = listOf(used);
     return evidence ? [{ section: 'dataFlow', subject: `${module.folder}/`, note: 'uses', text, ...evidence }] : [];
   });
 }

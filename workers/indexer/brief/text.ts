@@ -28,8 +28,15 @@ export function countLines(text: string): number {
 
 /** The line of the first of these that the text holds. */
 export function lineOf(text: string, ...needles: string[]): number | undefined {
-  const at = needles.map((needle) => text.indexOf(needle)).find((index) => index !== -1);
-  return at === undefined ? undefined : countLines(text.slice(0, at + 1));
+  const needle = needles.find((candidate) => text.includes(candidate));
+  return needle ? countLines(text.slice(0, text.indexOf(needle) + needle.length)) : undefined;
+}
+
+/** As many whole names as fit. */
+export function listOf(names: string[], maxLength: number = MAX_QUOTE_LENGTH): string {
+  let length = 0;
+  const end = names.findIndex((name) => (length += name.length + ', '.length) > maxLength);
+  return (end === -1 ? names : [...names.slice(0, end), '…']).join(', ');
 }
 
 /** Whole sentences, where any fit. */

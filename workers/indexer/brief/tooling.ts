@@ -5,14 +5,16 @@ import type { FileEntry } from '../catalog/entry';
 import { countLanguages } from '../detection/languages';
 import type { ManifestFolder } from '../detection/manifest-folder';
 import type { View } from '../view';
+import { frameworks } from './frameworks';
 import type { Layout } from './layout';
 import type { Described, Manifest } from './manifests';
 import { type Fact, largest } from './structure';
-import { countLines, lineOf, shorten, textOf } from './text';
+import { countLines, lineOf, listOf, shorten, textOf } from './text';
 
 const MAX_LANGUAGES = 5;
 /** A language below this share of the code is a helper script or two. */
 const MIN_LANGUAGE_SHARE = 0.02;
+const MAX_FRAMEWORKS = 6;
 const MAX_MANIFESTS = 6;
 const MAX_LIST_LENGTH = 420;
 const MAX_CI_FILES = 3;
@@ -56,6 +58,25 @@ function fileOfTool({ view, layout }: Survey, tool: string): FileEntry | undefin
   return patterns.map((pattern) => atTop.find(({ path }) => pattern.test(path))).find(Boolean) ?? layout.tests[0];
 }
 
+function lineOfDependency({ text }: Manifest, name: string): number | undefined {
+  return lineOf(text, `"${name}":`, `\n${name} =`, `"${name}`, name);
+}
+
+function frameworkFacts({ root, modules }: Survey): Fact[] {
+  const manifests = [root, ...modules].flatMap(({ declared }) => declared);
+  const found = Object.entries(frameworks).flatMap(([subject, pattern]): Fact[] => {
+    for (const manifest of manifests) {
+      const name = [...manifest.runtime, ...manifest.development].find((candidate) => pattern.test(candidate));
+      if (name) {
+        const line = lineOfDependency(manifest, name);
+        return [{ section: 'stack', subject, text: '', note: 'framework', path: manifest.path, line }];
+      }
+    }
+    return [];
+  });
+  return found.slice(0, MAX_FRAMEWORKS);
+}
+
 export function stackFacts(survey: Survey): Fact[] {
   const { view, root, detected } = survey;
   const section = 'stack';
@@ -82,7 +103,7 @@ export function stackFacts(survey: Survey): Fact[] {
   const container: Fact[] = image
     ? [{ section, subject: 'Docker', text: shorten(image), note: 'container', path: 'Dockerfile' }]
     : [];
-  return [...languages, ...versions, ...tools, ...container];
+  return [...languages, ...versions, ...frameworkFacts(survey), ...tools, ...container];
 }
 
 export function dependencyFacts({ root, modules }: Survey): Fact[] {
@@ -92,8 +113,8 @@ export function dependencyFacts({ root, modules }: Survey): Fact[] {
     const names = [...new Set(manifest[note])].filter((name) => !own.has(name));
     const [first] = names;
     if (!first) return [];
-    const text = shorten(names.filter((name) => !name.startsWith('@types/')).join(', '), MAX_LIST_LENGTH);
-    const line = lineOf(manifest.text, `"${first}":`, `\n${first} =`, `"${first}`, first);
+    const text = listOf(names.filter((name) => !name.startsWith('@types/')), MAX_LIST_LENGTH);
+    const line = lineOfDependency(manifest, first);
     const subject = manifest.name ?? manifest.path;
     return [{ section: 'dependencies', subject, text, note, count: names.length, path: manifest.path, line }];
   }
@@ -115,7 +136,7 @@ function checkFact(survey: Survey, check: Check): Fact {
   const [file, target] = [fileOfTool(survey, check.program), check.args.at(-1) ?? ''];
   const script = file && /package\.json/i.test(file.path) ? scriptOf(root, target) : undefined;
   const line = file && lineOf(textOf(view, file), `\n${target}:`, '[tool.pytest');
-  const place = { path: file?.path ?? '', line: line && check.program === 'make' ? line + 1 : line };
+  const place = { path: file?.path ?? '', line };
   return { section: 'build', subject: formatCommand(check), note: check.kind, text: '', ...place, ...script };
 }
 
