@@ -4,6 +4,7 @@ import { asData, withQuoteAsData } from '@shared/domain/conversation';
 import type { ErrorData } from '@shared/errors';
 import { editingTools } from '@shared/tools/editing';
 import { workflowTools } from '@shared/tools/workflow';
+import { noteStepWork } from '../modes/steps';
 import { depthOf } from '../research/threads';
 import { readSettings } from '../settings';
 import type { ToolCallRow } from '../store/rows';
@@ -98,4 +99,5 @@ export async function finishCall(task: TaskChange, callId: string, result: ToolR
     preview: clipEnd(text, MAX_PREVIEW_LENGTH),
     durationMs,
   });
+  if (!error) await noteStepWork(task, call);
 }

@@ -109,7 +109,9 @@ watch(
             {{ t(isWhole ? 'brief.collapse' : 'brief.expand') }}
           </button>
           <span v-for="doubt in confidence.doubts" :key="doubt">{{ t(`brief.doubts.${doubt}`) }}</span>
-          <span v-if="written">{{ t('brief.written', { model: written.model, age: formatAge(written.writtenAt) }) }}</span>
+          <span v-if="written">{{
+            t('brief.written', { model: written.model, age: formatAge(written.writtenAt) })
+          }}</span>
           <span v-if="written?.dropped">{{ t('brief.dropped', { count: written.dropped }) }}</span>
         </p>
       </template>

@@ -56,7 +56,13 @@ async function gather(view: View): Promise<BriefFacts> {
       const path = frontOf(module)?.path ?? '';
       return { section: 'modules', subject: '', text: '', note: 'moreModules', count: unlisted.length, path };
     }),
-    ...layout.designDocuments.map(({ path }): Fact => ({ section: 'dataFlow', subject: '', text: '', note: 'design', path })),
+    ...layout.designDocuments.map(({ path }): Fact => ({
+      section: 'dataFlow',
+      subject: '',
+      text: '',
+      note: 'design',
+      path,
+    })),
     ...entryPointsOf(view, root, modules).map(({ path }): Fact => ({
       section: 'dataFlow',
       subject: '',

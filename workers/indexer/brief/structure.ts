@@ -12,6 +12,8 @@ import { lineOf, listOf, type Quote, quoteModuleComment, quoteReadme, shorten, t
 
 export type Fact = Omit<Claim, 'source'>;
 
+/** A description with more of its words in the README's says the same. */
+const REPEATED_SHARE = 2 / 3;
 const MAX_ENTRY_POINTS = 6;
 const MAX_MODULE_QUOTE_LENGTH = 160;
 const MAX_NAMED_PARTS = 6;
@@ -45,7 +47,8 @@ function quoteManifest({ declared }: Described): Quote | undefined {
 export function purposeFacts(view: View, root: Described): Fact[] {
   const [readme, manifest] = [root.readme && quoteReadme(view, root.readme), quoteManifest(root)];
   const wordsOf = (quote?: Quote): Set<string> => new Set(quote?.text.toLowerCase().match(/\p{L}+/gu));
-  const repeats = wordsOf(manifest).difference(wordsOf(readme)).size * 3 < wordsOf(manifest).size;
+  const [said, added] = [wordsOf(readme), [...wordsOf(manifest)]];
+  const repeats = added.filter((word) => said.has(word)).length > added.length * REPEATED_SHARE;
   return [readme, repeats ? undefined : manifest].flatMap((quote) =>
     quote ? { section: 'purpose' as const, subject: '', ...quote } : [],
   );

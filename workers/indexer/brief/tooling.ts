@@ -113,7 +113,10 @@ export function dependencyFacts({ root, modules }: Survey): Fact[] {
     const names = [...new Set(manifest[note])].filter((name) => !own.has(name));
     const [first] = names;
     if (!first) return [];
-    const text = listOf(names.filter((name) => !name.startsWith('@types/')), MAX_LIST_LENGTH);
+    const text = listOf(
+      names.filter((name) => !name.startsWith('@types/')),
+      MAX_LIST_LENGTH,
+    );
     const line = lineOfDependency(manifest, first);
     const subject = manifest.name ?? manifest.path;
     return [{ section: 'dependencies', subject, text, note, count: names.length, path: manifest.path, line }];
