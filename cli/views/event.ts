@@ -14,11 +14,11 @@ const SHORT_COMMIT_LENGTH = 10;
 
 const brief = (text: string): string => oneLine(clipEnd(text.trim(), MAX_TEXT_LENGTH));
 
-/** The gist of an event, for its line in the timeline. */
 export function describeRun({ command, purpose }: Extract<TaskEvent, { type: 'command-started' }>): string {
   return purpose ? `${command} (${purposeWords[purpose]})` : command;
 }
 
+/** The gist of an event, for its line in the timeline. */
 export function summariseEvent(event: TaskEvent): string {
   switch (event.type) {
     case 'session-started':
