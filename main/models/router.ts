@@ -8,6 +8,8 @@ import type { ModelProfileRow } from './tables';
 const INPUT_SHARE = 0.9;
 /** Below this a model goes behind all others, or a free one that never answers would always be the cheapest. */
 const MIN_SUCCESS = 0.5;
+/** A model that passed less of its check than this answers, but gets no work done. */
+const MIN_CHECKED_CAPABILITY = 0.25;
 /** For a model that has not been checked. */
 const capabilityOfTag: Record<string, number> = { strong: 0.9, weak: 0.2 };
 const UNKNOWN_CAPABILITY = 0.5;
@@ -55,8 +57,10 @@ const burdens: Record<RoutingStrategy, (contender: Contender) => number> = {
   capability: ({ capability, success }) => -capability * success,
 };
 
-const isFailing = ({ success, record }: Contender): boolean =>
-  success < MIN_SUCCESS || (record.requests > 0 && record.failures === record.requests);
+const isFailing = ({ success, record, capability, profile }: Contender): boolean =>
+  success < MIN_SUCCESS ||
+  (profile.lastCheck !== null && capability < MIN_CHECKED_CAPABILITY) ||
+  (record.requests > 0 && record.failures === record.requests);
 
 function ranked(contenders: Contender[], strategy: RoutingStrategy): Contender[] {
   const burden = burdens[strategy];

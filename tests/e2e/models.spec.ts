@@ -14,6 +14,7 @@ test('the models page pulls, edits, checks and assigns a model, and shows what a
   halfway.resolve();
   await expect(page.getByText('Ollama is running, with 2 models.')).toBeVisible();
   await button('Save').click();
+  await expect(page.getByText('Saved as test-model')).toBeVisible();
   await app.choose('Model', 'tiny');
   await page.getByLabel('Make it the default').uncheck();
   await button('Save').click();

@@ -63,6 +63,13 @@ describe('the router', () => {
     expect(route.order).toEqual(['mid', 'flaky', 'big', 'down']);
   });
 
+  it('does not take a model for cheap that failed its check', () => {
+    const lastCheck = { toolCalls: { passed: 1, of: 5 }, edits: { passed: 0, of: 4 } } as ModelProfileRow['lastCheck'];
+    const contenders = [big, saved('inept', { lastCheck })];
+    for (const duty of ['coder', 'researcher'] as const)
+      expect(planRoute(situation(contenders, { strategy: 'cost' }), duty).order).toEqual(['big']);
+  });
+
   it('keeps to an assignment and to the tag, and leaves embedding models alone', () => {
     const vectors = saved('vectors', { embeddings: true, tags: ['strong'] });
     const routing = { strategy: 'cost', fallback: true, tag: 'strong', assignments: { coder: 'mid' } } as const;
