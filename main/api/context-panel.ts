@@ -1,8 +1,10 @@
+import { modeEdits } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import { tools } from '@shared/tools';
 import { addFile, choose, findItem, setCap } from '../context/choices';
 import { readCustomPrompt, saveCustomPrompt } from '../context/custom-prompt';
 import { askAbout, findConversation, findRequests, presentRequest } from '../context/inspection';
+import { refuseViewer } from '../tasks/allowed-actions';
 import type { CallerContext } from '../tasks/context';
 import type { HandlerFactory } from './context';
 
@@ -19,6 +21,14 @@ export const contextHandlers: HandlerFactory<'context'> = ({ actions, ledger, st
     return { ...actions.contextFor({ caller, ref: await ledger.resolve(tenant, taskId) }), caller };
   }
 
+  /** A viewer may steer what a viewer may run, which is a task that changes nothing. */
+  async function steering(taskId: string): Promise<CallerContext> {
+    const context = await about(taskId);
+    const { mode, planApproved } = await ledger.row(context.ref);
+    if (modeEdits(mode) || planApproved) refuseViewer(caller.identity.role, "change this task's context");
+    return context;
+  }
+
   return {
     async 'context.show'({ taskId, thread: wanted, entries: length, offset = 0 }) {
       const context = await about(taskId);
@@ -32,9 +42,9 @@ export const contextHandlers: HandlerFactory<'context'> = ({ actions, ledger, st
       return { thread, role, threads, entries, cap: choices.cap, ...page };
     },
     'context.item': async ({ taskId, offset, ...place }) => (await findItem(await about(taskId), place, offset)).found,
-    'context.choose': async ({ taskId, ...decision }) => choose(await about(taskId), decision),
-    'context.add': async ({ taskId, path, thread }) => addFile(await about(taskId), path, thread),
-    'context.cap': async ({ taskId, limit }) => setCap(await about(taskId), limit).then(() => null),
+    'context.choose': async ({ taskId, ...decision }) => choose(await steering(taskId), decision),
+    'context.add': async ({ taskId, path, thread }) => addFile(await steering(taskId), path, thread),
+    'context.cap': async ({ taskId, limit }) => setCap(await steering(taskId), limit).then(() => null),
 
     async 'context.requests'({ taskId, before }) {
       const { id } = await ledger.resolve(tenant, taskId);

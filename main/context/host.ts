@@ -55,7 +55,7 @@ export function contextHost(run: TaskRun, turn: Turn): Handlers<ContextHostProto
         ref.tenant,
         async (tables) =>
           [
-            await pendingChoices(tables, ref.id, revision),
+            await pendingChoices(tables, ref.id, turn.role, revision),
             callIds.length > 0 ? await tables.toolCalls.find({ taskId: ref.id, id: In(callIds) }) : [],
           ] as const,
       );

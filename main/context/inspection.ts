@@ -74,7 +74,8 @@ export function offeredTools(row: TaskRow, role: AgentRole): Outlook['tools'] {
 /** The one that the task is in, or that a message to it would go to. */
 function nextThread(row: TaskRow, threads: string[]): string | undefined {
   const reviews = row.status === 'reviewing' || row.mode === 'review';
-  const wanted = [reviews && `reviewer-${row.patchVersion}`, row.coderThread, 'planner', 'analyst'];
+  const review = reviews && threads.findLast((thread) => thread.startsWith('reviewer'));
+  const wanted = [review, row.coderThread, 'planner', 'analyst'];
   return wanted.find((thread) => thread && threads.includes(thread)) || threads.at(-1);
 }
 
@@ -109,7 +110,7 @@ export function findConversation(context: TaskContext, wanted?: string, length?:
       entries: Math.min(last.position + 1, length ?? Infinity),
       role,
       tools: offeredTools(row, role),
-      pending: await pendingChoices(tables, taskId, 0),
+      pending: await pendingChoices(tables, taskId, role, 0),
       last: request?.shape ?? null,
       firstWindow: earliest?.shape?.window ?? null,
     };

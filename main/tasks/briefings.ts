@@ -16,8 +16,8 @@ import { runInWorker } from '../tools/in-worker';
 import type { TaskContext, TaskRun } from './context';
 import type { TaskRecord } from './record';
 
-// The messages that open each role's conversation. The roles' standing instructions are with the agent. What is the
-// same in all of a project's tasks comes first, for the server's cache, and the request last, where a model heeds it best.
+// The messages that open each role's conversation. The roles' standing instructions are with the agent. Material
+// comes first and the request after it, where a model heeds it best.
 
 export function describeAnswers(questions: Question[], answers: string[]): string {
   return questions

@@ -1,7 +1,62 @@
 <script setup lang="ts">
+import { MAX_CUSTOM_PROMPT_LENGTH } from '@shared/domain/context';
 import type { Project } from '@shared/domain/project';
+import { ref, watch } from 'vue';
+import { t } from '../../locales';
+import { useAction } from '../../ui/action';
+import UiButton from '../../ui/UiButton.vue';
+import UiError from '../../ui/UiError.vue';
+import UiField from '../../ui/UiField.vue';
+import UiResource from '../../ui/UiResource.vue';
+import { useFetched } from '../connection/fetched';
+import { useConnection } from '../connection/store';
 
-defineProps<{ project: Project }>();
+const { project } = defineProps<{ project: Project }>();
+const connection = useConnection();
+const saved = useFetched(async (broker) => (await broker.call('context.prompt', { projectId: project.id })).text);
+const saving = useAction();
+const typed = ref('');
+watch(
+  () => saved.value,
+  (text) => (typed.value = text ?? ''),
+);
+
+async function save(): Promise<void> {
+  await connection.broker.call('context.setPrompt', { projectId: project.id, text: typed.value });
+  await saved.reload();
+}
 </script>
 
-<template><span data-note="SKELETON" /></template>
+<template>
+  <UiResource v-slot="{ value }" :of="saved">
+    <form class="stack" @submit.prevent="saving.run(save)">
+      <UiField v-slot="{ id }" :label="t('context.prompt.label')" :hint="t('context.prompt.hint')">
+        <div class="row field">
+          <textarea
+            :id
+            v-model="typed"
+            class="input grow"
+            :maxlength="MAX_CUSTOM_PROMPT_LENGTH"
+            @input="saving.error = null"
+          />
+          <UiButton type="submit" :busy="saving.busy" :disabled="typed.trim() === value">{{
+            t('context.prompt.save')
+          }}</UiButton>
+        </div>
+      </UiField>
+      <UiError v-if="saving.error" :error="saving.error" />
+    </form>
+  </UiResource>
+</template>
+
+<style scoped>
+.field {
+  align-items: start;
+}
+
+textarea {
+  max-height: 260px;
+  resize: none;
+  field-sizing: content;
+}
+</style>

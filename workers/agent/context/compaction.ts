@@ -14,7 +14,7 @@ const SUMMARY_SHARE = 1 / 8;
 const [MIN_SUMMARY_TOKENS, MAX_SUMMARY_TOKENS] = [150, 1500];
 /** The smallest window takes the first, and one page through the broker the second. */
 const [MIN_TRANSCRIPT_TOKENS, MAX_TRANSCRIPT_TOKENS] = [1500, 16_000];
-/** Of a message, in characters. With more steps than allows, the oldest are left out of the transcript. */
+/** Of a message, in characters. With more steps than that allows, the oldest are left out of the transcript. */
 const MIN_EXCERPT_LENGTH = 80;
 const MAX_EXCERPT_LENGTH = 4000;
 

@@ -125,7 +125,7 @@ export function fitHistory(entries: Entry[], budget: number): FittedHistory {
   if (newest && room > 0 && reply?.kind === 'assistant' && tokensOf(reply) > room) drop(newest);
 
   const isGone = ({ state }: Entry): boolean => state === 'leftOut';
-  // A request must not end in a reply's results and so hide that a later reply is missing.
+  // One note stands for the oldest steps, and one for the newest.
   const marked = new Set([entries.find(isGone), newest?.entries.find(isGone)]);
   return {
     messages: entries.flatMap((entry) => (marked.has(entry) ? droppedSteps : (entry.sent ?? []))),

@@ -1,0 +1,72 @@
+<script setup lang="ts">
+import type { ContextItem } from '@shared/domain/context';
+import { Pin, PinOff, Shrink, Undo2, X } from '@lucide/vue';
+import { computed } from 'vue';
+import { t } from '../../locales';
+import UiBadge from '../../ui/UiBadge.vue';
+import UiButton from '../../ui/UiButton.vue';
+import { formatTokens } from './format';
+
+export type Choice = 'pin' | 'remove' | 'summarise' | 'reset';
+
+const { item } = defineProps<{ item: ContextItem; busy?: Choice }>();
+const emit = defineEmits<{ open: []; choose: [choice: Choice] }>();
+
+const isChanged = computed(() => item.state === 'removed' || item.state === 'summarised');
+const tokens = computed(() => {
+  const amounts = { tokens: formatTokens(item.tokens), whole: formatTokens(item.wholeTokens) };
+  return item.state === 'sent' ? amounts.tokens : t('context.ofWhole', amounts);
+});
+const buttons = computed(() => {
+  if (item.fixed) return [];
+  if (isChanged.value) return [{ choice: 'reset', label: 'reset', icon: Undo2 } as const];
+  if (item.pinned) return [{ choice: 'reset', label: 'unpin', icon: PinOff } as const];
+  return [
+    { choice: 'pin', label: 'pin', icon: Pin },
+    { choice: 'summarise', label: 'summarise', icon: Shrink },
+    { choice: 'remove', label: 'remove', icon: X },
+  ] as const;
+});
+</script>
+
+<template>
+  <div class="item small context-columns">
+    <div class="row">
+      <button class="truncate title" :class="{ muted: item.tokens === 0 }" :title="item.title" @click="emit('open')">
+        {{ item.title }}
+      </button>
+      <UiBadge v-if="item.pinned" class="fixed" tone="accent">{{ t('context.states.pinned') }}</UiBadge>
+      <UiBadge v-else-if="item.state !== 'sent'" class="fixed">{{ t(`context.states.${item.state}`) }}</UiBadge>
+    </div>
+    <span class="muted truncate">{{ t(`context.sources.${item.source}`) }}</span>
+    <span class="number">{{ tokens }}</span>
+    <span class="muted number">{{ item.score?.toFixed(2) }}</span>
+    <span class="muted truncate" :title="item.reason">{{ item.reason }}</span>
+    <div class="row buttons">
+      <UiButton
+        v-for="{ choice, label, icon } in buttons"
+        :key="label"
+        variant="quiet"
+        :icon
+        :label="t(`context.${label}`, { item: item.title })"
+        :busy="busy === choice"
+        @click="emit('choose', choice)"
+      />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.title {
+  text-align: start;
+}
+
+.title:hover {
+  text-decoration: underline;
+}
+
+.buttons {
+  justify-content: end;
+  gap: 0;
+}
+</style>
