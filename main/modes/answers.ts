@@ -20,7 +20,8 @@ function unfit({ text }: Question, cause: string, detail: string): ForgeError {
 function checkChoice(question: Question, answer: string): string {
   const { kind, options = [] } = question;
   const picked = pickedOptions(answer, options);
-  if (!picked) return answer;
+  const isChoice = kind === 'single' || kind === 'multiple';
+  if (!picked || options.includes(answer) || (!isChoice && picked.includes(undefined))) return answer;
   if (picked.includes(undefined))
     throw unfit(question, 'names no option', `Give a number from 1 to ${options.length}.`);
   if (picked.length > 1 && kind === 'single') throw unfit(question, 'names several options', 'Pick one.');

@@ -28,8 +28,9 @@ function labelOf(target: ReviewTarget): string {
   return 'revision' in target ? target.revision.trim() : target.patch.name;
 }
 
-/** Only a review knows what to do without being told. */
+/** Two modes know what to do without being told. */
 export function defaultGoal({ mode, review }: Request): string {
+  if (mode === 'fix') return 'Fix what makes the checks fail';
   return mode === 'review' ? `Review ${review ? labelOf(review) : 'the uncommitted changes'}` : '';
 }
 

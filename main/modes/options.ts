@@ -15,10 +15,13 @@ export interface ModeOptions {
 
 /** What the engine has found out while the task ran. */
 export interface TaskProgress {
+  /** Empty where the plan is not this task's own, and so is not followed. */
   steps?: StepProgress[];
   citations?: Citation[];
   /** How often the present answer has gone back for its citations. */
   citationRepairs?: number;
+  /** The changed files that the latest reviewer was not shown whole. */
+  notShown?: string[];
   /** Set while mode `review` is at work. A large diff has several. */
   parts?: { length: number; count: number; reviews: Review[] };
 }

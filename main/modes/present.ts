@@ -5,7 +5,7 @@ import { modeWarnings } from './warnings';
 
 /** The plan is fixed once it is approved, so its steps keep their numbers. */
 export function stepsOf({ row, plan }: Pick<TaskRecord, 'row' | 'plan'>): StepProgress[] {
-  if (!row.planApproved || !plan) return [];
+  if (!row.planApproved || !plan || row.progress?.steps?.length === 0) return [];
   return plan.content.steps.map(({ title, kind }, index) => {
     const state = kind === 'userApproval' && row.applied !== null ? 'done' : undefined;
     const known = row.progress?.steps?.[index];
@@ -14,13 +14,15 @@ export function stepsOf({ row, plan }: Pick<TaskRecord, 'row' | 'plan'>): StepPr
 }
 
 export function presentModes(record: TaskRecord): Pick<Task, keyof typeof modeFields> {
-  const { options, progress } = record.row;
+  const { options, progress, summary } = record.row;
+  // Its work was done where no step was followed: by an earlier release, or by the members of a group.
+  const isUnfollowed = !progress?.steps && summary !== null;
   return {
     profile: options.profile ?? null,
     criteria: options.criteria ?? [],
     attachments: options.attachments ?? [],
     reviewed: options.reviewed?.label ?? null,
-    steps: stepsOf(record),
+    steps: isUnfollowed ? [] : stepsOf(record),
     citations: progress?.citations ?? [],
     warnings: modeWarnings(record),
   };

@@ -14,18 +14,26 @@ const MIN_PART_LENGTH = 4000;
 /** Bounds what one review can cost. */
 const MAX_PARTS = 20;
 
-/** The part that is next. A task's own change gets one reviewer, because the user is going to read it anyway. */
-export async function nextPart(run: TaskRun, record: TaskRecord, length?: number): Promise<ChangePart | null> {
+/** Enough to see what is meant, in a review that travels with its task. */
+const MAX_NAMED_PATHS = 200;
+
+/** A character for each token fills about a third of the window, which leaves room to read around the change. */
+async function fittingLength(run: TaskRun): Promise<number> {
+  const contextWindow = (await sourcesForTurn(run, 'reviewer'))?.[0]?.contextWindow ?? Infinity;
+  return Math.max(MIN_PART_LENGTH, Math.min(MAX_PART_LENGTH, contextWindow));
+}
+
+/** A task's own change gets one reviewer, so that a lockfile cannot multiply the cost of every task. */
+async function nextPart(run: TaskRun, record: TaskRecord, partLength: number): Promise<ChangePart | null> {
   const { row, patch } = record;
-  const parts = row.progress?.parts;
   if (!patch) return null;
   return run.exec.call('describePart', {
     scope: await shownScope(run, record),
     baseTree: patch.baseTree,
     tree: patch.tree,
-    partLength: length ?? parts?.length ?? MAX_PART_LENGTH,
+    partLength,
     maxParts: row.mode === 'review' ? MAX_PARTS : 1,
-    part: parts?.reviews.length ?? 0,
+    part: row.progress?.parts?.reviews.length ?? 0,
   });
 }
 
@@ -41,9 +49,7 @@ export function announcePart(task: TaskChange): void {
 
 /** Settled once, so that the parts stay the same whichever model goes on with them. */
 export async function divideReview(run: TaskRun, record: TaskRecord): Promise<void> {
-  const contextWindow = (await sourcesForTurn(run, 'reviewer'))?.[0]?.contextWindow ?? Infinity;
-  // A character for each token fills about a third of the window, which leaves room to read around the change.
-  const length = Math.max(MIN_PART_LENGTH, Math.min(MAX_PART_LENGTH, contextWindow));
+  const length = await fittingLength(run);
   const count = (await nextPart(run, record, length))?.count ?? 1;
   await run.ledger.change(run.ref, (task) => {
     task.row.progress = { ...task.row.progress, parts: { length, count, reviews: [] } };
@@ -57,9 +63,14 @@ export async function divideReview(run: TaskRun, record: TaskRecord): Promise<vo
 
 /** The diff for a reviewer's first message. */
 export async function changeToReview(run: TaskRun, record: TaskRecord): Promise<string | null> {
-  const part = await nextPart(run, record);
-  if (!part || part.count === 1) return part && asData(part.text);
-  const number = (record.row.progress?.parts?.reviews.length ?? 0) + 1;
+  const { parts } = record.row.progress ?? {};
+  const part = await nextPart(run, record, parts?.length ?? (await fittingLength(run)));
+  if (!part) return null;
+  await run.ledger.change(run.ref, ({ row }) => {
+    row.progress = { ...row.progress, notShown: part.notShown.slice(0, MAX_NAMED_PATHS) };
+  });
+  if (part.count === 1) return asData(part.text);
+  const number = (parts?.reviews.length ?? 0) + 1;
   const preface =
     `This is part ${number} of ${part.count} of a large change. Other reviewers get the other parts: report only on ` +
     'this one, and call nothing missing because it is not here. get_git_status lists all of its files.';

@@ -4,10 +4,7 @@ import { renewedAllowance } from '../tasks/limits';
 import type { TaskRecord } from '../tasks/record';
 import { shownScope } from '../tasks/shown';
 import type { Settlement } from '../tools/broker-call';
-import { announcePart, mergeReviews, nextPart } from './review-parts';
-
-/** Enough to see what is meant, in a review that travels with its task. */
-const MAX_NAMED_PATHS = 200;
+import { announcePart, mergeReviews } from './review-parts';
 
 /** A review is advice, so a patch that does not fit is dropped with its cause, and costs no further request. */
 async function withCheckedFixes(run: TaskRun, record: TaskRecord, given: Finding[]): Promise<Finding[]> {
@@ -26,16 +23,15 @@ async function withCheckedFixes(run: TaskRun, record: TaskRecord, given: Finding
 
 export async function submitReview(run: TaskRun, record: TaskRecord, submitted: SubmittedReview): Promise<Settlement> {
   const findings = await withCheckedFixes(run, record, submitted.findings);
-  const { parts } = record.row.progress ?? {};
+  const { parts, notShown = [] } = record.row.progress ?? {};
   const reviews = [...(parts?.reviews ?? []), { ...submitted, findings }];
   const isLast = reviews.length >= (parts?.count ?? 1);
-  const { notShown = [] } = (isLast && (await nextPart(run, record))) || {};
   return async (task) => {
     const { row, tables } = task;
     if (parts) row.progress = { ...row.progress, parts: isLast ? undefined : { ...parts, reviews } };
     if (isLast) {
       const review: Review = mergeReviews(reviews);
-      if (notShown.length > 0) review.notShown = notShown.slice(0, MAX_NAMED_PATHS);
+      if (notShown.length > 0) review.notShown = notShown;
       await tables.patches.update({ taskId: row.id, version: row.patchVersion }, { review });
       task.emit({ type: 'review-completed', review });
     } else {

@@ -24,7 +24,7 @@ async function inherit(task: TaskChange, earlier: TaskRecord): Promise<void> {
     task.emit({ type: 'plan-required', plan });
     task.emit({ type: 'plan-approved', planVersion: plan.version, inAdvance: true });
   }
-  Object.assign(row, { planApproved: true, resumeAt: 'approved' });
+  Object.assign(row, { planApproved: true, resumeAt: 'approved', progress: { steps: [] } });
   const { files, hunks } = exclusionsOf(earlier);
   const applied = files.length + hunks.length > 0 ? 'part of your change' : 'your change';
   row.inbox.push(

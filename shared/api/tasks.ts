@@ -28,6 +28,7 @@ export const tasksApi = {
   'tasks.create': method(
     {
       projectId: Type.String(),
+      /** It may be empty in the modes `review` and `fix`. */
       goal: text,
       mode: Type.Optional(oneOf(taskModes)),
       approval: Type.Optional(oneOf(approvalModes)),
@@ -47,7 +48,7 @@ export const tasksApi = {
       issue: Type.Optional(Type.Union([Type.String({ maxLength: MAX_TEXT_BYTES }), Upload])),
       /** Text files and images. */
       attachments: Type.Optional(Type.Array(Upload, { maxItems: MAX_ATTACHMENTS })),
-      /** For mode `review`, whose goal may be empty: a commit, a range or a patch, in place of the uncommitted work. */
+      /** For mode `review`: a commit, a range or a patch, in place of the uncommitted work. */
       review: Type.Optional(
         Type.Union([exactly({ revision: Type.String({ minLength: 1, maxLength: 1024 }) }), exactly({ patch: Upload })]),
       ),

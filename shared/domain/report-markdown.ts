@@ -121,6 +121,7 @@ export function reportAsMarkdown(report: TaskReport, words: ReportWords): string
   const names = attachments.map(({ name }) => code(name)).join(', ');
   const left = remaining.map(({ kind, subject }) => fillIn(words.remaining[kind], { subject: inline(subject) }));
   const sections: [heading: string, body: Part][] = [
+    [headings.remaining, outcome !== 'running' && (list(left) || words.nothingRemains)],
     [headings.request, joined('\n\n', [quoted(report.goal), names && fillIn(words.attached, { names })])],
     [mode === 'analyze' ? headings.answer : headings.account, summary && quoted(summary)],
     [
@@ -157,7 +158,6 @@ export function reportAsMarkdown(report: TaskReport, words: ReportWords): string
       ),
     ],
     [headings.usage, describeUsage(report, words)],
-    [headings.remaining, outcome !== 'running' && (list(left) || words.nothingRemains)],
   ];
   return `${joined('\n\n', [
     `# ${inline(report.title)}`,

@@ -53,7 +53,10 @@ const edits = computed(() => modeEdits(draft.value.mode));
 /** A task in mode `plan` goes on to edit once its plan is approved. */
 const mayEdit = computed(() => edits.value || draft.value.mode === 'plan');
 const isReview = computed(() => draft.value.mode === 'review');
-const canStart = computed(() => (isReview.value ? inputs.namesTarget.value : draft.value.goal.trim() !== ''));
+const isFix = computed(() => draft.value.mode === 'fix');
+const canStart = computed(() =>
+  isReview.value ? inputs.namesTarget.value : isFix.value || draft.value.goal.trim() !== '',
+);
 
 const modes = computed(() =>
   taskModes.map((value) => ({ value, label: t(`modes.${value}.label`), hint: t(`modes.${value}.hint`) })),
@@ -158,7 +161,7 @@ async function start(): Promise<void> {
         v-model="draft.goal"
         class="goal"
         :aria-label="t('tasks.goal')"
-        :placeholder="t(isReview ? 'inputs.focus' : 'tasks.goalPlaceholder')"
+        :placeholder="t(isReview ? 'inputs.focus' : isFix ? 'inputs.bug' : 'tasks.goalPlaceholder')"
         @submit="start"
       />
       <FileChips v-model="attachments" class="files" />

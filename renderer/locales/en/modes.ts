@@ -67,6 +67,7 @@ export const modes = {
     patch: 'Patch',
     patchHint: 'A unified diff. Your files are not changed.',
     pickPatch: 'Choose a patch file',
+    bug: 'Describe the bug, or leave this empty to fix what makes the checks fail…',
     focus: 'What the review should look at most, if anything…',
   },
   citations: {

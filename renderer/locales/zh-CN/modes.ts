@@ -65,6 +65,7 @@ export const modes = {
     patch: '补丁',
     patchHint: '统一差异格式。你的文件不会被修改。',
     pickPatch: '选择补丁文件',
+    bug: '描述缺陷，或留空以修复导致检查失败的问题…',
     focus: '评审应重点关注什么（可不填）…',
   },
   citations: {
