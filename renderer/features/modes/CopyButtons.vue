@@ -2,8 +2,9 @@
 import { Check, Copy, Download } from '@lucide/vue';
 import { ref, watch } from 'vue';
 import { t } from '../../locales';
+import { download } from '../../ui/download';
 import UiButton from '../../ui/UiButton.vue';
-import { copyText, saveAs } from './files';
+import { copyText } from './files';
 
 const { text } = defineProps<{ text: string; fileName: string }>();
 const state = ref<'copy' | 'copied' | 'refused'>('copy');
@@ -22,6 +23,6 @@ watch(
     >
       {{ t(`copying.${state}`) }}
     </UiButton>
-    <UiButton :icon="Download" @click="saveAs(fileName, [text])">{{ t('copying.save') }}</UiButton>
+    <UiButton :icon="Download" @click="download(fileName, [text])">{{ t('copying.save') }}</UiButton>
   </div>
 </template>

@@ -1,8 +1,5 @@
 import type { Upload } from '@shared/domain/modes';
 
-/** Nothing tells a page that its download has begun, and some browsers begin it late. */
-const KEEP_DOWNLOAD_MS = 60_000;
-
 /** The page may show images from such addresses, and from no others. */
 export function dataAddress(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -25,13 +22,6 @@ export async function readPicked(file: File): Promise<PickedFile> {
   const content = file.size === 0 ? '' : address.slice(address.lastIndexOf(',') + 1);
   const preview = /^image\/(png|jpeg|gif|webp)$/.test(file.type) ? address : null;
   return { upload: { name: file.name, content }, bytes: file.size, preview };
-}
-
-/** Hands the bytes to the browser, or to Electron's save dialog. */
-export function saveAs(name: string, parts: BlobPart[]): void {
-  const href = URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
 }
 
 /** The newer way needs a permission that the desktop window grants to no page, and a browser only over HTTPS. */
