@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { BrokerProtocol } from '@shared/api';
-import type { Group, Layout, Part } from '@shared/domain/group';
+import type { Layout, Part } from '@shared/domain/group';
+import type { Group } from '@shared/domain/group-standing';
 import { DEFAULT_ATTEMPTS, DEFAULT_WORKERS, MAX_ATTEMPTS, MAX_PARTS, MIN_MEMBERS } from '@shared/domain/group-rules';
 import type { Task } from '@shared/domain/task';
 import {

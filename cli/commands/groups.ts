@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { readBoard } from '@shared/api/board';
-import type { Group } from '@shared/domain/group';
+import type { Group } from '@shared/domain/group-standing';
 import type { GroupKind } from '@shared/domain/group-rules';
 import type { Broker } from '@shared/node/broker-client';
 import { driveGroup } from '../drive/group';

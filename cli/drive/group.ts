@@ -1,5 +1,5 @@
 import { readBoard } from '@shared/api/board';
-import type { Group } from '@shared/domain/group';
+import type { Group } from '@shared/domain/group-standing';
 import { isGroupWorking } from '@shared/domain/group-rules';
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import type { Broker } from '@shared/node/broker-client';

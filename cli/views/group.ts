@@ -1,5 +1,6 @@
 import { showInvisible } from '@shared/domain/approvals';
-import type { BoardMessage, Figures, Group, GroupSummary, Member, Part } from '@shared/domain/group';
+import type { BoardMessage, Part } from '@shared/domain/group';
+import type { Figures, Group, GroupSummary, Member } from '@shared/domain/group-standing';
 import { type GroupKind, type GroupStatus, isGroupWorking, type MemberState } from '@shared/domain/group-rules';
 import {
   bold,

@@ -1,4 +1,4 @@
-import type { Group } from '@shared/domain/group';
+import type { Group } from '@shared/domain/group-standing';
 import { MoreThan } from 'typeorm';
 import { GroupActions } from '../groups/actions';
 import { findGroup } from '../groups/board';

@@ -1,4 +1,4 @@
-import type { Group, GroupSummary, Member } from '@shared/domain/group';
+import type { Group, GroupSummary, Member } from '@shared/domain/group-standing';
 import { groupActions, memberActions } from '@shared/domain/group-rules';
 import type { UserRole } from '@shared/domain/vocabulary';
 import { hasChange, isClaimed, isFinished, type Slot } from './board';

@@ -1,4 +1,4 @@
-import type { Figures } from '@shared/domain/group';
+import type { Figures } from '@shared/domain/group-standing';
 import type { Finding } from '@shared/domain/review';
 import { type TaskRecord, verdictOf } from '../tasks/record';
 

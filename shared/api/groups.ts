@@ -1,5 +1,6 @@
 import Type from 'typebox';
-import { BoardMessage, Group, GroupSummary, Layout, Part } from '../domain/group';
+import { BoardMessage, Layout, Part } from '../domain/group';
+import { Group, GroupSummary } from '../domain/group-standing';
 import { groupKinds, MAX_ATTEMPTS, MAX_PARTS, MAX_POST_LENGTH, MIN_MEMBERS } from '../domain/group-rules';
 import { Permit } from '../domain/permit';
 import { nullable, oneOf } from '../domain/schema';

@@ -1,4 +1,5 @@
-import type { Figures, Layout } from '@shared/domain/group';
+import type { Layout } from '@shared/domain/group';
+import type { Figures } from '@shared/domain/group-standing';
 import { MAX_PARTS } from '@shared/domain/group-rules';
 import type { Plan, PlanStep } from '@shared/domain/plan';
 import * as fc from 'fast-check';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { readBoard } from '@shared/api/board';
-import type { Group } from '@shared/domain/group';
+import type { Group } from '@shared/domain/group-standing';
 import { MAX_POST_LENGTH } from '@shared/domain/group-rules';
 import { MessagesSquare } from '@lucide/vue';
 import { t } from '../../locales';

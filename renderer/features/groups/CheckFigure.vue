@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Figures } from '@shared/domain/group';
+import type { Figures } from '@shared/domain/group-standing';
 import { computed } from 'vue';
 import { t } from '../../locales';
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Group } from '@shared/domain/group';
+import type { Group } from '@shared/domain/group-standing';
 import { computed, ref, watch } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Group } from '@shared/domain/group';
+import type { Group } from '@shared/domain/group-standing';
 import { computed } from 'vue';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Member } from '@shared/domain/group';
+import type { Member } from '@shared/domain/group-standing';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import UiBadge from '../../ui/UiBadge.vue';

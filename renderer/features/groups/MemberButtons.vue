@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Member } from '@shared/domain/group';
+import type { Member } from '@shared/domain/group-standing';
 import { Check, RotateCw } from '@lucide/vue';
 import { ref } from 'vue';
 import { t } from '../../locales';

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Member } from '@shared/domain/group';
+import type { Member } from '@shared/domain/group-standing';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import LineCounts from '../changes/LineCounts.vue';

@@ -1,4 +1,4 @@
-import type { Group, Member } from '@shared/domain/group';
+import type { Group, Member } from '@shared/domain/group-standing';
 import type { GroupAction, MemberAction } from '@shared/domain/group-rules';
 import { inject, type InjectionKey, provide, ref } from 'vue';
 import { type Action, useAction } from '../../ui/action';
