@@ -33,6 +33,7 @@ const Notice = oneOf([
   'checksQueued',
   'overlap',
   'rejectionLapsed',
+  'imagesUnseen',
   'qualityGate',
   'newTests',
   'noBaseline',

@@ -105,6 +105,7 @@ export const task = {
     reviewPart: 'A large change is reviewed in parts',
     detachedPatch: 'The patch does not apply to this project',
     rejectionLapsed: 'Something that you rejected has changed',
+    imagesUnseen: 'The model may not see the images',
     qualityGate: 'Quality gate',
     newTests: 'About the new tests',
     noBaseline: 'The checks were not run before the change',

@@ -107,6 +107,7 @@ export const task: typeof english = {
     reviewPart: '较大的变更分批评审',
     detachedPatch: '补丁无法应用到此项目',
     rejectionLapsed: '你拒绝的内容已经变化',
+    imagesUnseen: '模型可能看不到图像',
     qualityGate: '质量门禁',
     newTests: '关于新增的测试',
     noBaseline: '未能在改动前运行检查',
