@@ -16,7 +16,11 @@ const saysNothing = [
   /^(\W*\d+ (failed|errors?|problems?)|(#|ℹ) \w+ \d|Tests?( \w+)?:? +\d|test result|Found \d+ error)/i,
   /^\W*(fail(ed|ures|ing tests)?|failed (tests|suites) \d+|errors?)\W*$|^FAIL\s+\S+\s+[\d.]+s$|^test at /i,
   /^(ok\b|[✔✓]|PASS|--- PASS|# Subtest|=== RUN)|\.\.\. ok$|^\S+:\d+(:\d+)?$|^\d+ +\|/,
+  /^(\[INFO\]|-->|#\s+(at |node:)|FAILURE: Build|Execution failed for|collected \d|'test failed'|Only this part ran)/,
 ];
+/** How a report lists an error that a parser has found. Its origin differs from task to task. */
+const diagnostic = /^- (?:\S+ )?error\b/;
+const origin = /^- \[[a-z ]+\]/;
 
 export interface Failure {
   command: string;
@@ -35,6 +39,7 @@ export interface Report extends Failure {
 function markOf(line: string): string {
   return line
     .toLowerCase()
+    .replace(/^- /, '')
     .replace(/[^\s'"(]*[/\\]/g, '')
     .replace(/\b0x[\da-f]+|\b[\da-f]{8,}\b|\b\d[\d.]* ?(ms|s)?\b/g, '#')
     .replace(/\s+/g, ' ');
@@ -45,14 +50,15 @@ export function readReport(text: string, commands: string[]): Report | null {
   const [first = '', ...rest] = text.split('\n', MAX_LINES);
   const command = commands.filter((known) => first.includes(known)).sort((one, other) => other.length - one.length)[0];
   const telling = rest
-    .map((line) => clipEnd(line.trim(), MAX_LINE_LENGTH))
+    .map((line) => clipEnd(line.replace(origin, '-').trim(), MAX_LINE_LENGTH))
     .filter((line) => /\p{L}{2}/u.test(line) && !saysNothing.some((pattern) => pattern.test(line)));
-  const errors = telling.filter((line) => tellsOfError.test(line));
+  const parsed = telling.filter((line) => diagnostic.test(line));
+  const errors = parsed.length > 0 ? parsed : telling.filter((line) => tellsOfError.test(line));
   const byMark = new Map((errors.length > 0 ? errors : telling.slice(-MAX_MARKS)).map((line) => [markOf(line), line]));
   if (command === undefined || byMark.size === 0) return null;
   return {
     command,
-    lines: [...byMark.values()].slice(0, MAX_MARKS),
+    lines: [...byMark.values()].slice(0, MAX_MARKS).map((line) => line.replace(/^- /, '')),
     marks: [...byMark.keys()].slice(0, MAX_MARKS),
     everyMark: new Set(telling.map(markOf)),
   };

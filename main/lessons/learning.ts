@@ -1,5 +1,6 @@
 import type { Change } from '@shared/domain/changes';
 import { clipEnd } from '@shared/domain/clip';
+import { formatCommand } from '@shared/domain/command-line';
 import { MAX_ADVICE_LENGTH } from '@shared/domain/lesson';
 import type { TaskRun } from '../tasks/context';
 import type { TaskChange } from '../tasks/task-change';
@@ -86,7 +87,7 @@ async function followFailures(task: TaskChange, reports: Report[], passing: stri
 export async function learnFromChecks(run: TaskRun, failures: string[]): Promise<string> {
   const record = await run.ledger.read(run.ref);
   const isShown = await shownIn(run, record);
-  const commands = record.checks.map(({ command }) => command);
+  const commands = record.row.options.checks.map(formatCommand);
   const passing = record.checks.filter(({ passed, stale }) => passed && !stale).map(({ command }) => command);
   const reports = failures.flatMap((text) => readReport(run.ledger.redactor.redact(text), commands) ?? []);
 

@@ -23,6 +23,11 @@ test.each([
     "Error: Cannot find module '/data/slot-b/db.js'\n    at run (/data/slot-b/b.js:2:1)\nnpm error code 1",
     "Error: Cannot find module '/data/slot-1/ui.js'\n    at load (/data/slot-1/a.js:1:1)\nnpm error code 1",
   ],
+  [
+    'tests: 1 failed\n- [new] a.js:3 error in "adds": -1 !== 3\nBuild failed badly\nIt is an error',
+    'tests: 1 failed, 4 passed\n- [there before] a.js:8 error in "adds": -1 !== 3',
+    'tests: 1 failed\n- [new] a.js:3 error in "splits": no parts\nBuild failed badly\nIt is an error',
+  ],
   ['the schema is behind', 'the schema is behind', 'the port is taken'],
 ])('knows a failure again, and tells it from another: %s', (first, again, other) => {
   expect(signatureOf(report(again))).toBe(signatureOf(report(first)));
