@@ -24,9 +24,10 @@ const record = computed(() => {
 <template>
   <li class="row">
     <div class="stack tight grow">
-      <p class="verbatim" :class="lesson.command ? 'code small' : 'medium'">
-        <span v-if="lesson.command" class="chip">{{ lesson.command }}</span> {{ lesson.situation }}
+      <p v-if="lesson.command" class="verbatim code small">
+        <span class="chip">{{ lesson.command }}</span> {{ lesson.situation }}
       </p>
+      <p v-else class="verbatim medium">{{ lesson.situation }}</p>
       <p class="verbatim">{{ lesson.advice }}</p>
       <p class="row wrap muted small">
         <UiBadge v-if="lesson.retired" tone="warning" :title="t('lessons.retiredHint')">
