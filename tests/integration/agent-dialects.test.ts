@@ -3,128 +3,16 @@ import path from 'node:path';
 import { providers } from '@shared/domain/vocabulary';
 import { toolsOfferedTo } from '@shared/tools';
 import type { ServedModel } from '@shared/workers/agent';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { answers, events, jsonLines, modelAt, startAgent } from '../support/agent';
-import { type AnthropicBody, anthropicEvents, contentBlock, messageEnd, messageStart } from '../support/anthropic-wire';
-import { calls, fails, says, type Script, stall, startModelServer } from '../support/model-server';
+import { expect, onTestFinished, test } from 'vitest';
+import { answers, events, jsonLines, modelAt } from '../support/agent';
+import { startDialogue } from '../support/dialects';
+import { calls, fails, says, stall } from '../support/model-server';
 import { tempFolder } from '../support/project';
-
-async function setUp(script: Script = {}) {
-  const [server, agent] = await Promise.all([startModelServer(onTestFinished, script), startAgent()]);
-  /** A turn from the start of the conversation. Gives the last request that it sent. */
-  async function sentBy(model: ServedModel) {
-    agent.conversation.splice(1);
-    await agent.turn(model);
-    return server.requests.at(-1)!.wire;
-  }
-  return { server, agent, sentBy };
-}
 
 const read = calls('read_file', { path: 'greet.js' });
 
-describe('Anthropic', () => {
-  const thought = { type: 'thinking', thinking: 'Look first.', signature: 'signed' };
-  const redacted = { type: 'redacted_thinking', data: 'opaque' };
-  const thinks = anthropicEvents(
-    messageStart({ input_tokens: 5, cache_read_input_tokens: 900, cache_creation_input_tokens: 95 }),
-    contentBlock(
-      0,
-      { type: 'thinking', thinking: '' },
-      { type: 'thinking_delta', thinking: 'Look first.' },
-      { type: 'signature_delta', signature: 'signed' },
-    ),
-    { type: 'ping' },
-    contentBlock(1, { type: 'text', text: '' }, { type: 'text_delta', text: 'Looking.' }),
-    contentBlock(2, redacted),
-    contentBlock(3, { type: 'thinking', thinking: 'Unsigned.' }),
-    contentBlock(
-      4,
-      { type: 'tool_use', id: 'a', name: 'get_git_status', input: {} },
-      { type: 'input_json_delta', partial_json: '' },
-    ),
-    messageEnd('tool_use'),
-  );
-
-  test('gets its signed thinking back in order, which no other model does, and marks what to cache', async () => {
-    const { server, agent } = await setUp({ coder: [thinks] });
-    const sent = (at: number) => server.requests[at]!.wire as unknown as AnthropicBody;
-    agent.runTool = () => ({ text: '', isError: true });
-    await agent.turn(modelAt(server, 'anthropic', { apiKey: 'own-key' }));
-
-    const use = { type: 'tool_use', id: 'a', name: 'get_git_status', input: {} };
-    const mark = { cache_control: { type: 'ephemeral' } };
-    expect(sent(1).messages.map(({ content }) => content)).toEqual([
-      [{ type: 'text', text: 'Greet politely.', ...mark }],
-      [thought, { type: 'text', text: 'Looking.' }, redacted, use],
-      [{ type: 'tool_result', tool_use_id: 'a', content: '(no output)', is_error: true, ...mark }],
-    ]);
-    expect([sent(1).system, sent(1).tools]).toEqual([[expect.objectContaining(mark)], sent(0).tools]);
-    expect(Object.keys(sent(0)).sort()).toEqual(['max_tokens', 'messages', 'model', 'stream', 'system', 'tools']);
-    expect(server.requests[0]!.headers).toMatchObject({ 'x-api-key': 'own-key', 'anthropic-version': '2023-06-01' });
-    expect(agent.usages[0]).toEqual({
-      inputTokens: 1000,
-      outputTokens: 10,
-      cacheReadTokens: 900,
-      cacheWriteTokens: 95,
-    });
-    expect(agent.deltas[0]).toEqual({ channel: 'reasoning', text: 'Look first.' });
-
-    agent.conversation.push({ kind: 'user', text: 'Go on.' });
-    await agent.turn(modelAt(server, 'anthropic', { model: 'another' }));
-    expect(sent(2).messages[1]!.content).toEqual([{ type: 'text', text: 'Looking.' }, use]);
-    expect(JSON.stringify(sent(2)).match(/cache_control/g)).toHaveLength(3);
-  });
-
-  test("thinks in each model's way, and learns from refusals", async () => {
-    const refusals = [
-      'max_tokens: 32000 > 8192, which is the maximum',
-      'adaptive thinking is not supported on this model',
-    ];
-    const { server, sentBy } = await setUp({
-      coder: [
-        says('A'),
-        says('B'),
-        ...refusals.map((text) => fails(400, text)),
-        says('C'),
-        thinks,
-        fails(400, 'Invalid `signature` in `thinking` block'),
-      ],
-    });
-    const sentTo = (model: string) =>
-      sentBy(modelAt(server, 'anthropic', { model, reasoning: 'medium', temperature: 0 }));
-
-    const newer = await sentTo('claude-opus-4-7');
-    expect(newer).toMatchObject({ thinking: { type: 'adaptive' }, output_config: { effort: 'medium' } });
-    expect(newer).not.toHaveProperty('temperature');
-    expect(await sentTo('claude-haiku-4-5-20251001')).toMatchObject({
-      thinking: { budget_tokens: 8192 },
-      max_tokens: 32_000,
-    });
-    expect(await sentTo('unknown')).toMatchObject({ thinking: { budget_tokens: 4096 }, max_tokens: 8192 });
-    expect(JSON.stringify((await sentTo('claude-opus-4-7')).messages)).not.toContain('thinking');
-  });
-
-  test('has what it streamed before an overload, a cut or the limit thrown away', async () => {
-    const begun = [
-      messageStart(),
-      ...contentBlock(0, { type: 'tool_use', id: 'a', name: 'delete_file', input: { path: 'a' } }),
-    ];
-    const overloaded = { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } };
-    const coder = [[overloaded], [], messageEnd('max_tokens')].map((end) => anthropicEvents(begun, end));
-    const { server, agent } = await setUp({
-      coder: [...coder, says('Done.'), anthropicEvents(begun, messageEnd('refusal'))],
-    });
-    await agent.turn(modelAt(server, 'anthropic'));
-    expect(agent.retries.map(({ cause }) => cause).join()).toMatch(/Overloaded.*before it was complete.*output limit/);
-    expect(agent.replies()).toEqual([{ kind: 'assistant', text: 'Done.', calls: [] }]);
-    agent.conversation.splice(1);
-    await expect(agent.turn(modelAt(server, 'anthropic'))).rejects.toThrow(/declined/);
-    expect(agent.called).toEqual([]);
-  });
-});
-
 test("each preset is spoken to in its own words, and asked for its model's window", async () => {
-  const { server, agent, sentBy } = await setUp();
+  const { server, agent, sentBy } = await startDialogue();
   Object.assign(server.documents, {
     '/props': { default_generation_settings: { n_ctx: 20_000 } },
     '/v1/models': { data: [{ id: 'anthropic/m', max_model_len: 30_000, context_length: 40_000 }] },
@@ -157,7 +45,7 @@ test("each preset is spoken to in its own words, and asked for its model's windo
 
 test('a refused field is renamed or dropped once, and that is remembered', async () => {
   const refuses = (param: string, message: string) => answers(400, { error: { param, message } });
-  const { server, agent, sentBy } = await setUp({
+  const { server, agent, sentBy } = await startDialogue({
     coder: [
       refuses('max_tokens', "Use 'max_completion_tokens' instead."),
       refuses('temperature', 'Only 1.'),
@@ -179,7 +67,7 @@ test("DeepSeek gets reasoning_content with another model's calls, and a server t
   const thinks = events({
     choices: [{ delta: { reasoning_content: 'Hm.', tool_calls: [call] }, finish_reason: 'stop' }],
   });
-  const { server, sentBy } = await setUp({
+  const { server, sentBy } = await startDialogue({
     coder: [
       read,
       fails(400, 'The `reasoning_content` in the thinking mode must be passed back to the API.'),
@@ -195,7 +83,7 @@ test("DeepSeek gets reasoning_content with another model's calls, and a server t
 });
 
 test('a tool travels under a plain name, one with a refused schema is left out, and a failed grammar gets fewer', async () => {
-  const { server, agent } = await setUp({
+  const { server, agent } = await startDialogue({
     coder: [
       fails(400, "Invalid schema for function 'docs_odd': no."),
       calls('docs_search'),
@@ -219,7 +107,7 @@ test('a tool travels under a plain name, one with a refused schema is left out, 
 test('a call written as text is run once, and a broken one is sent back twice', async () => {
   const whole = '<think>Read it.</think><tool_call>{"name":"read_file","arguments":{"path":"a"}}</tool_call>';
   const broken = says(whole.slice(0, -15));
-  const { server, agent } = await setUp({ coder: [broken, says(whole), broken, broken, broken] });
+  const { server, agent } = await startDialogue({ coder: [broken, says(whole), broken, broken, broken] });
   await expect(agent.turn(modelAt(server))).rejects.toMatchObject({
     code: 'MODEL_RESPONSE_INVALID',
     context: { unreadableCalls: 3 },
@@ -230,7 +118,7 @@ test('a call written as text is run once, and a broken one is sent back twice', 
 });
 
 test("Ollama is given the profile's options, and is caught cutting a prompt", async () => {
-  const { server, agent, sentBy } = await setUp({
+  const { server, agent, sentBy } = await startDialogue({
     coder: [jsonLines({ message: { content: 'Eh?' }, done: true, prompt_eval_count: 32_768 })],
   });
   const model = modelAt(server, 'ollama', { maxOutputTokens: 900, temperature: 0, reasoning: 'high' });
@@ -255,7 +143,7 @@ test('text that takes more tokens than estimated gets a smaller budget', async (
         prompt_tokens_details: { cached_tokens: 64 },
       },
     });
-  const { server, agent } = await setUp({ coder: [dense] });
+  const { server, agent } = await startDialogue({ coder: [dense] });
   await agent.turn(modelAt(server));
   const [first, second] = agent.reports;
   expect(first!.usage).toMatchObject({ cacheReadTokens: 64 });
@@ -263,7 +151,7 @@ test('text that takes more tokens than estimated gets a smaller budget', async (
 });
 
 test("the profile's timeout and retries hold", async () => {
-  const { server, agent } = await setUp({ coder: [fails(503), stall().step] });
+  const { server, agent } = await startDialogue({ coder: [fails(503), stall().step] });
   await expect(agent.turn(modelAt(server, 'openai', { retries: 0 }))).rejects.toThrow(/503/);
   await expect(agent.turn(modelAt(server, 'openai', { timeoutSeconds: 0.5 }))).rejects.toThrow(
     /did not answer in time/,
@@ -274,7 +162,9 @@ test("the profile's timeout and retries hold", async () => {
 test.each(providers)(
   '%s gets images only with vision, and its requests are on record without a key',
   async (provider) => {
-    const { server, agent } = await setUp({ coder: [fails(503, 'Not for team-secret-1', { 'retry-after': '0' })] });
+    const { server, agent } = await startDialogue({
+      coder: [fails(503, 'Not for team-secret-1', { 'retry-after': '0' })],
+    });
     const [artifactFolder, rawFolder] = [tempFolder(onTestFinished), tempFolder(onTestFinished)];
     fs.writeFileSync(path.join(artifactFolder, 'shot.png'), 'pixels');
     const images = ['shot.png', 'gone.png'].map((name) => ({ artifact: name, name, mediaType: 'image/png' as const }));

@@ -1,27 +1,13 @@
 import { providers } from '@shared/domain/vocabulary';
-import { expect, onTestFinished, test } from 'vitest';
-import { modelAt, startAgent } from '../support/agent';
-import {
-  calls,
-  edits,
-  fails,
-  type ModelRequest,
-  plans,
-  says,
-  type Script,
-  stall,
-  startModelServer,
-} from '../support/model-server';
-
-async function setUp(script: Script = {}) {
-  const [server, agent] = await Promise.all([startModelServer(onTestFinished, script), startAgent()]);
-  return { server, agent };
-}
+import { expect, test } from 'vitest';
+import { modelAt } from '../support/agent';
+import { startDialogue } from '../support/dialects';
+import { calls, edits, fails, type ModelRequest, plans, says, stall } from '../support/model-server';
 
 const prompt = { system: 'Summarise.', text: 'A long story.' };
 
 test('one question offers no tools, is retried, and is reported under its ticket', async () => {
-  const { server, agent } = await setUp({
+  const { server, agent } = await startDialogue({
     summariser: providers.flatMap(() => [fails(503, 'Busy', { 'retry-after': '0' }), says('Short. ')]),
   });
   // Calling tools is not asked of a summariser.
@@ -49,7 +35,7 @@ test('one question offers no tools, is retried, and is reported under its ticket
 
 test('cancelling ends the stream of that errand, and of no other', async () => {
   const [other, ...held] = [stall(), ...providers.map(() => stall())];
-  const { server, agent } = await setUp({ summariser: [other, ...held].map((one) => one!.step) });
+  const { server, agent } = await startDialogue({ summariser: [other, ...held].map((one) => one!.step) });
 
   const goesOn = agent.worker.call('complete', { model: modelAt(server, 'openai', { ticket: 'other' }), prompt });
   await other!.reached;
@@ -67,7 +53,7 @@ test('cancelling ends the stream of that errand, and of no other', async () => {
 });
 
 test('a pull shows its progress, names its failure, can be cancelled, and is refused offline', async () => {
-  const { server, agent } = await setUp();
+  const { server, agent } = await startDialogue();
   const pull = (model: string) => agent.worker.call('pullModel', modelAt(server, 'ollama', { model, ticket: 'pull' }));
   await pull('new');
   expect(agent.progress).toContainEqual({ ticket: 'pull', stage: 'pulling weights', done: 500, total: 1000 });
@@ -106,7 +92,7 @@ test('a check finds a strong model strong, and where its recall ends', async () 
     edits('report.go', 'total', 'sum'),
     edits('save.ts', "  console.log('saving', order);\n", ''),
   ];
-  const { server, agent } = await setUp({
+  const { server, agent } = await startDialogue({
     coder: [...rightCalls, ...rightEdits],
     planner: [plans(['greet.js'])],
     summariser: recalls(100_000),
@@ -130,7 +116,7 @@ test("a check counts a model's mistakes, learns the window, and ends at a server
     edits('save.ts', "  console.log('saving', order);\n", ''),
   ];
   const overflows = fails(400, "This model's maximum context length is 4096 tokens.");
-  const { server, agent } = await setUp({
+  const { server, agent } = await startDialogue({
     coder: [overflows, ...rightCalls, ...wrongEdits, fails(401)],
     summariser: recalls(Infinity),
   });

@@ -31,7 +31,7 @@ serveBroker<AgentProtocol, AgentHostProtocol>((broker) => {
           ? scriptedModel(role)
           : servedModel({ ...model, ...onRecord }, role, tools, artifactFolder),
       ),
-    ...contextHandlers(broker),
+    ...contextHandlers(),
     complete: ({ model, prompt }) =>
       errands.run(model.ticket, (signal) => complete({ ...model, ...onRecord }, prompt, signal)),
     pullModel: ({ model, ...server }) =>
