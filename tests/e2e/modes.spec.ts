@@ -6,7 +6,6 @@ const png = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwA
 const step = (title: string, file: string) => ({ title, kind: 'edit', expectedFiles: [file], expectedCommands: [] });
 
 test('a task from its inputs to its report, a cited answer, and the review of a commit', async ({ openWindow }) => {
-  test.slow();
   const questions = [
     { text: 'Which file?', kind: 'file' },
     { text: 'Callers may break. Go on?', kind: 'confirm' },
