@@ -10,7 +10,6 @@ import { fileMatcher, plannedFiles } from '../gate/grant';
 import type { ToolCallRow } from '../store/rows';
 import { loadRecord, type TaskRecord, verdictOf } from '../tasks/record';
 import type { TaskChange } from '../tasks/task-change';
-import { validateCall } from '../tools/admission';
 import { stepsOf } from './present';
 
 type Standing = Pick<StepProgress, 'state' | 'missing'>;
@@ -53,7 +52,12 @@ export async function noteStepWork(task: TaskChange, call: ToolCallRow): Promise
   if (call.role !== 'coder' || !tool || tool.idempotent) return;
   const { row, tables } = task;
   const plan = await tables.plans.first({ taskId: row.id, version: row.planVersion });
-  const effects = tool.effects(validateCall(call).args);
+  // The call was admitted, so its arguments fit, once the nulls that stand for absent ones are gone.
+  const args = JSON.parse(call.arguments.trim() || '{}', (_key, value: unknown) => value ?? undefined) as Record<
+    string,
+    unknown
+  >;
+  const effects = tool.effects(args);
   const before = stepsOf({ row, plan });
   const planned = plan?.content.steps ?? [];
   const served = before.filter((_, index) => effects.some((effect) => servesStep(planned[index] as PlanStep, effect)));
