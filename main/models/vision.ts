@@ -2,10 +2,11 @@ import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { clipEnd } from '@shared/domain/clip';
 import { asData, type Image, type UserMessage } from '@shared/domain/conversation';
+import type { ServedModel } from '@shared/workers/agent';
 import { artifactFolder, type TaskRun } from '../tasks/context';
 import { sourcesForTask } from '../tasks/task-model';
 import { askModel } from './ask';
-import type { Source } from './choice';
+import type { Choice } from './choice';
 
 /** A dense screenshot, written out. */
 const MAX_DESCRIPTION_LENGTH = 6000;
@@ -28,12 +29,28 @@ async function describe(run: TaskRun, image: Image): Promise<string> {
   return description;
 }
 
+/** Anthropic's models see images, and Ollama says which of its own do. Most other servers say nothing. */
+async function warnIfUnseen({ ledger, ref }: TaskRun, { model, provider, vision }: ServedModel): Promise<void> {
+  if (vision === undefined && provider !== 'openai') return;
+  const message =
+    `${model} is not known to see images, so they may be left out. ` +
+    'Save it with "--vision" if it does, or assign a vision model.';
+  await ledger.change(ref, (task) => task.emit({ type: 'notice', notice: 'imagesUnseen', message }));
+}
+
 /** Where `reader` is not known to see images and a model is assigned to vision, its words go with each of them. */
-export async function withImagesDescribed(run: TaskRun, reader: Source, message: UserMessage): Promise<UserMessage> {
+export async function withImagesDescribed(
+  run: TaskRun,
+  reader: Choice | null,
+  message: UserMessage,
+): Promise<UserMessage> {
   const images = [message, ...(message.parts ?? [])].flatMap((holder) => holder.images ?? []);
-  if (images.length === 0 || !reader || reader.options.vision) return message;
+  if (images.length === 0 || !reader || reader.model.vision) return message;
   const [seer] = await sourcesForTask(run.store, run.caller, await run.ledger.row(run.ref), 'vision');
-  if (!seer) return message;
+  if (!seer) {
+    await warnIfUnseen(run, reader.model);
+    return message;
+  }
 
   async function described<Holder extends { text: string; images?: Image[] }>(holder: Holder): Promise<Holder> {
     const texts = [holder.text];

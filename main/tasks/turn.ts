@@ -179,7 +179,7 @@ async function open(run: TaskRun, turn: Turn, choice: Choice | null): Promise<bo
   if (last) return last.kind !== 'assistant' || last.calls.length > 0 || mail;
   const opening = await turn.opening();
   const given = typeof opening === 'string' ? ({ kind: 'user', text: opening } as const) : opening;
-  const message = await withImagesDescribed(run, choice?.profile ?? null, given);
+  const message = await withImagesDescribed(run, choice, given);
   await ledger.change(ref, (task) => task.appendMessage(turn.thread, message));
   return true;
 }

@@ -47,4 +47,6 @@ test('the models page pulls, edits, checks and assigns a model, and shows what a
   await tab('Requests');
   await expect(page.getByRole('table', { name: 'By role' })).toContainText(/Analyst\s*tiny/);
   await expect(page.getByRole('table', { name: 'Each request' })).toContainText('OK 200');
+  await page.getByRole('table', { name: 'Each request' }).getByRole('button').click();
+  await expect(dialog).toContainText('Why?');
 });

@@ -30,6 +30,9 @@ const { textColumns = 1 } = defineProps<{
         <tr v-for="row in rows" :key="row.key" :class="row.kind" :title="row.hint">
           <td v-for="(cell, column) in row.cells" :key="column" :class="column < textColumns ? 'truncate' : 'figure'">
             <RouterLink v-if="row.to && column === 0" class="link" :to="row.to">{{ cell }}</RouterLink>
+            <button v-else-if="row.open && column === 0" type="button" class="link" @click="row.open">
+              {{ cell }}
+            </button>
             <template v-else>{{ cell }}</template>
           </td>
         </tr>

@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import type { ModelRequest } from '@shared/api/usage';
-import { computed } from 'vue';
+import { agentRoles } from '@shared/domain/vocabulary';
+import { computed, ref } from 'vue';
 import { locale, t } from '../../locales';
 import { formatClock } from '../../locales/format';
 import UiResource from '../../ui/UiResource.vue';
+import SentDialog from '../context/SentDialog.vue';
 import { type FigureRow, nameOf, spentCells, spentHeadings } from './figures';
 import FigureTable from './FigureTable.vue';
 import PageButtons from './PageButtons.vue';
@@ -15,6 +17,7 @@ const pages = usePages(
   (broker, paging) => broker.call('usage.requests', { taskId, ...paging }),
   () => revision,
 );
+const opened = ref<number | null>(null);
 const headings = computed(() => [
   ...(['when', 'purpose', 'model', 'status'] as const).map((name) => t(`usage.columns.${name}`)),
   ...spentHeadings(),
@@ -35,6 +38,7 @@ function rowOf(request: ModelRequest): FigureRow {
     ],
     kind: errorCode ? 'failed' : undefined,
     hint: [errorCode, rawFile].filter(Boolean).join('\n') || undefined,
+    open: taskId && agentRoles.some((role) => role === purpose) ? () => (opened.value = number) : undefined,
     to: !taskId && request.taskId ? `/tasks/${request.taskId}` : undefined,
   };
 }
@@ -52,4 +56,5 @@ function rowOf(request: ModelRequest): FigureRow {
     <p v-else class="muted small">{{ t('usage.empty') }}</p>
     <PageButtons :pages />
   </UiResource>
+  <SentDialog v-if="taskId && opened !== null" :task-id :number="opened" @close="opened = null" />
 </template>

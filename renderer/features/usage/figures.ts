@@ -9,6 +9,8 @@ export interface FigureRow {
   hint?: string;
   /** Where its first cell leads. */
   to?: string;
+  /** What a click on its first cell does instead. */
+  open?: () => void;
 }
 
 type Spent = Pick<ModelRequest, 'durationMs' | 'inputTokens' | 'cacheReadTokens' | 'outputTokens' | 'costUsd'>;
