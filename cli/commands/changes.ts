@@ -12,6 +12,7 @@ import { collect, TASK_ID_HELP } from './options';
 interface ApplyOptions extends ResolveOptions {
   file?: string[];
   hunk?: string[];
+  overrideGate?: boolean;
 }
 
 async function diff(invocation: Invocation, taskId: string, part: PatchPart): Promise<void> {
@@ -29,6 +30,7 @@ async function apply(invocation: Invocation, id: string, options: ApplyOptions):
   const files = options.file?.map((file) => inProject(task, file));
   const applied = await withWaysOut(task, async () => {
     const resolutions = await readResolutions(broker, task, options);
+    if (options.overrideGate) await broker.call('checks.overrideGate', { taskId: task.id });
     return broker.call('tasks.apply', { taskId: task.id, files, hunks: options.hunk, resolutions });
   });
   invocation.report(applied, () => describeStanding(applied));
@@ -47,6 +49,7 @@ export function addChangeCommands(program: Command): void {
     .argument('<id>', TASK_ID_HELP)
     .option('--file <path>', 'only this file, relative to the project (repeatable)', collect)
     .option('--hunk <id>', 'only this hunk, as "show" lists them (repeatable)', collect)
+    .option('--override-gate', "apply it although it fails the project's quality gate")
     .action(action(apply));
   addResolveOptions(applying);
 }

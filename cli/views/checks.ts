@@ -1,5 +1,10 @@
-import { describeCondition, describeCounts, withoutChangeWords } from '@shared/domain/check-wording';
-import { type CheckResult, holdsAtGate, type NewTests } from '@shared/domain/checks';
+import {
+  describeCondition,
+  describeCounts,
+  describeDiagnostic,
+  withoutChangeWords,
+} from '@shared/domain/check-wording';
+import { type CheckResult, type Diagnostic, holdsAtGate, type NewTests } from '@shared/domain/checks';
 import type { Task } from '@shared/domain/task';
 import { bold, dim, duration, green, indent, lines, oneLine, paragraphs, red, yellow } from '../terminal/text';
 import { shortId, typed } from './next-steps';
@@ -56,5 +61,16 @@ export function describeChecks(task: Task): string {
     lines(bold('Checks'), indent(lines(...checks.map(describeCheck), verdictNotes[verdict]))),
     newTests && describeNewTests(newTests),
     describeGateResult(task),
+  );
+}
+
+export function describeDiagnostics({ command, errors, warnings }: CheckResult, diagnostics: Diagnostic[]): string {
+  const described = diagnostics.map((diagnostic) =>
+    diagnostic.origin === 'old' ? dim(describeDiagnostic(diagnostic)) : describeDiagnostic(diagnostic),
+  );
+  const more = errors + warnings - diagnostics.length;
+  return lines(
+    bold(`Problems of ${oneLine(command)}`),
+    indent(lines(...described, more > 0 && dim(`and ${more} more`))),
   );
 }

@@ -1,5 +1,6 @@
 import type { TaskCommit } from '@shared/domain/commit';
 import { ForgeError } from '@shared/errors';
+import { requireGate } from '../checks/quality-gate';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { execScope, type TaskContext } from '../tasks/context';
 import { requireWritable, settleWrite } from '../tasks/user-files';
@@ -14,6 +15,7 @@ async function pick(context: TaskContext, commit: TaskCommit): Promise<void> {
 /** To recovery it is an apply, so a crash leaves all of the change in the user's files or none of it. */
 export async function cherryPickTask(context: TaskContext, message?: string): Promise<void> {
   const { ledger, ref } = context;
+  requireGate(await ledger.read(ref));
   const commit = await commitTask(context, message);
   await context.userFileWrites(async () => {
     await ledger.change(ref, ({ row }) => {

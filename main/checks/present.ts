@@ -4,13 +4,8 @@ import type { TaskRecord } from '../tasks/record';
 import { judgeGate } from './quality-gate';
 
 export function presentChecks(record: TaskRecord): Pick<Task, keyof typeof checkFields> {
-  const { checksOnly = false, newTests } = record.row.options;
-  const isCurrent = newTests !== undefined && newTests.tree === record.patch?.tree;
-  return {
-    checksOnly,
-    gate: judgeGate(record),
-    newTests: isCurrent ? { onlyTests: newTests.onlyTests, tests: newTests.tests } : null,
-  };
+  const { checksOnly = false, newTests = null, triedTestsOn } = record.row.options;
+  return { checksOnly, gate: judgeGate(record), newTests: triedTestsOn === record.patch?.tree ? newTests : null };
 }
 
 /** Whether the project's quality gate lets a change be applied without a person's word. */

@@ -8,7 +8,7 @@ import type { CommandRunRow } from './tables';
 
 const unread: CheckSummary = { tests: null, errors: 0, warnings: 0, coverage: null, origins: null };
 
-export function hasPassed({ exitCode, errorCode }: Pick<CommandRunRow, 'exitCode' | 'errorCode'>): boolean {
+function hasPassed({ exitCode, errorCode }: Pick<CommandRunRow, 'exitCode' | 'errorCode'>): boolean {
   return exitCode === 0 && errorCode === null;
 }
 
@@ -16,8 +16,8 @@ export function hasPassed({ exitCode, errorCode }: Pick<CommandRunRow, 'exitCode
  * A part of a check can show that the check fails, and never that it passes. A part that fails with no failed test may
  * only have been selected wrongly.
  */
-export function provesFailure(part: CommandRunRow): boolean {
-  return !hasPassed(part) && (part.summary?.tests?.failed ?? 0) > 0;
+export function provesFailure(passed: boolean, summary?: CheckSummary | null): boolean {
+  return !passed && (summary?.tests?.failed ?? 0) > 0;
 }
 
 export function resultOf(run: CommandRunRow, kind: CheckKind, stale: boolean): CheckResult {
@@ -39,7 +39,9 @@ export function resultOf(run: CommandRunRow, kind: CheckKind, stale: boolean): C
 export function resultsOf(task: { row: TaskRow; patch: PatchRow | null }, runs: CommandRunRow[]): CheckResult[] {
   const { checks, checksOnly } = task.row.options;
   const tree = evidenceTree(task);
-  const evidence = runs.filter((run) => (run.partOf === null ? run.purpose === null : provesFailure(run)));
+  const evidence = runs.filter((run) =>
+    run.partOf === null ? run.purpose === null : provesFailure(hasPassed(run), run.summary),
+  );
   return checks.flatMap((check) => {
     const command = formatCommand(check);
     const ofCheck = evidence.filter((run) => (run.partOf ?? run.command) === command);

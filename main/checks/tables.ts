@@ -12,7 +12,9 @@ export interface CheckOptions {
   firstRuns?: number[];
   /** The coder has had its one chance at failures that were there before. */
   toldOfOldFailures?: true;
-  newTests?: NewTests & { tree: string };
+  /** The tree that `newTests` is about. */
+  triedTestsOn?: string;
+  newTests?: NewTests;
   /** Digests of findings, and of the change and gate that an override is for. */
   dismissedFindings?: string[];
   gateOverride?: string;

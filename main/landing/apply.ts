@@ -1,6 +1,7 @@
 import type { LandingConflict } from '@shared/domain/landing';
 import { trialStatuses } from '@shared/domain/landing-rules';
 import { ForgeError, toErrorData } from '@shared/errors';
+import { requireGate } from '../checks/quality-gate';
 import type { LandingRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordHandEdits } from '../tasks/changes';
@@ -18,7 +19,10 @@ async function requireUnchanged(context: LandingContext, row: LandingRow): Promi
 async function write(context: LandingContext, row: LandingRow, signal?: AbortSignal): Promise<void> {
   const { exec } = context;
   const records = await readTasks(context, row);
-  for (const { project } of records) requireWritable(project);
+  for (const record of records) {
+    requireWritable(record.project);
+    requireGate(record);
+  }
   const scope = await landingScope(context, row);
   const stale =
     row.userTree !== null &&

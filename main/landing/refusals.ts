@@ -1,6 +1,7 @@
 import type { LandingConflict } from '@shared/domain/landing';
 import { type LandingObstacle, obstacleToLanding } from '@shared/domain/landing-rules';
 import { ForgeError } from '@shared/errors';
+import { requireGate } from '../checks/quality-gate';
 import type { LandingRow } from '../store/rows';
 import { choiceKey, exclusionsOf } from '../tasks/choice';
 import type { TaskRecord } from '../tasks/record';
@@ -25,7 +26,7 @@ function obstacleOf(record: TaskRecord): LandingObstacle | null {
 
 export function requireLandable(record: TaskRecord): void {
   const obstacle = obstacleOf(record);
-  if (!obstacle) return;
+  if (!obstacle) return requireGate(record);
   const { row } = record;
   const [cause, detail] = {
     inPlace: ['works in place, so its change is in your files already', 'Apply it by itself.'],

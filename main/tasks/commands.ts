@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import type { Check } from '@shared/domain/project';
 import type { Denial } from '@shared/domain/sandbox';
-import type { CheckKind } from '@shared/domain/vocabulary';
+import type { RunPurpose } from '@shared/domain/vocabulary';
 import { type ErrorData, toErrorData } from '@shared/errors';
 import {
   type CommandOutcome,
@@ -11,11 +11,13 @@ import {
   outputArtifact,
 } from '@shared/workers/exec';
 import { IsNull } from 'typeorm';
+import { readRun, saveReading } from '../checks/readings';
+import type { CommandRunRow } from '../checks/tables';
 import { readSettings } from '../settings';
 import { recordChanges } from './changes';
 import { confinementOf, grantedValues, impliedLifts, standingLifts } from './confinement';
 import { execScope, type TaskRun } from './context';
-import { describeJobStart, describeOutcome } from './command-reports';
+import { type CheckedRun, describeCheck, describeJobStart, describeOutcome } from './command-reports';
 import { requireRoomForJob, trackJob } from './jobs';
 import type { TaskRecord } from './record';
 import { RunSlots } from './run-slots';
@@ -52,6 +54,9 @@ interface CommandRequest extends Command {
   /** The granted variables that it asks for. */
   envKeys?: string[];
   job?: { port: number | null };
+  /** For one of the task's checks on other files than the task's, or for a part of one. */
+  purpose?: RunPurpose;
+  partOf?: Check;
 }
 
 export interface CommandReport {
@@ -59,6 +64,8 @@ export interface CommandReport {
   error: ErrorData | null;
   /** For the model. */
   text: string;
+  /** Set for a check that ran. */
+  checked?: CheckedRun;
 }
 
 type Ending = Pick<CommandOutcome, 'exitCode' | 'error' | 'durationMs'> & { denials?: Denial[] };
@@ -92,23 +99,15 @@ export async function finishLostRuns(task: TaskChange, error: ErrorData): Promis
 
 async function startCommandRun(
   task: TaskChange,
-  run: { callId: string | null; command: string; cwd: string; checkKind: CheckKind | null },
+  run: Pick<CommandRunRow, 'callId' | 'command' | 'cwd' | 'checkKind' | 'purpose' | 'partOf'>,
   job: CommandRequest['job'],
 ): Promise<number> {
   const taskId = task.row.id;
   const number = ((await task.tables.commandRuns.first({ taskId }, { number: 'DESC' }))?.number ?? 0) + 1;
-  const unknownYet = {
-    tree: null,
-    exitCode: null,
-    errorCode: null,
-    durationMs: null,
-    purpose: null,
-    partOf: null,
-    summary: null,
-  };
+  const unknownYet = { tree: null, exitCode: null, errorCode: null, durationMs: null, summary: null };
   await task.tables.commandRuns.insert({ taskId, number, ...run, ...unknownYet, startedAt: task.time });
   const runId = String(number);
-  const { callId, command, checkKind } = run;
+  const { callId, command, checkKind, purpose } = run;
   task.emit({
     type: 'command-started',
     runId,
@@ -117,11 +116,13 @@ async function startCommandRun(
     check: checkKind,
     output: outputArtifact(runId),
     ...(job && { job }),
+    ...(purpose && { purpose }),
   });
   return number;
 }
 
-async function treeNow(run: TaskRun, scope?: ExecScope): Promise<string> {
+async function treeNow(run: TaskRun, { scope, purpose }: CommandRequest): Promise<string> {
+  if (purpose === 'baseline' && scope?.worktree) return scope.worktree.baseTree;
   return scope ? (await run.exec.call('snapshot', { scope })).tree : recordChanges(run);
 }
 
@@ -140,7 +141,7 @@ async function termsOf(
   const lifts = [
     lift ?? [],
     check ? standingLifts(project.access, row.permits, check) : [],
-    hasWordsOfCheck ? [] : impliedLifts(request),
+    hasWordsOfCheck || check ? [] : impliedLifts(request),
   ].flat();
   const frozenFiles = plan?.grant.forbiddenFiles ?? [];
   return {
@@ -157,17 +158,18 @@ async function runNow(
   check?: Check,
 ): Promise<CommandReport> {
   const { ledger, ref, exec, signal } = run;
-  const { program, args, cwd = '.', callId, job } = request;
+  const { program, args, cwd = '.', callId, job, purpose = null } = request;
   const command = formatCommand(request);
+  const partOf = request.partOf ? formatCommand(request.partOf) : null;
   if (job) requireRoomForJob(ref, job.port);
   const terms = await termsOf(run, request, check);
 
   // The files can change while a check runs, by its own doing or the user's. It speaks for those that it began on.
-  const tree = check ? await treeNow(run, request.scope) : null;
+  const tree = check ? await treeNow(run, request) : null;
   signal.throwIfAborted();
   const startedAt = new Date();
   const number = await ledger.change(ref, (task) =>
-    startCommandRun(task, { callId, command, cwd, checkKind: check?.kind ?? null }, job),
+    startCommandRun(task, { callId, command, cwd, checkKind: check?.kind ?? null, purpose, partOf }, job),
   );
   const runId = String(number);
 
@@ -179,12 +181,18 @@ async function runNow(
       const outcome = await exec.call('runCommand', { scope, program, args, cwd, runId, isCheck, job, ...terms });
       const ranToItsEnd = outcome.error?.code !== 'CANCELLED';
       if (check && ranToItsEnd && !request.scope) await recordChanges(run);
+      const { error } = outcome;
+      const passed = outcome.exitCode === 0 && error === null;
+      const ending = { runId, passed, cutShort: error?.message ?? null, startedAt: startedAt.toISOString() };
+      const read = check && tree && ranToItsEnd && (await readRun(run, { scope, kind: check.kind, tree, ...ending }));
       await ledger.change(ref, async (task) => {
+        if (read) await saveReading(task, number, read);
         await finishCommandRun(task, number, outcome, ranToItsEnd ? tree : null);
         if (outcome.warning) task.emit({ type: 'notice', notice: 'workspaceWarning', message: outcome.warning });
       });
-      const text = describeOutcome(command, runId, outcome);
-      return { passed: outcome.exitCode === 0 && outcome.error === null, error: outcome.error, text };
+      if (!read) return { passed, error, text: describeOutcome(command, runId, outcome) };
+      const checked = { check, command, number, outcome, ...read };
+      return { passed, error, text: describeCheck(checked), checked };
     } catch (error) {
       const ending = { exitCode: null, error: toErrorData(error), durationMs: Date.now() - startedAt.getTime() };
       await ledger.change(ref, (task) => finishCommandRun(task, number, ending));
@@ -204,7 +212,7 @@ export async function runCommand(run: TaskRun, request: CommandRequest): Promise
   const { ledger, ref, signal } = run;
   const record = await ledger.read(ref);
   const command = formatCommand(request);
-  const check = record.row.options.checks.find((known) => formatCommand(known) === command);
+  const check = request.partOf ?? record.row.options.checks.find((known) => formatCommand(known) === command);
   if (!check || request.job || (request.cwd ?? '.') !== '.') return runNow(run, record, request);
 
   const message = `${command} waits for the checks of other tasks. Its time limit starts when it runs.`;

@@ -1,5 +1,9 @@
 import { isRunning, isWorking, type WorkingStatus } from '@shared/domain/task-status';
 import { hasCode, toErrorData } from '@shared/errors';
+import { checkAlone } from '../checks/alone';
+import { checkFirst, needsFirstRun } from '../checks/first-run';
+import { hasUntriedTests, tryNewTests } from '../checks/new-tests';
+import { addRequiredChecks, lacksRequiredChecks } from '../checks/required';
 import { findFolder } from '../projects/folders';
 import { recordWorkSoFar } from './changes';
 import { type TaskRun, unlessStopped } from './context';
@@ -27,6 +31,13 @@ const steps: Record<WorkingStatus, Step> = {
   reviewing: (run, record) => (record.row.mode === 'review' ? reviewUncommitted : reviewChange)(run, record),
 };
 
+function stepFor(status: WorkingStatus, record: TaskRecord): Step {
+  if (record.row.options.checksOnly) return checkAlone;
+  if (status === 'reviewing') return hasUntriedTests(record) ? tryNewTests : steps.reviewing;
+  if (lacksRequiredChecks(record)) return addRequiredChecks;
+  return status === 'analyzing' && needsFirstRun(record) ? checkFirst : steps[status];
+}
+
 /** Takes one step. Returns whether the task may have more to do. */
 export async function advance(run: TaskRun): Promise<boolean> {
   const { ledger, ref, signal } = run;
@@ -41,7 +52,7 @@ export async function advance(run: TaskRun): Promise<boolean> {
   try {
     signal.throwIfAborted();
     await unlessStopped(run, learnSecrets(run, record));
-    await steps[status](run, record);
+    await stepFor(status, record)(run, record);
   } catch (error) {
     const { unreadableCalls } = toErrorData(error).context;
     if (!signal.aborted && typeof unreadableCalls === 'number') {

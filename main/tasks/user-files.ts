@@ -3,6 +3,7 @@ import type { Resolution, Selection } from '@shared/domain/changes';
 import { excludeAllBut } from '@shared/domain/exclusions';
 import type { Project } from '@shared/domain/project';
 import { ForgeError } from '@shared/errors';
+import { requireGate } from '../checks/quality-gate';
 import { settleLandingOf } from '../landing/settle';
 import type { TaskRow } from '../store/rows';
 import { choiceKey, rejectsEverything, selectionOf, withoutRejectedHunks } from './choice';
@@ -107,10 +108,13 @@ export async function applyTask(
     });
   }
 
+  const chosen = named ? { ...row, excluded: excludeAllBut(patch.changes, named) } : row;
+  requireGate(record, { asChecked: choiceKey({ row: chosen, patch }) === choiceKey(record) && !resolutions?.length });
+
   const params = { scope: execScope(context, record), baseTree: patch.baseTree, tree: patch.tree, resolutions };
   // Before the write, so that the task says what was applied even if the broker dies in it.
   await ledger.change(ref, (task) => {
-    if (named) task.row.excluded = excludeAllBut(patch.changes, named);
+    if (named) task.row.excluded = chosen.excluded;
     // No check has run on what the user wrote or chose in place of a conflict.
     if (resolutions?.length)
       task.row.trial = { choice: choiceKey({ row: task.row, patch }), tree: null, running: false };

@@ -1,6 +1,9 @@
-import { formatCommand } from '@shared/domain/command-line';
+import { type Command, formatCommand } from '@shared/domain/command-line';
 import type { Check } from '@shared/domain/project';
 import { type ErrorData, ForgeError, hasCode, toErrorData } from '@shared/errors';
+import { decide } from '../gate/decide';
+import { grantOf } from '../gate/grant';
+import { isOffline } from '../settings';
 import type { CallerContext } from '../tasks/context';
 import { ENGINE_CHECKS, requestApproval } from './approval-request';
 import { auditVerdict, type Judgement, judgeEffects } from './judgement';
@@ -29,6 +32,35 @@ export async function admitCheck(context: CallerContext, check: Check): Promise<
     requestApproval(task, { callId, tool: ENGINE_CHECKS, args: { program: check.program, args: check.args } }, outcome);
   });
   return 'asked';
+}
+
+/**
+ * For a check on files that no model has written, which needs no plan, and for a part of a check that has been admitted.
+ * It never asks. Returns why it may not run.
+ */
+export async function findCheckRefusal(context: CallerContext, { program, args }: Command): Promise<ErrorData | null> {
+  const { project, plan } = await context.ledger.read(context.ref);
+  const decision = decide([{ kind: 'command', program, args, cwd: '.', operands: [] }], {
+    trust: project.trust,
+    access: project.access,
+    policy: await context.policies.resolve(context.caller),
+    userRole: context.caller.identity.role,
+    offline: await isOffline(context.store, context.caller),
+    approval: 'balanced',
+    checks: [{ kind: 'test', program, args }],
+    grant: grantOf({ goal: '', steps: [] }, { forbiddenCommands: plan?.grant.forbiddenCommands }),
+    permits: [],
+  });
+  const subject = formatCommand({ program, args });
+  await auditVerdict(context, 'check.run', subject, decision.verdict === 'deny' ? decision : { ...decision, subject });
+  if (decision.verdict === 'allow') return null;
+  const asks = {
+    code: 'APPROVAL_REQUIRED',
+    message: `${subject} needs an approval.`,
+    detail: 'Run it in a task.',
+  } as const;
+  const { code, message, detail } = decision.verdict === 'deny' ? decision : asks;
+  return toErrorData(new ForgeError(code, message, { detail, recoverable: true }));
 }
 
 /** For a landing, which cannot wait for an answer. */

@@ -1,4 +1,5 @@
 import type { AgentRole } from '../domain/vocabulary';
+import { checkTools } from './checks';
 import { commandTools } from './commands';
 import type { Situation, Tool, ToolHome } from './define';
 import { editingTools } from './editing';
@@ -10,6 +11,7 @@ import { workflowTools } from './workflow';
 /** In the order in which they are offered. Providers cache a request's prefix, so keep it stable. */
 export const tools = {
   ...readingTools,
+  ...checkTools,
   ...editingTools,
   ...commandTools,
   ...workflowTools,

@@ -1,17 +1,20 @@
+import { failedOnlyAsBefore } from '@shared/domain/check-wording';
 import type { Check } from '@shared/domain/project';
 import type { ErrorData } from '@shared/errors';
+import { withOrigins } from '../../checks/baseline';
+import { runAffectedFirst } from '../../checks/parts';
 import { learnFromChecks } from '../../lessons/learning';
 import { readSettings } from '../../settings';
 import { admitCheck } from '../../tools/engine-checks';
-import { type CommandReport, runCommand } from '../commands';
+import type { CommandReport } from '../commands';
 import { type TaskRun } from '../context';
 import { renewedAllowance } from '../limits';
 import type { TaskRecord } from '../record';
 import type { TaskChange } from '../task-change';
 
-/** Returns whether the coder has another attempt. */
-async function sendBackForRepair(task: TaskChange, failures: CommandReport[]): Promise<boolean> {
-  const { maxRepairs } = await readSettings(task.tables);
+const isOld = ({ checked }: CommandReport): boolean => checked !== undefined && failedOnlyAsBefore(checked.summary);
+
+function spendRepair(task: TaskChange, maxRepairs: number): boolean {
   const { counters, patchVersion } = task.row;
   // A coder that has seen these failures and changed nothing would only say so again, after another run of the checks.
   const gaveUp = counters.repairs > 0 && counters.repairedPatch === patchVersion;
@@ -23,17 +26,49 @@ async function sendBackForRepair(task: TaskChange, failures: CommandReport[]): P
     const message = `The checks still fail, and ${gaveUp ? 'the model found nothing to change' : 'no repairs are left'}.`;
     task.emit({ type: 'notice', notice: 'repairsExhausted', message });
   }
+  return canRepair;
+}
+
+/** They cost no repair. The coder hears of them once, because the request may be to fix just them. */
+function askOnceAboutOld(task: TaskChange, maxRepairs: number): boolean {
+  const asks = maxRepairs > 0 && !task.row.options.toldOfOldFailures;
+  const next = asks ? 'The model is asked once whether they are part of the request.' : 'No repair is spent on them.';
+  task.emit({
+    type: 'notice',
+    notice: 'oldFailures',
+    message: `The checks fail just as they did before the change. ${next}`,
+  });
+  return asks;
+}
+
+function repairRequest({ row }: TaskChange, hasOld: boolean): string {
+  const aboutOld =
+    row.mode === 'fix'
+      ? 'Those marked [there before] are what this task is to fix, unless the request says otherwise.'
+      : 'Those marked [there before] failed the same way without your change: fix them if the request covers them.';
+  return [
+    'These checks failed. Fix the cause, and do not weaken a test to make it pass.',
+    ...(hasOld ? [aboutOld] : []),
+    'If a failure has nothing to do with your change or the request, say so and leave it.',
+  ].join(' ');
+}
+
+/** Returns whether the coder has another attempt. */
+async function sendBackForRepair(task: TaskChange, failures: CommandReport[], lessons: string): Promise<boolean> {
+  const { maxRepairs } = await readSettings(task.tables);
+  const isFree = task.row.mode !== 'fix' && failures.every(isOld);
+  const goesBack = (isFree ? askOnceAboutOld : spendRepair)(task, maxRepairs);
+  const hasOld = failures.some(({ checked }) => checked?.summary.origins?.old);
+  if (hasOld && goesBack) task.row.options.toldOfOldFailures = true;
 
   // Also when no attempt is left, so that the coder knows what is wrong if the user asks it to go on.
-  const request =
-    'These checks failed. Fix the cause, and do not weaken a test to make it pass. ' +
-    'If a failure has nothing to do with your change, say so and leave it.';
+  const newFirst = failures.toSorted((one, other) => Number(isOld(one)) - Number(isOld(other)));
   await task.appendMessage(task.row.coderThread, {
     kind: 'user',
     clearable: true,
-    text: [request, ...failures.map(({ text }) => text)].join('\n\n'),
+    text: [repairRequest(task, hasOld), ...newFirst.map(({ text }) => text), lessons].filter(Boolean).join('\n\n'),
   });
-  return canRepair;
+  return goesBack;
 }
 
 interface ChecksOutcome {
@@ -53,8 +88,7 @@ async function runEachCheck(run: TaskRun, checks: Check[]): Promise<ChecksOutcom
       outcome.refusals.push(admission);
       continue;
     }
-    const report = await runCommand(run, { ...check, callId: null });
-    run.signal.throwIfAborted();
+    const report = await runAffectedFirst(run, check);
     // No edit installs a missing program.
     if (!report.passed && report.error?.code !== 'PROCESS_START_FAILED') outcome.failures.push(report);
   }
@@ -67,22 +101,24 @@ function tellOfRefusal(task: TaskChange, { code, message: cause }: ErrorData): v
   task.emit({ type: 'notice', notice: 'checksNotTrusted', message });
 }
 
-export async function runChecks(run: TaskRun, { row }: TaskRecord): Promise<void> {
+export async function runChecks(run: TaskRun, { row, patch }: TaskRecord): Promise<void> {
   let outcome = await runEachCheck(run, row.options.checks);
   // A check that formats or generates has changed the files under the results. The second time it finds nothing to do.
   const filesChanged = (await run.ledger.row(run.ref)).patchVersion !== row.patchVersion;
   if (filesChanged && !outcome.hasAsked && outcome.failures.length === 0)
     outcome = await runEachCheck(run, row.options.checks);
-  const { failures, refusals, hasAsked } = outcome;
+  const { refusals, hasAsked } = outcome;
   if (hasAsked) return;
-  await learnFromChecks(
+  const failures = patch ? await withOrigins(run, outcome.failures, patch.baseTree) : outcome.failures;
+  const lessons = await learnFromChecks(
     run,
     failures.map(({ text }) => text),
   );
 
   await run.ledger.change(run.ref, async (task) => {
+    delete task.row.options.rerunsFailuresOf;
     if (refusals[0]) tellOfRefusal(task, refusals[0]);
-    const repairs = failures.length > 0 && (await sendBackForRepair(task, failures));
+    const repairs = failures.length > 0 && (await sendBackForRepair(task, failures, lessons));
     if (!repairs) Object.assign(task.row.counters, renewedAllowance);
     task.moveTo(repairs || task.row.inbox.length > 0 ? 'executing' : 'reviewing');
   });

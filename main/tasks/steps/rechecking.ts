@@ -1,32 +1,19 @@
-import { hash } from 'node:crypto';
-import path from 'node:path';
 import { type ErrorData, ForgeError, hasCode, toErrorData } from '@shared/errors';
 import type { ExecScope } from '@shared/workers/exec';
+import { withOrigins } from '../../checks/baseline';
+import { checksToRun, runFailedFirst } from '../../checks/parts';
+import { inScratch } from '../../checks/scratch';
 import { admitCheck } from '../../tools/engine-checks';
 import { choiceKey, selectionOf } from '../choice';
-import { runCommand } from '../commands';
-import { execScope, type TaskRun } from '../context';
+import type { CommandReport } from '../commands';
+import type { TaskRun } from '../context';
 import type { TaskRecord } from '../record';
 import { requireCommands } from '../user-files';
-import { closeWorktree, openWorktree } from '../worktrees';
 
-/** To the exec worker it is another task, so the task's own worktree, with the rejected hunks, is left alone. */
-function trialScope(run: TaskRun, record: TaskRecord): ExecScope {
-  const scope = execScope(run, record);
-  const taskId = hash('sha256', `${scope.taskId} trial`).slice(0, 32);
-  return {
-    ...scope,
-    taskId,
-    worktree: null,
-    folders: { ...scope.folders, task: path.join(scope.folders.task, 'trial') },
-  };
-}
-
-async function checkOnTrial(run: TaskRun, record: TaskRecord, bare: ExecScope): Promise<void> {
-  const { ledger, ref, exec, signal } = run;
-  const { row, patch } = record;
-  if (!patch) return;
-  const scope = { ...bare, worktree: (await openWorktree(run, bare, 'current')).worktree };
+async function checkOnTrial(run: TaskRun, record: TaskRecord, scope: ExecScope): Promise<CommandReport[]> {
+  const { ledger, ref, exec } = run;
+  const { patch } = record;
+  if (!patch) return [];
   const change = { baseTree: patch.baseTree, tree: patch.tree, ...selectionOf(record) };
   const { conflicts: paths } = await exec.call('mergeIntoWorktree', { scope, ...change });
   if (paths.length > 0) {
@@ -37,12 +24,14 @@ async function checkOnTrial(run: TaskRun, record: TaskRecord, bare: ExecScope): 
     });
   }
   const { tree } = await exec.call('snapshot', { scope });
+  const due = await checksToRun(run, record);
   await ledger.change(ref, (task) => void (task.row.trial = { choice: choiceKey(record), tree, running: true }));
-  for (const check of row.options.checks) {
+  const reports: CommandReport[] = [];
+  for (const check of due) {
     requireCommands((await ledger.read(ref)).project);
-    await runCommand(run, { ...check, callId: null, scope });
-    signal.throwIfAborted();
+    reports.push(await runFailedFirst(run, check, { scope, tree }));
   }
+  return reports;
 }
 
 /** Runs the checks on exactly what an apply would leave in the user's folder. No model takes part. */
@@ -53,19 +42,21 @@ export async function recheck(run: TaskRun, record: TaskRecord): Promise<void> {
     if (admission === 'asked') return;
     if (admission !== 'allowed') refusal = admission;
   }
-  const scope = trialScope(run, record);
-  // One that a crash left behind may hold an earlier choice.
-  await run.exec.call('removeWorktree', { scope });
   try {
-    if (!refusal) await checkOnTrial(run, record, scope);
+    if (!refusal) {
+      const { reports, baseTree } = await inScratch(run, record, 'current', async (scope) => ({
+        reports: await checkOnTrial(run, record, scope),
+        baseTree: scope.worktree.baseTree,
+      }));
+      await withOrigins(run, reports, baseTree);
+    }
   } catch (error) {
     if (run.signal.aborted || hasCode(error, 'PROCESS_EXITED')) throw error;
     refusal = toErrorData(error);
-  } finally {
-    await closeWorktree(run, scope);
   }
   await run.ledger.change(run.ref, (task) => {
     const { row } = task;
+    delete row.options.rerunsFailuresOf;
     row.trial = row.trial && !refusal ? { ...row.trial, running: false } : null;
     if (row.inbox.length > 0) task.moveTo('executing');
     else task.offerPatch(refusal);

@@ -70,6 +70,15 @@ const languages: Language[] = [
   },
 ];
 
+/** Also a file that only serves tests, such as a fixture in their folder. */
+export function belongsToTests(path: string): boolean {
+  return languages.some(({ testFile }) => testFile.test(path));
+}
+
+export function isTestSource(path: string): boolean {
+  return languages.some(({ source, testFile }) => source.test(path) && testFile.test(path));
+}
+
 /** How many more times the pattern occurs after the change than before. A line that is commented out is gone. */
 function growth(lines: string[], pattern: RegExp): number {
   return lines.reduce(

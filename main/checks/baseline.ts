@@ -1,0 +1,90 @@
+import { formatCommand } from '@shared/domain/command-line';
+import { toErrorData } from '@shared/errors';
+import type { RunReading } from '@shared/workers/exec-checks';
+import { IsNull, MoreThan, Not } from 'typeorm';
+import type { Tables } from '../store/store';
+import { type CheckedRun, describeCheck } from '../tasks/command-reports';
+import type { CommandReport } from '../tasks/commands';
+import { artifactFolder, execScope, type TaskRun } from '../tasks/context';
+import type { TaskRecord } from '../tasks/record';
+import { rethrowIfStopped, saveReading } from './readings';
+import { atTree, inScratch, runEachAside } from './scratch';
+import type { CommandRunRow } from './tables';
+
+/** Dependencies and toolchains change under the same files, so an older run no longer speaks for them. */
+const BASELINE_LIFE_MS = 24 * 60 * 60 * 1000;
+/** Two projects in one repository share their trees. */
+const MAX_CANDIDATES = 10;
+
+/** Any whole run of the check on that tree will do, whichever of the project's tasks made it, and for whatever reason. */
+async function findBaseline(
+  tables: Tables,
+  projectId: string,
+  tree: string,
+  command: string,
+): Promise<CommandRunRow | null> {
+  const startedAt = MoreThan(new Date(Date.now() - BASELINE_LIFE_MS).toISOString());
+  const where = { tree, command, startedAt, summary: Not(IsNull()) };
+  for (const run of await tables.commandRuns.find(where, { order: { startedAt: 'DESC' }, take: MAX_CANDIDATES })) {
+    const isUsable = run.errorCode !== 'PROCESS_START_FAILED';
+    if (isUsable && (await tables.tasks.count({ id: run.taskId, projectId })) > 0) return run;
+  }
+  return null;
+}
+
+async function compare(
+  run: TaskRun,
+  record: TaskRecord,
+  { check, number }: CheckedRun,
+  tree: string,
+): Promise<RunReading | null> {
+  const found = await run.store.transact(run.ref.tenant, (tables) =>
+    findBaseline(tables, record.project.id, tree, formatCommand(check)),
+  );
+  if (!found) return null;
+  const baseline = { artifacts: artifactFolder(run.dataFolder, found.taskId), runId: String(found.number) };
+  return run.exec.call('compareRuns', { scope: execScope(run, record), runId: String(number), baseline });
+}
+
+async function compareAll(run: TaskRun, failed: CheckedRun[], tree: string): Promise<Map<CheckedRun, RunReading>> {
+  const record = await run.ledger.read(run.ref);
+  const readings = new Map<CheckedRun, RunReading>();
+  async function compareTheRest(): Promise<CheckedRun[]> {
+    for (const checked of failed) {
+      const reading = readings.get(checked) ?? (await compare(run, record, checked, tree));
+      if (reading) readings.set(checked, reading);
+    }
+    return failed.filter((checked) => !readings.has(checked));
+  }
+  try {
+    const checks = (await compareTheRest()).map(({ check }) => check);
+    // Whoever works in place has chosen to have no worktrees.
+    if (checks.length === 0 || record.row.options.inPlace) return readings;
+    await inScratch(run, record, atTree(tree), (scope) => runEachAside(run, scope, checks, 'baseline'));
+    await compareTheRest();
+  } catch (error) {
+    rethrowIfStopped(run, error);
+    const message = `Old failures cannot be told from new ones. ${toErrorData(error).message}`;
+    await run.ledger.change(run.ref, (task) => task.emit({ type: 'notice', notice: 'noBaseline', message }));
+  }
+  return readings;
+}
+
+/** Labels what failed against `baseTree`, on which each such check runs unless it has before. */
+export async function withOrigins(run: TaskRun, reports: CommandReport[], baseTree: string): Promise<CommandReport[]> {
+  // One that timed out would cost its whole time again.
+  const failed = reports.flatMap(({ passed, error, checked }) =>
+    passed || error || !checked || checked.summary.origins ? [] : checked,
+  );
+  if (failed.length === 0) return reports;
+  const readings = await compareAll(run, failed, baseTree);
+  await run.ledger.change(run.ref, async (task) => {
+    for (const [{ number }, reading] of readings) await saveReading(task, number, reading);
+  });
+  return reports.map((report) => {
+    const reading = report.checked && readings.get(report.checked);
+    if (!reading || !report.checked) return report;
+    const checked = { ...report.checked, ...reading };
+    return { ...report, checked, text: describeCheck(checked) };
+  });
+}

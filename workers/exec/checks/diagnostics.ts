@@ -1,0 +1,59 @@
+import { posix } from 'node:path';
+import type { Diagnostic } from '@shared/domain/checks';
+import { cutAtWord, type Problem } from './reading';
+
+/** A hundred of them fit one message between processes. */
+const MAX_MESSAGE_LENGTH = 400;
+const MAX_NAME_LENGTH = 200;
+/** Of files with one name, so many are compared. */
+const MAX_NAMESAKES = 200;
+
+type Locate = (given: string, folder?: string) => string | null;
+
+/** Finds the project's file that a tool means, be it by a path from a package's folder or by its bare name. */
+export function locatorOf(files: string[]): Locate {
+  const known = new Set(files);
+  let byName: Map<string, string[]> | undefined;
+  return (given, folder = '') => {
+    const path = posix.normalize(given.replaceAll('\\', '/'));
+    if (posix.isAbsolute(path)) return null;
+    // A Go package's name ends in its folder.
+    const parts = folder.replaceAll('\\', '/').split('/');
+    const direct = [...parts.map((_, index) => posix.join(...parts.slice(index), path)), path].find((file) =>
+      known.has(file),
+    );
+    if (direct) return direct;
+    byName ??= Map.groupBy(files, (file) => posix.basename(file));
+    const namesakes = byName.get(posix.basename(path)) ?? [];
+    const [only, other] = namesakes.length > MAX_NAMESAKES ? [] : namesakes.filter((file) => file.endsWith(`/${path}`));
+    return other === undefined ? (only ?? null) : null;
+  };
+}
+
+function toDiagnostic(
+  { severity, message, code, test, testFile: given, places, folder }: Problem,
+  locate: Locate,
+): Diagnostic {
+  const testFile = given === undefined ? null : locate(given, folder);
+  const found = places
+    .map((place) => ({ ...place, path: locate(place.path, folder) }))
+    .find(({ path }) => path !== null);
+  // Such as a generated file: it is still worth naming.
+  const elsewhere = !found && (test ?? given) === undefined && places.length === 1 ? `${places[0]?.path}: ` : '';
+  return {
+    severity,
+    path: found?.path ?? testFile,
+    line: found?.line ?? null,
+    column: found?.column ?? null,
+    message: cutAtWord(elsewhere + message, MAX_MESSAGE_LENGTH) || (test ? 'The test failed.' : 'The command failed.'),
+    ...(code && { code: cutAtWord(code, MAX_NAME_LENGTH) }),
+    ...(test && { test: cutAtWord(test, MAX_NAME_LENGTH) }),
+    ...(testFile && { testFile }),
+  };
+}
+
+/** Tools repeat themselves in their summaries. */
+export function toDiagnostics(problems: Problem[], locate: Locate): Diagnostic[] {
+  const all = problems.map((problem) => toDiagnostic(problem, locate));
+  return [...new Map(all.map((diagnostic) => [JSON.stringify(diagnostic), diagnostic])).values()];
+}
