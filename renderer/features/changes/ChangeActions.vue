@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { holdsAtGate } from '@shared/domain/checks';
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { ArrowDownToLine, Check, Redo2, Undo2 } from '@lucide/vue';
@@ -9,6 +10,7 @@ import UiCallout from '../../ui/UiCallout.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
 import CommitStanding from '../branches/CommitStanding.vue';
 import WaysOutMenu from '../branches/WaysOutMenu.vue';
+import GateConditions from '../checks/GateConditions.vue';
 import ConflictDialog from '../conflicts/ConflictDialog.vue';
 import { useDrafts } from '../conflicts/drafts';
 import { type Outcome, useOutcome } from '../history/outcome';
@@ -83,7 +85,9 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
         </UiButton>
         <UiButton
           v-if="outcome.canApply"
-          :variant="task.verdict === 'failed' || task.status === 'interrupted' ? 'plain' : 'primary'"
+          :variant="
+            task.verdict === 'failed' || holdsAtGate(task) || task.status === 'interrupted' ? 'plain' : 'primary'
+          "
           :icon="Check"
           :busy="isDoing('apply')"
           @click="outcome.offerApply"
@@ -95,7 +99,18 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
     </div>
 
     <UiConfirm
-      v-if="outcome.dialog === 'apply' && task.verdict !== 'passed'"
+      v-if="outcome.dialog === 'apply' && task.gate && holdsAtGate(task)"
+      :title="t('gate.fails')"
+      :description="t('gate.overrideHint')"
+      :confirm-label="t('gate.overrideAndApply')"
+      @confirm="outcome.overrideAndApply"
+      @close="outcome.dialog = null"
+    >
+      <GateConditions :task :gate="task.gate" readonly />
+      <p v-if="task.verdict !== 'passed'" class="muted">{{ t(`verdicts.${task.verdict}.warning`) }}</p>
+    </UiConfirm>
+    <UiConfirm
+      v-else-if="outcome.dialog === 'apply' && task.verdict !== 'passed'"
       :title="t(`verdicts.${task.verdict}.label`)"
       :description="t(`verdicts.${task.verdict}.warning`)"
       :confirm-label="t('actions.applyAnyway')"

@@ -6,15 +6,15 @@ import { formatDuration } from '../../locales/format';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import UiError from '../../ui/UiError.vue';
+import { describeCounts } from '../checks/counts';
 import CommandOutput from '../panel/CommandOutput.vue';
 import DenialNote from '../sandbox/DenialNote.vue';
 import type { Run } from './entries';
 import ProgressIcon from './ProgressIcon.vue';
 
 const { task, run } = defineProps<{ task: Task; run: Run }>();
-const state = computed(() =>
-  task.checks.some(({ output, stale }) => stale && output === run.output) ? 'stale' : run.progress,
-);
+const result = computed(() => task.checks.find(({ output }) => output === run.output));
+const state = computed(() => (result.value?.stale ? 'stale' : run.progress));
 </script>
 
 <template>
@@ -22,6 +22,8 @@ const state = computed(() =>
     <template #summary>
       <ProgressIcon :progress="state" />
       <code class="truncate grow" :title="run.command">{{ run.command }}</code>
+      <span v-if="result" class="muted small truncate">{{ describeCounts(result) }}</span>
+      <UiBadge v-if="run.purpose">{{ t(`checks.purposes.${run.purpose}`) }}</UiBadge>
       <UiBadge v-if="run.job">{{ t('sandbox.job') }}</UiBadge>
       <UiBadge v-if="run.denials" tone="warning">{{ t('sandbox.blocked') }}</UiBadge>
       <span class="muted small fixed">

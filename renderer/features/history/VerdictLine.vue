@@ -1,4 +1,6 @@
 <script setup lang="ts">
+import { failedOnlyAsBefore } from '@shared/domain/check-wording';
+import { holdsAtGate } from '@shared/domain/checks';
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { CircleCheck, CircleDashed, CircleX, RotateCw } from '@lucide/vue';
@@ -6,12 +8,14 @@ import { computed } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
+import { useChangeView } from '../changes/store';
 import { useProjects } from '../projects/store';
 import { useOutcome } from './outcome';
 
 const { task } = defineProps<{ task: Task }>();
 const outcome = useOutcome();
 const projects = useProjects();
+const view = useChangeView();
 const looks = {
   passed: { icon: CircleCheck, tone: 'success' },
   failed: { icon: CircleX, tone: 'danger' },
@@ -20,6 +24,9 @@ const looks = {
 };
 
 const isStale = computed(() => task.verdict === 'notRun' && task.checks.some(({ stale }) => stale));
+const failsAsBefore = computed(
+  () => task.verdict === 'failed' && task.checks.every((check) => check.passed || failedOnlyAsBefore(check)),
+);
 const isRechecking = computed(() => outcome.action.busy && outcome.deed === 'recheck');
 const canRecheck = computed(() => task.actions.includes('recheck') && outcome.accepted !== 'nothing');
 /** Why the checks prove nothing, while there is still a decision to make. */
@@ -38,6 +45,10 @@ const cause = computed(() => {
       <div :class="{ grow: cause }">
         <p>{{ isStale ? t('outcome.stale') : t(`verdicts.${task.verdict}.label`) }}</p>
         <p v-if="cause" class="muted small">{{ t(`outcome.causes.${cause}`) }}</p>
+        <p v-if="failsAsBefore" class="muted small">{{ t('problems.asBefore') }}</p>
+        <button v-if="outcome.canApply && holdsAtGate(task)" class="link small" @click="view.tab = 'checks'">
+          {{ t('gate.fails') }}
+        </button>
       </div>
       <UiButton
         v-if="canRecheck"

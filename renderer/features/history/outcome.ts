@@ -1,14 +1,15 @@
+import { holdsAtGate } from '@shared/domain/checks';
 import { acceptanceUnder } from '@shared/domain/exclusions';
 import type { Task } from '@shared/domain/task';
 import type { ErrorData } from '@shared/errors';
-import { computed, inject, type InjectionKey, provide, reactive, ref, watch } from 'vue';
+import { computed, inject, type InjectionKey, nextTick, provide, reactive, ref, watch } from 'vue';
 import { type Action, useAction } from '../../ui/action';
 import { savePatch } from '../branches/save-patch';
 import { conflictingPaths } from '../conflicts/drafts';
 import { useConnection } from '../connection/store';
 import { useTasks } from '../tasks/store';
 
-type Deed = 'apply' | 'rollback' | 'recheck' | 'update' | 'reapply' | 'export' | 'finishPick';
+type Deed = 'apply' | 'rollback' | 'recheck' | 'update' | 'reapply' | 'export' | 'finishPick' | 'override';
 
 /** The ways in which a task's change ends, shared by the footer and by the card of an interrupted task. */
 export interface Outcome {
@@ -22,8 +23,9 @@ export interface Outcome {
   readonly conflicts: string[];
   dialog: 'apply' | 'discard' | 'rollback' | 'conflicts' | null;
   perform(deed: Deed): Promise<void>;
-  /** Asks first, unless the checks have passed. */
+  /** Asks first, unless the checks and the quality gate have passed. */
   offerApply(): void;
+  overrideAndApply(): Promise<void>;
 }
 
 const outcomeKey: InjectionKey<Outcome> = Symbol('outcome');
@@ -52,6 +54,7 @@ export function provideOutcome(task: () => Task): void {
     const { id: taskId, sequence: seen } = task();
     if (asked === 'export') return savePatch(broker, task());
     if (asked === 'finishPick') return broker.call('branches.cherryPick', { taskId, seen }).then(tasks.remember);
+    if (asked === 'override') return broker.call('checks.overrideGate', { taskId, seen }).then(tasks.remember);
     return asked === 'apply' ? tasks.call('tasks.apply', { taskId, seen }) : tasks.call(`tasks.${asked}`, { taskId });
   }
 
@@ -63,8 +66,15 @@ export function provideOutcome(task: () => Task): void {
   }
 
   function offerApply(): void {
-    if (task().verdict === 'passed') void perform('apply');
+    if (task().verdict === 'passed' && !holdsAtGate(task())) void perform('apply');
     else dialog.value = 'apply';
+  }
+
+  async function overrideAndApply(): Promise<void> {
+    await perform('override');
+    // The task that is shown must have caught up, or the apply would be for an earlier one.
+    await nextTick();
+    if (!action.error) await perform('apply');
   }
 
   // A question or a refusal is about the task as it was. Resolving conflicts moves the sequence on by itself.
@@ -78,7 +88,10 @@ export function provideOutcome(task: () => Task): void {
   );
   watch([() => task().status, () => task().tree, () => JSON.stringify(task().excluded)], () => (action.error = null));
 
-  provide(outcomeKey, reactive({ accepted, canApply, action, deed, refusal, conflicts, dialog, perform, offerApply }));
+  provide(
+    outcomeKey,
+    reactive({ accepted, canApply, action, deed, refusal, conflicts, dialog, perform, offerApply, overrideAndApply }),
+  );
 }
 
 export function useOutcome(): Outcome {

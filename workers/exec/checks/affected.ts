@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Command } from '@shared/domain/command-line';
+import { parse } from 'smol-toml';
 import { foldersAbove } from '../files/entry';
 import { type Invocation, invocationOf, isPlainWord, readPackage } from './runners';
 import type { TreeFiles } from './tree-files';
@@ -45,7 +46,6 @@ async function inWorkspaces(
 }
 
 async function crateNames(files: TreeFiles, folders: string[]): Promise<string[]> {
-  const { parse } = await import('smol-toml');
   const nameIn = (manifest: string): unknown => (parse(manifest).package as { name?: unknown } | undefined)?.name;
   const names = await Promise.all(
     folders.map((folder) =>

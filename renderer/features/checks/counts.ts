@@ -1,0 +1,17 @@
+import type { CheckSummary } from '@shared/domain/checks';
+import { t } from '../../locales';
+
+export function describeCounts({ tests, errors, warnings, coverage, origins }: CheckSummary): string {
+  const ofTests = (['failed', 'passed', 'skipped'] as const).map(
+    (outcome) => tests?.[outcome] && t(`problems.tests.${outcome}`, { count: tests[outcome] }),
+  );
+  return [
+    ...ofTests,
+    errors > (tests?.failed ?? 0) && t('problems.errors', { count: errors }),
+    origins?.old && t('problems.old', { count: origins.old }),
+    warnings > 0 && t('problems.warnings', { count: warnings }),
+    coverage !== null && t('problems.coverage', { percent: coverage }),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
