@@ -1,4 +1,4 @@
-import { withoutChangeWords } from '@shared/domain/check-wording';
+import { describeCounts, withoutChangeWords } from '@shared/domain/check-wording';
 import { asData } from '@shared/domain/conversation';
 import type { Contribution, Contributor } from '../context/contribution';
 import { plannedFiles } from '../gate/grant';
@@ -82,6 +82,15 @@ function triedTests(record: TaskRecord): Contribution[] {
   return [{ source: 'checks', title: 'The new tests on the code as it was', text: asData(lines.join('\n')), reason }];
 }
 
+function failureOrigins({ checks }: TaskRecord): Contribution[] {
+  const lines = checks.flatMap((check) =>
+    check.origins && !check.stale ? `- ${check.command}: ${describeCounts(check)}` : [],
+  );
+  const text = `${lines.join('\n')}\nget_diagnostics lists them.`;
+  const reason = 'The checks also ran without the change';
+  return lines.length > 0 ? [{ source: 'checks', title: 'Which failures are new', text, reason }] : [];
+}
+
 async function ofMode(run: TaskRun, record: TaskRecord): Promise<Contribution[]> {
   if (record.row.mode === 'fix') return failingChecks(run, record);
   if (record.row.mode !== 'test') return [];
@@ -92,6 +101,6 @@ async function ofMode(run: TaskRun, record: TaskRecord): Promise<Contribution[]>
 }
 
 export const checkContributions: Contributor = async (run, record, role) => {
-  if (role === 'reviewer') return triedTests(record);
+  if (role === 'reviewer') return [...failureOrigins(record), ...triedTests(record)];
   return role === 'planner' || role === 'coder' ? [...(await ofMode(run, record)), ...gateTerms(record)] : [];
 };

@@ -72,13 +72,14 @@ test.each([
   ['change nothing', 3, []],
 ])('a change is not applied by itself when its repairs %s', async (_name, maxRepairs, repair) => {
   const coder = [edits('greet.js', 'Goodbye', 'Hi'), says('Done.'), ...repair];
-  const reviewer = [calls('get_command_output', { id: '2' })];
+  // The second run is the baseline.
+  const reviewer = [calls('get_command_output', { id: '3' })];
   const { client, model, project } = await startBench({ script: { planner: [plan], coder, reviewer } });
   await client.call('settings.update', { changes: { maxRepairs } });
   const task = await client.runTask({ apply: true });
   expect(task).toMatchObject({ status: 'awaitingPatchApproval', verdict: 'failed' });
   expect(model.requests.filter(({ role }) => role === 'coder')).toHaveLength(3 + repair.length);
-  expect(model.transcript('reviewer')).toMatch(/npm test: FAILED \(output id "2"\)[^]*AssertionError/);
+  expect(model.transcript('reviewer')).toMatch(/npm test: FAILED \(output id "3"\)[^]*AssertionError/);
   expect(await client.events(task.id)).toContainEqual(expect.objectContaining({ notice: 'repairsExhausted' }));
   expect(project.read('greet.js')).toBe(greeter['greet.js']);
 });
