@@ -5,7 +5,7 @@ import { readGitNames, unquote } from '@shared/tools/patch-names';
 import type { Carried } from '@shared/workers/agent';
 import { clearedOutput } from '../context-window';
 
-const commandTools = new Set(['run_command', 'run_check', 'get_command_output']);
+const commandTools = new Set(['run_command', 'run_check', 'get_command_output', 'get_diagnostics']);
 const wasRefused = /^\w+_NOT_(ALLOWED|TRUSTED):/;
 const quotesLines = /^ *\d+\t/m;
 const instructionsHeading = /^# .*\bAGENTS\.md$/m;
