@@ -25,8 +25,8 @@ interface DriveOptions {
   moreJson?: (task: Task) => object;
 }
 
-function exitCodeOf({ status }: Task): ExitCode {
-  if (status === 'completed') return exitCodes.done;
+function exitCodeOf({ status, checksOnly, verdict }: Task): ExitCode {
+  if (status === 'completed') return checksOnly && verdict === 'failed' ? exitCodes.error : exitCodes.done;
   return ['failed', 'interrupted', 'cancelled', 'rolledBack'].includes(status) ? exitCodes.error : exitCodes.waiting;
 }
 
