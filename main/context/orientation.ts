@@ -1,6 +1,7 @@
 import { asData, type Part } from '@shared/domain/conversation';
 import type { RankedFile } from '@shared/domain/search';
 import type { Orientation, Uses } from '@shared/workers/indexer-context';
+import { requestWithIssue } from '../modes/contributions';
 import { orient } from '../search/context';
 import { taskScope } from '../search/scope';
 import { type TaskRun, unlessStopped } from '../tasks/context';
@@ -15,7 +16,7 @@ export async function findOrientation(run: TaskRun, { row }: TaskRecord): Promis
     const searcher = { services: run, caller: run.caller, projectId: row.projectId };
     const scope = await taskScope(run, run.caller, row, 'task');
     // Reasons quote single words of the request, in which no mask would know a secret again.
-    const request = run.ledger.redactor.redact(row.goal);
+    const request = run.ledger.redactor.redact(await requestWithIssue(run, row));
     return await unlessStopped(run, orient(searcher, scope, request));
   } catch {
     // An opening is written once, so a pause must not leave it short.

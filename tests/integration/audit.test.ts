@@ -179,6 +179,6 @@ test('offline mode stops a task under way at its next request, and is refused be
   expect(records.filter(({ user }) => user === 'olga').map(headline)).toEqual(['request.modelList deny']);
   expect(JSON.parse(records[0]!.reason)).toMatchObject({ local: false, proxy: proxyHost });
   expect((await client.call('audit.receipt', { taskId })).sent).toMatchObject([
-    { origin: 'http://models.invalid', local: false, requests: 1, files: { items: [] } },
+    { origin: 'http://models.invalid', local: false, requests: 1, files: { items: ['check.js'] } },
   ]);
 });
