@@ -19,7 +19,7 @@ function pageOf(text: string, offset: number): TextPage {
   return { text: text.slice(offset, end), next: end < text.length ? end : null };
 }
 
-export function contextHandlers(_broker?: unknown): Handlers<AgentContextProtocol> {
+export function contextHandlers(): Handlers<AgentContextProtocol> {
   const conversations = new Map<string, Message[]>();
   let rebuilt = { key: '', json: '' };
 
