@@ -22,7 +22,6 @@ const state = computed(() => (result.value?.stale ? 'stale' : run.progress));
     <template #summary>
       <ProgressIcon :progress="state" />
       <code class="truncate grow" :title="run.command">{{ run.command }}</code>
-      <span v-if="result" class="muted small truncate">{{ describeCounts(result) }}</span>
       <UiBadge v-if="run.purpose">{{ t(`checks.purposes.${run.purpose}`) }}</UiBadge>
       <UiBadge v-if="run.job">{{ t('sandbox.job') }}</UiBadge>
       <UiBadge v-if="run.denials" tone="warning">{{ t('sandbox.blocked') }}</UiBadge>
@@ -31,6 +30,7 @@ const state = computed(() => (result.value?.stale ? 'stale' : run.progress));
         <template v-if="run.durationMs !== undefined">· {{ formatDuration(run.durationMs) }}</template>
       </span>
     </template>
+    <p v-if="result && describeCounts(result)" class="muted small">{{ describeCounts(result) }}</p>
     <p v-if="state === 'stale'" class="muted small">{{ t('checks.staleHint') }}</p>
     <UiError v-if="run.error && run.progress === 'failed'" :error="run.error" />
     <DenialNote v-for="(denial, index) in run.denials" :key="index" :denial />

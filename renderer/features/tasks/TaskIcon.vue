@@ -4,7 +4,7 @@ import { isRunning, type TaskStatus } from '@shared/domain/task-status';
 import { CircleAlert, CircleCheck, CircleDot, CirclePause, CircleSlash, CircleX, Undo2 } from '@lucide/vue';
 import type { Component } from 'vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
-import { toneOf } from './task-state';
+import { hasFailed, toneOf } from './task-state';
 
 defineProps<{ task: Task }>();
 
@@ -20,7 +20,7 @@ const icons: Partial<Record<TaskStatus, Component>> = {
 
 <template>
   <component
-    :is="isRunning(task.status) ? UiSpinner : (icons[task.status] ?? CircleDot)"
+    :is="isRunning(task.status) ? UiSpinner : (icons[hasFailed(task) ? 'failed' : task.status] ?? CircleDot)"
     class="toned"
     :data-tone="toneOf(task)"
   />
