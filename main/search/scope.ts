@@ -5,18 +5,20 @@ import { pathPatterns } from '@shared/domain/path-rules';
 import { defaultWeights } from '@shared/domain/ranking';
 import { noPatterns } from '@shared/domain/shown-paths';
 import { editingTools } from '@shared/tools/editing';
-import type { IndexedProject, ViewScope } from '@shared/workers/indexer';
+import type { Edits, IndexedProject, ViewScope } from '@shared/workers/indexer';
 import { In } from 'typeorm';
 import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
-import type { TaskRow } from '../store/rows';
+import type { TaskRow, ToolCallRow } from '../store/rows';
 import type { Tables } from '../store/store';
 import { hasJobs } from '../tasks/jobs';
 import { readIndexSettings } from './settings';
 
 /** For files that change without the broker's knowing: by the user's hand, or by a background job. */
 const UNSEEN_CHANGE_MS = 2000;
+/** After more edits than this between two searches, all of the task's files are looked at again. */
+const FOLLOWED_EDITS = 16;
 
 export interface Searcher {
   services: Services;
@@ -51,14 +53,31 @@ export async function projectScope(
   return { project, patterns, weights: { ...defaultWeights, ...weights }, task: null };
 }
 
-/** What the task has done that can change its files. */
+/** What the task has done that can change its files, other than `edit_file`. */
 async function describeWrites({ toolCalls, events }: Tables, row: TaskRow): Promise<unknown[]> {
   const taskId = row.id;
-  const edits = await toolCalls.count({ taskId, name: In(Object.keys(editingTools)), state: 'finished' });
+  const name = In(Object.keys(editingTools).filter((tool) => tool !== 'edit_file'));
+  const writes = await toolCalls.count({ taskId, name, state: 'finished' });
   // While it waited, the user may have edited its files.
   const type = In<EventBody['type']>(['command-finished', 'status-changed']);
   const latest = await events.first({ taskId, type }, { sequence: 'DESC' });
-  return [taskId, row.worktree?.baseTree, row.patchVersion, edits, latest?.sequence];
+  // A snapshot between a coder's rounds only records what its calls have done.
+  const isOwnWork = row.status === 'executing' && !row.worktree?.inPlace;
+  return [taskId, row.worktree?.baseTree, isOwnWork || row.patchVersion, writes, latest?.sequence];
+}
+
+function pathOf(call: ToolCallRow): string {
+  try {
+    return String((JSON.parse(call.arguments) as { path: unknown }).path);
+  } catch {
+    return '';
+  }
+}
+
+async function describeEdits({ toolCalls }: Tables, { id: taskId }: TaskRow): Promise<Edits> {
+  const where = { taskId, name: 'edit_file', state: 'finished' } as const;
+  const latest = await toolCalls.find(where, { order: { finishedAt: 'DESC' }, take: FOLLOWED_EDITS });
+  return { count: await toolCalls.count(where), latest: latest.map(pathOf) };
 }
 
 /** Until its plan is approved, and again once it is applied, a task sees the user's folder. */
@@ -71,7 +90,10 @@ export async function taskScope(
   const { tenant } = caller.identity;
   const scope = await projectScope({ services, caller, projectId: row.projectId }, reader);
   if (!row.worktree) return scope;
-  const writes = await services.store.transact(tenant, (tables) => describeWrites(tables, row));
+  const [writes, edits] = await services.store.transact(
+    tenant,
+    async (tables) => [await describeWrites(tables, row), await describeEdits(tables, row)] as const,
+  );
   if (reader === 'person' || hasJobs({ tenant, id: row.id })) writes.push(Math.floor(Date.now() / UNSEEN_CHANGE_MS));
-  return { ...scope, task: { root: row.worktree.root, revision: writes.join(' ') } };
+  return { ...scope, task: { root: row.worktree.root, revision: writes.join(' '), edits } };
 }

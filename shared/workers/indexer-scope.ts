@@ -21,13 +21,20 @@ export interface IndexedProject extends Omit<IndexerScope, 'patterns'> {
   sensitive: string[];
 }
 
+/** A task's changes to the text of existing files. They leave `revision` as it is, and need no new list of files. */
+export interface Edits {
+  count: number;
+  /** The paths of the last few, newest first, as the model wrote them. */
+  latest: string[];
+}
+
 /** The files as one reader sees them. */
 export interface ViewScope {
   project: IndexedProject;
   patterns: PathPatterns;
   weights: Weights;
   /** The task's files are looked at again whenever `revision` differs from the last call's. */
-  task: { root: string; revision: string } | null;
+  task: { root: string; revision: string; edits?: Edits } | null;
 }
 
 /** A part of a file whose meaning is close to a request's. */

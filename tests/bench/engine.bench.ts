@@ -13,7 +13,8 @@ import { percentile, timed } from './search/measure';
 
 const FILES = 1000;
 const LINES = 200;
-const SAMPLES = 60;
+const CREATIONS = 25;
+const APPROVALS = 25;
 const DELTAS = 1000;
 const ROUNDS = 510;
 
@@ -65,21 +66,22 @@ async function listen({ home, env }: Awaited<ReturnType<typeof openBench>>) {
 
 test('creating a task, and acknowledging an approval', async () => {
   const script = {
-    planner: Array<Step>(SAMPLES / 2).fill(plans(['src/**'])),
-    coder: Array.from({ length: SAMPLES }, (_, index) =>
+    planner: [plans(['src/**'])],
+    coder: Array.from({ length: APPROVALS }, (_, index) =>
       calls('create_file', { path: `unplanned${index}.md`, content: 'x\n' }),
     ),
   };
   const { client, projectId } = await openBench({ script });
   const [creations, approvals]: [number[], number[]] = [[], []];
-  let taskId = '';
-  for (let count = 0; count < SAMPLES / 2; count++) {
-    if (taskId) await client.call('tasks.cancel', { taskId });
-    const request = { projectId, goal: `Change value_${count}_0` };
+  for (let count = 0; count < CREATIONS; count++) {
+    let taskId = '';
+    const request = { projectId, goal: `Change value_${count}_0`, mode: 'analyze' as const };
     creations.push(await timed(async () => ({ id: taskId } = await client.call('tasks.create', request))));
-    expect((await client.settled(taskId)).status).toBe('awaitingPlanApproval');
+    expect((await client.settled(taskId)).status).toBe('completed');
   }
-  for (let count = 0; count < SAMPLES / 2; count++) {
+  const taskId = await client.create({ approvePlan: false });
+  await client.settled(taskId);
+  for (let count = 0; count < APPROVALS; count++) {
     approvals.push(await timed(() => client.call('tasks.approve', { taskId })));
     expect((await client.settled(taskId)).status).toBe('awaitingToolApproval');
   }

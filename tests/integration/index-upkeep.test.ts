@@ -204,6 +204,14 @@ test("a task sees its own files, wherever the user's have gone, and no link that
   expect(await asTask('1')).toEqual(['same.txt', 'users.txt']);
   expect(await asTask('2')).toEqual(['edited.txt', 'new.txt', 'same.txt', 'users.txt']);
   expect(await pathsIn(indexer)).toEqual(['deleted.txt', 'same.txt', 'swapped/a.txt', 'users-new.txt']);
+
+  const afterEdits = (count: number, ...latest: string[]) =>
+    pathsIn(indexer, indexer.scope({}, { task: { root, revision: '2', edits: { count, latest } } }));
+  fs.writeFileSync(path.join(root, 'same.txt'), 'straw\n');
+  fs.writeFileSync(path.join(root, 'unannounced.txt'), 'needle\n');
+  expect(await afterEdits(1, './same.txt')).toEqual(['edited.txt', 'new.txt', 'users.txt']);
+  // Two edits of which one is named, so every file is looked at.
+  expect(await afterEdits(3, 'same.txt')).toContain('unannounced.txt');
 });
 
 // A user namespace has limits of its own, so the machine's stay as they are.

@@ -5,7 +5,7 @@ import type { IndexedProject, ViewScope } from '@shared/workers/indexer';
 import { Catalog } from './catalog/catalog';
 import { CLOCK_TICK_MS } from './catalog/entry';
 import type { FileSet } from './catalog/file-set';
-import { overlayOf } from './catalog/overlay';
+import { followEdits, overlayOf } from './catalog/overlay';
 import { isDamage } from './store/database';
 import { indexText, isWorthIndexing } from './store/indexing';
 import { type Segment, SegmentStore } from './store/segments';
@@ -20,6 +20,7 @@ const MAX_OVERLAYS = 8;
 
 interface Overlay {
   revision: string;
+  editCount: number;
   segments: readonly Segment[];
   files: Promise<FileSet>;
 }
@@ -193,23 +194,29 @@ export class ProjectIndex {
     ).unref();
   }
 
-  private filesOfTask({ root, revision }: NonNullable<ViewScope['task']>): Promise<FileSet> {
+  private filesOfTask({ root, revision, edits }: NonNullable<ViewScope['task']>): Promise<FileSet> {
     const { catalog, overlays } = this;
     const { segments } = this.text;
     const former = overlays.get(root);
-    if (former?.revision === revision && former.segments === segments) return former.files;
+    const { count: editCount = 0, latest = [] } = edits ?? {};
+    const isCurrent = former?.revision === revision && former.segments === segments;
+    const unseen = editCount - (former?.editCount ?? 0);
+    if (isCurrent && unseen === 0) return former.files;
     const lookAgain = async (): Promise<FileSet> =>
       root === catalog.files.root
         ? catalog.catchUp().then(() => catalog.files)
         : overlayOf(catalog.project, catalog.files, root, await former?.files.catch(() => undefined));
+    const follow = async (known: FileSet): Promise<FileSet> =>
+      (await followEdits(catalog.project, known, latest.slice(0, unseen))) ? known : lookAgain();
+    const canFollow = isCurrent && unseen > 0 && unseen <= latest.length && root !== catalog.files.root;
     // The entries that an overlay shares are of use only while their segments are there.
-    const files = lookAgain().then((found) =>
+    const files = (canFollow ? former.files.then(follow) : lookAgain()).then((found) =>
       segments.every((segment) => this.text.segments.includes(segment)) ? found : lookAgain(),
     );
     files.catch(() => overlays.delete(root));
     overlays.delete(root);
     if (overlays.size === MAX_OVERLAYS) overlays.delete(overlays.keys().next().value as string);
-    overlays.set(root, { revision, segments, files });
+    overlays.set(root, { revision, editCount, segments, files });
     return files;
   }
 }

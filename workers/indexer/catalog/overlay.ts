@@ -1,3 +1,5 @@
+import { realpath } from 'node:fs/promises';
+import { relative, resolve, sep } from 'node:path';
 import { Git } from '@shared/node/git';
 import type { IndexedProject } from '@shared/workers/indexer';
 import { type FileEntry, isUnchanged, lookAt } from './entry';
@@ -50,4 +52,16 @@ export async function overlayOf(
   });
   files.isComplete = complete;
   return files;
+}
+
+/** Looks again at the edited files alone. False where that may not be enough, such as after an edit of ignore rules. */
+export async function followEdits(project: IndexedProject, files: FileSet, edited: string[]): Promise<boolean> {
+  const { root } = files;
+  const isSensitive = sensitivePaths(project);
+  for (const given of edited) {
+    const path = relative(root, await realpath(resolve(root, given)).catch(() => root)).replaceAll(sep, '/');
+    if (!files.get(path) || /(ignore|\.gitattributes)$/i.test(path)) return false;
+    files.set(path, lookAt(root, path, isSensitive(path)));
+  }
+  return true;
 }
