@@ -20,6 +20,7 @@ test('evaluates a model, with cancel and resume, and compares it with a baseline
   await expect(results).toContainText('0 of 1 done');
   await expect(page.getByRole('navigation')).not.toContainText('js-pagination');
   await button('Cancel').click();
+  await expect(results).toContainText('Cancelled');
   await button('Resume').click();
 
   await expect(results).toContainText('0 of 1 solved');

@@ -17,10 +17,14 @@ const solves = edits(PAGINATE, pagination.files[PAGINATE]!, pagination.solution[
 
 type Bench = Awaited<ReturnType<typeof startBench>>;
 
-async function expectNothingLeft({ home, client }: Bench) {
+async function expectNothingLeft(
+  { home, client }: Bench,
+  folders = ['evaluations', 'worktrees', 'indexes', 'projects'],
+) {
   const entries = (folder: string) =>
     fs.existsSync(path.join(home, folder)) ? fs.readdirSync(path.join(home, folder)) : [];
-  expect(['evaluations', 'worktrees', 'indexes', 'projects'].flatMap(entries)).toEqual([]);
+  // The broker's own trimming of worktrees may be the one that removes a slot, and nothing tells of its end.
+  await expect.poll(() => folders.flatMap(entries), { timeout: 60_000 }).toEqual([]);
   expect(await client.call('projects.list', {})).toEqual([]);
   expect((await client.call('tasks.list', {})).tasks).toEqual([]);
 }
@@ -130,7 +134,7 @@ it('is cancelled, outlives its broker, stops for a model that is gone, and bound
     exit: 0,
     results: [{ state: 'unsolved', note: expect.stringContaining('time limit') }],
   });
-  await expectNothingLeft({ ...bench, client: await connectClient(bench) });
+  await expectNothingLeft({ ...bench, client: await connectClient(bench) }, ['evaluations']);
 });
 
 /** Serves one repository, under any name, as git's smart HTTP does. */

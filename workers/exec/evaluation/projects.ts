@@ -9,6 +9,7 @@ import type { ProjectSource } from '@shared/workers/exec-evaluation';
 import which from 'which';
 import { makePrivateFolder } from '../files/task-folder';
 import { removeFolder } from '../worktree/folders';
+import { preparationsEnded } from '../worktree/prepare';
 import { deleteSlot, findFreeSlots } from '../worktree/slots';
 
 type Variables = Record<string, string>;
@@ -75,6 +76,8 @@ export async function createEvaluationProject(root: string, env: Variables, sour
 }
 
 export async function removeEvaluationFiles(scope: ExecScope, folders: string[]): Promise<void> {
+  // A task that stopped while it planned has not waited for its slot.
+  await preparationsEnded(scope);
   for (const folder of folders) await removeFolder(folder);
   for (const { folder } of await findFreeSlots(scope)) await deleteSlot(folder);
 }

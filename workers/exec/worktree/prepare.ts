@@ -17,11 +17,15 @@ import {
 /** About as long as a plan takes to write and read. Until then, a second task prepares a slot of its own. */
 const RESERVATION_MS = 15 * 60_000;
 
-/** The slots' names. Only the shared worker prepares, so a slot that is not in here has been abandoned. */
-const underWay = new Set<string>();
+/** By the slots' names. Only the shared worker prepares, so a slot that is not in here has been abandoned. */
+const underWay = new Map<string, { projectFolder: string; ended: Promise<void> }>();
 
 export function isBeingPrepared(name: string): boolean {
   return underWay.has(name);
+}
+
+export async function preparationsEnded({ folders }: ExecScope): Promise<void> {
+  for (const { projectFolder, ended } of [...underWay.values()]) if (projectFolder === folders.project) await ended;
 }
 
 function awaitsAnotherTask({ folders }: ExecScope, { record }: Slot): boolean {
@@ -38,7 +42,8 @@ async function likelyTree(scope: ExecScope, repository: Repository): Promise<str
 export async function prepareSlot(scope: ExecScope): Promise<void> {
   const name = uniqueName('preparing');
   const folder = path.join(await worktreesFolder(scope), name + SLOT_SUFFIX);
-  underWay.add(name);
+  const { promise: ended, resolve: end } = Promise.withResolvers<void>();
+  underWay.set(name, { projectFolder: scope.folders.project, ended });
   try {
     const repository = await openRepository(scope);
     const tree = await likelyTree(scope, repository);
@@ -52,5 +57,6 @@ export async function prepareSlot(scope: ExecScope): Promise<void> {
     throw error;
   } finally {
     underWay.delete(name);
+    end();
   }
 }
