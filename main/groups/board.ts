@@ -4,8 +4,9 @@ import { isRunning } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import { Between } from 'typeorm';
 import { passesGate } from '../checks/present';
+import { fitsMode } from '../modes/warnings';
 import type { Tables } from '../store/store';
-import { choiceKey, rejectsEverything } from '../tasks/choice';
+import { choiceKey, exclusionsOf, rejectsEverything } from '../tasks/choice';
 import { loadRecord, type TaskRecord } from '../tasks/record';
 import type { GroupRow, PartRow } from './tables';
 
@@ -55,7 +56,10 @@ export const hasChange = ({ record }: Slot): boolean =>
 export function needsNoLook(slot: Claimed): boolean {
   const { part, record } = slot;
   if (!hasChange(slot)) return part.grant.files.length === 0;
-  return passesGate(record) && !record.patch?.changes.some(({ editedByHand }) => editedByHand);
+  const { files, hunks } = exclusionsOf(record);
+  const isUntouched =
+    files.length + hunks.length === 0 && !record.patch?.changes.some(({ editedByHand }) => editedByHand);
+  return isUntouched && passesGate(record) && fitsMode(record);
 }
 
 export async function loadBoard(tables: Tables, groupId: string): Promise<Board> {

@@ -5,6 +5,7 @@ import type { Plan, PlanStep } from '@shared/domain/plan';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { grantOf } from '../../main/gate/grant';
+import { type Claimed, needsNoLook } from '../../main/groups/board';
 import { ranked } from '../../main/groups/ranking';
 import { splitPlan } from '../../main/groups/split';
 import { withOrder, withStepIn } from '../../renderer/features/groups/layout';
@@ -146,4 +147,11 @@ test('attempts are ranked by checks, weakened tests, findings, size and cost, in
   ];
   const attempts = inOrder.map((figures, place) => ({ place, figures: { ...best, ...figures } }));
   expect(ranked(attempts.toReversed())).toEqual(attempts);
+});
+
+test('a part is applied unasked only where a single task would be', () => {
+  const changes = ['README.md', 'price.js'].map((path) => ({ path, operation: 'modify', hunks: [] }));
+  const part = (mode: string, files: string[] = []) =>
+    ({ record: { row: { mode, excluded: { files, hunks: [] } }, patch: { changes } } }) as unknown as Claimed;
+  expect([part('execute'), part('docs'), part('execute', ['price.js'])].map(needsNoLook)).toEqual([true, false, false]);
 });
