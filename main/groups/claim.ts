@@ -1,6 +1,6 @@
 import type { Caller } from '@shared/domain/caller';
 import { formatCommand } from '@shared/domain/command-line';
-import { isSamePermit } from '@shared/domain/permit';
+import { isSamePermit, withPermits } from '@shared/domain/permit';
 import { ForgeError } from '@shared/errors';
 import { IsNull } from 'typeorm';
 import type { TaskRow } from '../store/rows';
@@ -10,6 +10,7 @@ import type { TaskServices } from '../tasks/context';
 import { createTask } from '../tasks/create';
 import type { TaskRef } from '../tasks/ledger';
 import type { TaskChange } from '../tasks/task-change';
+import { manifestsOf } from '../tools/package-scripts';
 import { type Board, type Claimed, claimable, hasChange, isClaimed, loadBoard, predecessorsOf } from './board';
 import type { PartRow, Predecessor } from './tables';
 
@@ -26,7 +27,7 @@ function resultOf(slot: Claimed): Predecessor {
   const { row, patch } = record;
   const change =
     patch && hasChange(slot) ? { baseTree: patch.baseTree, tree: patch.tree, ...selectionOf(record) } : null;
-  return { taskId: row.id, choice: choiceKey(record), change };
+  return { taskId: row.id, choice: choiceKey(record), change, manifests: manifestsOf(record) };
 }
 
 /** Runs in the transaction that creates the task, so a claim that is lost leaves no task behind. */
@@ -38,7 +39,7 @@ async function takeUp(task: TaskChange, holder: TaskRow, part: PartRow): Promise
 
   const { id, kind, base } = board.row;
   const { number, content, grant, profile } = part;
-  const predecessors = predecessorsOf(board.slots, part).filter(isClaimed).map(resultOf);
+  const earlier = predecessorsOf(board.slots, part).filter(isClaimed);
   row.options = {
     ...holder.options,
     profile: row.options.profile,
@@ -46,11 +47,14 @@ async function takeUp(task: TaskChange, holder: TaskRow, part: PartRow): Promise
     apply: false,
     inPlace: false,
     group: { id, kind, number },
-    startsFrom: { base, predecessors },
+    startsFrom: { base, predecessors: earlier.map(resultOf) },
   };
   // With it comes the server that the user chose, so that the code is not sent to another without a word.
   if (profile === null) row.model = holder.model;
-  row.permits = holder.permits.filter((permit) => grant.highRisk.some((listed) => isSamePermit(listed, permit)));
+  const ticked = holder.permits.filter((permit) => grant.highRisk.some((listed) => isSamePermit(listed, permit)));
+  // Changed scripts that the user has read for an earlier part are not asked about again.
+  const read = earlier.flatMap(({ record }) => record.row.permits.filter(({ action }) => action === 'scripts'));
+  row.permits = withPermits(ticked, read);
   Object.assign(row, { planApproved: true, resumeAt: 'approved' });
   const plan = { version: ++row.planVersion, content, grant };
   await tables.plans.insert({ ...plan, taskId: row.id, createdAt: task.time });

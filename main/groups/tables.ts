@@ -13,6 +13,8 @@ export interface Predecessor {
   choice: string;
   /** Null where it has none. */
   change: (TreePair & Selection) | null;
+  /** The `package.json` files that it changed. */
+  manifests: string[];
 }
 
 export interface GroupOptions {

@@ -4,6 +4,7 @@ import { hasCode } from '@shared/errors';
 import type { ExecScope, PinnedBase, Worktree } from '@shared/workers/exec';
 import { enforceCap } from '../projects/disk-use';
 import { readSettings } from '../settings';
+import { meetsUnapprovedScripts } from '../tools/package-scripts';
 import { findSetupRefusal } from '../tools/set-up-command';
 import { runCommand } from './commands';
 import { execScope, type TaskContext, type TaskRun, unlessStopped } from './context';
@@ -42,8 +43,9 @@ export function prepareWorktreeMeanwhile(run: TaskRun, record: TaskRecord): void
 }
 
 /** Returns warnings. */
-async function runSetupCommand(run: TaskRun, scope: ExecScope): Promise<string[]> {
-  const { row, project, plan } = await run.ledger.read(run.ref);
+async function runSetupCommand(run: TaskRun, scope: ExecScope & { worktree: Worktree }): Promise<string[]> {
+  const record = await run.ledger.read(run.ref);
+  const { row, project, plan } = record;
   const line = project.setupCommand;
   const needsNoPlan = row.options.checksOnly || row.mode === 'fix';
   if (line === null || !(row.planApproved || needsNoPlan)) return [];
@@ -53,6 +55,10 @@ async function runSetupCommand(run: TaskRun, scope: ExecScope): Promise<string[]
   const command = parseCommandLine(line);
   const refusal = await findSetupRefusal(run, project, command, plan?.grant.forbiddenCommands ?? []);
   if (refusal) return [`The set-up command was not run. ${refusal.message}`];
+  if (await meetsUnapprovedScripts(run, record, command, scope.worktree.baseTree))
+    return [
+      'The set-up command was not run, because an earlier part has changed package scripts that you have not approved.',
+    ];
   const request = { ...command, callId: null, makesByProducts: true, lift: 'network', scope };
   const { passed, error } = await runCommand(run, request);
   run.signal.throwIfAborted();

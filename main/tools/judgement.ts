@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import type { Permit } from '@shared/domain/permit';
 import type { ChangedScript } from '@shared/domain/task';
 import type { ApprovalMode } from '@shared/domain/vocabulary';
@@ -10,7 +9,7 @@ import { isOffline } from '../settings';
 import { type CallerContext, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import { describeEffects, resolveEffect } from './effects';
-import { changedScriptsFor } from './package-scripts';
+import { changedScriptsFor, digestOf } from './package-scripts';
 
 /** `subject` names what would really be touched, with links followed. */
 export type Judgement = Exclude<Decision, { verdict: 'deny' }> & { subject: string; scripts?: ChangedScript[] };
@@ -31,8 +30,7 @@ export async function judgeEffects(
   const { row, project, plan } = record;
   const resolved = await Promise.all(effects.map((effect) => resolveEffect(workspaceRoot(record), effect)));
   const scripts = await changedScriptsFor(run, record, effects);
-  const changed: ResolvedEffect[] =
-    scripts.length > 0 ? [{ kind: 'scripts', digest: hash('sha256', JSON.stringify(scripts)) }] : [];
+  const changed: ResolvedEffect[] = scripts.length > 0 ? [{ kind: 'scripts', digest: digestOf(scripts) }] : [];
   const decision = decide([...resolved, ...changed], {
     trust: project.trust,
     access: project.access,

@@ -209,3 +209,35 @@ test(
   },
   TIMEOUT_MS,
 );
+
+test(
+  'package scripts that the user refused in one part are not run by the next',
+  async () => {
+    const steps = [
+      { title: 'Change the script', kind: 'edit', expectedFiles: ['package.json'], expectedCommands: [] },
+      { title: 'Set the price', kind: 'edit', expectedFiles: ['price.js'], expectedCommands: [] },
+    ];
+    const coder = byMember({ 1: [edits('package.json', 'node check.js', 'node price.js')], 2: [setsPrice] });
+    const { client, json } = await startBench({
+      files: shop,
+      script: { planner: [calls('submit_plan', { goal: 'Set the price', steps })], coder },
+    });
+    const { id: taskId } = await client.runTask({ approvePlan: false });
+    expect(await json(['worktrees', 'setup', 'npm test'])).toMatchObject({ exit: 0 });
+    const parts = [{ steps: [1] }, { steps: [2], after: [1] }];
+    const team = await settled(client, await client.call('groups.startTeam', { taskId, parts }));
+    await client.call('tasks.reject', { taskId: taskOf(team, 1) });
+
+    const second = taskOf(await settled(client, team), 2);
+    expect((await client.call('tasks.get', { taskId: second })).waitingFor).toMatchObject({
+      why: 'changedScript',
+      scripts: [{ path: 'package.json', name: 'test', before: 'node check.js', after: 'node price.js' }],
+    });
+    const events = await client.events(second);
+    expect(events).toContainEqual(
+      expect.objectContaining({ message: expect.stringContaining('set-up command was not run') }),
+    );
+    expect(events).not.toContainEqual(expect.objectContaining({ type: 'command-started' }));
+  },
+  TIMEOUT_MS,
+);
