@@ -1,5 +1,6 @@
 import type { Caller } from '@shared/domain/caller';
 import type { Prices } from '@shared/domain/model';
+import type { Routing } from '@shared/domain/model-routing';
 import type { ModelDuty } from '@shared/domain/model-terms';
 import { hasCode } from '@shared/errors';
 import type { ServedModel } from '@shared/workers/agent';
@@ -27,8 +28,18 @@ export interface Need {
   duty: ModelDuty;
   /** The task's own profile. */
   own?: string;
-  /** The profile of the role that the work is for. */
-  parent?: string;
+  /** The profile of the role that the work is for. Null for the environment's model. */
+  parent?: string | null;
+}
+
+/** Nothing tells any more where the task's model was, so it is taken to have been on this machine. */
+function forUnknownParent(routed: ModelProfileRow[], routing: Routing, duty: ModelDuty): ModelProfileRow[] {
+  const allowed = routed.filter((one) => routing.allowRemote || isLocal(one) || one.name === routing.assignments[duty]);
+  if (allowed.length > 0 || routed.length === 0) return allowed;
+  throw unavailable(
+    "This task's model is neither saved nor named in the variables, and its code goes to no remote one unasked.",
+    `Set the variables or add the model again, or assign a ${duty}.`,
+  );
 }
 
 /** The model to use and then its fallbacks. It is empty where no model is set up for the duty. */
@@ -38,8 +49,9 @@ export function findSources(store: Store, caller: Caller, { duty, own, parent }:
     const situation = await readSituation(tables, caller, { withRecords: duty === 'researcher' });
     const profilesOf = (names: string[]): ModelProfileRow[] =>
       names.flatMap((wanted) => situation.contenders.find(({ name }) => name === wanted)?.profile ?? []);
-    const routed = profilesOf(planRoute(situation, duty, parent).order);
-    if (own === undefined) return routed;
+    const routed = profilesOf(planRoute(situation, duty, parent ?? undefined).order);
+    const isParentGone = parent === null || (parent !== undefined && profilesOf([parent]).length === 0);
+    if (own === undefined) return isParentGone ? forUnknownParent(routed, situation.routing, duty) : routed;
 
     const [profile] = profilesOf([own]);
     if (!profile)

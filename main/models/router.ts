@@ -159,10 +159,12 @@ export function planRoute(situation: Situation, duty: ModelDuty, parentName?: st
     ...(mayFallBack ? ranked(able, strategy) : []),
   ]);
 
+  // Assigning one remote model to help a local one allows no other.
+  const parent = named(situation, parentName) ?? first;
   const order = [first];
   for (const follower of followers) {
     if (follower === first || order.length > MAX_FALLBACKS) continue;
-    const why = barrier(situation, order.at(-1) ?? first, follower);
+    const why = barrier(situation, order.at(-1) ?? first, follower) ?? barrier(situation, parent, follower);
     if (why) skipped.push({ name: follower.name, why });
     else order.push(follower);
   }

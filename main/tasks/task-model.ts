@@ -1,8 +1,9 @@
 import type { Caller } from '@shared/domain/caller';
 import type { ModelDuty } from '@shared/domain/model-terms';
-import type { AgentRole } from '@shared/domain/vocabulary';
+import { type AgentRole, agentRoles } from '@shared/domain/vocabulary';
 import { toErrorData } from '@shared/errors';
-import { type Choice, connectTo, findSources, type Source } from '../models/choice';
+import { In } from 'typeorm';
+import { type Choice, connectTo, findSources, type Need, type Source } from '../models/choice';
 import { noModel, unavailable } from '../models/connection';
 import type { TaskRow } from '../store/rows';
 import type { Store } from '../store/store';
@@ -19,13 +20,24 @@ function driveOf({ signal }: TaskRun): { failed: Set<string>; hasWarned: boolean
   return drive;
 }
 
-export function sourcesForTask(
+/** A summary can be asked for while the task waits, and then belongs to the role that spoke last. */
+async function parentOf(store: Store, caller: Caller, taskId: string, duty: ModelDuty): Promise<Need['parent']> {
+  const working = inUse.get(taskId);
+  if (working || duty !== 'summariser') return working?.profile?.name;
+  const purpose = In(agentRoles.filter((role) => role !== 'researcher'));
+  const last = await store.transact(caller.identity.tenant, ({ modelRequests }) =>
+    modelRequests.first({ taskId, purpose }, { number: 'DESC' }),
+  );
+  return last?.profile;
+}
+
+export async function sourcesForTask(
   store: Store,
   caller: Caller,
   { id, options }: TaskRow,
   duty: ModelDuty,
 ): Promise<Source[]> {
-  return findSources(store, caller, { duty, own: options.profile, parent: inUse.get(id)?.profile?.name });
+  return findSources(store, caller, { duty, own: options.profile, parent: await parentOf(store, caller, id, duty) });
 }
 
 /** Refuses to send a task's code somewhere new without a word. */

@@ -89,6 +89,12 @@ describe('the router', () => {
     expect(first({})).toBe('home');
   });
 
+  it.each(['summariser', 'researcher'] as const)('lets no other remote model follow the %s of a local one', (duty) => {
+    const routing = { fallback: true, assignments: { [duty]: 'mid' } };
+    expect(planRoute(situation([big, mid, home], routing), duty, 'home').order).toEqual(['mid', 'home']);
+    expect(planRoute(situation([big, mid, home], routing), duty, 'big').order).toEqual(['mid', 'big', 'home']);
+  });
+
   it("takes Ollama's cloud models for remote, and goes local in offline mode", () => {
     expect(saved('gpt-oss:120b-cloud').local).toBe(false);
     expect(planRoute(situation([big, mid, home], { fallback: true }, true), 'coder').order).toEqual(['home']);
