@@ -150,6 +150,14 @@ test('text that takes more tokens than estimated gets a smaller budget', async (
   expect(second!.shape!.budget).toBeLessThan(first!.shape!.budget * 0.7);
 });
 
+test('an overflow that the output limit caused lowers the limit, and leaves the conversation its room', async () => {
+  const refusal = "This model's maximum context length is 32768 tokens. However, you requested 68000 tokens.";
+  const { server, agent } = await startDialogue({ coder: [fails(400, refusal)] });
+  await agent.turn(modelAt(server, 'openai', { maxOutputTokens: 64_000 }));
+  expect(agent.reports.map(({ shape }) => shape!.window)).toEqual([128_000, 32_768]);
+  expect(server.requests[1]!.body.max_tokens).toBeLessThan(32_768);
+});
+
 test("the profile's timeout and retries hold", async () => {
   const { server, agent } = await startDialogue({ coder: [fails(503), stall().step] });
   await expect(agent.turn(modelAt(server, 'openai', { retries: 0 }))).rejects.toThrow(/503/);

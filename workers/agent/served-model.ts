@@ -41,9 +41,13 @@ export function servedModel(
   return (conversation, { onDelta, onRetry, makeRoom }) => {
     const remedies = new Set<Diagnosis['remedy']>();
     let inputTokens = 0;
+    /** With the output that was asked for, which some servers count against the window. */
+    let totalTokens = 0;
 
-    function learn({ kind, window = Infinity, remedy, error }: Diagnosis, waitMs: number): void {
-      if (kind === 'overflow') learntWindow = Math.floor(Math.min(window, inputTokens * density * SHRINK_FACTOR));
+    function learn({ kind, window, remedy, error }: Diagnosis, waitMs: number): void {
+      // A short request with a high output limit must not pass for a tiny window, where the server names its own.
+      const refusedTokens = window ? totalTokens : inputTokens * density;
+      if (kind === 'overflow') learntWindow = Math.floor(Math.min(window ?? Infinity, refusedTokens * SHRINK_FACTOR));
       wantsCompact ||= remedy === 'fewerTools';
       remedies.add(remedy);
       onRetry(error.message, waitMs);
@@ -66,6 +70,7 @@ export function servedModel(
       const shape = { ...planned, entries: conversation.length };
       const request = buildRequest(role, tools, conversation, shape);
       inputTokens = estimateTokens(request);
+      totalTokens = Math.min(inputTokens * density + (connection.maxOutputTokens ?? 0), chat.window, learntWindow);
       // Some servers would cut the user's request away without a word.
       if (inputTokens > chat.window) throw new Diagnosis('final', overflow(connection, chat.window).error);
 
