@@ -10,7 +10,7 @@ import { contextHost } from '../context/host';
 import { type Choice, isModelFailure } from '../models/choice';
 import { recordRequest } from '../models/requests';
 import { Seat } from '../models/seat';
-import { withImagesDescribed } from '../models/vision';
+import { describeImagesAgain, withImagesDescribed } from '../models/vision';
 import { chargeTask } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
@@ -47,12 +47,26 @@ async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Repl
 }
 
 /** The agent's side of a turn. The agent has no authority: all that it asks is looked up in the log or checked here. */
-function agentHost(run: TaskRun, turn: Turn, choice: Choice | null, seat: Seat): Handlers<AgentHostProtocol> {
+function agentHost(
+  run: TaskRun,
+  turn: Turn,
+  choice: Choice | null,
+  seat: Seat,
+  isFallback: boolean,
+): Handlers<AgentHostProtocol> {
   const { ledger, store, ref, signal } = run;
   const { role, thread } = turn;
+  const context = contextHost(run, turn);
   let isPaidFor = false;
+  let mayMissImages = isFallback;
   return {
-    ...contextHost(run, turn),
+    ...context,
+
+    async refreshContext(facts) {
+      const hasGrown = mayMissImages && choice !== null && (await describeImagesAgain(run, choice, thread));
+      mayMissImages = false;
+      return (await context.refreshContext(facts)) || hasGrown;
+    },
 
     async reportRequest(report) {
       isPaidFor = report.usage !== null;
@@ -141,7 +155,7 @@ const hosts = new WeakMap<AbortSignal, Handlers<AgentHostProtocol> | undefined>(
 type Ending = 'replied' | 'stopped';
 
 /** Has one model carry the turn on from where the log ends. `choice` is null for the demo's script. */
-async function converse(run: TaskRun, turn: Turn, choice: Choice | null): Promise<Ending> {
+async function converse(run: TaskRun, turn: Turn, choice: Choice | null, isFallback: boolean): Promise<Ending> {
   const { ledger, supervisor, ref, signal } = run;
   const { mode, options } = await ledger.row(ref);
   const situation = { depth: turn.depth ?? 0, mode, inTeam: options.group?.kind === 'team' };
@@ -149,7 +163,7 @@ async function converse(run: TaskRun, turn: Turn, choice: Choice | null): Promis
   signal.throwIfAborted();
   const underWay = new Set<Promise<unknown>>();
   const seat = new Seat(ref.tenant, choice?.profile ?? null);
-  const host = tracked(agentHost(run, turn, choice, seat), underWay, seat);
+  const host = tracked(agentHost(run, turn, choice, seat, isFallback), underWay, seat);
   // A subagent's turn runs inside a call of its parent, in the same process.
   const parentHost = hosts.get(signal);
   hosts.set(signal, host);
@@ -195,7 +209,7 @@ export async function runTurn(run: TaskRun, turn: Turn): Promise<Ending> {
     isOpening = true;
     const hasWork = await open(run, turn, choice);
     isOpening = false;
-    return hasWork ? converse(run, turn, choice) : 'replied';
+    return hasWork ? converse(run, turn, choice, choice?.profile !== sources?.[0]) : 'replied';
   }
   if (!sources) return runWith(null);
 
