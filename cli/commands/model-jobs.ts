@@ -75,6 +75,6 @@ export function addModelJobCommands(models: Command): void {
   models
     .command('check')
     .description("measure a model's usable context, tool calls and edits, and fit tasks to it")
-    .argument('[name]', 'a saved model (default: the one in use)')
+    .argument('[name]', 'a saved model (default: that of the variables, or the default one)')
     .action(action(check));
 }

@@ -175,7 +175,7 @@ export function addModelCommands(program: Command): void {
   models
     .command('test')
     .description('send one small request')
-    .argument('[name]', 'a saved model (default: the one in use)')
+    .argument('[name]', 'a saved model (default: that of the variables, or the default one)')
     .action(action(test));
   addModelJobCommands(models);
   addModelRoutingCommands(models);

@@ -3,13 +3,14 @@ import { ollamaBaseUrl } from '@shared/domain/ollama-host';
 import { hasCode } from '@shared/errors';
 import type { ModelServer } from '@shared/workers/agent';
 import { withSharedAgent } from '../audit/departures';
-import { activeModel, modelOf, serverOf } from '../models/connection';
+import { activeModel, serverOf } from '../models/connection';
 import { invalid } from '../models/fields';
 import { cancelJob, checkModel, listJobs, pullModel } from '../models/jobs';
 import { editProfile, removeProfile, saveProfile, useProfile } from '../models/profiles';
 import { deleteRawRequests, describeRawRequests } from '../models/raw-requests';
 import { assignProfile, updateRouting } from '../models/routing-settings';
 import { describeModels, describeRoutes } from '../models/situation';
+import { testModel } from '../models/trial';
 import type { HandlerFactory } from './context';
 
 export const modelHandlers: HandlerFactory<'models'> = (services, caller) => {
@@ -41,12 +42,7 @@ export const modelHandlers: HandlerFactory<'models'> = (services, caller) => {
       return { baseUrl: server.baseUrl, models };
     },
     'models.offered': (server) => listModels(serverOf(server, caller)),
-    'models.test': async ({ draft, name }) => {
-      const model = draft ? modelOf(draft, caller) : await activeModel(store, caller, name);
-      return withSharedAgent(services, { caller, action: 'request.modelTest' }, (agent, ticket) =>
-        agent.call('testModel', { ...model, ticket }),
-      );
-    },
+    'models.test': ({ draft, name }) => testModel(services, caller, draft ?? name),
     'models.save': ({ draft, name, use = true }) =>
       changeProfiles(() => saveProfile(store, caller, draft, name, use ? 'tasks' : 'spare')),
     'models.edit': (edit) => changeProfiles(() => editProfile(store, tenant, edit)),

@@ -200,7 +200,10 @@ test('a long task fits a window of 4,096 tokens, keeps its facts when a summary 
     },
   });
   const { client, model } = bench;
-  const { id: taskId } = await client.runTask({ goal: 'Greet, ticket QX-4471', approvePlan: false });
+  // The summaries are asked for in the middle of a turn, of a model that takes one request at a time.
+  const draft = { provider: 'openai', baseUrl: model.url, model: 'test-model', concurrency: 1 } as const;
+  await client.call('models.save', { name: 'narrow', draft });
+  const { id: taskId } = await client.runTask({ goal: 'Greet, ticket QX-4471', approvePlan: false, profile: 'narrow' });
   await client.call('context.cap', { taskId, limit: 4096 });
   await client.call('tasks.approve', { taskId });
   await client.settled(taskId);
@@ -217,6 +220,7 @@ test('a long task fits a window of 4,096 tokens, keeps its facts when a summary 
     'Keep the check',
     'Read on',
     'Read some pages',
+    '1. Edit: done',
     'greet.js (modify)',
     'npm test: passed',
     'delete_file check.js',

@@ -115,6 +115,29 @@ test('the vision model describes an image, and debug mode keeps requests but no 
   expect(await client.call('models.deleteRawRequests', {})).toMatchObject({ debug: false, files: 0 });
 });
 
+test("a fallback that cannot see is told of the image, and a local task's summary stays local", async () => {
+  const { client, serve } = await startModels();
+  const cloud = await serve('cloud', {}, { use: true, model: 'large:cloud' });
+  await serve('seeing', { analyst: [calls('read_file', { path: 'greet.js' }), fails(401)] }, { vision: true });
+  const blind = await serve('blind', { summariser: [says('It greets.')] }, { tags: ['spare'] });
+  await serve('eyes', { summariser: [says('A red button.')] });
+  await client.call('models.assign', { duty: 'planner', name: 'seeing' });
+  await client.call('models.assign', { duty: 'vision', name: 'eyes' });
+  await client.call('models.setRouting', { fallback: true, tag: 'spare' });
+
+  const attachments = [{ name: 'shot.png', content: onePixel }];
+  const { id: taskId, status } = await client.runTask({ mode: 'analyze', attachments });
+  expect(status).toBe('completed');
+  expect(blind.transcript('analyst').match(/Attached image|A red button/g)).toEqual(['Attached image', 'A red button']);
+
+  const summarise = () => client.call('context.choose', { taskId, id: 'c1', choice: 'summarise' });
+  expect(await summarise()).toMatchObject({ state: 'summarised' });
+  expect(blind.roles()).toEqual(['analyst', 'summariser']);
+  await client.call('models.remove', { name: 'blind' });
+  await expect(summarise()).rejects.toMatchObject({ message: expect.stringContaining('no remote one unasked') });
+  expect(cloud.roles()).toEqual([]);
+});
+
 test('a profile is added and edited field by field, and bad input changes nothing', async () => {
   const { client, model, json, home } = await startModels({ TEAM_KEY: 'key-of-the-team', GATEWAY: 'open-sesame' });
   const added = await json([
@@ -144,6 +167,10 @@ test('a profile is added and edited field by field, and bad input changes nothin
     headers: { authorization: 'Bearer key-of-the-team', 'x-gate': 'open-sesame', 'x-team': 'blue' },
     body: { temperature: 0.2 },
   });
+  expect((await client.call('usage.requests', {})).requests).toMatchObject([
+    { purpose: 'check', profile: 'full', inputTokens: 100, costUsd: null },
+    { purpose: 'check', profile: null, costUsd: expect.closeTo(0.00045, 6) },
+  ]);
 
   const refused: Partial<ModelDraft>[] = [
     { proxy: 'http://me:never-stored@localhost:1' },
