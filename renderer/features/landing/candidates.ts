@@ -12,6 +12,8 @@ export function candidatesAmong(newestFirst: Task[], projectId: string): Candida
   return newestFirst.toReversed().flatMap((task): Candidate[] => {
     const obstacle = obstacleToLanding(task);
     if (task.projectId !== projectId || task.status !== 'awaitingPatchApproval' || obstacle === 'notReady') return [];
+    // Attempts are rivals, of which one is picked.
+    if (task.group?.kind === 'attempts') return [];
     return [{ task, obstacle: obstacle ?? (task.actions.includes('apply') ? null : 'notAllowed') }];
   });
 }
