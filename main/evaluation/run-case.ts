@@ -31,6 +31,12 @@ async function createCaseTask(run: EvaluationRun, work: Case, projectId: string,
   });
 }
 
+/** Its work would otherwise pass for that of the model which the run names. */
+async function noteFallback({ store, tenant }: EvaluationRun, { id: taskId }: TaskRef): Promise<string | null> {
+  const event = await store.transact(tenant, ({ events }) => events.first({ taskId, type: 'model-switched' }));
+  return event?.body.type === 'model-switched' ? `The fallback "${event.body.model}" did some of it.` : null;
+}
+
 async function attempt(run: EvaluationRun, row: CaseRow, projectId: string): Promise<Partial<CaseRow>> {
   const { exec, ledger, actions, caller, evaluation, signal } = run;
   const { swebench, options } = evaluation;
@@ -63,7 +69,7 @@ async function attempt(run: EvaluationRun, row: CaseRow, projectId: string): Pro
     return {
       ...verdict,
       ...{ patch, refusals, rounds, inputTokens, outputTokens, durationMs },
-      note: [note, verdict.note].filter(Boolean).join(' ') || null,
+      note: [note, verdict.note, await noteFallback(run, ref)].filter(Boolean).join(' ') || null,
       costUsd: costUsd > 0 || record.row.model.prices ? costUsd : null,
     };
   } finally {

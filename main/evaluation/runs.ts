@@ -4,7 +4,9 @@ import { explainProblem } from '@shared/domain/sandbox-problems';
 import { ForgeError, toErrorData } from '@shared/errors';
 import { probeSandbox } from '@shared/node/sandbox-probe';
 import { IsNull, Not } from 'typeorm';
+import { findSources } from '../models/choice';
 import { firstModelName } from '../models/first-model';
+import { refuseViewer } from '../tasks/allowed-actions';
 import type { EvaluationContext, EvaluationRun } from './context';
 import { addCases, changeEvaluation, findEvaluation, noTotals } from './records';
 import { runCase, SCRIPTED_MODEL, undoCase } from './run-case';
@@ -98,13 +100,23 @@ function launch(context: EvaluationContext, id: string, prepare: () => Promise<E
   });
 }
 
+/** Where the roles have different models, the score is of all of them. */
+async function nameModels({ store, caller }: EvaluationContext, own: string | undefined): Promise<string> {
+  const names = new Set([await firstModelName(store, caller, own)]);
+  for (const duty of ['coder', 'reviewer'] as const) {
+    const [first] = await findSources(store, caller, { duty, own });
+    if (first) names.add(first.model);
+  }
+  return [...names].join(' + ');
+}
+
 /** What a run needs of the machine and of the model, asked again when it is resumed. */
 async function findMeans(
-  { store, caller }: EvaluationContext,
+  context: EvaluationContext,
   kind: Evaluation['kind'],
   { profile, unconfined }: Options,
 ): Promise<Pick<Evaluation, 'model' | 'sandbox'>> {
-  const { mechanism, problem } = await probeSandbox(caller.commandEnv.PATH);
+  const { mechanism, problem } = await probeSandbox(context.caller.commandEnv.PATH);
   const sandbox = mechanism?.name ?? null;
   if (kind === 'harnessTest') {
     if (profile === undefined) return { model: SCRIPTED_MODEL, sandbox };
@@ -118,7 +130,7 @@ async function findMeans(
       context: { needsSandbox: true },
     });
   }
-  return { model: await firstModelName(store, caller, profile), sandbox };
+  return { model: await nameModels(context, profile), sandbox };
 }
 
 export function startEvaluation(
@@ -164,6 +176,7 @@ export async function resumeEvaluation(context: EvaluationContext, prefix: strin
 }
 
 export async function cancelEvaluation(context: EvaluationContext, prefix: string): Promise<Evaluation> {
+  refuseViewer(context.caller.identity.role, 'cancel an evaluation');
   const { id } = await getEvaluation(context, prefix);
   const running = active.get(context.tenant);
   if (running?.id === id) {

@@ -50,6 +50,11 @@ export async function eraseWorkspace(context: EvaluationContext, projectId: stri
     folders: tasks.map(({ id }) => scopeFolders(dataFolder, projectId, id).task),
   });
   await store.transact(tenant, async (tables) => {
+    for (const { id: taskId } of tasks) {
+      await tables.openFailures.delete({ taskId });
+      await tables.lessonRecalls.delete({ taskId });
+    }
+    await tables.lessons.delete({ projectId });
     await tables.tasks.delete({ projectId });
     await tables.projects.delete({ id: projectId });
   });

@@ -114,6 +114,8 @@ it('is cancelled, outlives its broker, stops for a model that is gone, and bound
   const { id: evaluationId } = await bench.client.call('evaluation.start', { only: ['js-pagination'] });
   const request = await first.reached;
   await expect(bench.client.call('evaluation.start', {})).rejects.toMatchObject({ code: 'INVALID_TASK_STATE' });
+  const viewer = await connectClient(bench, { FORGEPILOT_ROLE: 'viewer' });
+  await expect(viewer.call('evaluation.cancel', { evaluationId })).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED' });
   expect(await bench.client.call('evaluation.cancel', { evaluationId })).toMatchObject({ status: 'cancelled' });
   await request.closed;
 
@@ -135,6 +137,18 @@ it('is cancelled, outlives its broker, stops for a model that is gone, and bound
     results: [{ state: 'unsolved', note: expect.stringContaining('time limit') }],
   });
   await expectNothingLeft({ ...bench, client: await connectClient(bench) }, ['evaluations']);
+});
+
+it('names every model that has a role', async () => {
+  const bench = await startBench({ trust: null, script: { planner: [stall().step] } });
+  const client = await connectClient(bench, { FORGEPILOT_PROVIDER: '', FORGEPILOT_BASE_URL: '', FORGEPILOT_MODEL: '' });
+  for (const model of ['small', 'big'])
+    await client.call('models.save', { draft: { provider: 'openai', baseUrl: bench.model.url, model } });
+  await client.call('models.assign', { duty: 'planner', name: 'small' });
+  await client.call('models.assign', { duty: 'coder', name: 'big' });
+  const { id: evaluationId, model } = await client.call('evaluation.start', { only: ['js-pagination'] });
+  await client.call('evaluation.cancel', { evaluationId });
+  expect(model).toBe('small + big');
 });
 
 /** Serves one repository, under any name, as git's smart HTTP does. */
