@@ -17,15 +17,9 @@ function unfit({ text }: Question, cause: string, detail: string): ForgeError {
 }
 
 /** The user's own words are always an answer, because the model may have missed the right option. */
-function checkChoice(question: Question, answer: string): string {
-  const { kind, options = [] } = question;
+function readChoice({ options = [] }: Question, answer: string): string {
   const picked = pickedOptions(answer, options);
-  const isChoice = kind === 'single' || kind === 'multiple';
-  if (!picked || options.includes(answer) || (!isChoice && picked.includes(undefined))) return answer;
-  if (picked.includes(undefined))
-    throw unfit(question, 'names no option', `Give a number from 1 to ${options.length}.`);
-  if (picked.length > 1 && kind === 'single') throw unfit(question, 'names several options', 'Pick one.');
-  return picked.join('; ');
+  return !picked || options.includes(answer) || picked.includes(undefined) ? answer : picked.join('; ');
 }
 
 function checkConfirmation(question: Question, answer: string): string {
@@ -51,7 +45,7 @@ async function checkFile(question: Question, answer: string, record: TaskRecord)
 
 async function checkAnswer(question: Question, answer: string, record: TaskRecord): Promise<string> {
   if (question.kind === 'file') return checkFile(question, answer, record);
-  return question.kind === 'confirm' ? checkConfirmation(question, answer) : checkChoice(question, answer);
+  return question.kind === 'confirm' ? checkConfirmation(question, answer) : readChoice(question, answer);
 }
 
 /** The answers as the model gets them. One that does not fit is refused, with its number as `context.question`. */

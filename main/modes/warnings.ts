@@ -40,8 +40,3 @@ export function modeWarnings({ row, patch }: Pick<TaskRecord, 'row' | 'patch'>):
     ...(isUnchecked ? [{ kind: 'refactorUnchecked' as const, paths: [] }] : []),
   ];
 }
-
-/** Whether the change may be applied without a person's look at it. */
-export function fitsMode(record: TaskRecord): boolean {
-  return modeWarnings(record).every(({ kind }) => kind === 'refactorUnchecked');
-}

@@ -4,7 +4,7 @@ import { auditApplyInAdvance } from '../../audit/decisions';
 import { passesGate } from '../../checks/present';
 import { divideReview } from '../../modes/review-parts';
 import { settleSteps } from '../../modes/steps';
-import { fitsMode, modeWarnings } from '../../modes/warnings';
+import { modeWarnings } from '../../modes/warnings';
 import { reviewerBriefing } from '../briefings';
 import { recordChanges } from '../changes';
 import { rejectsEverything } from '../choice';
@@ -80,7 +80,7 @@ export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<vo
       task.emit({ type: 'notice', notice: 'reviewMissing', message: 'The model did not review this change.' });
 
     const isSound = ['passed', 'unchecked'].includes(verdictOf(present)) && present.patch?.tree === record.patch?.tree;
-    if (!task.row.options.apply || !isSound || !passesGate(present) || !fitsMode(present) || rejectsEverything(present))
+    if (!task.row.options.apply || !isSound || !passesGate(present) || rejectsEverything(present))
       return task.offerPatch();
     // From here on a message could no longer reach the coder, so none is accepted.
     task.row.writing = 'apply';
