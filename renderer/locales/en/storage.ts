@@ -24,7 +24,7 @@ export const storage = {
   },
   setup: {
     label: 'Set-up command',
-    hint: 'Runs in each new worktree once you approve the plan, without a shell. For example: npm run generate',
+    hint: 'Runs in each new worktree, without a shell: once you approve a plan, before a fix, and when you run the checks. For example: npm run generate',
     notTrusted: 'It will not run until you trust this project to run commands.',
     save: 'Save command',
   },

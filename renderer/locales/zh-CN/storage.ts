@@ -26,7 +26,7 @@ export const storage: typeof english = {
   },
   setup: {
     label: '准备命令',
-    hint: '批准计划后在每个新工作树中运行，不经过 shell。例如：npm run generate',
+    hint: '在每个新工作树中运行，不经过 shell：批准计划后、修复任务开始前，以及单独运行检查时。例如：npm run generate',
     notTrusted: '在你允许此项目运行命令之前，它不会运行。',
     save: '保存命令',
   },
