@@ -31,11 +31,19 @@ test.each([
   ['npm test', { test: 'tsc && npm test --workspaces' }, null],
   ['npm test', { pretest: 'tsc', test: 'npm test --workspaces' }, null],
   ['pnpm test', { test: 'pnpm -r --filter b test' }, null],
+  ['npm audit --workspaces', {}, null],
+  ['./gradlew build -x test', {}, null],
 ])('%s with %j is narrowed to the affected package as %s', async (line, scripts, expected) => {
   const narrow = (...paths: string[]) => narrowToAffected(monorepo(scripts), parseCommandLine(line), paths);
   const part = await narrow('libs/a/src/x.js', 'docs/x.md');
   expect(part && formatCommand(part)).toBe(same(expected));
   expect(await narrow('libs/a/x', 'libs/b/x')).toBeNull();
+});
+
+test('a Go package that the check leaves out is not run as a part of it', async () => {
+  const files = { paths: ['a/x_test.go', 'a/testdata/x_test.go', '_old/x_test.go'], read: () => Promise.resolve('') };
+  for (const path of files.paths.slice(1))
+    expect(await narrowToAffected(files, parseCommandLine('go test ./...'), [path])).toBeNull();
 });
 
 const failure = (test?: string, testFile?: string): Diagnostic => ({

@@ -37,6 +37,8 @@ async function inWorkspaces(
   const ours = [...everyWorkspace, ...harmlessOptions, 'workspaces', 'foreach', 'run'];
   const [script, ...others] = words.filter((word) => !ours.includes(word));
   if (!isForEach || script === undefined || others.length > 0 || !isPlainWord(script)) return null;
+  // Without `run`, a word such as `audit` is the package manager's own command.
+  if (script !== 'test' && !words.includes('run') && !script.includes(':')) return null;
   if (program === 'npm')
     return { program, args: ['run', script, '--if-present', ...folders.map((folder) => `--workspace=${folder}`)] };
   if (program === 'pnpm') return { program, args: [...folders.map((folder) => `--filter=./${folder}`), 'run', script] };
@@ -65,6 +67,9 @@ const markers: Partial<Record<string, RegExp>> = {
   gradle: /\/build\.gradle(?:\.kts)?$/,
 };
 
+/** `./...` leaves these out, and their tests may fail on purpose. */
+const skippedByGo = /(?:^|\/)(?:[_.]|(?:testdata|vendor)(?:\/|$))/;
+
 async function narrowed(
   files: TreeFiles,
   check: Command,
@@ -73,6 +78,7 @@ async function narrowed(
 ): Promise<Command | null> {
   switch (invocation.runner) {
     case 'go':
+      if (folders.some((folder) => skippedByGo.test(folder))) return null;
       return replacing(
         check,
         './...',
@@ -92,6 +98,8 @@ async function narrowed(
       if (invocation.words.some((word) => /^(?:-pl|--projects)/.test(word))) return null;
       return invocation.adding(['--projects', folders.join(','), '--also-make']);
     case 'gradle':
+      // In `build -x test` the word names what must not run.
+      if (invocation.words.some((word) => /^(?:-x|--exclude-task|--tests)/.test(word))) return null;
       return replacing(
         check,
         'test',
