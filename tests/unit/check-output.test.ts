@@ -184,6 +184,13 @@ describe('against a baseline', () => {
     expect(origins(error(5) + error(9) + error(12, 'Other.'), error(1))).toEqual(['old', 'new', 'new']);
   });
 
+  test("output in no known format is the same whatever npm's log is named", () => {
+    const said = (log: string) => `It broke\nnpm error A complete log: /home/a/.npm/_logs/${log}.log\n`;
+    expect(origins(said('2026-01-02T10_11_12_130Z-debug-0'), said('2026-01-01T09_00_00_000Z-debug-1'))).toEqual([
+      'old',
+    ]);
+  });
+
   test('a test that fails in another way has changed', () => {
     const before = failed('a', 'took 12ms') + failed('b', 'got 1');
     expect(origins(failed('a', 'took 40ms') + failed('b', 'got 2') + failed('c', 'got 1'), before)).toEqual([

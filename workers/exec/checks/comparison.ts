@@ -15,7 +15,7 @@ export interface RunRecord {
 
 /** What differs between two runs of the same failure: times, addresses, temporary files, and lines that have moved. */
 const fleeting =
-  /0x[\da-f]+|(?<![\d.])\d[\d.]{0,20} ?(?:m?s|µs)\b|duration_ms:? [\d.]+|\d{4}-\d\d-\d\dT[\d:.]+|:\d+(?::\d+)?|\bline \d+|\/tmp\/\S+|\S{0,200}-debug-\d+\.log/g;
+  /0x[\da-f]+|(?<![\d.])\d[\d.]{0,20} ?(?:m?s|µs)\b|duration_ms:? [\d.]+|\d{4}-\d\d-\d\dT[\d:.]+|:\d+(?::\d+)?|\bline \d+|\/tmp\/\S+|(?<!\S)\S{0,1000}-debug-\d+\.log/g;
 
 export function digestOf(output: string): string {
   return hash('sha256', output.replace(fleeting, ''));

@@ -45,7 +45,8 @@ export async function readReportFiles(root: string, paths: string[], since: Date
   const inside = async (file: string): Promise<string> => (await resolveWorkspacePath(root, file)).absolute;
   async function readFresh(file: string): Promise<string | null> {
     const stats = await fs.lstat(posix.join(root, file)).catch(() => null);
-    if (!stats?.isFile() || stats.mtime < since || stats.size > room) return null;
+    // A program can date a file ahead, but cannot set its change time.
+    if (!stats?.isFile() || stats.mtime < since || stats.ctime < since || stats.size > room) return null;
     room -= stats.size;
     return inside(file)
       .then((absolute) => fs.readFile(absolute, 'utf8'))

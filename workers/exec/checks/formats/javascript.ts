@@ -38,10 +38,10 @@ export const vitest: Format = (lines) => {
   const folder = matches(lines, /^ RUN {2}v\S+ (.*)/)[0]?.[0];
   const failed = blocks(lines, /^ FAIL {2}(?:\|[^|]+\| | \S+ {2})?(.+?)(?: > (.*)| \[ .* \])$/, /^⎯/);
   // Tests that fail with the same error are listed together, above it.
-  let shared: string[] = [];
-  const problems = failed.toReversed().map(({ head: [file, test], body }) => {
-    if (body.length > 0) shared = body;
-    return failure(test, file, shared);
+  let shared = failure(undefined, undefined, []);
+  const problems = failed.toReversed().map(({ head: [testFile, test], body }): Problem => {
+    if (body.length > 0) shared = failure(undefined, undefined, body);
+    return { ...shared, test, testFile };
   });
   const unhandled = blocks(lines, /^⎯+ (?:Unhandled Rejection|Uncaught Exception|Startup Error) /, /^⎯/);
   return {
