@@ -35,7 +35,7 @@ export function defaultGoal({ mode, review }: Request): string {
 }
 
 async function prepareReview(
-  { supervisor, dataFolder }: TaskServices,
+  { supervisor, dataFolder, policies }: TaskServices,
   { caller, project, taskId }: NewTask,
   target: ReviewTarget,
 ): Promise<ModeOptions['reviewed']> {
@@ -46,6 +46,8 @@ async function prepareReview(
     worktree: null,
     folders: scopeFolders(dataFolder, project.id, taskId),
     env: caller.commandEnv,
+    // No file is read for a model yet.
+    shown: { paths: pathPatterns(project.access, await policies.resolve(caller)), maxReadBytes: 0 },
   };
   const { isDetached } = await onceMoreIfWorkerDies(() =>
     supervisor.exec(null).call('prepareReview', { scope, target }),

@@ -103,6 +103,18 @@ test('a patch is reviewed whether it is still to be applied, applied, or of othe
   expect(project.git('status', '--porcelain')).toBe('');
 });
 
+test('a patch cannot show a sensitive file under another name', async () => {
+  const project = createProject(onTestFinished, { '.env': 'KEY=1\n', 'a.txt': 'a\n' });
+  const { review } = await reviewer(project);
+  const copy = (from: string, to: string) =>
+    `diff --git a/${from} b/${to}\nsimilarity index 100%\ncopy from ${from}\ncopy to ${to}\n`;
+  const edit = 'diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-KEY=1\n+KEY=2\n';
+  await expect(review(asPatch(copy('.env', 'notes.txt') + copy('a.txt', 'b.txt')))).rejects.toThrow(
+    '".env" to "notes.txt"',
+  );
+  expect((await review(asPatch(edit + copy('a.txt', 'b.txt')))).paths).toEqual(['.env', 'b.txt']);
+});
+
 test('the parts of a large change hold each of its lines, or name the file that they leave out', async () => {
   const project = createProject(onTestFinished, { 'keep.txt': '' });
   for (const [file, content] of Object.entries({ 'a.lock': numbered(900), 'b.js': 'small\n', '.env': 'KEY=1\n' }))

@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText } from '@shared/domain/attachment-rules';
+import { shownPaths } from '@shared/domain/shown-paths';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
 import { parsePatch, type StructuredPatch } from 'diff';
 import { withScratchFolder } from '../files/task-folder';
@@ -39,6 +40,32 @@ function applied(
     if ((await git.run(['apply', '--cached', '--whitespace=nowarn', ...flags], options)).exitCode !== 0) return null;
     return git.text(['write-tree', '--missing-ok']);
   });
+}
+
+/** Under its other name, a file that is hidden from tasks would be shown to the reviewer. */
+async function refuseUnhiding(
+  scope: ExecScope,
+  { git, prefix }: Repository,
+  patch: Buffer,
+  flags: string[],
+): Promise<void> {
+  const isShown = shownPaths(scope.shown?.paths);
+  async function namesAfter(...direction: string[]): Promise<string[]> {
+    const options = { input: patch, accepts: (exitCode: number) => exitCode > 0 };
+    const { stdout } = await git.run(['apply', '--numstat', '-z', ...flags, ...direction], options);
+    const names = [...stdout.toString().matchAll(/[\d-]+\t[\d-]+\t([^\0]+)\0/g)].map(([, name = '']) => name);
+    return names.map((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : name));
+  }
+  const [targets, sources] = await Promise.all([namesAfter(), namesAfter('--reverse')]);
+  // In reverse, git also lists the files last to first.
+  for (const [index, source] of sources.reverse().entries()) {
+    const target = targets[index] ?? source;
+    if (source === target || isShown(source) === isShown(target)) continue;
+    throw refusal(
+      `The patch copies or renames "${source}" to "${target}", and one of them is sensitive or hidden from tasks.`,
+      'Take that file out of the patch.',
+    );
+  }
 }
 
 function readFiles(patch: Buffer): StructuredPatch[] {
@@ -112,8 +139,10 @@ export async function treesOfPatch(
   ];
   // A patch counts its paths from the top of the repository or, like ours, from the project.
   const isFromTop = prefix === '' || patch.includes(` b/${prefix}`) || patch.includes(` a/${prefix}`);
+  const placing = isFromTop ? [] : [`--directory=${prefix}`];
+  await refuseUnhiding(scope, repository, patch, placing);
   for (const { from, flags } of attempts) {
-    const to = await applied(scope, repository, from, patch, isFromTop ? flags : [...flags, `--directory=${prefix}`]);
+    const to = await applied(scope, repository, from, patch, [...flags, ...placing]);
     if (to !== null)
       return { ...(flags.length > 0 ? { baseTree: to, tree: from } : { baseTree: from, tree: to }), isDetached: false };
   }
