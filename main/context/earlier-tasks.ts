@@ -25,9 +25,15 @@ export async function earlierTasks(
     if (id === row.id || shared.length === 0) return [];
     const account = clipEnd(ledger.redactor.redact(summary ?? ''), MAX_SUMMARY_LENGTH);
     const text = asData(`${title}\nChanged: ${shared.join(', ')}\n${account}`.trim());
-    return titled('earlierTask', 'An earlier task on these files', text, `It changed ${shared.join(', ')}`, {
-      id: `task-${id.slice(0, 8)}`,
-    });
+    return titled(
+      'earlierTask',
+      'An earlier task on these files, whose change was applied',
+      text,
+      `It changed ${shared.join(', ')}`,
+      {
+        id: `task-${id.slice(0, 8)}`,
+      },
+    );
   });
   return parts.slice(0, MAX_TASKS);
 }

@@ -17,9 +17,10 @@ const MAX_PICKS = 20;
 /** A path is the repository's text, so it stands inside the data and not in the title. */
 const titles: Partial<Record<ContextSource, string>> = {
   reference: 'A file that the user has named, as it was when this was written',
+  checks: 'From a file that a failing check names',
   taskFile: 'A file of the plan, before any change',
   change: 'From a file with uncommitted changes',
-  definition: 'From a file that defines what the request is about',
+  definition: 'From a file with a definition that may matter',
   test: 'From a test that may matter',
 };
 

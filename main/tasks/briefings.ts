@@ -94,7 +94,7 @@ async function exploringParts(run: TaskRun, record: TaskRecord, role: AgentRole)
     contributed(run, record, role),
   ]);
   const { picks } = orientation;
-  const named = picks.flatMap(({ source, path }) => (source === 'reference' ? path : []));
+  const named = picks.flatMap(({ source, path }) => (source === 'reference' || source === 'checks' ? path : []));
   const [instructions, sources, earlier] = await Promise.all([
     openingInstructions(run, record, named),
     readPicks(run, record, picks),
@@ -149,9 +149,12 @@ export async function coderBriefing(run: TaskRun, record: TaskRecord): Promise<U
   );
   // A file that is to be changed is wanted whole, and not only around a line that the request names.
   const references = named.map((pick) => (files.includes(pick.path) ? { ...pick, ranges: [] } : pick));
+  const planned = plannedPicks(record);
+  // A definition was only a guess at where the work is, and a plan that names its files knows better.
+  const others = found.filter(({ source }) => source !== 'definition' || planned.length === 0);
   const [instructions, sources, earlier, { background, own }] = await Promise.all([
     openingInstructions(run, record, [...files, ...named.map(({ path }) => path)]),
-    readPicks(run, record, [...references, ...plannedPicks(record), ...found]),
+    readPicks(run, record, [...references, ...planned, ...others]),
     earlierTasks(run, record, files),
     contributed(run, record, 'coder'),
   ]);
@@ -189,7 +192,9 @@ export async function reviewerBriefing(run: TaskRun, record: TaskRecord): Promis
     ...requestParts(record, await userRemarks(run)),
     ...facts({
       "The plan's goal": plan?.content.goal,
-      'Assumptions, limits and risks that the user has accepted': bullets([...assumptions, ...nonGoals, ...risks]),
+      'Assumptions that the user has accepted': bullets(assumptions),
+      'Not to be done, by the approved plan': bullets(nonGoals),
+      'Risks that the user knows of': bullets(risks),
     }),
     ...titled('brief', "The coder's own account, which may be wrong", account, "The coder's last reply"),
     ...own,

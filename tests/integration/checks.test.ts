@@ -124,6 +124,7 @@ test('a fix starts from the failing checks, and its new tests are tried without 
   const bench = await startBench({ files: calculator, script: { planner: [plans(['*.js'])], coder } });
   const task = await bench.client.runTask({ checks, mode: 'fix' });
   expect(heardBy(bench, 'planner')).toMatch(/These fail[^]*math\.test\.js:\d+:\d+ error in "halves"/);
+  expect(heardBy(bench, 'planner')).toMatch(/a failing check names\n<data-\w+>\nmath\.test\.js:[^]*halves/);
   expect(await runsOf(bench, task)).toEqual([
     'baseline: node --test',
     'check: node --test',

@@ -35,5 +35,8 @@ export async function readExcerpt(
     .map((page, index) => (index < pages.length - 1 ? page.replace(/\n\[.*\]$/, '') : page))
     .join('\n…\n');
   const shown = wholeLines(text, maxLength);
-  return { path: file.relative, text: shown === text ? text : `${shown}\n[More follows. Use read_file for the rest.]` };
+  if (shown === text) return { path: file.relative, text };
+  const [, lastLine] = [...shown.matchAll(/^ *(\d+)\t/gm)].at(-1) ?? [];
+  const startLine = lastLine ? Number(lastLine) + 1 : (wanted[0]?.startLine ?? 1);
+  return { path: file.relative, text: `${shown}\n[More follows. Call read_file with startLine ${startLine}.]` };
 }
