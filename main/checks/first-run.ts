@@ -18,9 +18,11 @@ export function needsFirstRun({ row }: TaskRecord): boolean {
 
 /** The reports, or why there are none. */
 async function runFirst(run: TaskRun, record: TaskRecord): Promise<CommandReport[] | string> {
-  const { checks, approval, base } = record.row.options;
+  const { checks, approval, base, inPlace } = record.row.options;
   if (checks.length === 0) return 'This task has no checks.';
   if (approval === 'strict') return 'Under strict approval nothing runs until the plan is approved.';
+  // Such a project may build only in its own folder, so a copy would fail for other reasons than the bug.
+  if (inPlace) return 'This task works in place, so nothing runs until the plan is approved.';
   try {
     requireCommands(record.project);
     return await inScratch(run, record, base, (scope) => runEachAside(run, scope, checks, 'baseline'));
