@@ -4,7 +4,6 @@ import { isRunning } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import { Between } from 'typeorm';
 import { passesGate } from '../checks/present';
-import { fitsMode } from '../modes/warnings';
 import type { Tables } from '../store/store';
 import { choiceKey, exclusionsOf, rejectsEverything } from '../tasks/choice';
 import { loadRecord, type TaskRecord } from '../tasks/record';
@@ -59,7 +58,7 @@ export function needsNoLook(slot: Claimed): boolean {
   const { files, hunks } = exclusionsOf(record);
   const isUntouched =
     files.length + hunks.length === 0 && !record.patch?.changes.some(({ editedByHand }) => editedByHand);
-  return isUntouched && passesGate(record) && fitsMode(record);
+  return isUntouched && passesGate(record);
 }
 
 export async function loadBoard(tables: Tables, groupId: string): Promise<Board> {

@@ -153,5 +153,5 @@ test('a part is applied unasked only where a single task would be', () => {
   const changes = ['README.md', 'price.js'].map((path) => ({ path, operation: 'modify', hunks: [] }));
   const part = (mode: string, files: string[] = []) =>
     ({ record: { row: { mode, excluded: { files, hunks: [] } }, patch: { changes } } }) as unknown as Claimed;
-  expect([part('execute'), part('docs'), part('execute', ['price.js'])].map(needsNoLook)).toEqual([true, false, false]);
+  expect([part('execute'), part('docs'), part('execute', ['price.js'])].map(needsNoLook)).toEqual([true, true, false]);
 });
