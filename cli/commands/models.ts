@@ -84,7 +84,7 @@ async function add(invocation: Invocation, named: string | undefined, options: A
   const draft = { ...server, model: named ?? (await chooseModel(invocation, server)) };
   const broker = await invocation.broker();
   if (options.test && invocation.interactive) print(dim('Sending a test request…'));
-  const test = options.test ? await broker.call('models.test', { draft }) : null;
+  const test = options.test ? await broker.call('models.test', { draft, name: options.name || undefined }) : null;
   const overview = await broker.call('models.save', { draft, name: options.name, use: options.use && undefined });
   invocation.report({ ...overview, test }, () => lines(test && describeTest(test), describeOverview(overview)));
 }

@@ -42,7 +42,7 @@ export const modelHandlers: HandlerFactory<'models'> = (services, caller) => {
       return { baseUrl: server.baseUrl, models };
     },
     'models.offered': (server) => listModels(serverOf(server, caller)),
-    'models.test': ({ draft, name }) => testModel(services, caller, draft ?? name),
+    'models.test': (subject) => testModel(services, caller, subject),
     'models.save': ({ draft, name, use = true }) =>
       changeProfiles(() => saveProfile(store, caller, draft, name, use ? 'tasks' : 'spare')),
     'models.edit': (edit) => changeProfiles(() => editProfile(store, tenant, edit)),

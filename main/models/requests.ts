@@ -16,6 +16,8 @@ export interface RequestOrigin {
   purpose: RequestPurpose;
   taskId?: string;
   thread?: string;
+  /** For a model that is not saved yet, the name that it is about to get. */
+  draftName?: string;
 }
 
 export const noUsage: UsageTotals = {
@@ -73,7 +75,7 @@ export async function recordRequest(
     const isKept = rawFile !== null && (await readRouting(tables)).debug;
     const row: ModelRequestRow = {
       ...{ id: randomUUID(), number, taskId, thread, purpose },
-      profile: choice.profile?.name ?? null,
+      profile: choice.profile?.name ?? origin.draftName ?? null,
       model: choice.model.model,
       costUsd: choice.prices && costOf(tokensOf(usage), choice.prices),
       startedAt: new Date(Date.now() - durationMs).toISOString(),

@@ -5,6 +5,7 @@ import { type Sender, withSharedAgent } from '../audit/departures';
 import type { Services } from '../services';
 import { type Choice, connectTo } from './choice';
 import { modelOf, namedOrActiveProfile } from './connection';
+import { profileName } from './profiles';
 import { recordRequest } from './requests';
 
 /**
@@ -14,13 +15,13 @@ import { recordRequest } from './requests';
 export async function testModel(
   services: Services,
   caller: Caller,
-  subject?: ModelDraft | string,
+  { draft, name }: { draft?: ModelDraft; name?: string },
 ): Promise<ConnectionTest> {
-  const choice: Choice =
-    typeof subject === 'object'
-      ? { model: modelOf(subject, caller), profile: null, prices: subject.prices ?? null }
-      : await connectTo(services, caller, await namedOrActiveProfile(services.store, caller, subject));
-  const origin = { tenant: caller.identity.tenant, choice, purpose: 'check' } as const;
+  const choice: Choice = draft
+    ? { model: modelOf(draft, caller), profile: null, prices: draft.prices ?? null }
+    : await connectTo(services, caller, await namedOrActiveProfile(services.store, caller, name));
+  const draftName = draft && profileName(draft, name);
+  const origin = { tenant: caller.identity.tenant, choice, purpose: 'check', draftName } as const;
   const sender: Sender = {
     caller,
     action: 'request.modelTest',

@@ -169,7 +169,7 @@ test('a profile is added and edited field by field, and bad input changes nothin
   });
   expect((await client.call('usage.requests', {})).requests).toMatchObject([
     { purpose: 'check', profile: 'full', inputTokens: 100, costUsd: null },
-    { purpose: 'check', profile: null, costUsd: expect.closeTo(0.00045, 6) },
+    { purpose: 'check', profile: 'full', costUsd: expect.closeTo(0.00045, 6) },
   ]);
 
   const refused: Partial<ModelDraft>[] = [
