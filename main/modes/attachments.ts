@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText, MAX_IMAGE_BYTES, MAX_TEXT_BYTES, refuseOversized } from '@shared/domain/attachment-rules';
@@ -57,7 +58,10 @@ export function readUpload({ name, content }: Upload, redactor: Redactor): Conte
     return { kind: 'image', name, mediaType, data };
   }
   const text = decodeText(data);
-  if (text.trim() && !binaryMark.test(text)) return textContent('text', name, text, redactor);
+  if (text.trim() && !binaryMark.test(text)) {
+    if (!text.includes('\uFFFD') || isUtf8(data)) return textContent('text', name, text, redactor);
+    throw new ForgeError('INVALID_INPUT', `"${name}" is not saved as UTF-8.`, { detail: 'Save it as UTF-8.' });
+  }
   const cause = text.trim() ? 'is neither text nor a PNG, JPEG, GIF or WebP image' : 'is empty';
   throw new ForgeError('INVALID_INPUT', `"${name}" ${cause}.`, { detail: 'Attach text, or a screenshot.' });
 }

@@ -47,6 +47,11 @@ test.each([
   });
 });
 
+test('an attached text in another encoding is refused, not garbled', () => {
+  const content = Buffer.from('café au lait', 'latin1').toString('base64');
+  expect(() => readUpload({ name: 'a.txt', content }, new Redactor())).toThrow('"a.txt" is not saved as UTF-8.');
+});
+
 test('numbers pick options, unless the options are numbers', () => {
   expect(pickedOptions('2, 1 2', ['red', 'blue'])).toEqual(['blue', 'red']);
   expect(pickedOptions('2', ['4', '8'])).toBeNull();
