@@ -59,7 +59,9 @@ async function setCap(invocation: Invocation, taskId: string, given: number | 'o
   const cap = given === 'off' ? null : given;
   await (await invocation.broker()).call('context.cap', { taskId, limit: cap });
   invocation.report({ cap }, () =>
-    cap ? `A request and its reply now get at most ${cap} tokens.` : "Only the model's window limits a request now.",
+    cap
+      ? `A request, with room for its reply, now fits in ${cap} tokens.`
+      : "Only the model's window limits a request now.",
   );
 }
 

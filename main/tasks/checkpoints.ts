@@ -3,6 +3,7 @@ import type { Checkpoint } from '@shared/domain/checkpoint';
 import { clipEnd } from '@shared/domain/clip';
 import { ForgeError } from '@shared/errors';
 import { LessThan } from 'typeorm';
+import { settleSteps } from '../modes/steps';
 import type { CheckpointRow, PatchRow } from '../store/rows';
 import { announceChanges, recordChanges, recordHandEdits } from './changes';
 import { execScope, type TaskContext } from './context';
@@ -85,6 +86,7 @@ export async function finishRewind(context: TaskContext): Promise<void> {
     Object.assign(task.row, { summary, patchVersion, excluded, inbox, trial: null, rewinding: null, error: null });
     // An earlier checkpoint may lie before an update from the user's files.
     task.row.worktree = { ...worktree, baseTree: patch.baseTree };
+    await settleSteps(task);
     task.emit({ type: 'rewound', ...rewinding });
     announceChanges(task, patch.changes);
     if (task.row.status !== 'awaitingPatchApproval') task.offerPatch();

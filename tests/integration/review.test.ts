@@ -15,9 +15,9 @@ const paths = ({ changes }) => changes.map(({ path }) => path);
 const check =
   "const text = require('fs').readFileSync('notes.txt', 'utf8'); console.log(text.match(/^(?!line).+/gm)?.join()); process.exit(+text.includes('bad'));";
 
-async function taskOnNotes(coder, { notes = numberedLines(), ...options } = {}) {
+async function taskOnNotes(coder, { notes = numberedLines(), planned = plan, ...options } = {}) {
   const files = { 'notes.txt': notes, 'check.js': check, '.gitignore': 'ignored.txt\n' };
-  const bench = await startBench({ files, script: { planner: [plan], coder }, ...options });
+  const bench = await startBench({ files, script: { planner: [planned], coder }, ...options });
   const { client } = bench;
   const task = await client.runTask({ checks: ['node check.js'] });
   const taskId = task.id;
@@ -146,7 +146,14 @@ test('an update carries the accepted part onto the present files, has conflicts 
 test('a rewind takes back files and conversation, also from the middle of a turn, and can be undone', async () => {
   const stalled = stall();
   const coder = [editLine(3), says('First turn.'), create('a.txt'), stalled.step, says('Third turn.')];
-  const { task, act, drive, model, client } = await taskOnNotes(coder);
+  const steps = ['notes.txt', 'a.txt'].map((file) => ({
+    title: file,
+    kind: 'edit',
+    expectedFiles: [file],
+    expectedCommands: [],
+  }));
+  const planned = calls('submit_plan', { goal: 'Take notes', steps });
+  const { task, act, drive, model, client } = await taskOnNotes(coder, { planned });
   await act('send', { text: 'Add a file.', about: { hunk: task.changes[0].hunks[0].id } });
   await stalled.reached;
   expect(model.transcript('coder')).toMatch(/Rewrite your change in notes\.txt:1-6.*\nAdd a file\./);
@@ -161,6 +168,7 @@ test('a rewind takes back files and conversation, also from the middle of a turn
     verdict: 'passed',
     review: task.review,
     summary: 'First turn.',
+    steps: [{ state: 'done' }, { state: 'skipped' }],
   });
   expect(fs.readdirSync(task.worktree).filter((name) => name.endsWith('.txt'))).toEqual(['notes.txt']);
   await drive('send', { text: 'Why this?', about: { path: 'notes.txt', line: 3 } });
