@@ -30,7 +30,8 @@ export function entryOf(redactor: Redactor, runId: string | null, { details, ...
   const reason = JSON.stringify(details, (name, value: unknown) => {
     if (withheld.test(name) && (typeof value === 'string' || Array.isArray(value))) return '[not recorded]';
     // A key may be pasted where the name of its variable belongs.
-    if (/variable$/i.test(name) && typeof value === 'string' && !/^[A-Z_][A-Z\d_]*$/.test(value)) return '[not recorded]';
+    if (/variable$/i.test(name) && typeof value === 'string' && !/^[A-Z_][A-Z\d_]*$/.test(value))
+      return '[not recorded]';
     // Here already, because JSON's escapes would hide a secret from the mask.
     return typeof value === 'string' ? redactor.redact(isAddress(name, value) ? bareUrl(value) : value) : value;
   });

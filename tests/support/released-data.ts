@@ -20,7 +20,8 @@ export const savedModelOnly = {
 };
 const PLACE = '/released';
 const DATABASE = 'home/forgepilot.db';
-const notStored = /^(gitconfig|home\/(forgepilot\.db|backups|reserve|logs|run|indexes|projects|broker\.lock)|.*\.sample$)/;
+const notStored =
+  /^(gitconfig|home\/(forgepilot\.db|backups|reserve|logs|run|indexes|projects|broker\.lock)|.*\.sample$)/;
 /** Its hashes cover the paths in it. */
 const isAuditLog = (file: string) => file.startsWith('home/audit');
 
