@@ -1,5 +1,5 @@
 import { parseSignIn } from '@shared/api/web-address';
-import { createRouter, createWebHashHistory, type Router } from 'vue-router';
+import { createRouter, createWebHashHistory, type RouteLocation, type Router } from 'vue-router';
 import AccessPage from './features/access/AccessPage.vue';
 import ApprovalsPage from './features/approvals/ApprovalsPage.vue';
 import AuditPage from './features/audit/AuditPage.vue';
@@ -14,7 +14,18 @@ import IndexPage from './features/project-index/IndexPage.vue';
 import ProjectPage from './features/projects/ProjectPage.vue';
 import SearchPage from './features/search/SearchPage.vue';
 import SettingsPage from './features/settings/SettingsPage.vue';
+import AssetsPage from './features/assets/AssetsPage.vue';
+import GitPage from './features/git/GitPage.vue';
+import McpServers from './features/mcp/McpServers.vue';
+import ProjectsPage from './features/projects/ProjectsPage.vue';
+import ProjectSettingsPage from './features/settings/ProjectSettingsPage.vue';
+import TasksPage from './features/tasks/TasksPage.vue';
+import TerminalPanel from './features/terminal/TerminalPanel.vue';
 import TaskPage from './features/workbench/TaskPage.vue';
+
+function withTask({ params, query }: RouteLocation): object {
+  return { ...params, taskId: typeof query.task === 'string' ? query.task : undefined };
+}
 
 export function createAppRouter(): Router {
   const router = createRouter({
@@ -33,6 +44,14 @@ export function createAppRouter(): Router {
       { path: '/projects/:projectId/index', component: IndexPage, props: true },
       { path: '/projects/:projectId/landings', component: PickerPage, props: true },
       { path: '/projects/:projectId/landings/:landingId', component: LandingPage, props: true },
+      { path: '/projects', component: ProjectsPage },
+      { path: '/projects/:projectId/code', component: () => import('./features/code/CodePage.vue'), props: true },
+      { path: '/projects/:projectId/terminal', component: TerminalPanel, props: withTask },
+      { path: '/projects/:projectId/git', component: GitPage, props: true },
+      { path: '/projects/:projectId/assets', component: AssetsPage, props: withTask },
+      { path: '/projects/:projectId/settings', component: ProjectSettingsPage, props: true },
+      { path: '/extensions', component: McpServers },
+      { path: '/tasks', component: TasksPage },
       { path: '/tasks/:taskId', component: TaskPage, props: true },
       { path: '/:unknown(.*)', redirect: '/' },
     ],

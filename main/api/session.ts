@@ -22,6 +22,14 @@ import { groupsHandlers } from './groups';
 import { lessonsHandlers } from './lessons';
 import { briefHandlers } from './brief';
 import { evaluationHandlers } from './evaluation';
+import { homeHandlers } from './home';
+import { composerHandlers } from './composer';
+import { assetsHandlers } from './assets';
+import { filesHandlers } from './files';
+import { terminalsHandlers } from './terminals';
+import { gitHandlers } from './git';
+import { dataHandlers } from './data';
+import { mcpHandlers } from './mcp';
 import { landingHandlers } from './landing';
 import { modelHandlers } from './models';
 import { plansHandlers } from './plans';
@@ -139,6 +147,14 @@ export class Session {
       ...lessonsHandlers(services, caller),
       ...briefHandlers(services, caller),
       ...evaluationHandlers(services, caller),
+      ...homeHandlers(services, caller),
+      ...composerHandlers(services, caller),
+      ...assetsHandlers(services, caller),
+      ...filesHandlers(services, caller),
+      ...terminalsHandlers(services, caller),
+      ...gitHandlers(services, caller),
+      ...dataHandlers(services, caller),
+      ...mcpHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {
         this.subscriptions.add(

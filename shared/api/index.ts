@@ -12,6 +12,14 @@ import { groupsApi } from './groups';
 import { lessonsApi } from './lessons';
 import { briefApi } from './brief';
 import { evaluationApi } from './evaluation';
+import { homeApi } from './home';
+import { composerApi } from './composer';
+import { assetsApi } from './assets';
+import { filesApi } from './files';
+import { terminalsApi } from './terminals';
+import { gitApi } from './git';
+import { dataApi } from './data';
+import { mcpApi } from './mcp';
 import { landingApi } from './landing';
 import { modelsApi } from './models';
 import { plansApi } from './plans';
@@ -52,6 +60,14 @@ export const api = {
   ...reportsApi,
   ...contextApi,
   ...usageApi,
+  ...mcpApi,
+  ...dataApi,
+  ...gitApi,
+  ...terminalsApi,
+  ...filesApi,
+  ...assetsApi,
+  ...composerApi,
+  ...homeApi,
 };
 
 type Api = typeof api;

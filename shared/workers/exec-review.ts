@@ -4,6 +4,14 @@ import type { ExecProtocol, ExecScope, TreePair } from './exec';
 import type { ExecBranchProtocol } from './exec-branches';
 import type { ExecChecksProtocol } from './exec-checks';
 import type { ExecModesProtocol } from './exec-modes';
+import type { ExecHomeProtocol } from './exec-home';
+import type { ExecComposerProtocol } from './exec-composer';
+import type { ExecAssetsProtocol } from './exec-assets';
+import type { ExecFilesProtocol } from './exec-files';
+import type { ExecTerminalsProtocol } from './exec-terminals';
+import type { ExecGitProtocol } from './exec-git';
+import type { ExecDataProtocol } from './exec-data';
+import type { ExecMcpProtocol } from './exec-mcp';
 import type { ExecGroupsProtocol } from './exec-groups';
 import type { ExecContextProtocol } from './exec-context';
 import type { ExecEvaluationProtocol } from './exec-evaluation';
@@ -43,4 +51,12 @@ export type WholeExecProtocol = ExecProtocol &
   ExecEvaluationProtocol &
   ExecGroupsProtocol &
   ExecModesProtocol &
+  ExecMcpProtocol &
+  ExecDataProtocol &
+  ExecGitProtocol &
+  ExecTerminalsProtocol &
+  ExecFilesProtocol &
+  ExecAssetsProtocol &
+  ExecComposerProtocol &
+  ExecHomeProtocol &
   ExecChecksProtocol;

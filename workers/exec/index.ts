@@ -11,6 +11,14 @@ import { groupsHandlers } from './groups/handlers';
 import { contextHandlers } from './context/handlers';
 import { evaluationHandlers } from './evaluation/handlers';
 import { stopFetching } from './evaluation/projects';
+import { homeHandlers } from './home/handlers';
+import { composerHandlers } from './composer/handlers';
+import { assetsHandlers } from './assets/handlers';
+import { filesHandlers } from './browsing/handlers';
+import { terminalsHandlers } from './terminals/handlers';
+import { gitHandlers } from './git/handlers';
+import { dataHandlers } from './data/handlers';
+import { mcpHandlers } from './mcp/handlers';
 import { beginInPlace } from './in-place/begin';
 import { recordingWrites } from './in-place/own-writes';
 import { landingHandlers } from './landing';
@@ -65,6 +73,14 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     ...modesHandlers,
     ...checksHandlers,
     ...evaluationHandlers,
+    ...mcpHandlers,
+    ...dataHandlers,
+    ...gitHandlers,
+    ...terminalsHandlers,
+    ...filesHandlers,
+    ...assetsHandlers,
+    ...composerHandlers,
+    ...homeHandlers,
   }),
   () => {
     stopCheckouts();

@@ -12,10 +12,14 @@ import type { Timeline } from '../conversation/timeline';
 import ReportPanel from '../report/ReportPanel.vue';
 import JobBar from '../sandbox/JobBar.vue';
 import TaskUsage from '../usage/TaskUsage.vue';
-import EventLog from './EventLog.vue';
+import TestsPanel from '../checks/TestsPanel.vue';
+import TerminalPanel from '../terminal/TerminalPanel.vue';
+import LogsPanel from '../timeline/LogsPanel.vue';
+import TimelinePanel from '../timeline/TimelinePanel.vue';
 import OutputPanel from './OutputPanel.vue';
 
-export type PanelTab = 'output' | 'events' | 'problems' | 'context' | 'usage' | 'report';
+export type PanelTab =
+  'terminal' | 'tests' | 'logs' | 'output' | 'events' | 'problems' | 'context' | 'usage' | 'report';
 
 const { timeline } = defineProps<{ task: Task; timeline: Timeline }>();
 const open = defineModel<boolean>('open', { required: true });
@@ -24,7 +28,10 @@ const tab = defineModel<PanelTab>('tab', { required: true });
 const tabs = computed(() => [
   { value: 'output' as const, label: t('panel.output'), count: timeline.runs.value.length },
   { value: 'events' as const, label: t('panel.events'), count: timeline.events.value.length },
-  ...(['problems', 'context', 'usage', 'report'] as const).map((value) => ({ value, label: t(`panel.${value}`) })),
+  ...(['terminal', 'problems', 'tests', 'logs', 'context', 'usage', 'report'] as const).map((value) => ({
+    value,
+    label: t(`panel.${value}`),
+  })),
 ]);
 const shownTab = computed({
   get: () => (open.value ? tab.value : undefined),
@@ -53,7 +60,10 @@ const shownTab = computed({
         <ContextPanel v-else-if="tab === 'context'" :task />
         <TaskUsage v-else-if="tab === 'usage'" :task />
         <ReportPanel v-else-if="tab === 'report'" :task />
-        <EventLog v-else :events="timeline.events.value" />
+        <TerminalPanel v-else-if="tab === 'terminal'" :project-id="task.projectId" :task-id="task.id" />
+        <TestsPanel v-else-if="tab === 'tests'" :task />
+        <LogsPanel v-else-if="tab === 'logs'" :task />
+        <TimelinePanel v-else :task :timeline />
       </UiResource>
     </UiTabs>
   </section>

@@ -9,6 +9,7 @@ import UiSplit from '../../ui/UiSplit.vue';
 import FolderPicker from '../projects/FolderPicker.vue';
 import { useProjects } from '../projects/store';
 import TrustDialog from '../projects/TrustDialog.vue';
+import TaskNotifier from '../tasks/TaskNotifier.vue';
 import AppSidebar from './AppSidebar.vue';
 
 const route = useRoute();
@@ -28,6 +29,7 @@ onUnmounted(startClock());
       </main>
     </template>
   </UiSplit>
+  <TaskNotifier />
   <FolderPicker v-if="projects.isPicking" />
   <TrustDialog
     v-if="projects.trustQuestion"

@@ -170,7 +170,10 @@ export const task = {
   panel: {
     label: 'Output and events',
     output: 'Output',
-    events: 'Events',
+    events: 'Timeline',
+    terminal: 'Terminal',
+    tests: 'Tests',
+    logs: 'Logs',
     problems: 'Problems',
     context: 'Context',
     usage: 'Requests',

@@ -19,6 +19,15 @@ import { sandbox } from './sandbox';
 import { search } from './search';
 import { semantic } from './semantic';
 import { storage } from './storage';
+import { shell } from './shell';
+import { home } from './home';
+import { composer } from './composer';
+import { records } from './records';
+import { code } from './code';
+import { terminal } from './terminal';
+import { git } from './git';
+import { preferences } from './preferences';
+import { mcp } from './mcp';
 import { task } from './task';
 import { trust } from './trust';
 
@@ -46,4 +55,13 @@ export const messages = {
   ...modes,
   ...context,
   ...routing,
+  ...mcp,
+  ...preferences,
+  ...git,
+  ...terminal,
+  ...code,
+  ...records,
+  ...composer,
+  ...home,
+  ...shell,
 };

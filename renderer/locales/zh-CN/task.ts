@@ -170,7 +170,10 @@ export const task: typeof english = {
   panel: {
     label: '输出与事件',
     output: '输出',
-    events: '事件',
+    events: '时间线',
+    terminal: '终端',
+    tests: '测试',
+    logs: '日志',
     problems: '问题',
     context: '上下文',
     usage: '请求',

@@ -1,0 +1,3 @@
+import type { HandlerFactory } from './context';
+
+export const assetsHandlers: HandlerFactory<'assets'> = () => ({});

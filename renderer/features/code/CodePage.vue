@@ -1,0 +1,5 @@
+<script setup lang="ts">
+defineProps<{ projectId: string }>();
+</script>
+
+<template><div /></template>

@@ -1,0 +1,5 @@
+<script setup lang="ts">
+defineProps<{ projectId: string; taskId?: string }>();
+</script>
+
+<template><div /></template>

@@ -1,0 +1,3 @@
+import type { mcp as english } from '../en/mcp';
+
+export const mcp: typeof english = {};

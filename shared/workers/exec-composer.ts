@@ -1,0 +1,1 @@
+export type ExecComposerProtocol = Record<never, never>;

@@ -1,0 +1,1 @@
+export type ExecDataProtocol = Record<never, never>;

@@ -1,0 +1,1 @@
+export type ExecFilesProtocol = Record<never, never>;

@@ -1,0 +1,1 @@
+export type ExecGitProtocol = Record<never, never>;

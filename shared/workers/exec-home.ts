@@ -1,0 +1,1 @@
+export type ExecHomeProtocol = Record<never, never>;

@@ -1,0 +1,1 @@
+export type ExecMcpProtocol = Record<never, never>;

@@ -1,0 +1,1 @@
+export type ExecTerminalsProtocol = Record<never, never>;
