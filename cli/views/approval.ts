@@ -3,6 +3,7 @@ import { needsNetwork } from '@shared/domain/command-kinds';
 import type { ChangedScript, ToolRequest } from '@shared/domain/task';
 import type { Broker } from '@shared/node/broker-client';
 import { bold, dim, green, indent, lines, red, yellow } from '../terminal/text';
+import { describeMcpRequest } from './mcp-request';
 import { describePermit } from './permit';
 import { describeSandbox } from './sandbox';
 
@@ -17,6 +18,8 @@ const reasonsToAsk: Record<ToolRequest['why'], string> = {
   outsideWorkspace: 'The command names a path outside the project.',
   changedScript: 'The task has changed package scripts that this command can run.',
   liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
+  mcpTool: 'It calls a tool of an MCP server.',
+  mcpToolChanged: 'This MCP tool has changed since you allowed it.',
 };
 
 const dangers: Record<HighRiskKind, string> = {
@@ -55,6 +58,7 @@ export async function describeToolRequest(broker: Broker, projectId: string, req
   const danger = commandKind && isHighRisk(commandKind) ? ` ${dangers[commandKind]}` : '';
   const rules = rulesFor(request);
   const body = lines(
+    request.mcp && describeMcpRequest(request.mcp),
     ...(isOwnCheck ? [] : Object.entries(args).map(describeArgument)),
     ...(scripts ?? []).map(describeScript),
     yellow(`${reasonsToAsk[why]}${danger} Risk: ${risk}.`),

@@ -10,6 +10,7 @@ const verbs: Record<Permit['action'], string> = {
   check: 'run the checks of kind',
   lift: 'lift the restriction',
   scripts: 'run the changed scripts',
+  mcp: 'call, with any arguments, the MCP tool',
 };
 
 export const RULE_REACH =

@@ -29,6 +29,8 @@ function bareUrl(text: string): string {
 export function entryOf(redactor: Redactor, runId: string | null, { details, ...deed }: Deed): AuditEntry {
   const reason = JSON.stringify(details, (name, value: unknown) => {
     if (withheld.test(name) && (typeof value === 'string' || Array.isArray(value))) return '[not recorded]';
+    // An MCP server's may hold a secret anywhere. It is recorded once they are out of it.
+    if (name === 'definition') return '[not recorded]';
     // A key may be pasted where the name of its variable belongs.
     if (/variable$/i.test(name) && typeof value === 'string' && !/^[A-Z_][A-Z\d_]*$/.test(value))
       return '[not recorded]';

@@ -3,6 +3,7 @@ import { type Command, formatCommand } from '@shared/domain/command-line';
 import { pathPatterns, pathRules } from '@shared/domain/path-rules';
 import type { Permit } from '@shared/domain/permit';
 import type { Ability } from '@shared/domain/vocabulary';
+import type { McpEffect } from '@shared/tools/define';
 import { classifyCommand } from './commands/classify';
 import { findStarts } from './commands/matching';
 import { canShowHiddenFiles, pathOperands } from './commands/operands';
@@ -25,6 +26,8 @@ export interface Action extends Permissions, ReturnType<typeof pathRules> {
   layers: Command[];
   /** The plan, the task's checks or, for a command, a saved rule names it. */
   isPlanned: boolean;
+  /** `hasChanged`: the user has consented to another definition of this tool. */
+  mcp?: McpEffect & { hasChanged: boolean };
 }
 
 type Traits = Pick<Action, 'ability' | 'permit'> & Partial<Action>;
@@ -80,6 +83,20 @@ function liftPermit(restriction: string, call: ResolvedEffect[]): Permit {
   };
 }
 
+function mcpTraits(effect: McpEffect, { permits, access }: Permissions): Traits {
+  const { name, digest, callId, approval, trustedDigest } = effect;
+  const agreed = [...permits, ...access.rules]
+    .filter(({ action, subject }) => action === 'mcp' && subject.startsWith(`${name}@`))
+    .map(({ subject }) => subject.slice(name.length + 1))
+    .concat(trustedDigest ?? []);
+  return {
+    // A server is not confined, so a call is as much as a command.
+    ability: 'command',
+    permit: { action: 'mcp', subject: `${name}@${digest}`, ...(approval === 'always' && { for: callId }) },
+    mcp: { ...effect, hasChanged: agreed.length > 0 && !agreed.includes(digest) },
+  };
+}
+
 function traitsOf(effect: ResolvedEffect, call: ResolvedEffect[], permissions: Permissions): Traits {
   switch (effect.kind) {
     case 'command':
@@ -97,6 +114,8 @@ function traitsOf(effect: ResolvedEffect, call: ResolvedEffect[], permissions: P
         isPlanned: true,
       };
     }
+    case 'mcp':
+      return mcpTraits(effect, permissions);
     case 'scripts':
       return { ability: 'check', permit: { action: 'scripts', subject: effect.digest } };
     case 'lift':

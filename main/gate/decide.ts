@@ -11,7 +11,8 @@ type Outcome = { allow: string } | { ask: Question['why']; risk?: RiskLevel };
 const holds = (permits: Permit[], { permit }: Action): boolean => permits.some((held) => isSamePermit(held, permit));
 const onlyReads = ({ kind, commandKind }: Action): boolean => kind === 'read' || commandKind === 'read';
 
-function ownRisk({ kind, commandKind }: Action): RiskLevel {
+function ownRisk({ kind, commandKind, mcp }: Action): RiskLevel {
+  if (mcp?.destructive || mcp?.network) return 'high';
   if (commandKind) return riskOfKind[commandKind];
   return kind === 'read' || kind === 'check' ? 'low' : 'medium';
 }
@@ -21,6 +22,13 @@ const rows: [holds: (action: Action) => boolean, outcome: Outcome][] = [
   [({ kind }) => kind === 'variable', { allow: 'granted variable' }],
   [(action) => holds(action.permits, action), { allow: 'approved' }],
   [(action) => action.approval !== 'strict' && holds(action.access.rules, action), { allow: 'project rule' }],
+
+  [
+    ({ mcp, approval }) => approval !== 'strict' && mcp?.approval === 'never' && mcp.trustedDigest === mcp.digest,
+    { allow: 'MCP tool that never asks' },
+  ],
+  [({ mcp }) => mcp?.hasChanged === true, { ask: 'mcpToolChanged' }],
+  [({ kind }) => kind === 'mcp', { ask: 'mcpTool' }],
 
   [
     ({ kind, paths, isSensitive }) => kind === 'read' && paths.some(isSensitive),

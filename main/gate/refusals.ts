@@ -35,6 +35,14 @@ const rows: Row[] = [
     ({ policy, userRole, ability }) =>
       !policy.roles[userRole].allow.includes(ability) && describeInability(userRole, ability),
   ],
+  ['MCP_TOOL_DENIED', ({ mcp }) => mcp && !mcp.enabled && `The user has not switched ${mcp.name} on.`],
+  [
+    'MCP_TOOL_DENIED',
+    ({ mcp, offline }) =>
+      mcp?.network &&
+      (offline || !mcp.networkAllowed) &&
+      `${mcp.name} uses the network, and ${offline ? 'ForgePilot is in offline mode' : 'the user forbids such tools'}.`,
+  ],
   [
     'SENSITIVE_FILE_ACCESS_DENIED',
     (action) => changes(action) && anyPath(action, action.isSensitive, 'may hold secrets, so no task changes it.'),

@@ -13,6 +13,7 @@ export function describeEffects(effects: Effect[]): string {
   const words = effects.flatMap((effect) => {
     if ('path' in effect) return effect.path;
     if (effect.kind === 'check') return effect.check;
+    if (effect.kind === 'mcp') return effect.name;
     if (effect.kind !== 'command') return [];
     return effect.cwd === '.' ? formatCommand(effect) : `${formatCommand(effect)} (in ${effect.cwd})`;
   });

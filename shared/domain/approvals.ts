@@ -12,7 +12,8 @@ export function waitsForUser({ waitingFor, status, actions }: Task): boolean {
 }
 
 /** The rules that approving for the project would save. Having read changed scripts means nothing to another task. */
-export function rulesFor({ why, permits }: ToolRequest): Permit[] {
+export function rulesFor({ why, permits, mcp }: ToolRequest): Permit[] {
+  if (mcp?.approval === 'always') return [];
   return why === 'changedScript' ? [] : permits.filter(({ action }) => action !== 'scripts');
 }
 

@@ -5,6 +5,7 @@ import { commandKinds } from './command-kinds';
 import { TaskCommit } from './commit';
 import { GroupMembership } from './group';
 import { limits } from './limits';
+import { McpRequest } from './mcp';
 import { modeFields } from './modes';
 import { Permit } from './permit';
 import { PlanVersion, Question } from './plan';
@@ -41,9 +42,12 @@ export const ToolRequest = Type.Object({
     'outsideWorkspace',
     'changedScript',
     'liftRestriction',
+    'mcpTool',
+    'mcpToolChanged',
   ]),
   commandKind: Type.Optional(oneOf(commandKinds)),
   scripts: Type.Optional(Type.Array(ChangedScript)),
+  mcp: Type.Optional(McpRequest),
   /** All that an approval consents to. */
   permits: Type.Array(Permit),
 });

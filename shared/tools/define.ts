@@ -1,4 +1,5 @@
 import Type, { type Static, type TObject, type TProperties } from 'typebox';
+import type { McpApprovalLevel } from '../domain/mcp-terms';
 import type { AgentRole, CheckKind, TaskMode } from '../domain/vocabulary';
 
 /** What a call would do. The gate judges these and knows nothing else about a tool. */
@@ -13,7 +14,25 @@ export type Effect =
   /** A secret variable that a command is to get. */
   | { kind: 'variable'; name: string }
   /** One restriction of the sandbox that a command is to run without. */
-  | { kind: 'lift'; restriction: string };
+  | { kind: 'lift'; restriction: string }
+  | McpEffect;
+
+/** A call to an MCP server, of which nothing is known but the user's switches and the tool's own words. */
+export interface McpEffect {
+  kind: 'mcp';
+  /** `server/tool`. */
+  name: string;
+  /** Of the tool's definition. Consent is to this, so a tool that changes asks again. */
+  digest: string;
+  callId: string;
+  enabled: boolean;
+  approval: McpApprovalLevel;
+  /** The digest that the tool had when it was set never to ask. */
+  trustedDigest?: string;
+  destructive: boolean;
+  network: boolean;
+  networkAllowed: boolean;
+}
 
 /** Which process holds the handler. The broker's own tools move the task or start a recorded command. */
 export type ToolHome = 'indexer' | 'exec' | 'broker';

@@ -110,6 +110,8 @@ export const approvals = {
       outsideWorkspace: 'The command names a path outside the project.',
       changedScript: 'The task has changed package scripts that this command can run.',
       liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
+      mcpTool: 'It calls a tool of an MCP server.',
+      mcpToolChanged: 'This MCP tool has changed since you allowed it.',
     },
     kinds: {
       delete: 'It deletes files.',
@@ -134,6 +136,7 @@ export const approvals = {
     lift: 'Lift the restriction',
     for: 'for',
     scripts: 'Run the changed scripts',
+    mcp: 'Call, with any arguments, the MCP tool',
     cwd: 'in the folder',
   },
   centre: {

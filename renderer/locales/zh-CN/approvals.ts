@@ -101,6 +101,8 @@ export const approvals = {
       outsideWorkspace: '这条命令涉及项目之外的路径。',
       changedScript: '任务修改了这条命令可能运行的软件包脚本。',
       liftRestriction: '这条命令将在解除一项沙箱限制的情况下运行。',
+      mcpTool: '这会调用 MCP 服务器的工具。',
+      mcpToolChanged: '这个 MCP 工具在你允许之后发生了变化。',
     },
     kinds: {
       delete: '它会删除文件。',
@@ -125,6 +127,7 @@ export const approvals = {
     lift: '解除限制',
     for: '用于',
     scripts: '运行修改后的脚本',
+    mcp: '以任意参数调用 MCP 工具',
     cwd: '所在文件夹',
   },
   centre: {
