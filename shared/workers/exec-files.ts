@@ -1,1 +1,5 @@
-export type ExecFilesProtocol = Record<never, never>;
+import type { Revealed } from '../domain/files';
+
+export interface ExecFilesProtocol {
+  showInFileManager(params: { path: string; env: Record<string, string> }): Revealed;
+}
