@@ -1,5 +1,13 @@
 import { parseSignIn } from '@shared/api/web-address';
-import { createRouter, createWebHashHistory, type RouteLocation, type Router } from 'vue-router';
+import {
+  createRouter,
+  createWebHashHistory,
+  type RouteComponent,
+  type RouteLocation,
+  type Router,
+  type RouteRecordRaw,
+  START_LOCATION,
+} from 'vue-router';
 import AccessPage from './features/access/AccessPage.vue';
 import ApprovalsPage from './features/approvals/ApprovalsPage.vue';
 import AuditPage from './features/audit/AuditPage.vue';
@@ -16,7 +24,10 @@ import SearchPage from './features/search/SearchPage.vue';
 import SettingsPage from './features/settings/SettingsPage.vue';
 import AssetsPage from './features/assets/AssetsPage.vue';
 import GitPage from './features/git/GitPage.vue';
-import McpServers from './features/mcp/McpServers.vue';
+import ExtensionsPage from './features/shell/ExtensionsPage.vue';
+import NoTaskPage from './features/workbench/NoTaskPage.vue';
+import { useStored } from './ui/stored';
+import PanelledPage from './features/workbench/PanelledPage.vue';
 import ProjectsPage from './features/projects/ProjectsPage.vue';
 import ProjectSettingsPage from './features/settings/ProjectSettingsPage.vue';
 import TasksPage from './features/tasks/TasksPage.vue';
@@ -25,6 +36,10 @@ import TaskPage from './features/workbench/TaskPage.vue';
 
 function withTask({ params, query }: RouteLocation): object {
   return { ...params, taskId: typeof query.task === 'string' ? query.task : undefined };
+}
+
+function withPanel(path: string, component: RouteComponent | (() => Promise<RouteComponent>)): RouteRecordRaw {
+  return { path, component: PanelledPage, children: [{ path: '', component, props: true }] };
 }
 
 export function createAppRouter(): Router {
@@ -45,24 +60,28 @@ export function createAppRouter(): Router {
       { path: '/projects/:projectId/landings', component: PickerPage, props: true },
       { path: '/projects/:projectId/landings/:landingId', component: LandingPage, props: true },
       { path: '/projects', component: ProjectsPage },
-      { path: '/projects/:projectId/code', component: () => import('./features/code/CodePage.vue'), props: true },
+      { path: '/projects/:projectId/:pane(plan|changes)', component: NoTaskPage, props: true },
+      withPanel('/projects/:projectId/code', () => import('./features/code/CodePage.vue')),
       { path: '/projects/:projectId/terminal', component: TerminalPanel, props: withTask },
-      { path: '/projects/:projectId/git', component: GitPage, props: true },
+      withPanel('/projects/:projectId/git', GitPage),
       { path: '/projects/:projectId/assets', component: AssetsPage, props: withTask },
       { path: '/projects/:projectId/settings', component: ProjectSettingsPage, props: true },
-      { path: '/extensions', component: McpServers },
+      { path: '/extensions', component: ExtensionsPage },
       { path: '/tasks', component: TasksPage },
       { path: '/tasks/:taskId', component: TaskPage, props: true },
       { path: '/:unknown(.*)', redirect: '/' },
     ],
   });
 
+  const lastAddress = useStored('address', '/');
   // A guard, because a sign-in link pasted into an open tab changes only the fragment and loads no page.
-  router.beforeEach((to) => {
+  router.beforeEach((to, from) => {
     const { token, folder } = parseSignIn(to.fullPath);
-    if (token === null) return true;
-    useConnection().signIn(token, folder);
-    return { path: '/', replace: true };
+    if (token !== null) useConnection().signIn(token, folder);
+    else if (from !== START_LOCATION || to.fullPath !== '/' || lastAddress.value === '/') return true;
+    const { path, query } = router.resolve(lastAddress.value);
+    return { path, query, replace: true };
   });
+  router.afterEach((to, _from, failure) => void (failure || (lastAddress.value = to.fullPath)));
   return router;
 }

@@ -16,6 +16,8 @@ import { wholeNumber } from './options';
 const LOOPBACK = '127.0.0.1';
 /** Fixed, so that an SSH forward can be set up in advance. */
 const DEFAULT_PORT = 7437;
+/** A browser keeps drafts and sizes by port, so `open` comes back to the same one while it is free. */
+const OPEN_PORT = 7438;
 const MAX_PORT = 65_535;
 
 interface ServeOptions {
@@ -76,7 +78,8 @@ async function open(invocation: Invocation, dir: string | undefined): Promise<vo
   if (obstacle === null) return invocation.report({ url: null }, () => 'ForgePilot is opening in its own window.');
 
   printToStderr(`Using the browser instead of the desktop app: ${obstacle}.`);
-  const url = await startServing(invocation, { host: LOOPBACK, port: 0 }, folder);
+  const serveOn = (port: number): Promise<string> => startServing(invocation, { host: LOOPBACK, port }, folder);
+  const url = await serveOn(OPEN_PORT).catch(() => serveOn(0));
   // Without a display, the system's opener would start a text browser that nobody sees.
   if (hasDisplay() || process.env.BROWSER || process.env.WSL_DISTRO_NAME) {
     openBrowser(url).catch(() => printToStderr('No browser could be started. Open the address yourself.'));

@@ -1,10 +1,13 @@
 <script setup lang="ts">
 import { type ErrorData, toErrorData } from '@shared/errors';
+import { TriangleAlert } from '@lucide/vue';
 import { onErrorCaptured, shallowRef } from 'vue';
 import { t } from '../locales';
 import UiButton from './UiButton.vue';
 import UiError from './UiError.vue';
 
+/** `compact` is for a region of one line. */
+defineProps<{ compact?: boolean }>();
 const fault = shallowRef<ErrorData | null>(null);
 
 onErrorCaptured((error) => {
@@ -15,7 +18,14 @@ onErrorCaptured((error) => {
 </script>
 
 <template>
-  <div v-if="fault" class="fault">
+  <UiButton
+    v-if="fault && compact"
+    variant="quiet"
+    :icon="TriangleAlert"
+    :label="t('common.regionFailed')"
+    @click="fault = null"
+  />
+  <div v-else-if="fault" class="fault">
     <UiError :error="fault">
       <UiButton @click="fault = null">{{ t('common.retry') }}</UiButton>
     </UiError>

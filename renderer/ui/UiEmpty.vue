@@ -9,6 +9,7 @@ defineProps<{ icon?: Component; title: string; hint?: string }>();
     <component :is="icon" v-if="icon" class="muted icon" />
     <p :class="icon ? 'medium' : 'muted'">{{ title }}</p>
     <p v-if="hint" class="muted small hint">{{ hint }}</p>
+    <div v-if="$slots.default" class="row offer"><slot /></div>
   </div>
 </template>
 
@@ -26,6 +27,10 @@ defineProps<{ icon?: Component; title: string; hint?: string }>();
   height: 24px;
   margin-bottom: 6px;
   stroke-width: 1.4;
+}
+
+.offer {
+  margin-top: 10px;
 }
 
 .hint {

@@ -19,6 +19,8 @@ const {
   stacked?: boolean;
   /** Shrinks the second pane to its content. */
   collapsed?: boolean;
+  /** A pane that is out of sight, and keeps its state. */
+  hiddenPane?: 'first' | 'second';
 }>();
 const size = useStored(`size.${name}`, initial);
 
@@ -30,7 +32,7 @@ function remember({ event, panes }: SplitpanesResizedPayload): void {
 <template>
   <Splitpanes
     class="split"
-    :class="{ collapsed }"
+    :class="[{ collapsed }, hiddenPane && `without-${hiddenPane}`]"
     :horizontal="stacked"
     :maximize-panes="false"
     :keyboard-step="2"
@@ -81,6 +83,16 @@ function remember({ event, panes }: SplitpanesResizedPayload): void {
   }
 
   &.collapsed > .splitpanes__pane:first-child {
+    flex: 1;
+  }
+
+  &:is(.without-first, .without-second) > .splitpanes__splitter,
+  &.without-first > .splitpanes__pane:first-child,
+  &.without-second > .splitpanes__pane:last-child {
+    display: none;
+  }
+
+  &:is(.without-first, .without-second) > .splitpanes__pane {
     flex: 1;
   }
 

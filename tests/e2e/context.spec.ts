@@ -19,7 +19,7 @@ test('the context panel changes what the next request holds, and shows what was 
   await button('Start task').click();
   await expect(button('Approve plan')).toBeVisible();
 
-  await page.getByRole('tab', { name: 'Context' }).click();
+  await page.getByRole('button', { name: 'Show the context' }).click();
   await button('Remove AGENTS.md').click();
   await expect(button('Restore AGENTS.md')).toBeVisible();
   await button('Add a file').click();

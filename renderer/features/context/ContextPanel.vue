@@ -96,18 +96,11 @@ async function setCap(tokens: string): Promise<void> {
           <UiButton @click="choosing.error = null">{{ t('common.dismiss') }}</UiButton>
         </UiError>
       </header>
-      <div class="caption context-columns names" aria-hidden="true">
-        <span>{{ t('context.columns.item') }}</span>
-        <span>{{ t('context.columns.source') }}</span>
-        <span class="number">{{ t('context.columns.tokens') }}</span>
-        <span class="number">{{ t('context.columns.score') }}</span>
-        <span>{{ t('context.columns.reason') }}</span>
-      </div>
       <UiVirtualList
         v-slot="{ item }"
         class="items"
         :items="value.items"
-        :row-height="28"
+        :row-height="46"
         :key-of="({ id }) => id"
         :label="t('context.items')"
       >
@@ -145,21 +138,6 @@ async function setCap(tokens: string): Promise<void> {
   />
 </template>
 
-<style>
-.context-columns {
-  display: grid;
-  grid-template-columns: minmax(0, 5fr) 96px 104px 44px minmax(0, 4fr) 84px;
-  align-items: center;
-  gap: 12px;
-
-  & > .number {
-    font-variant-numeric: tabular-nums;
-    text-align: end;
-    white-space: nowrap;
-  }
-}
-</style>
-
 <style scoped>
 .head {
   flex: none;
@@ -169,14 +147,6 @@ async function setCap(tokens: string): Promise<void> {
 .tools {
   gap: 2px 8px;
   margin-inline: -8px;
-}
-
-.names {
-  flex: none;
-  padding: 2px 16px;
-  overflow: hidden;
-  scrollbar-gutter: stable;
-  scrollbar-width: thin;
 }
 
 .items {

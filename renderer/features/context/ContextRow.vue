@@ -30,7 +30,7 @@ const buttons = computed(() => {
 </script>
 
 <template>
-  <div class="item small context-columns">
+  <div class="item small context-row">
     <div class="row">
       <button class="truncate title" :class="{ muted: item.tokens === 0 }" :title="item.title" @click="emit('open')">
         {{ item.title }}
@@ -38,10 +38,11 @@ const buttons = computed(() => {
       <UiBadge v-if="item.pinned" class="fixed" tone="accent">{{ t('context.states.pinned') }}</UiBadge>
       <UiBadge v-else-if="item.state !== 'sent'" class="fixed">{{ t(`context.states.${item.state}`) }}</UiBadge>
     </div>
-    <span class="muted truncate">{{ t(`context.sources.${item.source}`) }}</span>
-    <span class="number">{{ tokens }}</span>
-    <span class="muted number">{{ item.score?.toFixed(2) }}</span>
-    <span class="muted truncate" :title="item.reason">{{ item.reason }}</span>
+    <span class="number" :title="t('context.columns.tokens')">{{ tokens }}</span>
+    <span class="muted truncate" :title="item.reason"
+      >{{ t(`context.sources.${item.source}`) }} · {{ item.reason }}</span
+    >
+    <span class="muted number" :title="t('context.columns.score')">{{ item.score?.toFixed(2) }}</span>
     <div class="row buttons">
       <UiButton
         v-for="{ choice, label, icon } in buttons"
@@ -57,6 +58,21 @@ const buttons = computed(() => {
 </template>
 
 <style scoped>
+.context-row {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) auto 84px;
+  align-content: center;
+  align-items: center;
+  column-gap: 10px;
+  height: 45px;
+}
+
+.number {
+  font-variant-numeric: tabular-nums;
+  text-align: end;
+  white-space: nowrap;
+}
+
 .title {
   text-align: start;
 }
@@ -66,6 +82,7 @@ const buttons = computed(() => {
 }
 
 .buttons {
+  grid-area: 1 / 3 / 3;
   justify-content: end;
   gap: 0;
 }

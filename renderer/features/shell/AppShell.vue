@@ -10,26 +10,43 @@ import FolderPicker from '../projects/FolderPicker.vue';
 import { useProjects } from '../projects/store';
 import TrustDialog from '../projects/TrustDialog.vue';
 import TaskNotifier from '../tasks/TaskNotifier.vue';
+import CommandHost from '../commands/CommandHost.vue';
+import { useFinder } from '../search/store';
+import AppHeader from './AppHeader.vue';
 import AppSidebar from './AppSidebar.vue';
+import { useLayout } from './layout';
+import ProjectTabs from './ProjectTabs.vue';
+import { useWindowCommands } from './window-commands';
 
 const route = useRoute();
-const projects = useProjects();
+const [finder, layout, projects] = [useFinder(), useLayout(), useProjects()];
 const main = useTemplateRef('main');
 onUnmounted(startClock());
+useWindowCommands();
 </script>
 
 <template>
   <UiButton class="skip-sidebar" @click="main?.focus()">{{ t('nav.skip') }}</UiButton>
-  <UiSplit class="shell" name="sidebar" :initial="17" :min="10" :max="35">
+  <UiBoundary compact><AppHeader /></UiBoundary>
+  <UiSplit
+    class="shell"
+    name="sidebar"
+    :initial="15"
+    :min="10"
+    :max="35"
+    :hidden-pane="layout.hidesSidebar ? 'first' : undefined"
+  >
     <template #first><AppSidebar /></template>
     <template #second>
+      <UiBoundary compact><ProjectTabs v-if="finder.where" :where="finder.where" /></UiBoundary>
       <main ref="main" class="fill" tabindex="-1">
         <!-- The key gives each task and project a page, and so drafts and errors, of its own. -->
         <UiBoundary :key="route.path"><RouterView /></UiBoundary>
       </main>
     </template>
   </UiSplit>
-  <TaskNotifier />
+  <UiBoundary compact><CommandHost /></UiBoundary>
+  <UiBoundary compact><TaskNotifier /></UiBoundary>
   <FolderPicker v-if="projects.isPicking" />
   <TrustDialog
     v-if="projects.trustQuestion"

@@ -1,35 +1,21 @@
 <script setup lang="ts">
-import {
-  Cpu,
-  FlaskConical,
-  Folder,
-  FolderOpen,
-  House,
-  Inbox,
-  Plus,
-  ScrollText,
-  Settings,
-  SquarePen,
-} from '@lucide/vue';
+import { Folder, FolderOpen, Plus, SquarePen } from '@lucide/vue';
 import { computed } from 'vue';
 import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
-import logo from '../../ui/logo.svg';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
-import { useModels } from '../models/store';
 import { useProjects } from '../projects/store';
-import CodeLinks from '../search/CodeLinks.vue';
 import { useFinder } from '../search/store';
 import { useTasks } from '../tasks/store';
 import { waitsForUser } from '../tasks/task-state';
 import TaskIcon from '../tasks/TaskIcon.vue';
+import { setUpPlaces, workPlaces } from './places';
 
 const router = useRouter();
 const finder = useFinder();
-const models = useModels();
 const projects = useProjects();
 const tasks = useTasks();
 
@@ -42,15 +28,15 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
 
 <template>
   <nav class="fill sidebar" :aria-label="t('nav.label')">
-    <div class="row brand"><img :src="logo" alt="" width="20" height="20" /><strong>ForgePilot</strong></div>
-    <RouterLink class="row item fixed" to="/"><House class="muted" />{{ t('nav.home') }}</RouterLink>
-    <RouterLink class="row item fixed" to="/approvals">
-      <Inbox class="muted" /><span class="grow">{{ t('centre.title') }}</span>
-      <UiBadge v-if="waitingCount" tone="warning" :title="t('home.waiting')">{{ waitingCount }}</UiBadge>
+    <RouterLink v-for="{ name, address, icon, title } in workPlaces" :key="name" class="row item fixed" :to="address">
+      <component :is="icon" class="muted" /><span class="grow">{{ title() }}</span>
+      <UiBadge v-if="name === 'approvals' && waitingCount" tone="warning" :title="t('frame.waiting')">{{
+        waitingCount
+      }}</UiBadge>
     </RouterLink>
 
     <div class="row heading">
-      <h2 class="caption grow">{{ t('nav.projects') }}</h2>
+      <h2 class="caption grow">{{ t('frame.recentProjects') }}</h2>
       <UiButton variant="quiet" :icon="Plus" :label="t('projects.open')" @click="projects.chooseFolder" />
     </div>
     <div class="projects">
@@ -75,10 +61,8 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
       </UiResource>
     </div>
 
-    <CodeLinks v-if="finder.where" :where="finder.where" />
-
     <div class="row heading">
-      <h2 class="caption grow">{{ t(projectId ? 'nav.tasks' : 'nav.allTasks') }}</h2>
+      <h2 class="caption grow">{{ t(projectId ? 'frame.projectTasks' : 'nav.allTasks') }}</h2>
       <UiButton
         v-if="projectId"
         variant="quiet"
@@ -107,33 +91,17 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
       </UiResource>
     </div>
 
-    <RouterLink class="row item fixed" to="/audit"><ScrollText class="muted" />{{ t('audit.title') }}</RouterLink>
-    <RouterLink class="row item fixed" to="/evaluation"
-      ><FlaskConical class="muted" />{{ t('evaluation.title') }}</RouterLink
-    >
-    <RouterLink class="row item fixed" to="/models">
-      <Cpu class="muted" /><span class="fixed">{{ t('nav.models') }}</span>
-      <span class="truncate grow muted small model">
-        {{ models.isMissing ? t('models.notSetUp') : models.overview.value?.active?.model }}
-      </span>
+    <RouterLink v-for="{ name, address, icon, title } in setUpPlaces" :key="name" class="row item fixed" :to="address">
+      <component :is="icon" class="muted" />{{ title() }}
     </RouterLink>
-    <RouterLink class="row item fixed" to="/settings"><Settings class="muted" />{{ t('nav.settings') }}</RouterLink>
   </nav>
 </template>
 
 <style scoped>
 .sidebar {
   gap: 1px;
-  padding: 0 8px 8px;
+  padding: 8px;
   background: var(--canvas);
-}
-
-.brand {
-  flex: none;
-  gap: 7px;
-  height: var(--bar-height);
-  padding-left: 5px;
-  letter-spacing: -0.01em;
 }
 
 .heading {
@@ -147,7 +115,7 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
   display: flex;
   flex: none;
   flex-direction: column;
-  max-height: 25vh;
+  max-height: 19vh;
 }
 
 .projects > .scroll {
@@ -170,9 +138,5 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
 
 .task > :last-child {
   grid-column: 2;
-}
-
-.model {
-  text-align: end;
 }
 </style>

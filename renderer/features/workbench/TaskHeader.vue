@@ -9,6 +9,7 @@ import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
 import ReceiptDialog from '../audit/ReceiptDialog.vue';
+import { useCommands } from '../commands/registry';
 import { searchAddress } from '../search/store';
 import { useTasks } from '../tasks/store';
 import { toneOf } from '../tasks/task-state';
@@ -31,6 +32,16 @@ function cancel(): void {
   else act('cancel');
 }
 
+useCommands(() => {
+  const [group, allows] = [t('frame.groups.task'), new Set(task.actions)];
+  return [
+    allows.has('pause') && { id: 'task.pause', group, title: t('actions.pause'), run: () => act('pause') },
+    allows.has('resume') && { id: 'task.resume', group, title: t('actions.resume'), run: () => act('resume') },
+    allows.has('cancel') && { id: 'task.cancel', group, title: t('actions.cancel'), run: cancel },
+    { id: 'task.receipt', group, title: t('receipt.title'), run: () => (showsReceipt.value = true) },
+  ];
+});
+
 watch(
   () => task.status,
   () => (acting.error = null),
@@ -46,7 +57,6 @@ watch(
     <span class="grow" />
     <span class="muted small truncate about">
       {{ t('tasks.inMode', { mode: t(`modes.${task.mode}.label`) }) }}
-      <template v-if="!task.model.scripted">· {{ task.model.name }}</template>
     </span>
     <UiBadge v-if="task.model.scripted" tone="accent">{{ t('demo.scripted') }}</UiBadge>
     <UiButton
@@ -79,6 +89,11 @@ watch(
 </template>
 
 <style scoped>
+.bar {
+  height: 40px;
+  padding-right: 5px;
+}
+
 .about {
   flex: none;
   max-width: 22%;

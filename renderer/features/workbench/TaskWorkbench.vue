@@ -1,44 +1,92 @@
 <script setup lang="ts">
 import type { Task } from '@shared/domain/task';
-import { useStored } from '../../ui/stored';
+import { computed, watch } from 'vue';
+import { useRoute, useRouter } from 'vue-router';
+import { t } from '../../locales';
 import UiSplit from '../../ui/UiSplit.vue';
 import ChangeActions from '../changes/ChangeActions.vue';
 import ChangeColumn from '../changes/ChangeColumn.vue';
 import { useChangeView } from '../changes/store';
+import { useCommands } from '../commands/registry';
 import ConversationView from '../conversation/ConversationView.vue';
 import { useTimeline } from '../conversation/timeline';
 import GroupBanner from '../groups/GroupBanner.vue';
 import GroupPage from '../groups/GroupPage.vue';
 import { provideOutcome } from '../history/outcome';
-import BottomPanel, { type PanelTab } from '../panel/BottomPanel.vue';
+import BottomPanel from '../panel/BottomPanel.vue';
+import { useLayout } from '../shell/layout';
+import PaneRail from './PaneRail.vue';
+import { type Pane, paneOf, panes } from './panes';
+import { risksOf } from './risks';
+import SidePane from './SidePane.vue';
 import TaskHeader from './TaskHeader.vue';
 
 const { task } = defineProps<{ task: Task }>();
+const [route, router, layout, view] = [useRoute(), useRouter(), useLayout(), useChangeView()];
 const timeline = useTimeline(task.id);
-const panel = useStored('panel', { open: false, tab: 'output' as PanelTab });
 provideOutcome(() => task);
-useChangeView().reset();
+view.reset();
+layout.lastTasks[task.projectId] = task.id;
+
+const pane = computed(() => (layout.hidesPane ? null : paneOf(task, route.query.pane)));
+const leadsGroup = computed(() => task.group?.number === null);
+const hasRisks = computed(() => risksOf(task).some(({ severity }) => severity === 'high' || severity === 'critical'));
+
+function show(chosen: Pane): void {
+  layout.hidesPane = false;
+  void router.replace({ query: { ...route.query, pane: chosen } });
+}
+
+// A finding or a check in the conversation points into the change, and `/context` at the context.
+watch([() => view.place, () => view.tab], () => pane.value !== 'changes' && show('changes'));
+watch(
+  () => route.query.pane,
+  (asked) => asked && (layout.hidesPane = false),
+);
+
+useCommands(() => {
+  const group = t('frame.groups.task');
+  return [
+    ...panes.map((name) => ({ id: `pane.${name}`, group, title: t(`pane.show.${name}`), run: () => show(name) })),
+    {
+      id: 'pane.toggle',
+      group,
+      title: t('pane.toggle'),
+      keys: 'Mod+Alt+B',
+      run: () => (layout.hidesPane = !layout.hidesPane),
+    },
+  ];
+});
 </script>
 
 <template>
   <TaskHeader :task />
   <GroupBanner v-if="task.group" :task />
-  <UiSplit name="panel" stacked :initial="70" :min="30" :max="85" :collapsed="!panel.open">
+  <UiSplit name="panel" stacked :initial="64" :min="15" :max="85" :collapsed="!layout.panel.open">
     <template #first>
-      <template v-if="task.mode === 'analyze'">
-        <ConversationView :task :timeline />
-        <ChangeActions :task />
-      </template>
-      <UiSplit v-else name="change" :initial="46" :min="30" :max="70">
-        <template #first><ConversationView :task :timeline /></template>
-        <template #second>
-          <div v-if="task.group?.number === null" class="fill"><GroupPage :group-id="task.group.id" /></div>
-          <ChangeColumn v-else :task :runs="timeline.runs.value"
-        /></template>
-      </UiSplit>
+      <div class="columns">
+        <UiSplit name="change" :initial="48" :min="30" :max="75" :hidden-pane="pane ? undefined : 'second'">
+          <template #first>
+            <ConversationView :task :timeline />
+            <ChangeActions v-if="pane !== 'changes' && !leadsGroup" :task />
+          </template>
+          <template #second>
+            <SidePane v-if="pane && pane !== 'changes'" :key="pane" :task :pane />
+            <div v-else-if="pane && task.group && leadsGroup" class="fill"><GroupPage :group-id="task.group.id" /></div>
+            <ChangeColumn v-else-if="pane" :task :runs="timeline.runs.value" />
+          </template>
+        </UiSplit>
+        <PaneRail :shown="pane" :has-risks @choose="$event === pane ? (layout.hidesPane = true) : show($event)" />
+      </div>
     </template>
-    <template #second>
-      <BottomPanel v-model:open="panel.open" v-model:tab="panel.tab" :task :timeline />
-    </template>
+    <template #second><BottomPanel :project-id="task.projectId" :of="{ task, timeline }" /></template>
   </UiSplit>
 </template>
+
+<style scoped>
+.columns {
+  display: flex;
+  flex: 1;
+  min-height: 0;
+}
+</style>

@@ -7,7 +7,7 @@ export const context = {
     compactions: 'Compactions: {count}',
     over: 'What is always sent or pinned leaves the reply less room than usual.',
     items: 'Items of the next request',
-    columns: { item: 'Item', source: 'Source', tokens: 'Tokens', score: 'Score', reason: 'Reason' },
+    columns: { tokens: 'Tokens', score: 'Score' },
     ofWhole: '{tokens} of {whole}',
     groups: {
       rules: 'Rules and tools',

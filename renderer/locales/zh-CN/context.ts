@@ -7,7 +7,7 @@ export const context = {
     compactions: '压缩次数：{count}',
     over: '必发内容和固定内容较多，留给回复的空间比平时少。',
     items: '下一次请求的条目',
-    columns: { item: '条目', source: '来源', tokens: '词元', score: '得分', reason: '原因' },
+    columns: { tokens: '词元', score: '得分' },
     ofWhole: '{tokens} / {whole}',
     groups: {
       rules: '规则与工具',

@@ -1,0 +1,19 @@
+import { defineStore } from 'pinia';
+import { useStored } from '../../ui/stored';
+
+export type PanelTab = 'terminal' | 'problems' | 'tests' | 'output' | 'events' | 'logs' | 'usage' | 'report';
+
+/** Which parts of the frame are shown. */
+export const useLayout = defineStore('layout', () => {
+  const hidesSidebar = useStored('sidebar.hidden', false);
+  const hidesPane = useStored('pane.hidden', false);
+  const panel = useStored('panel', { open: false, tab: 'output' as PanelTab });
+  /** By project, the task that its Plan and Changes lead to. */
+  const lastTasks = useStored<Record<string, string>>('lastTasks', {});
+
+  function showPanel(tab: PanelTab): void {
+    panel.value = { open: true, tab };
+  }
+
+  return { hidesSidebar, hidesPane, panel, lastTasks, showPanel };
+});

@@ -1,0 +1,24 @@
+<script setup lang="ts">
+import { RouterView } from 'vue-router';
+import UiSplit from '../../ui/UiSplit.vue';
+import BottomPanel from '../panel/BottomPanel.vue';
+import { useFinder } from '../search/store';
+import { useLayout } from '../shell/layout';
+
+// A project's page with the terminal below it.
+const [finder, layout] = [useFinder(), useLayout()];
+</script>
+
+<template>
+  <UiSplit
+    name="panel"
+    stacked
+    :initial="64"
+    :min="15"
+    :max="85"
+    :collapsed="!layout.panel.open || layout.panel.tab !== 'terminal'"
+  >
+    <template #first><RouterView /></template>
+    <template #second><BottomPanel v-if="finder.where" v-bind="finder.where" /></template>
+  </UiSplit>
+</template>
