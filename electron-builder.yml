@@ -13,6 +13,8 @@ files:
   - '!node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-{bash,css,ini,php,powershell,regex,ruby}.wasm'
   - '!node_modules/@tree-sitter-grammars/*/{src,prebuilds,bindings}/**'
   - '!node_modules/npm-check-updates/**'
+  - '!node_modules/node-pty/{src,deps,third_party}/**'
+  - '!node_modules/node-pty/**/*.pdb'
 # Every native module is N-API and ships its prebuilds.
 npmRebuild: false
 # The system cannot load a library or start a program from inside an archive.
@@ -20,6 +22,8 @@ asarUnpack:
   - '**/*.node'
   - node_modules/@vscode/ripgrep*/**
   - node_modules/sqlite-vec-*/**
+  # It starts spawn-helper on macOS, and OpenConsole.exe and a thread of its own on Windows.
+  - node_modules/node-pty/**
   - node_modules/@anthropic-ai/sandbox-runtime/**
   - node_modules/{@pondwader/socks5-server,node-forge,zod}/**
   - dist/{agent,exec,indexer}/**

@@ -57,7 +57,8 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
       sessions.add(session);
       void session.peer.closed.then(() => sessions.delete(session));
     },
-    isIdle: () => sessions.size === 0 && !handle.hasRunningTasks() && services.embeddings.isIdle,
+    isIdle: () =>
+      sessions.size === 0 && !handle.hasRunningTasks() && services.embeddings.isIdle && services.terminals.isIdle,
     hasRunningTasks: () => !services.engine.isIdle || !services.landings.isIdle || hasEvaluations(),
     stop: () => control.stop({}),
   };

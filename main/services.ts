@@ -5,6 +5,7 @@ import type { Policies } from './policy/policies';
 import type { EmbeddingJobs } from './search/embedding-jobs';
 import type { Store } from './store/store';
 import type { Supervisor } from './supervisor/supervisor';
+import type { Terminals } from './terminals/terminals';
 
 /** What every part of the broker stands on. */
 export interface Services {
@@ -16,4 +17,5 @@ export interface Services {
   policies: Policies;
   redactor: Redactor;
   embeddings: EmbeddingJobs;
+  terminals: Terminals;
 }

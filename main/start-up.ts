@@ -22,13 +22,15 @@ import { Engine } from './tasks/engine';
 import { guardAgainstFullDisk } from './tasks/full-disk';
 import { Ledger } from './tasks/ledger';
 import { catchUpWithJournals, interruptTask, recoverTasks } from './tasks/recovery';
+import { Terminals } from './terminals/terminals';
 
 interface OpenServices {
   services: ApiServices;
   close: (options: { atToolBoundary?: boolean }) => Promise<void>;
 }
 
-async function closeFoundations({ supervisor, store, audit }: TaskServices): Promise<void> {
+async function closeFoundations({ terminals, supervisor, store, audit }: TaskServices): Promise<void> {
+  await terminals.close();
   await supervisor.close();
   await store.close();
   // The next broker must not find a record half written.
@@ -41,6 +43,7 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
   await register.endLeftovers();
   const store = await Store.open(dataFolder);
   const ledger = new Ledger(store, log);
+  const supervisor = new Supervisor((entry) => host.forkWorker(entry), register, log);
   const services: TaskServices = {
     dataFolder,
     log,
@@ -50,7 +53,8 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
       onOutOfRoom: () => store.emit('outOfRoom'),
     }),
     policies: new Policies(dataFolder),
-    supervisor: new Supervisor((entry) => host.forkWorker(entry), register, log),
+    supervisor,
+    terminals: new Terminals(dataFolder, supervisor, log),
     redactor: ledger.redactor,
     embeddings: new EmbeddingJobs(),
     ledger,

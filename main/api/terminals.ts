@@ -50,7 +50,8 @@ export const terminalsHandlers: HandlerFactory<'terminals'> = (services, caller)
         (record) => (projectId ?? record.projectId) === record.projectId && (withClosed || !record.closed),
       );
       const live = records.find(({ ending }) => !ending);
-      const programs = live && (await terminals.whileRunning(live, (worker) => worker.call('foregroundPrograms', null)));
+      const programs =
+        live && (await terminals.whileRunning(live, (worker) => worker.call('foregroundPrograms', null)));
       return { terminals: records.map((record) => present(record, programs?.[record.id])), mayOpen };
     },
     async 'terminals.open'({ columns, rows, ...where }) {

@@ -19,6 +19,8 @@ const needsNoRecord = new Set([
   'groups.cancel',
   'groups.undo',
   'sandbox.stopJob',
+  'terminals.kill',
+  'terminals.close',
 ]);
 
 const takesChange = new Set<Method>(['tasks.apply', 'branches.commit', 'branches.keep', 'branches.cherryPick']);
@@ -48,7 +50,8 @@ function unlessUnknown(error: unknown): null {
 async function describe(services: ApiServices, caller: Caller, method: Method, params: Params): Promise<AuditEntry> {
   const { ledger, store } = services;
   const { tenant } = caller.identity;
-  const { taskId, projectId, seen, ...details } = params;
+  // What is typed into a terminal can be a password, so not even a refusal records it.
+  const { taskId, projectId, seen, keystrokes, ...details } = params;
   ledger.redactor.remember(caller.model.apiKey);
   const task =
     typeof taskId === 'string' && (await ledger.resolve(tenant, taskId).then((ref) => ledger.read(ref), unlessUnknown));

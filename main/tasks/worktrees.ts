@@ -82,9 +82,9 @@ export async function openWorktree(
 
 /** Returns whether it is gone. One that cannot be removed only wastes space, so its task goes on all the same. */
 export async function closeWorktree(context: TaskContext, scope: ExecScope): Promise<boolean> {
-  const { supervisor, log, ref } = context;
+  const { supervisor, terminals, log, ref } = context;
   try {
-    await supervisor.exec(null).call('removeWorktree', { scope });
+    await terminals.withoutShellsIn(scope.taskId, () => supervisor.exec(null).call('removeWorktree', { scope }));
     trimMeanwhile(context);
     return true;
   } catch (error) {

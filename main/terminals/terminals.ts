@@ -141,7 +141,9 @@ export class Terminals {
     const { tenant, projectId, id } = match;
     const chosen = await this.select(
       (record) =>
-        record.tenant === tenant && (projectId ?? record.projectId) === record.projectId && (id ?? record.id) === record.id,
+        record.tenant === tenant &&
+        (projectId ?? record.projectId) === record.projectId &&
+        (id ?? record.id) === record.id,
     );
     await Promise.all(chosen.map((record) => this.kill(record)));
     await this.inTurn(() => Promise.all(chosen.map((record) => this.forget(record))));

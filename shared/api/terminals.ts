@@ -60,7 +60,10 @@ export type AgentCommand = Static<typeof AgentCommand>;
 /** Or any unique start of it. */
 const terminalId = Type.String({ minLength: 1, maxLength: 64 });
 const offset = Type.Integer({ minimum: 0, maximum: Number.MAX_SAFE_INTEGER });
-const size = { columns: Type.Integer({ minimum: 2, maximum: 2000 }), rows: Type.Integer({ minimum: 1, maximum: 2000 }) };
+const size = {
+  columns: Type.Integer({ minimum: 2, maximum: 2000 }),
+  rows: Type.Integer({ minimum: 1, maximum: 2000 }),
+};
 
 /** Opening a terminal is on record. What then goes on inside it is not. */
 const insideTerminal = { needs: 'command', onlyLooks: true } as const;

@@ -15,7 +15,7 @@ import { homeHandlers } from './home/handlers';
 import { composerHandlers } from './composer/handlers';
 import { assetsHandlers } from './assets/handlers';
 import { filesHandlers } from './browsing/handlers';
-import { terminalsHandlers } from './terminals/handlers';
+import { killShells, terminalsHandlers } from './terminals/handlers';
 import { gitHandlers } from './git/handlers';
 import { dataHandlers } from './data/handlers';
 import { mcpHandlers } from './mcp/handlers';
@@ -76,7 +76,7 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     ...mcpHandlers,
     ...dataHandlers,
     ...gitHandlers,
-    ...terminalsHandlers,
+    ...terminalsHandlers(broker),
     ...filesHandlers,
     ...assetsHandlers,
     ...composerHandlers,
@@ -85,6 +85,6 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
   () => {
     stopCheckouts();
     stopFetching();
-    return stopCommands().then(finishTransactions).then(removeTemporaryFolders);
+    return Promise.all([stopCommands(), killShells()]).then(finishTransactions).then(removeTemporaryFolders);
   },
 );

@@ -56,7 +56,9 @@ async function updateFromCheckout(
   );
   if (!patch) throw new Error('The patch to carry is not on record.');
   if (!carry.worktreeClosed) {
-    await run.exec.call('removeWorktree', { scope: execScope(run, record) });
+    await run.terminals.withoutShellsIn(ref.id, () =>
+      run.exec.call('removeWorktree', { scope: execScope(run, record) }),
+    );
     return ledger.change(
       ref,
       ({ row }) => void Object.assign(row, { worktree: null, carry: { ...carry, worktreeClosed: true } }),
