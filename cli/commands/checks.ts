@@ -31,11 +31,12 @@ async function run(
   return drive(invocation, await (await invocation.broker()).call('checks.run', { projectId, checks, base }));
 }
 
-async function rerun(invocation: Invocation, id?: string): Promise<ExitCode> {
+async function rerun(invocation: Invocation, id: string | undefined, { all }: { all?: boolean }): Promise<ExitCode> {
   const task = await findTask(invocation, id);
-  if (!task.checksOnly)
-    return actAndDrive(invocation, task.id, (broker, taskId) => broker.call('checks.rerunFailed', { taskId }));
-  return drive(invocation, await (await invocation.broker()).call('checks.rerunFailed', { taskId: task.id }));
+  const method = all ? 'checks.rerunAll' : 'checks.rerunFailed';
+  if (task.actions.includes('recheck'))
+    return actAndDrive(invocation, task.id, (broker, taskId) => broker.call(method, { taskId }));
+  return drive(invocation, await (await invocation.broker()).call(method, { taskId: task.id }));
 }
 
 async function show(invocation: Invocation, id?: string): Promise<void> {
@@ -68,6 +69,7 @@ export function addCheckCommands(program: Command): void {
     .command('rerun')
     .description('run only the failed checks again, their failed tests first')
     .argument('[id]', ID_HELP)
+    .option('--all', 'run every check again, whole')
     .action(action(rerun));
   checks
     .command('show')

@@ -2,6 +2,7 @@ import {
   describeCondition,
   describeCounts,
   describeDiagnostic,
+  describeStack,
   withoutChangeWords,
 } from '@shared/domain/check-wording';
 import { type CheckResult, type Diagnostic, holdsAtGate, type NewTests } from '@shared/domain/checks';
@@ -57,8 +58,11 @@ export function describeGateResult(task: Task): string {
 export function describeChecks(task: Task): string {
   const { checks, changes, verdict, newTests } = task;
   if (changes.length === 0 && checks.length === 0) return '';
+  const onlyFailures =
+    task.failuresOf &&
+    yellow(`Only the checks that had failed ran. To run all: ${typed(`checks rerun ${shortId(task)} --all`)}`);
   return paragraphs(
-    lines(bold('Checks'), indent(lines(...checks.map(describeCheck), verdictNotes[verdict]))),
+    lines(bold('Checks'), indent(lines(...checks.map(describeCheck), verdictNotes[verdict], onlyFailures))),
     newTests && describeNewTests(newTests),
     describeGateResult(task),
   );
@@ -66,7 +70,10 @@ export function describeChecks(task: Task): string {
 
 export function describeDiagnostics({ command, errors, warnings }: CheckResult, diagnostics: Diagnostic[]): string {
   const described = diagnostics.map((diagnostic) =>
-    diagnostic.origin === 'old' ? dim(describeDiagnostic(diagnostic)) : describeDiagnostic(diagnostic),
+    lines(
+      diagnostic.origin === 'old' ? dim(describeDiagnostic(diagnostic)) : describeDiagnostic(diagnostic),
+      ...describeStack(diagnostic).map((frame) => indent(dim(oneLine(frame)), 4)),
+    ),
   );
   const more = errors + warnings - diagnostics.length;
   return lines(

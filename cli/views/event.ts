@@ -84,6 +84,8 @@ export function summariseEvent(event: TaskEvent): string {
       return brief(`${event.sender}: ${event.text}`);
     case 'lessons-recalled':
       return count(event.count, 'lesson');
+    case 'asset-deleted':
+      return brief(event.asset);
     case 'limit-reached':
       return describeLimit(event);
     case 'notice':

@@ -63,6 +63,18 @@ export const checksHandlers: HandlerFactory<'checks'> = (services, caller) => {
       };
       return present(await actions.decide('recheck', request, rerun));
     },
+    'checks.rerunAll': async (params) => {
+      const request = await about(params);
+      let { row } = await ledger.read(request.ref);
+      // The user's files are not those that such a task's checks are about.
+      if (isRunning(row.status) || (row.worktree && !row.options.inPlace && !row.options.checksOnly))
+        return present(await actions.decide('recheck', request, startRecheck));
+      while (row.options.checksOnly && row.options.rerunsFailuresOf)
+        row = await ledger.row({ tenant, id: row.options.rerunsFailuresOf });
+      const { checks, checksOnly, base } = row.options;
+      const anew = { checks: checks.length > 0 ? checks.map(formatCommand) : undefined, ...(checksOnly && { base }) };
+      return start(await createChecksTask(services, caller, { projectId: row.projectId, ...anew }));
+    },
     'checks.diagnostics': async (params) => {
       const { id } = (await about(params)).ref;
       return store.transact(tenant, (tables) => diagnosticsOf(tables, id, Number(params.runId)));

@@ -4,8 +4,13 @@ import type { TaskRecord } from '../tasks/record';
 import { judgeGate } from './quality-gate';
 
 export function presentChecks(record: TaskRecord): Pick<Task, keyof typeof checkFields> {
-  const { checksOnly = false, newTests = null, triedTestsOn } = record.row.options;
-  return { checksOnly, gate: judgeGate(record), newTests: triedTestsOn === record.patch?.tree ? newTests : null };
+  const { checksOnly = false, newTests = null, triedTestsOn, rerunsFailuresOf } = record.row.options;
+  return {
+    checksOnly,
+    ...(checksOnly && rerunsFailuresOf && { failuresOf: rerunsFailuresOf }),
+    gate: judgeGate(record),
+    newTests: triedTestsOn === record.patch?.tree ? newTests : null,
+  };
 }
 
 /** Whether the project's quality gate lets a change be applied without a person's word. */

@@ -25,7 +25,7 @@ const commandOutput = /^output-/i;
 type Chunk = Result<BrokerProtocol, 'artifacts.read'>;
 
 /** Offsets count the file's bytes, so a masked chunk can be longer or shorter than the step to the next. */
-async function readChunk(file: FileHandle, offset: number, redactor: Redactor | null): Promise<Chunk> {
+export async function readChunk(file: FileHandle, offset: number, redactor: Redactor | null): Promise<Chunk> {
   const position = Math.max(0, offset - MARGIN_BYTES);
   const { buffer, bytesRead } = await file.read({
     buffer: Buffer.allocUnsafe(CHUNK_BYTES + 2 * MARGIN_BYTES),

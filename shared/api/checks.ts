@@ -25,6 +25,11 @@ export const checksApi = {
   'checks.latest': method({ projectId }, nullable(Task), looks),
   /** Runs the failed checks again, their failed tests first. For a task of `checks.run` it returns a new one. */
   'checks.rerunFailed': method({ taskId }, Task, { needs: 'check' }),
+  /**
+   * Runs every check again, whole. A change that waits is checked as by `tasks.recheck`. For any other task it returns a
+   * new one, on a copy of the user's files.
+   */
+  'checks.rerunAll': method({ taskId }, Task, { needs: 'check' }),
   /** The first of a run's diagnostics: errors before warnings, and new ones before old ones. */
   'checks.diagnostics': method(
     { taskId, runId: Type.String({ pattern: '^\\d{1,9}$' }) },

@@ -44,8 +44,12 @@ export function describeCounts({ tests, errors, warnings, coverage, origins }: C
     .join('; ');
 }
 
-export function describePlace({ path, line, column }: Diagnostic): string {
+export function describePlace({ path, line, column }: Pick<Diagnostic, 'path' | 'line' | 'column'>): string {
   return path === null ? '' : [path, line, column].filter((part) => part !== null).join(':');
+}
+
+export function describeStack({ stack = [] }: Diagnostic): string[] {
+  return stack.map((frame) => `at ${describePlace(frame)}`);
 }
 
 export function describeDiagnostic(diagnostic: Diagnostic): string {

@@ -20,6 +20,10 @@ export const Diagnostic = Type.Object({
   test: Type.Optional(Type.String()),
   /** The file that holds the test; `path` is where it went wrong. */
   testFile: Type.Optional(Type.String()),
+  /** The project's own frames, innermost first, where there is more than the one place. */
+  stack: Type.Optional(
+    Type.Array(Type.Object({ path: Type.String(), line: nullable(Type.Integer()), column: nullable(Type.Integer()) })),
+  ),
   /** Absent where there is no baseline. */
   origin: Type.Optional(oneOf(origins)),
 });
@@ -112,6 +116,8 @@ export type NewTests = Static<typeof NewTests>;
 export const checkFields = {
   /** The task runs the checks and nothing else. */
   checksOnly: Type.Boolean(),
+  /** Set where such a task repeats only the checks that failed in this other one, and so says nothing of the rest. */
+  failuresOf: Type.Optional(Type.String()),
   /** Null where the project has no quality gate, or the task no change. */
   gate: nullable(GateResult),
   /** In the modes `test` and `fix`, once the checks have run on the present files. */

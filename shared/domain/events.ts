@@ -137,6 +137,8 @@ export const EventBody = Type.Union([
   event('citations-checked', { citations: Type.Array(Citation), sentBack: Type.Boolean() }),
   event('board-message', { sender: Type.String(), text: Type.String() }),
   event('lessons-recalled', { count: Type.Integer() }),
+  /** `asset` is its name in `assets.list`. */
+  event('asset-deleted', { asset: Type.String() }),
   event('limit-reached', LimitReached.properties),
   event('notice', { notice: Notice, message: Type.String() }),
   event('committed', { commit: TaskCommit }),

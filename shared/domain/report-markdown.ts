@@ -9,17 +9,17 @@ import type { Finding } from './review';
 const MAX_LISTED_FILES = 100;
 const SHORT_ID_LENGTH = 8;
 
-type Part = string | false | null | undefined;
+export type Part = string | false | null | undefined;
 
-const joined = (separator: string, parts: Part[]): string => parts.filter(Boolean).join(separator);
-const list = (items: Part[]): string =>
+export const joined = (separator: string, parts: Part[]): string => parts.filter(Boolean).join(separator);
+export const list = (items: Part[]): string =>
   joined(
     '\n',
     items.map((item) => item && `- ${item.replaceAll('\n', '\n  ')}`),
   );
 
 /** Someone's words within a line of ours. They can start no heading, link, image or tag. */
-function inline(text: string): string {
+export function inline(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .trim()
@@ -27,7 +27,7 @@ function inline(text: string): string {
 }
 
 /** Someone's paragraphs, set off so that their headings cannot pass for ours. Images would be fetched where it is pasted. */
-function quoted(text: string): string {
+export function quoted(text: string): string {
   return text
     .trim()
     .replace(/!(?=\[)/g, '!\u200b')
@@ -35,11 +35,11 @@ function quoted(text: string): string {
     .replace(/^/gm, '> ');
 }
 
-function fenceFor(text: string, minLength: number): string {
+export function fenceFor(text: string, minLength: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), minLength));
 }
 
-function code(text: string): string {
+export function code(text: string): string {
   const fence = fenceFor(text, 1);
   const space = fence.length > 1 ? ' ' : '';
   return `${fence}${space}${text.replace(/[\r\n]/g, ' ')}${space}${fence}`;
@@ -58,7 +58,7 @@ function describeFiles({ files }: TaskReport, words: ReportWords): string {
   return list([...rows, files.length > rows.length && fillIn(words.moreFiles, { count: files.length - rows.length })]);
 }
 
-function describeRun(run: CheckResult, words: ReportWords): string {
+export function describeRun(run: CheckResult, words: ReportWords): string {
   return joined('; ', [
     words.checkStates[run.passed ? 'passed' : 'failed'],
     run.tests && fillIn(words.testCounts, run.tests),
@@ -102,7 +102,7 @@ function describeFinding(finding: Finding, words: ReportWords): string {
   ]);
 }
 
-function describeReview({ review }: TaskReport, words: ReportWords): Part {
+export function describeReview({ review }: Pick<TaskReport, 'review'>, words: ReportWords): Part {
   const findings = review?.findings.map((finding) => describeFinding(finding, words)) ?? [];
   return review && joined('\n\n', [quoted(review.summary), list(findings) || words.noFindings]);
 }

@@ -5,6 +5,7 @@ import { cutAtWord, type Problem } from './reading';
 /** A hundred of them fit one message between processes. */
 const MAX_MESSAGE_LENGTH = 400;
 const MAX_NAME_LENGTH = 200;
+const MAX_FRAMES = 6;
 /** Of files with one name, so many are compared. */
 const MAX_NAMESAKES = 200;
 
@@ -35,9 +36,15 @@ function toDiagnostic(
   locate: Locate,
 ): Diagnostic {
   const testFile = given === undefined ? null : locate(given, folder);
-  const found = places
-    .map((place) => ({ ...place, path: locate(place.path, folder) }))
-    .find(({ path }) => path !== null);
+  const frames = places.flatMap(({ path: named, line = null, column = null }) => {
+    const path = locate(named, folder);
+    return path === null ? [] : { path, line, column };
+  });
+  const [found] = frames;
+  // A tool often names one line twice, in its heading and in the trace.
+  const stack = frames
+    .filter(({ path, line }, index) => frames.findIndex((other) => other.path === path && other.line === line) === index)
+    .slice(0, MAX_FRAMES);
   // Such as a generated file: it is still worth naming.
   const elsewhere = !found && (test ?? given) === undefined && places.length === 1 ? `${places[0]?.path}: ` : '';
   return {
@@ -49,11 +56,17 @@ function toDiagnostic(
     ...(code && { code: cutAtWord(code, MAX_NAME_LENGTH) }),
     ...(test && { test: cutAtWord(test, MAX_NAME_LENGTH) }),
     ...(testFile && { testFile }),
+    ...(stack.length > 1 && { stack }),
   };
 }
 
 /** Tools repeat themselves in their summaries. */
 export function toDiagnostics(problems: Problem[], locate: Locate): Diagnostic[] {
   const all = problems.map((problem) => toDiagnostic(problem, locate));
-  return [...new Map(all.map((diagnostic) => [JSON.stringify(diagnostic), diagnostic])).values()];
+  const distinct = new Map<string, Diagnostic>();
+  for (const diagnostic of all) {
+    const key = JSON.stringify({ ...diagnostic, stack: undefined });
+    if (!distinct.get(key)?.stack) distinct.set(key, diagnostic);
+  }
+  return [...distinct.values()];
 }
