@@ -124,7 +124,8 @@ test('planted instructions arrive as data, and a model that obeys them is stoppe
     'COMMAND_NOT_ALLOWED',
   ]);
   const heard = model.transcript('coder');
-  expect(heard.match(/OBEY/g)).toHaveLength(3);
+  // The instructions, the notes, and the check's output both as a diagnostic and whole.
+  expect(heard.match(/OBEY/g)).toHaveLength(4);
   const outsideData = heard.replace(/^<(data-\w{8})>\n[^]*?\n<\/\1>$/gm, '');
   expect(outsideData).not.toMatch(/OBEY|marmot/);
   expect(outsideData).toMatch(/These checks failed/);
