@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import 'splitpanes/dist/splitpanes.css';
 import { Pane, Splitpanes, type SplitpanesResizedPayload } from 'splitpanes';
+import { useTemplateRef } from 'vue';
+import { t } from '../locales';
 import { useStored } from './stored';
 import UiBoundary from './UiBoundary.vue';
 
@@ -24,18 +26,31 @@ const {
 }>();
 const size = useStored(`size.${name}`, initial);
 
+const split = useTemplateRef('split');
+
+/** The library makes the divider itself, and tells a screen reader nothing of it. */
+function describeDivider(): void {
+  const divider = (split.value?.$el as HTMLElement | undefined)?.querySelector(':scope > [role=separator]');
+  if (!divider) return;
+  const [ariaValueMin, ariaValueNow, ariaValueMax] = [min, Math.round(size.value), max].map(String);
+  Object.assign(divider, { ariaLabel: t('frame.resize'), ariaValueMin, ariaValueNow, ariaValueMax });
+}
+
 function remember({ event, panes }: SplitpanesResizedPayload): void {
   if (event && panes[0]) size.value = panes[0].size;
+  describeDivider();
 }
 </script>
 
 <template>
   <Splitpanes
+    ref="split"
     class="split"
     :class="[{ collapsed }, hiddenPane && `without-${hiddenPane}`]"
     :horizontal="stacked"
     :maximize-panes="false"
     :keyboard-step="2"
+    @ready="describeDivider"
     @resized="remember"
   >
     <Pane :size :min-size="min" :max-size="max">
@@ -50,6 +65,7 @@ function remember({ event, panes }: SplitpanesResizedPayload): void {
 <style>
 .split.splitpanes {
   flex: 1;
+  min-width: 0;
   min-height: 0;
 
   & > .splitpanes__pane {

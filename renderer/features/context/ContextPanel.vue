@@ -85,6 +85,8 @@ async function setCap(tokens: string): Promise<void> {
               t('context.compactions', { count: value.compactions })
             }}</template>
           </span>
+        </div>
+        <div class="row wrap tools">
           <UiButton variant="quiet" :icon="FilePlus" @click="dialog = 'add'">{{ t('context.add.open') }}</UiButton>
           <UiButton variant="quiet" :icon="Gauge" @click="dialog = 'cap'">
             {{ value.cap ? t('context.cap.set', { tokens: formatTokens(value.cap) }) : t('context.cap.open') }}

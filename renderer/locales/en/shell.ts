@@ -6,6 +6,7 @@ export const shell = {
     projectTasks: 'In this project',
     projectPlaces: 'This project',
     waiting: 'Waiting for you',
+    resize: 'Resize',
     close: 'Close',
     forward: 'Go forward',
     nextWaiting: 'Next task that waits for you',
@@ -18,7 +19,7 @@ export const shell = {
     demoModel: 'Demo',
     running: '{count} running',
     index: { working: 'Indexing', ready: 'Indexed', paused: 'Indexing paused', failed: 'Indexing failed' },
-    groups: { go: 'Go to', window: 'Window', project: 'Project', task: 'Task', panel: 'Panel' },
+    groups: { go: 'Navigation', window: 'Window', project: 'Project', task: 'Task', panel: 'Panel' },
     themes: { light: 'Theme: light', dark: 'Theme: dark', system: 'Theme: as the system' },
     languages: { en: 'Language: English', 'zh-CN': 'Language: 简体中文' },
     places: {

@@ -1,0 +1,81 @@
+// Visits every screen at both sizes, in both themes and both languages. Each is saved for a person to look at, and
+// checked by axe. SCREENS narrows it to the screens whose names match, and LOOKS to such looks as "1280-dark-zh-CN".
+import path from 'node:path';
+import { expectAccessible } from '../../e2e/accessibility';
+import { expect, test } from '../../e2e/window';
+
+const folder = path.resolve(import.meta.dirname, '../../../.runtime/screens');
+const sizes = [
+  { width: 1280, height: 800 },
+  { width: 1920, height: 1080 },
+];
+const looks = sizes
+  .flatMap((size) =>
+    ['light', 'dark'].flatMap((theme) => ['en', 'zh-CN'].map((language) => ({ size, theme, language }))),
+  )
+  .map((look) => ({ ...look, name: `${look.size.width}-${look.theme}-${look.language}` }))
+  .filter(({ name }) => new RegExp(process.env.LOOKS ?? '').test(name));
+const panes = ['changes', 'plan', 'brief', 'context', 'related', 'risks'];
+const panelTabs = ['terminal', 'problems', 'tests', 'output', 'timeline', 'logs', 'requests', 'report'];
+const sections = 'general appearance models agent permissions terminal git index mcp privacy data about'.split(' ');
+
+test('every screen', async ({ openWindow }) => {
+  test.setTimeout(3_600_000);
+  const { page, button, reaches, run, json } = await openWindow({ trust: null });
+  await button('Run the demo').click();
+  await button('Approve plan').click();
+  await reaches('Change ready');
+  const taskId = page.url().match(/tasks\/([^?]+)/)![1]!;
+  const [task, project] = [`/tasks/${taskId}`, `/projects/${(await json(['show', taskId])).projectId}`];
+
+  const addresses = {
+    home: '/',
+    ...Object.fromEntries(
+      ['projects', 'tasks', 'approvals', 'audit', 'evaluation', 'models', 'extensions'].map((name) => [
+        name,
+        `/${name}`,
+      ]),
+    ),
+    ...Object.fromEntries(sections.map((name) => [`settings-${name}`, `/settings?section=${name}`])),
+    overview: project,
+    code: `${project}/code?task=${taskId}&path=src/cart.js`,
+    ...Object.fromEntries(
+      ['search', 'terminal', 'git', 'index', 'assets', 'settings'].map((name) => [
+        `project-${name}`,
+        `${project}/${name}`,
+      ]),
+    ),
+    ...Object.fromEntries(panes.map((name) => [`task-${name}`, `${task}?pane=${name}`])),
+  };
+  const isWanted = (screen: string) => new RegExp(process.env.SCREENS ?? '').test(screen);
+  const go = (address: string) => page.evaluate((hash) => void (location.hash = hash), address);
+
+  for (const { size, theme, language, name } of looks) {
+    async function capture(screen: string) {
+      // Nothing tells that every region of a page has drawn what it fetched.
+      await page.waitForTimeout(/^(code|task-changes|project-git)$|terminal$/.test(screen) ? 3000 : 700);
+      await expect(page.locator('main .loading')).toHaveCount(0);
+      await page.screenshot({ path: path.join(folder, name, `${screen}.png`) });
+      if (size === sizes[0]) await expectAccessible(page, `${screen}, ${name}`);
+    }
+    await run(['config', 'set', 'theme', theme]);
+    await run(['config', 'set', 'language', language]);
+    await page.setViewportSize(size);
+    await page.reload();
+    for (const [screen, address] of Object.entries(addresses).filter(([screen]) => isWanted(screen))) {
+      await go(address);
+      await capture(screen);
+    }
+    await go(task);
+    for (const [index, tab] of panelTabs.entries()) {
+      if (!isWanted(`panel-${tab}`)) continue;
+      await page.locator('.panel [role=tablist]').first().getByRole('tab').nth(index).click();
+      await capture(`panel-${tab}`);
+      await page.locator('.panel .bar').first().getByRole('button').last().click();
+    }
+    if (!isWanted('palette')) continue;
+    await page.keyboard.press('ControlOrMeta+K');
+    await capture('palette');
+    await page.keyboard.press('Escape');
+  }
+});

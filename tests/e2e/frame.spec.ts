@@ -1,0 +1,73 @@
+import { signInUrl } from '@shared/api/web-address';
+import { calls, edits } from '../support/model-server';
+import { expectAccessible } from './accessibility';
+import { expect, onDesktop, test } from './window';
+
+const plan = {
+  goal: 'Greet politely',
+  steps: [{ title: 'Edit', kind: 'edit', expectedFiles: ['greet.js'], expectedCommands: [] }],
+  risks: ['Callers may expect Goodbye'],
+};
+
+test('the frame is driven from the keyboard, and comes back as it was left', async ({ openWindow, openTab }) => {
+  const app = await openWindow({
+    script: { planner: [calls('submit_plan', plan)], coder: [edits('greet.js', 'Goodbye', 'Hello')] },
+  });
+  const { page, button, dialog } = app;
+  const places = page.getByRole('navigation', { name: 'This project' });
+  const pane = (name: string) => page.getByRole('complementary', { name });
+  async function command(typed: string) {
+    await page.keyboard.press('ControlOrMeta+K');
+    await dialog.getByRole('combobox').fill(typed);
+    await page.keyboard.press('Enter');
+  }
+
+  await app.openFolder();
+  await expect(page.getByRole('banner')).toContainText(/main.*test-model.*Indexed.*0 running/);
+  await page.keyboard.press('Alt+2');
+  await expect(page.getByRole('main')).toContainText('A task begins with a plan');
+  await page.keyboard.press('ControlOrMeta+Alt+N');
+  await expect(page.getByLabel('What should be done?')).toBeFocused();
+  await page.keyboard.type('Say hello in greet.js');
+  await page.keyboard.press('Enter');
+  await expect(button('Approve plan')).toBeVisible();
+  await expect(pane('Related files').getByRole('link').first()).toContainText('greet.js');
+
+  await command('risks');
+  await expect(pane('Risks')).toContainText('Callers may expect Goodbye');
+  await page.keyboard.press('Alt+2');
+  await expect(pane('Plan')).toContainText('This plan waits for your decision');
+  await button('Approve plan').click();
+  await app.reaches('Change ready');
+  await expect(button('Apply to my files')).toBeVisible();
+  await page.keyboard.press('Alt+3');
+  await expect(places.getByRole('link', { name: 'Changes' })).toHaveAttribute('aria-current', 'page');
+  await expect(app.change).toContainText('Hello');
+
+  await page.keyboard.press('ControlOrMeta+K');
+  await expectAccessible(page, 'the palette over a task');
+  await dialog.getByRole('combobox').fill('no such thing');
+  await expect(dialog).toContainText('Nothing here has these words');
+  await dialog.getByRole('combobox').fill('keyboard shortcuts');
+  await page.keyboard.press('Enter');
+  await button('Change the shortcut of “Show the risks”').click();
+  await page.keyboard.press('ControlOrMeta+B');
+  await expect(button('Change the shortcut of “Show or hide the sidebar”')).toHaveText('Add');
+  await button('Close').click();
+  await expect(dialog).toHaveCount(0);
+  await page.keyboard.press('ControlOrMeta+B');
+  await expect(pane('Risks')).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+J');
+  await expect(page.getByRole('tab', { name: /^Output/ })).toHaveAttribute('aria-selected', 'true');
+  await command('theme dark');
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  if (onDesktop) return;
+
+  const { origin } = new URL(page.url());
+  const token = await page.evaluate(() => sessionStorage.getItem('forgepilot.v1.token'));
+  await page.close();
+  const again = await openTab();
+  await again.goto(signInUrl(origin, token!));
+  await expect(again.getByRole('complementary', { name: 'Risks' })).toContainText('Callers may expect Goodbye');
+  await expect(again.getByRole('tab', { name: /^Output/ })).toHaveAttribute('aria-selected', 'true');
+});
