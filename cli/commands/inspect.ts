@@ -1,39 +1,19 @@
-import path from 'node:path';
 import type { Command } from 'commander';
-import { EventCursor, listAllTasks } from '@shared/api/paging';
+import { EventCursor } from '@shared/api/paging';
 import type { MessageDelta, TaskEvent } from '@shared/domain/events';
-import type { Task } from '@shared/domain/task';
 import { isEnded } from '@shared/domain/task-status';
 import { describeFailedChecks } from '../drive/failed-checks';
 import { TaskWatch } from '../drive/watch';
 import { action, type Invocation } from '../invocation';
 import { outputClosed, printJson } from '../terminal/output';
-import { dim, localTime, oneLine, table } from '../terminal/text';
+import { dim, localTime } from '../terminal/text';
 import { summariseEvent } from '../views/event';
-import { shortId, typed } from '../views/next-steps';
-import { describeStatus, describeTask } from '../views/task';
+import { describeTask } from '../views/task';
 import { TASK_ID_HELP } from './options';
+import { addTaskListCommand } from './task-list';
 
 /** The longest name of an event type. */
 const TYPE_WIDTH = 'updated-from-checkout'.length;
-
-function describeTasks(tasks: Task[]): string {
-  if (tasks.length === 0) return `No tasks yet. Start one with: ${typed('run "…"')}`;
-  const rows = tasks.map((task) => [
-    shortId(task),
-    describeStatus(task.status),
-    dim(localTime(task.updatedAt).replace(/:\d\d$/, '')),
-    oneLine(path.basename(task.projectPath)),
-    oneLine(task.title),
-  ]);
-  return table([['ID', 'STATUS', 'UPDATED', 'PROJECT', 'TITLE'].map(dim), ...rows]);
-}
-
-async function listTasks(invocation: Invocation): Promise<void> {
-  const project = invocation.namedFolder === undefined ? undefined : await invocation.openProject();
-  const tasks = await listAllTasks(await invocation.broker(), project?.id);
-  invocation.report({ tasks }, () => describeTasks(tasks));
-}
 
 async function show(invocation: Invocation, taskId: string): Promise<void> {
   const broker = await invocation.broker();
@@ -58,7 +38,7 @@ async function events(invocation: Invocation, taskId: string, { follow }: { foll
 }
 
 export function addInspectCommands(program: Command): void {
-  program.command('tasks').description("list all tasks, or with -C one project's").action(action(listTasks));
+  addTaskListCommand(program);
   program.command('show').description('show how a task stands').argument('<id>', TASK_ID_HELP).action(action(show));
   program
     .command('events')

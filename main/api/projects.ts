@@ -1,18 +1,28 @@
-import { EVALUATION_PROJECT_PREFIX } from '@shared/domain/evaluation-terms';
-import { Like, Not } from 'typeorm';
+import { In } from 'typeorm';
+import { createProject } from '../projects/create';
 import { browseFolder } from '../projects/folders';
 import { getProject, openDemoProject, openProject, trustProject } from '../projects/projects';
+import { previewRemoval, removeProject } from '../projects/removal';
+import { listedProjects, removedProjectIds } from '../projects/unlisted';
 import type { HandlerFactory } from './context';
 
-export const projectHandlers: HandlerFactory<'projects'> = (services, { identity: { tenant } }) => {
+const newestFirst = { order: { openedAt: 'DESC' } } as const;
+
+export const projectHandlers: HandlerFactory<'projects'> = (services, caller) => {
+  const { tenant } = caller.identity;
   const { store } = services;
   return {
     'projects.open': ({ path }) => openProject(services, tenant, path),
     'projects.openDemo': () => openDemoProject(services, tenant),
     'projects.list': () =>
-      store.transact(tenant, ({ projects }) =>
-        projects.find({ id: Not(Like(`${EVALUATION_PROJECT_PREFIX}%`)) }, { order: { openedAt: 'DESC' } }),
+      store.transact(tenant, async (tables) => tables.projects.find({ id: await listedProjects(tables) }, newestFirst)),
+    'projects.listRemoved': () =>
+      store.transact(tenant, async (tables) =>
+        tables.projects.find({ id: In(await removedProjectIds(tables)) }, newestFirst),
       ),
+    'projects.create': (request) => createProject(services, caller, request),
+    'projects.previewRemoval': ({ projectId }) => previewRemoval(services, caller, projectId),
+    'projects.remove': (request) => removeProject(services, caller, request).then(() => null),
     'projects.get': ({ projectId }) => store.transact(tenant, (tables) => getProject(tables, projectId)),
     'projects.trust': ({ projectId, level }) =>
       store.transact(tenant, (tables) => trustProject(tables, projectId, level)),

@@ -12,6 +12,7 @@ import { readSettings } from '../settings';
 import type { Tables } from '../store/store';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { findFolder } from './folders';
+import { relistProject } from './unlisted';
 
 export async function getProject({ projects }: Tables, id: string): Promise<Project> {
   const project = await projects.first({ id });
@@ -49,7 +50,10 @@ export async function openProject(
   const openedAt = new Date().toISOString();
   return store.transact(tenant, async (tables) => {
     const known = await tables.projects.first({ path: root });
-    if (known) return changeProject(tables, known.id, { facts, openedAt });
+    if (known) {
+      await relistProject(tables, known.id);
+      return changeProject(tables, known.id, { facts, openedAt });
+    }
     const project: Project = {
       id: newId,
       name: path.basename(root) || root,

@@ -6,6 +6,10 @@ export interface DesktopBridge {
   chooseFolder(): Promise<string | null>;
   /** Hears of folders to open, from the menu or from a second `forgepilot open`. */
   onOpenFolder(listener: (path: string) => void): void;
+  /** Where a dropped `File` is on disk; empty if it is not. */
+  pathOf(file: File): string;
+  /** Brings the window to the front, also from being minimised, which a page cannot do itself. */
+  showWindow(): void;
 }
 
 export const PORT_MESSAGE = 'forgepilot:port';

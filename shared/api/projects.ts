@@ -1,5 +1,6 @@
 import Type from 'typebox';
 import { Project } from '../domain/project';
+import { RemovalPreview } from '../domain/project-removal';
 import { nullable, oneOf } from '../domain/schema';
 import { trustLevels } from '../domain/vocabulary';
 import { method } from './define';
@@ -13,6 +14,22 @@ export const projectsApi = {
   'projects.open': method({ path }, Project, { needs: 'read', onlyLooks: true }),
   /** Copies the bundled sample to a fresh folder, trusted for commands. `goal` is the request that its script solves. */
   'projects.openDemo': method({}, Type.Object({ project: Project, goal: Type.String() }), { needs: 'edit' }),
+  /** Makes the folder `name` in `parent`, with `git` a repository in it, and opens it. An empty folder may be there. */
+  'projects.create': method({ parent: path, name: Type.String({ maxLength: 255 }), git: Type.Boolean() }, Project, {
+    needs: 'edit',
+  }),
+  /** What removing it with its data would lose. Edits made by hand in its worktrees are taken in first. */
+  'projects.previewRemoval': method({ projectId }, RemovalPreview, { onlyLooks: true }),
+  /**
+   * Never touches the project's own files, and is refused while one of its tasks runs. Unapplied work is deleted only
+   * if `losing` is the `digest` of a preview that still holds.
+   */
+  'projects.remove': method(
+    { projectId, withData: Type.Boolean(), losing: Type.Optional(Type.String({ maxLength: 64 })) },
+    Type.Null(),
+  ),
+  /** Those that were removed without their data. Opening one lists it again. */
+  'projects.listRemoved': method({}, Type.Array(Project), { needs: 'anyone', onlyLooks: true }),
   /** The most recently opened first. */
   'projects.list': method({}, Type.Array(Project), { needs: 'anyone', onlyLooks: true }),
   'projects.get': method({ projectId }, Project, { needs: 'anyone', onlyLooks: true }),

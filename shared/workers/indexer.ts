@@ -18,6 +18,8 @@ export interface IndexerProtocol extends BriefProtocol, ContextProtocol, Semanti
   runTool(params: { scope: ViewScope; name: ToolsOf<'indexer'>; args: unknown }): string;
 
   indexStatus(params: IndexedProject): IndexStatus;
+  /** Null unless the index is open already. */
+  peekIndex(params: { folder: string }): IndexStatus | null;
   updateIndex(params: { project: IndexedProject; rebuild: boolean }): IndexStatus;
   pauseIndex(params: IndexedProject): IndexStatus;
   closeIndex(params: { folder: string }): null;

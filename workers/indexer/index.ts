@@ -7,7 +7,7 @@ import { contextHandlers } from './context';
 import { detect } from './detection';
 import { listFiles } from './file-list';
 import { findFiles } from './file-names';
-import { closeIndex, closeIndexes, startAgain, withIndex, withView } from './indexes';
+import { closeIndex, closeIndexes, openedIndex, startAgain, withIndex, withView } from './indexes';
 import { stopRipgrep } from './ripgrep';
 import { findSecretValues } from './secret-values';
 import { semanticHandlers } from './semantic';
@@ -30,6 +30,7 @@ serveBroker<IndexerProtocol>(
     runTool: ({ scope, name, args }) => withView(scope, (view) => runHandler(indexerTools, name, args, view)),
 
     indexStatus: (project) => withIndex(project, (index) => index.attend().then(() => statusOf(index))),
+    peekIndex: async ({ folder }) => (await openedIndex(folder)?.then(statusOf)) ?? null,
     async updateIndex({ project, rebuild }) {
       if (rebuild) startAgain(await withIndex(project, (index) => Promise.resolve(index)));
       return withIndex(project, (index) => index.update().then(() => statusOf(index)));

@@ -88,6 +88,11 @@ export function withView<Value>(
   });
 }
 
+/** Neither opens the index nor keeps it open. */
+export function openedIndex(folder: string): Promise<ProjectIndex> | undefined {
+  return opened.get(folder)?.index;
+}
+
 /** For a project that is about to be deleted. */
 export async function closeIndex(folder: string): Promise<null> {
   const { index, timer } = opened.get(folder) ?? {};

@@ -10,6 +10,11 @@ export function isAppUrl(url: string): boolean {
   return `${parsed?.protocol}//${parsed?.host}/` === APP_URL;
 }
 
+/** The app's own page may notify and copy. It may not read the clipboard, or reach any device. */
+export function isPermitted(permission: string, url: string): boolean {
+  return (permission === 'notifications' || permission === 'clipboard-sanitized-write') && isAppUrl(url);
+}
+
 /** Bytes that the app's own page has put together, as it does to save a patch. */
 export function isAppBlob(url: string): boolean {
   return url.startsWith('blob:') && isAppUrl(url.slice('blob:'.length));

@@ -92,6 +92,8 @@ function start(): void {
   app.setPath('userData', windowData);
   if (!app.requestSingleInstanceLock()) return app.quit();
 
+  // Windows shows notifications only under the id that the installer gave the app's shortcut.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'dev.forgepilot.app' : process.execPath);
   confinePages();
   const workbench = openWorkbench(dataFolder);
   const show = (folder: string | null): void => void workbench.then((window) => window.show(folder)).catch(giveUp);

@@ -6,4 +6,5 @@ export const ipcNames = {
   /** The page collects the folder that waits to be opened, so none is lost while it loads. */
   takeFolder: 'forgepilot:take-folder',
   folderWaiting: 'forgepilot:folder-waiting',
+  showWindow: 'forgepilot:show-window',
 } as const;

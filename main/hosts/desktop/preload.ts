@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { type DesktopBridge, PORT_MESSAGE } from '@shared/api/desktop-bridge';
 import { ipcNames } from './ipc-names';
 
@@ -10,6 +10,8 @@ ipcRenderer.on(ipcNames.port, ({ ports }) => window.postMessage(PORT_MESSAGE, '/
 const bridge: DesktopBridge = {
   requestPort: () => ipcRenderer.send(ipcNames.requestPort),
   chooseFolder: () => ipcRenderer.invoke(ipcNames.chooseFolder) as Promise<string | null>,
+  pathOf: (file) => webUtils.getPathForFile(file),
+  showWindow: () => ipcRenderer.send(ipcNames.showWindow),
   onOpenFolder(listener) {
     async function takeFolder(): Promise<void> {
       const folder = (await ipcRenderer.invoke(ipcNames.takeFolder)) as string | null;

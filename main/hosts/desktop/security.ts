@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { app, net, protocol, session, shell } from 'electron';
 import { distPath } from '@shared/node/installation';
 import { pageHeaders } from '../page-headers';
-import { APP_SCHEME, appFile, isAppBlob, isAppUrl, isWebLink } from './addresses';
+import { APP_SCHEME, appFile, isAppBlob, isAppUrl, isPermitted, isWebLink } from './addresses';
 
 function openInBrowser(url: string): void {
   // With no browser to open it there is nothing more to try.
@@ -46,8 +46,10 @@ async function serveFile({ url }: Request): Promise<Response> {
 export function servePages(): void {
   protocol.handle(APP_SCHEME, serveFile);
   const { defaultSession } = session;
-  defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
-  defaultSession.setPermissionCheckHandler(() => false);
+  defaultSession.setPermissionRequestHandler((_contents, permission, decide, { requestingUrl }) =>
+    decide(isPermitted(permission, requestingUrl)),
+  );
+  defaultSession.setPermissionCheckHandler((_contents, permission, origin) => isPermitted(permission, origin));
   // A download that is let through has no path yet, so Electron asks the user where to save it.
   defaultSession.on('will-download', (event, item) => {
     if (!isAppBlob(item.getURL())) event.preventDefault();

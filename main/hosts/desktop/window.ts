@@ -8,7 +8,7 @@ import { ipcNames } from './ipc-names';
 /** A page that crashes again this soon after a reload would only keep crashing. */
 const CRASH_LOOP_MS = 10_000;
 
-/** The one window, and the three things that its page may ask of this process. */
+/** The one window, and the few things that its page may ask of this process. */
 export class WorkbenchWindow {
   private window: BrowserWindow | null = null;
   private waitingFolder: string | null = null;
@@ -20,6 +20,9 @@ export class WorkbenchWindow {
       const { port1, port2 } = new MessageChannelMain();
       attach(portChannel(port1));
       event.senderFrame?.postMessage(ipcNames.port, null, [port2]);
+    });
+    ipcMain.on(ipcNames.showWindow, (event) => {
+      if (this.isOwnPage(event)) this.show();
     });
     ipcMain.handle(ipcNames.chooseFolder, (event) => (this.isOwnPage(event) ? this.chooseFolder() : null));
     ipcMain.handle(ipcNames.takeFolder, (event) => (this.isOwnPage(event) ? this.takeFolder() : null));

@@ -1,14 +1,10 @@
 import { waitsForUser } from '@shared/domain/approvals';
 import type { Task } from '@shared/domain/task';
+import { hasFailed } from '@shared/domain/task-board';
 import { isRunning } from '@shared/domain/task-status';
 import type { Tone } from '../../ui/tone';
 
-export { waitsForUser };
-
-/** A task that only runs the checks completes even where they fail. */
-export function hasFailed({ status, checksOnly, verdict }: Task): boolean {
-  return status === 'failed' || (status === 'completed' && checksOnly && verdict === 'failed');
-}
+export { hasFailed, waitsForUser };
 
 export function toneOf(task: Task): Tone {
   if (hasFailed(task)) return 'danger';
