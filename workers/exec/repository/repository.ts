@@ -8,7 +8,7 @@ import { statOf } from '../files/entry';
 import { taskRecord } from '../files/task-folder';
 import { ensurePrivateGit } from './private-git';
 
-interface Location {
+export interface Location {
   /** The top of the user's checkout. Trees and git's paths start here. */
   top: string;
   /** From `top` to the project, ending in `/`, or empty. */
@@ -30,7 +30,7 @@ export interface Repository extends Location {
 /** A task stays with the store that holds its trees, even if the user runs `git init` meanwhile. */
 const storeChoice = taskRecord<{ isPrivate: boolean }>('store.json');
 
-export async function requireProjectFolder({ projectPath }: ExecScope): Promise<void> {
+export async function requireProjectFolder({ projectPath }: Pick<ExecScope, 'projectPath'>): Promise<void> {
   if ((await statOf(projectPath))?.isDirectory()) return;
   const detail = 'Put the folder back, or open it at its new place.';
   throw new ForgeError('PROJECT_NOT_FOUND', `The folder ${projectPath} is gone.`, { detail, recoverable: true });
@@ -43,7 +43,10 @@ export async function checkGit(scope: ExecScope): Promise<void> {
 }
 
 /** The repository around the project, or null. */
-async function locateRepository({ projectPath, env }: ExecScope): Promise<Location | null> {
+export async function locateRepository({
+  projectPath,
+  env,
+}: Pick<ExecScope, 'projectPath' | 'env'>): Promise<Location | null> {
   const questions = ['--path-format=absolute', '--show-toplevel', '--show-prefix', '--git-dir', '--git-common-dir'];
   const answer = await Git.in(projectPath, env).run(['rev-parse', ...questions], { accepts: (code) => code > 0 });
   if (answer.exitCode !== 0) {
