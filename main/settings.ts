@@ -1,3 +1,4 @@
+import type { ProjectAccess } from '@shared/domain/access';
 import type { Caller } from '@shared/domain/caller';
 import { defaultSettings, type Settings } from '@shared/domain/settings';
 import type { Store, Tables } from './store/store';
@@ -18,4 +19,11 @@ export async function updateSettings(tables: Tables, changes: Partial<Settings>)
 
 export async function isOffline(store: Store, { offline, identity }: Caller): Promise<boolean> {
   return offline || (await store.transact(identity.tenant, readSettings)).offline === 'on';
+}
+
+/** Whether a project's commands and tools are kept from the network, whatever is approved. */
+export async function isNetworkClosed(store: Store, caller: Caller, { network }: ProjectAccess): Promise<boolean> {
+  if (caller.offline || network === 'off') return true;
+  const { offline, networkTools } = await store.transact(caller.identity.tenant, readSettings);
+  return offline === 'on' || networkTools === 'refuse';
 }

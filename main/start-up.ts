@@ -61,6 +61,8 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
     userFileWrites: pLimit(1),
   };
   try {
+    for (const [tenant, patterns] of await store.settingByTenant<string[]>('sensitivePatterns'))
+      services.policies.sensitivePatterns.set(tenant, patterns);
     await afterRestoration(dataFolder, () => catchUpWithJournals(services));
     await recoverLandings(services);
     await recoverTasks(services);

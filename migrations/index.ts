@@ -7,6 +7,7 @@ import { Groups } from './0005-groups';
 import { Lessons } from './0006-lessons';
 import { Evaluations } from './0007-evaluations';
 import { TaskProgress } from './0008-task-progress';
+import { ProjectPreferences } from './0009-project-preferences';
 
 /** Append only: a released migration has already run on users' data, and must never be edited. */
 export const migrations: (new () => MigrationInterface)[] = [
@@ -18,4 +19,5 @@ export const migrations: (new () => MigrationInterface)[] = [
   Lessons,
   Evaluations,
   TaskProgress,
+  ProjectPreferences,
 ];

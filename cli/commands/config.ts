@@ -4,7 +4,7 @@ import { ForgeError } from '@shared/errors';
 import { action, type Invocation } from '../invocation';
 import { table } from '../terminal/text';
 
-async function readSetting(invocation: Invocation, name: string): Promise<string | number> {
+async function readSetting(invocation: Invocation, name: string): Promise<Settings[keyof Settings]> {
   const settings = await (await invocation.broker()).call('settings.get', {});
   if (Object.hasOwn(settings, name)) return settings[name as keyof Settings];
   throw new ForgeError('INVALID_INPUT', `There is no setting "${name}".`, {

@@ -107,6 +107,7 @@ const reasons: Record<Route['reason'], string> = {
 const barriers: Record<Route['skipped'][number]['why'], string> = {
   remote: 'is remote, and would replace a local model',
   offline: 'is remote, and offline mode is on',
+  refused: 'is remote, and remote models are refused',
   tag: 'lacks the tag',
 };
 

@@ -1,5 +1,5 @@
 import { getProject } from '../projects/projects';
-import { isOffline } from '../settings';
+import { isNetworkClosed } from '../settings';
 import { probeFor } from '../tasks/confinement';
 import { listJobs, stopJob } from '../tasks/jobs';
 import type { HandlerFactory } from './context';
@@ -7,7 +7,10 @@ import type { HandlerFactory } from './context';
 export const sandboxHandlers: HandlerFactory<'sandbox'> = ({ store, ledger }, caller) => ({
   async 'sandbox.status'({ projectId }) {
     const { access } = await store.transact(caller.identity.tenant, (tables) => getProject(tables, projectId));
-    const [{ mechanism, problem }, offline] = await Promise.all([probeFor(access, caller), isOffline(store, caller)]);
+    const [{ mechanism, problem }, offline] = await Promise.all([
+      probeFor(access, caller),
+      isNetworkClosed(store, caller, access),
+    ]);
     return {
       level: access.sandbox,
       mechanism: mechanism?.name ?? null,

@@ -1,11 +1,27 @@
+import { checkedPattern } from '../projects/access';
 import { readSettings, updateSettings } from '../settings';
+import { forgetScans } from '../tasks/secrets';
 import type { HandlerFactory } from './context';
 
-export const settingsHandlers: HandlerFactory<'settings'> = ({ store, engine }, { identity: { tenant } }) => ({
+/** These hold for every project, so there is no folder that a pattern could wrongly begin with. */
+const NO_ROOT = '\0';
+
+function checkedPatterns(given: string[] | undefined): string[] | undefined {
+  return given && [...new Set(given.map((pattern) => checkedPattern(pattern, NO_ROOT)))];
+}
+
+export const settingsHandlers: HandlerFactory<'settings'> = (
+  { store, engine, policies },
+  { identity: { tenant } },
+) => ({
   'settings.get': () => store.transact(tenant, readSettings),
   'settings.update': async ({ changes }) => {
-    const settings = await store.transact(tenant, (tables) => updateSettings(tables, changes));
+    const sensitivePatterns = checkedPatterns(changes.sensitivePatterns);
+    const checked = { ...changes, sensitivePatterns, ignoredPaths: checkedPatterns(changes.ignoredPaths) };
+    const settings = await store.transact(tenant, (tables) => updateSettings(tables, checked));
     engine.slotsOf(tenant).setLimit(settings.maxRunningTasks);
+    policies.sensitivePatterns.set(tenant, settings.sensitivePatterns);
+    if (sensitivePatterns) forgetScans();
     return settings;
   },
 });

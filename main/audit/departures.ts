@@ -1,10 +1,11 @@
 // The broker's side of a request to a server: the worker announces it, and sends it once it is on record.
 import { randomUUID } from 'node:crypto';
 import type { Caller } from '@shared/domain/caller';
+import { ForgeError } from '@shared/errors';
 import type { Handlers, Remote } from '@shared/rpc/peer';
 import type { AgentHostProtocol, AgentProtocol, Announcement, RequestReport } from '@shared/workers/agent';
 import type { Services } from '../services';
-import { isOffline } from '../settings';
+import { readSettings } from '../settings';
 import { unlessAborted } from '../unless-aborted';
 import { MAX_TEXT_LENGTH } from './log';
 
@@ -23,7 +24,10 @@ export interface Sender {
 }
 
 /** A request's `reason`, as JSON. */
-export type SentDetails = Omit<Announcement, 'url' | 'ticket'> & { moreFiles?: number; refused?: 'offline' };
+export type SentDetails = Omit<Announcement, 'url' | 'ticket'> & {
+  moreFiles?: number;
+  refused?: 'offline' | 'remoteModels';
+};
 
 /** So that the reason is never clipped, and stays JSON. */
 const MAX_FILE_LIST_LENGTH = MAX_TEXT_LENGTH / 2;
@@ -41,14 +45,22 @@ export async function recordDeparture(
   { caller, runId = null, action }: Sender,
   { url, ticket, ...facts }: Announcement,
 ): Promise<{ offline: boolean }> {
-  const offline = await isOffline(store, caller);
+  const settings = await store.transact(caller.identity.tenant, readSettings);
+  const offline = caller.offline || settings.offline === 'on';
   // The window looks for a local Ollama by itself, and sends it nothing.
   if (facts.local && action === 'request.modelList') return { offline };
-  const isRefused = offline && !facts.local;
-  const details: SentDetails = { ...facts, ...fitFiles(facts.files), ...(isRefused && { refused: 'offline' }) };
-  const [decision, reason] = [isRefused ? 'deny' : 'allow', JSON.stringify(details)];
+  const isForModel = action.startsWith('request.model') || action === 'request.embedding';
+  const isRemote = !facts.local || Boolean(facts.relayed);
+  const refusesModel = isForModel && isRemote && settings.remoteModels === 'refuse';
+  const refused = offline && !facts.local ? 'offline' : refusesModel && 'remoteModels';
+  const details: SentDetails = { ...facts, ...fitFiles(facts.files), ...(refused && { refused }) };
+  const [decision, reason] = [refused ? 'deny' : 'allow', JSON.stringify(details)];
   await audit.record(caller.identity, { runId, action, resource: url, decision, reason });
-  return { offline };
+  if (refused !== 'remoteModels') return { offline };
+  throw new ForgeError('TOOL_NOT_ALLOWED', `Remote models are refused, so nothing was sent to ${new URL(url).host}.`, {
+    detail: 'Use a model on this machine, or set "remoteModels" to "allow" in the privacy settings.',
+    recoverable: true,
+  });
 }
 
 /** The shared agent works for several callers at once, so each piece of work has a ticket that its requests name. */

@@ -1,6 +1,7 @@
 import type { BrokerProtocol } from '@shared/api';
 import type { Caller } from '@shared/domain/caller';
 import { formatCommand } from '@shared/domain/command-line';
+import { checksOf } from '@shared/domain/project-checks';
 import { ForgeError, toErrorData } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import { getProject } from '../projects/projects';
@@ -23,7 +24,7 @@ export async function createChecksTask(
     required: (await tables.qualityGates.first({ projectId }))?.gate.requiredChecks ?? [],
   }));
   requireCommands(project);
-  const checks = chooseChecks(lines ?? [...project.facts.checks.map(formatCommand), ...required], project);
+  const checks = chooseChecks(lines ?? [...checksOf(project).map(formatCommand), ...required], project);
   if (checks.length === 0) {
     throw new ForgeError('INVALID_INPUT', 'No checks were found in this project.', {
       detail: 'Name one, as in: forgepilot checks run --check "make test".',

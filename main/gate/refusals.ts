@@ -127,7 +127,7 @@ const rows: Row[] = [
   [
     'COMMAND_NOT_ALLOWED',
     ({ offline, opensNetwork }) =>
-      offline && opensNetwork && 'It needs the network, and ForgePilot is in offline mode.',
+      offline && opensNetwork && 'It needs the network, which offline mode or a setting has closed.',
   ],
   [
     'COMMAND_NOT_ALLOWED',

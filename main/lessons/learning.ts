@@ -2,6 +2,7 @@ import type { Change } from '@shared/domain/changes';
 import { clipEnd } from '@shared/domain/clip';
 import { formatCommand } from '@shared/domain/command-line';
 import { MAX_ADVICE_LENGTH } from '@shared/domain/lesson';
+import { readSettings } from '../settings';
 import type { TaskRun } from '../tasks/context';
 import type { TaskChange } from '../tasks/task-change';
 import { readReport, type Report, showsAgain, signatureOf } from './failure';
@@ -94,7 +95,7 @@ export async function learnFromChecks(run: TaskRun, failures: string[]): Promise
   return run.ledger.change(run.ref, async (task) => {
     // Checks that run before the first edit say nothing of a lesson.
     if (record.patch?.changes.length) await judgeRecalls(task, reports, passing);
-    await followFailures(task, reports, passing, isShown);
+    if ((await readSettings(task.tables)).recordLessons === 'on') await followFailures(task, reports, passing, isShown);
     if (reports.length === 0) return '';
     const known = (await lessonsOf(task.tables, task.row.projectId))
       .filter((lesson) => showsAgain(lesson, reports) && isRecallable(lesson, isShown))

@@ -1,7 +1,7 @@
 // From a draft, a profile or the environment to all that the agent needs in order to reach a model.
 import type { HeaderDraft, ModelDraft, ServerDraft } from '@shared/api/models';
 import type { Caller } from '@shared/domain/caller';
-import { DEFAULT_KEY_VARIABLE, NO_PROXY } from '@shared/domain/model-terms';
+import { DEFAULT_KEY_VARIABLE, isCloudModel, NO_PROXY } from '@shared/domain/model-terms';
 import { ollamaBaseUrl } from '@shared/domain/ollama-host';
 import { providers } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
@@ -26,9 +26,8 @@ export function noModel(): ForgeError {
   );
 }
 
-/** A local Ollama passes requests for its "cloud" models on to its makers' servers. */
 export function isLocal({ baseUrl, model }: Pick<ServedModel, 'baseUrl' | 'model'>): boolean {
-  return isLoopback(new URL(baseUrl).hostname) && !/:(.*-)?cloud$/i.test(model);
+  return isLoopback(new URL(baseUrl).hostname) && !isCloudModel(model);
 }
 
 function fromEnvironment({ model, variables }: Caller, variable: string, what: string): string {

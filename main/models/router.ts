@@ -24,6 +24,7 @@ export interface Situation {
   contenders: Contender[];
   routing: Routing;
   offline: boolean;
+  refusesRemote?: boolean;
 }
 
 function capabilityOf({ lastCheck, options }: ModelProfileRow): number {
@@ -76,9 +77,14 @@ function ranked(contenders: Contender[], strategy: RoutingStrategy): Contender[]
 type Skip = Route['skipped'][number];
 
 /** Why `contender` may not take the place of `chosen`. */
-function barrier({ routing, offline }: Situation, chosen: Contender, contender: Contender): Skip['why'] | null {
+function barrier(
+  { routing, offline, refusesRemote }: Situation,
+  chosen: Contender,
+  contender: Contender,
+): Skip['why'] | null {
   if (contender.local) return null;
   if (offline) return 'offline';
+  if (refusesRemote) return 'refused';
   return chosen.local && !routing.allowRemote ? 'remote' : null;
 }
 
@@ -168,8 +174,9 @@ export function planRoute(situation: Situation, duty: ModelDuty, parentName?: st
     if (why) skipped.push({ name: follower.name, why });
     else order.push(follower);
   }
-  // Offline mode would refuse the first.
-  const names = order.filter(({ local }) => local || !situation.offline || order.length === 1).map(({ name }) => name);
+  // The privacy settings would refuse the first.
+  const staysLocal = situation.offline || situation.refusesRemote;
+  const names = order.filter(({ local }) => local || !staysLocal || order.length === 1).map(({ name }) => name);
   const hadChoice = mayFallBack || reason === 'router' || duty === 'researcher';
   return { duty, reason, order: names, skipped: hadChoice ? skipped.filter(({ name }) => !names.includes(name)) : [] };
 }

@@ -47,7 +47,8 @@ export async function readSituation(tables: Tables, caller: Caller, { withRecord
   const contenders = [];
   for (const profile of await tables.modelProfiles.find({}, { order: { name: 'ASC' } }))
     contenders.push(contenderOf(profile, needsRecords ? await trackRecord(tables, profile) : noRecord));
-  return { contenders, routing, offline: caller.offline || (await readSettings(tables)).offline === 'on' };
+  const { offline, remoteModels } = await readSettings(tables);
+  return { contenders, routing, offline: caller.offline || offline === 'on', refusesRemote: remoteModels === 'refuse' };
 }
 
 export async function describeModels(store: Store, caller: Caller): Promise<ModelOverview> {

@@ -21,11 +21,20 @@ async function readLayer(file: string): Promise<string | undefined> {
 
 /** Reads the layers afresh each time, so that a change holds from a running task's next call. */
 export class Policies {
+  /** Each tenant's setting of this name, so that no decision waits for the database. */
+  readonly sensitivePatterns = new Map<string, string[]>();
+
   constructor(private readonly dataFolder: string) {}
+
+  /** What hides files from a tenant's tasks whatever the layers say, and also while one is broken. */
+  baseline(tenant: string): Policy {
+    const sensitivePaths = this.sensitivePatterns.get(tenant) ?? [];
+    return sensitivePaths.length > 0 ? { ...builtInPolicy, sensitivePaths } : builtInPolicy;
+  }
 
   /** Rejects if a layer is broken. */
   async resolve(caller: Caller): Promise<Policy> {
-    return (await this.describe(caller)).policy;
+    return { ...this.baseline(caller.identity.tenant), ...(await this.describe(caller)).policy };
   }
 
   async describe({ identity, policy: variable }: Caller): Promise<Pick<PolicyOverview, 'policy' | 'layers'>> {

@@ -98,6 +98,7 @@ export async function updateAccess(tables: Tables, id: string, changes: Partial<
   const access: ProjectAccess = {
     sandbox: given.sandbox,
     containerImage: given.containerImage.trim(),
+    ...(given.network === 'off' && { network: given.network }),
     allowedDomains: each(given.allowedDomains, checkedDomain),
     deniedDomains: each(given.deniedDomains, checkedDomain),
     readablePaths: each(given.readablePaths, checkedPattern),

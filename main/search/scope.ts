@@ -31,7 +31,7 @@ export async function projectScope(
   { services, caller, projectId }: Searcher,
   reader: 'person' | 'task',
 ): Promise<ViewScope> {
-  const [{ path: root, access }, { ripgrepPath }, { excluded, weights }] = await services.store.transact(
+  const [{ path: root, access }, { ripgrepPath, ignoredPaths }, { excluded, weights }] = await services.store.transact(
     caller.identity.tenant,
     async (tables) =>
       [
@@ -46,8 +46,8 @@ export async function projectScope(
     ripgrepPath,
     folder: path.join(services.dataFolder, 'indexes', projectId),
     env: caller.commandEnv,
-    excluded,
-    sensitive: access.sensitivePaths,
+    excluded: [...ignoredPaths, ...excluded],
+    sensitive: pathPatterns(access, policy).sensitive,
   };
   const patterns = reader === 'task' ? pathPatterns(access, policy) : { ...noPatterns, forbidden: policy.denyPaths };
   return { project, patterns, weights: { ...defaultWeights, ...weights }, task: null };

@@ -25,6 +25,7 @@ export const entities = {
     setupCommand: optional(text),
     inPlace: boolean,
     access: json,
+    preferences: optional(json),
     openedAt: text,
   }),
   settings: entity<Rows.SettingRow>('settings', { tenant: key(text), name: key(text), value: json }),

@@ -68,7 +68,26 @@ export class Store extends EventEmitter<{ damaged: []; outOfRoom: [] }> {
     return this.atomically(() => work(Object.fromEntries(tables) as Tables));
   }
 
-  /** For recovery after a crash, the one job that crosses tenants. */
+  /** One setting of every tenant that has it, for a broker that is starting. */
+  async settingByTenant<Value>(name: string): Promise<Map<string, Value>> {
+    const query = 'SELECT tenant, value FROM settings WHERE name = ?';
+    const rows = await this.atomically(() => this.source.query<{ tenant: string; value: string }[]>(query, [name]));
+    return new Map(rows.map(({ tenant, value }) => [tenant, JSON.parse(value) as Value]));
+  }
+
+  /** Whether the database, and so each of its backups, holds anything of another tenant's. */
+  async isShared(tenant: string): Promise<boolean> {
+    const selections = ['projects', 'settings', 'model_profiles'].map((table) => `SELECT tenant FROM ${table}`);
+    const query = `SELECT 1 FROM (${selections.join(' UNION ')}) WHERE tenant <> ? LIMIT 1`;
+    return (await this.atomically(() => this.source.query<unknown[]>(query, [tenant]))).length > 0;
+  }
+
+  /** Rewrites the file, so that deleted rows cannot be read from its free pages. It takes as long as there are rows. */
+  compact(): Promise<void> {
+    return this.queue(() => void this.connection.exec('VACUUM').pragma('wal_checkpoint(TRUNCATE)'));
+  }
+
+  /** For recovery after a crash, which crosses tenants. */
   async tenantsWithTasks(): Promise<string[]> {
     const query = 'SELECT DISTINCT tenant FROM tasks';
     const rows = await this.atomically(() => this.source.query<{ tenant: string }[]>(query));

@@ -11,7 +11,7 @@ import { type Probe, probeContainers, probeSandbox } from '@shared/node/sandbox-
 import type { Confinement } from '@shared/workers/exec';
 import { closedPaths } from '../evaluation/closed-paths';
 import { classifyCommand } from '../gate/commands/classify';
-import { isOffline } from '../settings';
+import { isNetworkClosed } from '../settings';
 import type { TaskContext } from './context';
 
 type Occasion = TaskContext & { caller: Caller };
@@ -70,7 +70,7 @@ export async function confinementOf(
   }
   if (!mechanism) return null;
 
-  const offline = await isOffline(store, caller);
+  const offline = await isNetworkClosed(store, caller, access);
   const open = !offline && lifts.includes('network');
   const allowed = offline ? [] : access.allowedDomains;
   if (open || allowed.length > 0) {

@@ -1,5 +1,4 @@
 import { pathPatterns } from '@shared/domain/path-rules';
-import { builtInPolicy } from '@shared/domain/policy';
 import { hasCode } from '@shared/errors';
 import { readSettings } from '../settings';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
@@ -20,17 +19,22 @@ interface RecentScan {
 const recentScans = new Map<string, RecentScan>();
 
 async function scan(
-  { store, supervisor, ledger, ref }: TaskContext,
+  { store, supervisor, ledger, policies, ref }: TaskContext,
   { project }: TaskRecord,
   root: string,
 ): Promise<void> {
   const { ripgrepPath } = await store.transact(ref.tenant, readSettings);
-  const scope = { root, ripgrepPath, patterns: pathPatterns(project.access, builtInPolicy) };
+  const scope = { root, ripgrepPath, patterns: pathPatterns(project.access, policies.baseline(ref.tenant)) };
   try {
     ledger.redactor.rememberValues(await onceMoreIfWorkerDies(() => supervisor.indexer().call('findSecrets', scope)));
   } catch (error) {
     if (!hasCode(error, 'PROJECT_NOT_FOUND')) throw error;
   }
+}
+
+/** For when other files have become sensitive. */
+export function forgetScans(): void {
+  recentScans.clear();
 }
 
 function keyOf({ row, project }: TaskRecord, root: string): string {

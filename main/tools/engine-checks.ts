@@ -3,7 +3,7 @@ import type { Check } from '@shared/domain/project';
 import { type ErrorData, ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { decide } from '../gate/decide';
 import { grantOf } from '../gate/grant';
-import { isOffline } from '../settings';
+import { isNetworkClosed } from '../settings';
 import type { CallerContext } from '../tasks/context';
 import { ENGINE_CHECKS, requestApproval } from './approval-request';
 import { auditVerdict, type Judgement, judgeEffects } from './judgement';
@@ -45,7 +45,7 @@ export async function findCheckRefusal(context: CallerContext, { program, args }
     access: project.access,
     policy: await context.policies.resolve(context.caller),
     userRole: context.caller.identity.role,
-    offline: await isOffline(context.store, context.caller),
+    offline: await isNetworkClosed(context.store, context.caller, project.access),
     approval: 'balanced',
     checks: [{ kind: 'test', program, args }],
     grant: grantOf({ goal: '', steps: [] }, { forbiddenCommands: plan?.grant.forbiddenCommands }),

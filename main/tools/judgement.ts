@@ -5,7 +5,7 @@ import { ForgeError } from '@shared/errors';
 import type { Effect } from '@shared/tools/define';
 import { decide } from '../gate/decide';
 import type { Decision, ResolvedEffect } from '../gate/facts';
-import { isOffline } from '../settings';
+import { isNetworkClosed } from '../settings';
 import { type CallerContext, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import { describeEffects, resolveEffect } from './effects';
@@ -36,7 +36,7 @@ export async function judgeEffects(
     access: project.access,
     policy: await run.policies.resolve(run.caller),
     userRole: run.caller.identity.role,
-    offline: await isOffline(run.store, run.caller),
+    offline: await isNetworkClosed(run.store, run.caller, project.access),
     approval,
     checks: row.options.checks,
     grant: row.planApproved && row.worktree && plan ? plan.grant : null,

@@ -1,7 +1,8 @@
 import Type, { type Static } from 'typebox';
 import { Caller, Identity } from '../domain/caller';
-import { exactly, nullable, oneOf } from '../domain/schema';
-import { Settings } from '../domain/settings';
+import { nullable, oneOf } from '../domain/schema';
+import { personalSettings } from '../domain/setting-table';
+import { SettingChanges, Settings } from '../domain/settings';
 import { workerKinds } from '../domain/vocabulary';
 import { method } from './define';
 
@@ -66,8 +67,8 @@ export const systemApi = {
     { needs: 'anyone', onlyLooks: true },
   ),
   'settings.get': method({}, Settings, { needs: 'anyone', onlyLooks: true }),
-  'settings.update': method({ changes: exactly(Type.Partial(Settings).properties) }, Settings, {
+  'settings.update': method({ changes: SettingChanges }, Settings, {
     needs: ({ changes }) =>
-      Object.keys(changes).every((name) => name === 'theme' || name === 'language') ? 'edit' : 'configure',
+      Object.keys(changes).every((name) => personalSettings.includes(name)) ? 'edit' : 'configure',
   }),
 };

@@ -5,11 +5,13 @@ import { sandboxLevels } from './vocabulary';
 
 const list = Type.Array(Type.String({ minLength: 1, maxLength: 500 }), { maxItems: 200 });
 
-/** What a project's tasks may reach. Only the user sets it: nothing here is ever read from a repository's files. */
+/** What a project's tasks may reach. Only the user sets it: a repository's file counts once they import it. */
 export const ProjectAccess = exactly({
   sandbox: oneOf(sandboxLevels),
   /** For the level `container`. */
   containerImage: Type.String({ maxLength: 500 }),
+  /** With `off`, neither a listed domain nor an approval opens the network. Absent, it is `ask`. */
+  network: Type.Optional(oneOf(['ask', 'off'])),
   /** Reachable by every command. A denied domain stays out of reach, also for an approved install. */
   allowedDomains: list,
   deniedDomains: list,

@@ -46,6 +46,6 @@ export const Route = Type.Object({
   reason: oneOf(['environment', 'assigned', 'default', 'router', 'summariser', 'cheapest', 'parent', 'none']),
   /** Profiles' names: the model to use, and then its fallbacks. */
   order: Type.Array(Type.String()),
-  skipped: Type.Array(Type.Object({ name: Type.String(), why: oneOf(['remote', 'offline', 'tag']) })),
+  skipped: Type.Array(Type.Object({ name: Type.String(), why: oneOf(['remote', 'offline', 'refused', 'tag']) })),
 });
 export type Route = Static<typeof Route>;

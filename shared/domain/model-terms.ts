@@ -10,3 +10,8 @@ export type RoutingStrategy = (typeof routingStrategies)[number];
 export const DEFAULT_KEY_VARIABLE = 'FORGEPILOT_API_KEY';
 /** As a profile's proxy, this ignores the proxy variables. */
 export const NO_PROXY = 'none';
+
+/** A local Ollama passes requests for its "cloud" models on to its makers' servers. */
+export function isCloudModel(model: string): boolean {
+  return /:(.*-)?cloud$/i.test(model);
+}

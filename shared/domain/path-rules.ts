@@ -11,13 +11,16 @@ export interface PathPatterns {
   sensitive: string[];
 }
 
-export function pathPatterns(access: ProjectAccess, { denyPaths }: Pick<Policy, 'denyPaths'>): PathPatterns {
+export function pathPatterns(
+  access: ProjectAccess,
+  { denyPaths, sensitivePaths = [] }: Pick<Policy, 'denyPaths' | 'sensitivePaths'>,
+): PathPatterns {
   return {
     readable: access.readablePaths,
     writable: access.writablePaths,
     // The last match decides, so a project's "!" cannot take back what the policy denies.
     forbidden: [...access.forbiddenPaths, ...denyPaths],
-    sensitive: access.sensitivePaths,
+    sensitive: [...access.sensitivePaths, ...sensitivePaths],
   };
 }
 

@@ -14,6 +14,8 @@ export const Policy = Type.Object({
   /** Patterns, as in `path-rules.ts`. */
   denyPaths: Strings,
   tenantDailyBudgetUsd: nullable(Type.Number()),
+  /** The setting `sensitivePatterns`. It travels with the policy, so that whatever heeds the one heeds the other. */
+  sensitivePaths: Type.Optional(Strings),
 });
 export type Policy = Static<typeof Policy>;
 

@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { ProjectAccess } from './access';
 import { nullable, oneOf, Strings, Time } from './schema';
-import { checkKinds, trustLevels } from './vocabulary';
+import { approvalModes, checkKinds, trustLevels } from './vocabulary';
 
 export const Check = Type.Object({ kind: oneOf(checkKinds), program: Type.String(), args: Strings });
 export type Check = Static<typeof Check>;
@@ -19,6 +19,16 @@ export const ProjectFacts = Type.Object({
 });
 export type ProjectFacts = Static<typeof ProjectFacts>;
 
+/** What the user has chosen for a project. A field that is absent follows the general settings, or the detection. */
+export const ProjectPreferences = Type.Object({
+  description: Type.Optional(Type.String()),
+  /** The name of the model profile that serves its new tasks. */
+  profile: Type.Optional(Type.String()),
+  approval: Type.Optional(oneOf(approvalModes)),
+  checks: Type.Optional(Type.Array(Check)),
+});
+export type ProjectPreferences = Static<typeof ProjectPreferences>;
+
 export const Project = Type.Object({
   id: Type.String(),
   name: Type.String(),
@@ -35,6 +45,7 @@ export const Project = Type.Object({
   /** New tasks edit the user's own files, and get no worktree. A repository's files can never set it. */
   inPlace: Type.Boolean(),
   access: ProjectAccess,
+  preferences: Type.Optional(nullable(ProjectPreferences)),
   openedAt: Time,
 });
 export type Project = Static<typeof Project>;

@@ -96,7 +96,8 @@ export interface Carried {
   commandOutput: boolean;
 }
 
-export type Announcement = Departure & Carried & Pick<ModelServer, 'ticket'>;
+/** `relayed`: the server is on this machine, and passes the request on to another. */
+export type Announcement = Departure & Carried & Pick<ModelServer, 'ticket'> & { relayed?: true };
 
 export interface EmbeddingRequest {
   /** None is empty. */

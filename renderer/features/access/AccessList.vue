@@ -11,7 +11,7 @@ import { useProjects } from '../projects/store';
 
 const { project, name } = defineProps<{
   project: Project;
-  name: Exclude<keyof ProjectAccess, 'sandbox' | 'containerImage' | 'rules'>;
+  name: Exclude<keyof ProjectAccess, 'sandbox' | 'containerImage' | 'rules' | 'network'>;
 }>();
 const projects = useProjects();
 const saving = useAction();

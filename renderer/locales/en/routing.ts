@@ -153,6 +153,7 @@ export const routing = {
     barriers: {
       remote: 'Not {name}, which is remote.',
       offline: 'Not {name}, in offline mode.',
+      refused: 'Not {name}, because remote models are refused.',
       tag: 'Not {name}, which lacks the tag.',
     },
     record: 'What the router goes by',

@@ -151,6 +151,7 @@ export const routing = {
     barriers: {
       remote: '不使用云端的 {name}。',
       offline: '离线模式下不使用 {name}。',
+      refused: '已禁用远程模型，不使用 {name}。',
       tag: '{name} 没有该标签，不使用。',
     },
     record: '路由依据',

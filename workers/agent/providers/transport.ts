@@ -1,3 +1,4 @@
+import { isCloudModel } from '@shared/domain/model-terms';
 import { ForgeError } from '@shared/errors';
 import { Outbound, type OutboundLimits } from '@shared/node/outbound';
 import { carriedBy } from './carried';
@@ -48,6 +49,7 @@ export async function withTransport<Value>(
           ...departure,
           ...carriedBy(messages),
           ...(files && { files }),
+          ...(departure.local && 'model' in server && isCloudModel(String(server.model)) && { relayed: true }),
           ticket,
         });
         // The broker may have kept it waiting for its turn, which is not the server's time.
