@@ -8,7 +8,7 @@ const desktopVariable =
 
 /** `path` is absolute, and must be one that the broker has resolved itself, never one that a client sent. */
 export function revealPath({ supervisor }: Services, caller: Caller, path: string): Promise<Revealed> {
-  const desktop = Object.entries(caller.variables ?? {}).filter(([name]) => desktopVariable.test(name));
+  const desktop = Object.entries(caller.variables).filter(([name]) => desktopVariable.test(name));
   const env = { ...caller.commandEnv, ...Object.fromEntries(desktop) };
   return supervisor.exec(null).call('showInFileManager', { path, env });
 }
