@@ -4,13 +4,14 @@ import type { Definition, FoundFile, MatchPage, Outline, Preview, TextQuery } fr
 import type { TrustReport } from '../domain/trust-report';
 import type { ToolsOf } from '../tools';
 import type { BriefProtocol } from './indexer-brief';
+import type { BrowsingProtocol } from './indexer-browsing';
 import type { ContextProtocol } from './indexer-context';
 import type { IndexedProject, IndexerScope, ViewScope } from './indexer-scope';
 import type { SemanticProtocol } from './indexer-semantic';
 
 export type * from './indexer-scope';
 
-export interface IndexerProtocol extends BriefProtocol, ContextProtocol, SemanticProtocol {
+export interface IndexerProtocol extends BriefProtocol, BrowsingProtocol, ContextProtocol, SemanticProtocol {
   detect(params: IndexerScope): ProjectFacts;
   inspectTrust(params: IndexerScope): TrustReport;
   /** The values to mask, from the sensitive files under the root. */

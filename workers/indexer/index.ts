@@ -3,6 +3,7 @@ import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
 import type { IndexerProtocol } from '@shared/workers/indexer';
 import { briefHandlers } from './brief';
+import { browsingHandlers } from './browsing';
 import { contextHandlers } from './context';
 import { detect } from './detection';
 import { listFiles } from './file-list';
@@ -47,6 +48,7 @@ serveBroker<IndexerProtocol>(
     outline: ({ scope, path, offset }) => withView(scope, (view) => outlinePage(view, view.require(path), offset)),
     preview: ({ scope, path, line }) => withView(scope, (view) => previewOf(view, path, line)),
     ...briefHandlers,
+    ...browsingHandlers,
     ...contextHandlers,
     ...semanticHandlers,
   }),

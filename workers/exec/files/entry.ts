@@ -15,7 +15,11 @@ export interface Entry {
  * Fixed names, so that whoever recovers from a crash knows what to remove. Applies take turns, and so do a task's edits,
  * but a task that works in place can edit a folder while another is applied to it.
  */
-export const temporaryNames = { apply: '.forgepilot-write.tmp', edit: '.forgepilot-edit.tmp' } as const;
+export const temporaryNames = {
+  apply: '.forgepilot-write.tmp',
+  edit: '.forgepilot-edit.tmp',
+  save: '.forgepilot-save.tmp',
+} as const;
 
 const NEW_FILE_MODE = 0o666;
 /** As far as git looks, so that we call the same files binary. */
@@ -50,11 +54,15 @@ export function sameContent(one: Entry | null, other: Entry | null): boolean {
   return one && other ? one.kind === other.kind && one.bytes.equals(other.bytes) : one === other;
 }
 
-/** Replaces what is at the path in one step, and never writes through a link. Without a mode, the umask decides. */
+/**
+ * Replaces what is at the path in one step, and never writes through a link. Without a mode, the umask decides.
+ * `lastCheck` comes just before that step, and prevents it by throwing.
+ */
 export async function writeEntry(
   file: string,
   entry: Omit<Entry, 'mode'> & { mode?: number },
   writer: keyof typeof temporaryNames = 'edit',
+  lastCheck?: () => Promise<void>,
 ): Promise<void> {
   const temporary = path.join(path.dirname(file), temporaryNames[writer]);
   await fs.mkdir(path.dirname(file), { recursive: true });
@@ -68,6 +76,7 @@ export async function writeEntry(
       if (former) await fs.chown(temporary, former.uid, former.gid).catch(() => {});
       if (entry.mode !== undefined) await fs.chmod(temporary, entry.mode);
     }
+    await lastCheck?.();
     await fs.rename(temporary, file);
   } catch (error) {
     await fs.rm(temporary, { force: true });
