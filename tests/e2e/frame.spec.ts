@@ -37,7 +37,7 @@ test('the frame is driven from the keyboard, and comes back as it was left', asy
   await expect(pane('Risks')).toContainText('Callers may expect Goodbye');
   await page.keyboard.press('Alt+2');
   await expect(pane('Plan')).toContainText('This plan waits for your decision');
-  await button('Approve plan').click();
+  await command('approve plan');
   await app.reaches('Change ready');
   await expect(button('Apply to my files')).toBeVisible();
   await page.keyboard.press('Alt+3');

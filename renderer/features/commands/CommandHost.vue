@@ -5,6 +5,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiError from '../../ui/UiError.vue';
 import CommandPalette from './CommandPalette.vue';
+import { pageButtons } from './page-buttons';
 import ShortcutList from './ShortcutList.vue';
 import { useShortcuts } from './store';
 
@@ -24,7 +25,7 @@ onUnmounted(() => window.removeEventListener('keydown', shortcuts.onKey, { captu
     :width="600"
     @close="shortcuts.dialog = null"
   >
-    <ShortcutList />
+    <ShortcutList :more="pageButtons()" />
     <template #actions>
       <UiButton @click="shortcuts.dialog = null">{{ t('frame.close') }}</UiButton>
     </template>

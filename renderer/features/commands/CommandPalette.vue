@@ -11,6 +11,7 @@ import { isForInputMethod, steerList } from '../search/keys';
 import { useTasks } from '../tasks/store';
 import { showKeys } from './keys';
 import { findCommands } from './matching';
+import { pageButtons } from './page-buttons';
 import { type Command, commands } from './registry';
 import { useShortcuts } from './store';
 
@@ -23,6 +24,7 @@ const list = useTemplateRef('list');
 const typed = ref('');
 const selected = ref(0);
 const recent = useStored<string[]>('palette.recent', []);
+const buttons = pageButtons();
 let picked: Command | undefined;
 
 function leadTo(address: string, group: string, title: string): Command {
@@ -31,6 +33,7 @@ function leadTo(address: string, group: string, title: string): Command {
 
 const offered = computed(() => [
   ...commands.value.filter((command) => command.id !== 'window.palette'),
+  ...buttons,
   ...(projects.list.value ?? []).map((project) =>
     leadTo(`/projects/${project.id}`, t('palette.project'), project.name),
   ),

@@ -7,11 +7,14 @@ import { keysOf, showKeys } from './keys';
 import { type Command, commands } from './registry';
 import { useShortcuts } from './store';
 
+/** `more` are listed beside the registered commands. */
+const { more = [] } = defineProps<{ more?: Command[] }>();
 const shortcuts = useShortcuts();
+const listed = computed(() => [...commands.value, ...more]);
 const groups = computed(() =>
-  [...new Set(commands.value.map(({ group }) => group))].map((name) => ({
+  [...new Set(listed.value.map(({ group }) => group))].map((name) => ({
     name,
-    members: commands.value.filter(({ group }) => group === name),
+    members: listed.value.filter(({ group }) => group === name),
   })),
 );
 /** The command that waits for its new keys. */

@@ -3,6 +3,7 @@ import { defineStore } from 'pinia';
 import { ref, shallowRef } from 'vue';
 import { useStored } from '../../ui/stored';
 import { belongsToFocus, keysOf, showKeys } from './keys';
+import { pageButtons } from './page-buttons';
 import { type Command, commands } from './registry';
 
 /** A shell keeps Ctrl+K for itself, and editors have taught this one. */
@@ -50,8 +51,9 @@ export const useShortcuts = defineStore('shortcuts', () => {
     if (isRecording.value || event.isComposing || event.getModifierState('AltGraph')) return;
     const keys = keysOf(event);
     if (!keys || belongsToFocus(keys, focusOf(event))) return;
+    const ownId = Object.keys(chosen.value).find((id) => chosen.value[id] === keys);
     const command =
-      commands.value.find(({ id }) => chosen.value[id] === keys) ??
+      (ownId ? [...commands.value, ...pageButtons()].find(({ id }) => id === ownId) : undefined) ??
       commands.value.findLast((offered) => keysFor(offered) === keys) ??
       commands.value.find(({ id }) => id === secondKeys[keys]);
     if (!command) return;

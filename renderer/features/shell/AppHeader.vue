@@ -26,7 +26,10 @@ const project = computed(() => projects.find(finder.where?.projectId ?? ''));
 const model = computed(() => {
   const own = tasks.find(finder.where?.taskId ?? '')?.model;
   if (own) return own.scripted ? t('frame.demoModel') : own.name;
-  return models.isMissing ? t('frame.noModel') : models.overview.value?.active?.model;
+  const { active, profiles = [] } = models.overview.value ?? {};
+  const preferred = profiles.find(({ name }) => name === project.value?.preferences?.profile);
+  if (preferred && active?.source !== 'environment') return preferred.model;
+  return models.isMissing ? t('frame.noModel') : active?.model;
 });
 const runningCount = computed(() => tasks.newestFirst.filter(({ status }) => isRunning(status)).length);
 const paletteKeys = computed(

@@ -19,7 +19,14 @@ export const shell = {
     demoModel: 'Demo',
     running: '{count} running',
     index: { working: 'Indexing', ready: 'Indexed', paused: 'Indexing paused', failed: 'Indexing failed' },
-    groups: { go: 'Navigation', window: 'Window', project: 'Project', task: 'Task', panel: 'Panel' },
+    groups: {
+      page: 'On this page',
+      go: 'Navigation',
+      window: 'Window',
+      project: 'Project',
+      task: 'Task',
+      panel: 'Panel',
+    },
     themes: { light: 'Theme: light', dark: 'Theme: dark', system: 'Theme: as the system' },
     languages: { en: 'Language: English', 'zh-CN': 'Language: 简体中文' },
     places: {

@@ -21,7 +21,7 @@ export const shell: typeof english = {
     demoModel: '演示',
     running: '{count} 个运行中',
     index: { working: '正在索引', ready: '已索引', paused: '索引已暂停', failed: '索引失败' },
-    groups: { go: '导航', window: '窗口', project: '项目', task: '任务', panel: '面板' },
+    groups: { page: '当前页面', go: '导航', window: '窗口', project: '项目', task: '任务', panel: '面板' },
     themes: { light: '主题：浅色', dark: '主题：深色', system: '主题：跟随系统' },
     languages: { en: '语言：English', 'zh-CN': '语言：简体中文' },
     places: {
