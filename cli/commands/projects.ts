@@ -74,15 +74,18 @@ function describeWork({ task, worktree, paths, files, additions, deletions, hold
     files > paths.length && `and ${files - paths.length} more`,
     holdsMore && `whatever was edited in ${oneLine(worktree ?? 'its worktree')}, which could not be listed`,
   );
-  return lines(task ? `${shortId(task)} ${oneLine(task.title)}${size}` : 'A worktree without a task', indent(details));
+  return lines(`${shortId(task)} ${oneLine(task.title)}${size}`, indent(details));
 }
 
-function describePreview({ name }: Project, { running, tasks, applied, unapplied }: RemovalPreview): string {
+function describePreview({ name, demo }: Project, { running, tasks, applied, unapplied }: RemovalPreview): string {
   if (running.length > 0) return lines('Still running:', ...running.map(({ title }) => indent(oneLine(title))));
   return paragraphs(
     lines(
       `This deletes the data of ${oneLine(name)}: ${count(tasks, 'task')}, its lessons, settings, worktrees and index.`,
-      applied > 0 && `${count(applied, 'applied change')} will stay in your files, and can no longer be rolled back.`,
+      demo && "The demo's copy of the sample goes too, with any edits in it.",
+      applied > 0 &&
+        !demo &&
+        `${count(applied, 'applied change')} will stay in your files, and can no longer be rolled back.`,
     ),
     unapplied.length > 0 &&
       lines(yellow('This work was never applied, and would be lost:'), indent(lines(...unapplied.map(describeWork)))),
@@ -122,11 +125,11 @@ async function remove(invocation: Invocation, given: string, options: RemoveOpti
   const preview = withData || options.preview ? await broker.call('projects.previewRemoval', { projectId }) : null;
   if (preview && options.preview) return invocation.report(preview, () => describePreview(project, preview));
   if (preview) await confirm(invocation, project, preview, options);
-  await broker.call('projects.remove', { projectId, withData, losing: preview?.digest ?? undefined });
-  invocation.report({ removed: project, withData }, () =>
-    withData
-      ? `Removed ${oneLine(project.name)} and its data. Your files were not touched.`
-      : `Removed ${oneLine(project.name)} from the list. Opening its folder again brings its tasks back.`,
+  const losing = preview?.digest ?? undefined;
+  const { warnings } = await broker.call('projects.remove', { projectId, withData, losing });
+  const outcome = withData ? 'and its data.' : 'from the list. Opening its folder again brings its tasks back.';
+  invocation.report({ removed: project, withData, warnings }, () =>
+    lines(`Removed ${oneLine(project.name)} ${outcome}`, ...warnings.map(yellow)),
   );
 }
 

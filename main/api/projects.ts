@@ -22,7 +22,7 @@ export const projectHandlers: HandlerFactory<'projects'> = (services, caller) =>
       ),
     'projects.create': (request) => createProject(services, caller, request),
     'projects.previewRemoval': ({ projectId }) => previewRemoval(services, caller, projectId),
-    'projects.remove': (request) => removeProject(services, caller, request).then(() => null),
+    'projects.remove': async (request) => ({ warnings: await removeProject(services, caller, request) }),
     'projects.get': ({ projectId }) => store.transact(tenant, (tables) => getProject(tables, projectId)),
     'projects.trust': ({ projectId, level }) =>
       store.transact(tenant, (tables) => trustProject(tables, projectId, level)),

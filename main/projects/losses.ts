@@ -1,20 +1,21 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
 import type { Caller } from '@shared/domain/caller';
-import type { Project } from '@shared/domain/project';
 import type { RemovalPreview, UnappliedWork } from '@shared/domain/project-removal';
-import type { ExecScope } from '@shared/workers/exec';
+import { diffSize } from '@shared/domain/task-board';
+import { hasCode } from '@shared/errors';
 import type { ApiServices } from '../api/context';
 import type { TaskRow } from '../store/rows';
 import { recordHandEdits } from '../tasks/changes';
-import { scopeFolders } from '../tasks/context';
+import { execScope, type TaskContext, worktreesFolder } from '../tasks/context';
 
 /** Enough to recognise a change by. Its task has the whole diff. */
 const MAX_PATHS_NAMED = 20;
 
-export interface Removal {
-  services: ApiServices;
-  caller: Caller;
-  project: Project;
+interface Loss {
+  work: UnappliedWork;
+  tree: string | null;
 }
 
 /** Its change has been applied, committed or discarded, if it made one. */
@@ -22,71 +23,47 @@ export function isSettled({ status }: TaskRow): boolean {
   return status === 'completed' || status === 'rolledBack';
 }
 
-/** With the id of a task or a landing, the scope of that; otherwise of the project alone. */
-export function scopeIn({ services, caller, project }: Removal, taskId = project.id): ExecScope {
-  const folders = scopeFolders(services.dataFolder, project.id, taskId);
-  const { tenant } = caller.identity;
-  return { taskId, tenant, projectPath: project.path, worktree: null, folders, env: caller.commandEnv };
+/** Whether a worktree has edits that the task's change does not show. */
+async function holdsUnlisted(context: TaskContext, row: TaskRow): Promise<boolean> {
+  if (!isSettled(row) && row.worktree) {
+    // It fails where the project's folder, and with it the repository, is gone.
+    return recordHandEdits(context).then(
+      () => false,
+      () => true,
+    );
+  }
+  const record = await context.ledger.read(context.ref);
+  return context.exec.call('holdsWork', { scope: execScope(context, record), settledTree: record.patch?.tree ?? null });
 }
 
-interface Loss {
-  work: UnappliedWork;
-  tree: string | null;
-}
-
-async function lossOfTask({ services, caller }: Removal, id: string, hasWorktree: boolean): Promise<Loss | null> {
-  const ref = { tenant: caller.identity.tenant, id };
-  const holdsMore = await recordHandEdits(services.actions.contextFor({ caller, ref })).then(
-    () => false,
-    // As when the project's folder, and with it the repository, is gone.
-    () => hasWorktree,
-  );
-  const { row, patch } = await services.ledger.read(ref);
-  const changes = patch?.changes ?? [];
+async function lossOf(context: TaskContext, row: TaskRow, worktree: string | null): Promise<Loss | null> {
+  const holdsMore = worktree !== null && (await holdsUnlisted(context, row));
+  const { patch } = await context.ledger.read(context.ref);
+  const changes = isSettled(row) ? [] : (patch?.changes ?? []);
   if (changes.length === 0 && !holdsMore) return null;
-  const work = {
-    task: { id, title: row.title },
-    worktree: hasWorktree ? (row.worktree?.root ?? null) : null,
-    paths: changes.slice(0, MAX_PATHS_NAMED).map(({ path }) => path),
-    files: changes.length,
-    additions: changes.reduce((sum, { additions }) => sum + additions, 0),
-    deletions: changes.reduce((sum, { deletions }) => sum + deletions, 0),
-    holdsMore,
-  };
+  const paths = changes.slice(0, MAX_PATHS_NAMED).map((change) => change.path);
+  const work = { task: { id: row.id, title: row.title }, worktree, paths, ...diffSize({ changes }), holdsMore };
   return { work, tree: patch?.tree ?? null };
-}
-
-/** A worktree that has outlived its task's end, or whose task the database does not know. */
-async function lossOfLeftover(removal: Removal, name: string, worktree: string, row?: TaskRow): Promise<Loss | null> {
-  const { ledger, supervisor } = removal.services;
-  const scope = scopeIn(removal, name);
-  const tree = (row && (await ledger.read({ tenant: scope.tenant, id: row.id })).patch?.tree) ?? null;
-  if (!(await supervisor.exec(null).call('holdsWork', { scope, settledTree: tree }))) return null;
-  const task = row ? { id: row.id, title: row.title } : null;
-  return { work: { task, worktree, paths: [], files: 0, additions: 0, deletions: 0, holdsMore: true }, tree };
 }
 
 /** The caller holds the turns of the tasks that are not settled, and none of `rows` is running. */
 export async function findLosses(
-  removal: Removal,
+  { dataFolder, actions }: ApiServices,
+  caller: Caller,
   rows: TaskRow[],
 ): Promise<Pick<RemovalPreview, 'unapplied' | 'digest'>> {
-  const worktrees = await removal.services.supervisor
-    .exec(null)
-    .call('findTaskWorktrees', { scope: scopeIn(removal), taskIds: rows.map(({ id }) => id) });
-  const open = rows.filter((row) => !isSettled(row) && !row.options.inPlace);
-  const found: (Loss | null)[] = [];
-  for (const { id } of open) {
-    const hasWorktree = worktrees.some(({ name }) => name === id);
-    found.push(await lossOfTask(removal, id, hasWorktree));
+  const home = worktreesFolder(dataFolder);
+  const names = await readdir(home).catch((error: Error) => (hasCode(error, 'ENOENT') ? [] : Promise.reject(error)));
+  const present = new Set(names);
+  const losses: Loss[] = [];
+  for (const row of rows) {
+    const worktree = present.has(row.id) ? path.join(home, row.id) : null;
+    // What a task did in place is in the user's files.
+    if (row.options.inPlace || (isSettled(row) && !worktree)) continue;
+    const context = actions.contextFor({ caller, ref: { tenant: caller.identity.tenant, id: row.id } });
+    const loss = await lossOf(context, row, worktree);
+    if (loss) losses.push(loss);
   }
-  for (const { name, path } of worktrees) {
-    const row = rows.find(({ id }) => id === name);
-    if (!row || !open.includes(row)) found.push(await lossOfLeftover(removal, name, path, row));
-  }
-  const losses = found.filter((loss) => loss !== null);
-  return {
-    unapplied: losses.map(({ work }) => work),
-    digest: losses.length > 0 ? createHash('sha256').update(JSON.stringify(losses)).digest('hex') : null,
-  };
+  const digest = losses.length > 0 ? hash('sha256', JSON.stringify(losses)) : null;
+  return { unapplied: losses.map(({ work }) => work), digest };
 }

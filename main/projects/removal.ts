@@ -4,10 +4,11 @@ import type { RemovalPreview } from '@shared/domain/project-removal';
 import { isRunning } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import type { ApiServices } from '../api/context';
+import { writings } from '../brief/writing';
+import { purgeProject } from '../data/purge';
 import type { TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
-import { eraseFiles, eraseRows } from './erase';
-import { findLosses, isSettled, type Removal } from './losses';
+import { findLosses, isSettled } from './losses';
 import { getProject } from './projects';
 import { unlistProject } from './unlisted';
 
@@ -35,72 +36,61 @@ function requireRest({ busy }: Standing): void {
   });
 }
 
-function movedOn(): ForgeError {
-  return new ForgeError('INVALID_TASK_STATE', 'The project has unapplied work that you have not agreed to lose.', {
-    detail: 'Nothing was removed. Look at what would be lost, then decide again.',
-    recoverable: true,
-  });
-}
-
 /** Nobody can approve, resume or apply one of the project's unfinished tasks during `work`. */
 async function whileHeld<Value>(
   services: ApiServices,
   caller: Caller,
   projectId: string,
-  work: (removal: Removal, standing: Standing) => Promise<Value>,
+  work: (standing: Standing) => Promise<Value>,
 ): Promise<Value> {
   const { store, actions } = services;
   const { tenant } = caller.identity;
-  const project = await store.transact(tenant, (tables) => getProject(tables, projectId));
+  await store.transact(tenant, (tables) => getProject(tables, projectId));
   const read = (): Promise<Standing> => store.transact(tenant, (tables) => readStanding(tables, projectId));
   const held = (await read()).rows.filter((row) => !isSettled(row) || row.writing).map(({ id }) => ({ tenant, id }));
-  return actions.together(caller, held, async () => work({ services, caller, project }, await read()));
+  return actions.together(caller, held, async () => work(await read()));
 }
 
 export function previewRemoval(services: ApiServices, caller: Caller, projectId: string): Promise<RemovalPreview> {
-  return whileHeld(services, caller, projectId, async (removal, { rows, busy }) => ({
+  return whileHeld(services, caller, projectId, async ({ rows, busy }) => ({
     running: busy.map(({ id, title }) => ({ id, title })),
     tasks: rows.length,
     applied: rows.filter((row) =>
       isSettled(row) ? row.status === 'completed' && row.applied?.length : row.options.inPlace && row.patchVersion > 0,
     ).length,
     // A running task's worktree is its own worker's to read.
-    ...(busy.length > 0 ? { unapplied: [], digest: null } : await findLosses(removal, rows)),
+    ...(busy.length > 0 ? { unapplied: [], digest: null } : await findLosses(services, caller, rows)),
   }));
 }
 
-function removeWithData(services: ApiServices, caller: Caller, projectId: string, losing?: string): Promise<void> {
-  const { store, engine } = services;
-  const { tenant } = caller.identity;
-  return whileHeld(services, caller, projectId, async (removal, standing) => {
+function removeWithData(services: ApiServices, caller: Caller, projectId: string, losing?: string): Promise<string[]> {
+  return whileHeld(services, caller, projectId, async (standing) => {
     requireRest(standing);
-    const { digest } = await findLosses(removal, standing.rows);
-    if (digest !== null && digest !== losing) throw movedOn();
-    const openIds = ({ rows }: Standing): string[] => rows.flatMap((row) => (isSettled(row) ? [] : row.id));
-    // The rows go first and at once. A crash then leaves only files, and never a task that lacks them.
-    const erased = await store.transact(tenant, async (tables) => {
-      const now = await readStanding(tables, projectId);
-      requireRest(now);
-      if (openIds(now).join() !== openIds(standing).join()) throw movedOn();
-      return eraseRows(tables, projectId, now.rows);
-    });
-    for (const id of openIds(standing)) {
-      await engine.halt({ tenant, id });
-      engine.forget({ tenant, id });
+    const { digest } = await findLosses(services, caller, standing.rows);
+    if (digest !== null && digest !== losing) {
+      throw new ForgeError('INVALID_TASK_STATE', 'The project has unapplied work that you have not agreed to lose.', {
+        detail: 'Nothing was removed. Look at what would be lost, then decide again.',
+        recoverable: true,
+      });
     }
-    await eraseFiles(removal, erased);
+    writings.get(projectId)?.cancel();
+    return purgeProject(services, caller, projectId);
   });
 }
 
+/** Returns warnings. */
 export async function removeProject(
   services: ApiServices,
   caller: Caller,
   { projectId, withData, losing }: { projectId: string; withData: boolean; losing?: string },
-): Promise<void> {
+): Promise<string[]> {
   if (withData) return removeWithData(services, caller, projectId, losing);
-  await services.store.transact(caller.identity.tenant, async (tables) => {
+  const { tenant } = caller.identity;
+  await services.store.transact(tenant, async (tables) => {
     requireRest(await readStanding(tables, (await getProject(tables, projectId)).id));
     await unlistProject(tables, projectId);
   });
   services.embeddings.stop(projectId);
+  await services.terminals.remove({ tenant, projectId });
+  return [];
 }

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { Project } from '../domain/project';
 import { RemovalPreview } from '../domain/project-removal';
-import { nullable, oneOf } from '../domain/schema';
+import { nullable, oneOf, Strings } from '../domain/schema';
 import { trustLevels } from '../domain/vocabulary';
 import { method } from './define';
 
@@ -26,7 +26,7 @@ export const projectsApi = {
    */
   'projects.remove': method(
     { projectId, withData: Type.Boolean(), losing: Type.Optional(Type.String({ maxLength: 64 })) },
-    Type.Null(),
+    Type.Object({ warnings: Strings }),
   ),
   /** Those that were removed without their data. Opening one lists it again. */
   'projects.listRemoved': method({}, Type.Array(Project), { needs: 'anyone', onlyLooks: true }),

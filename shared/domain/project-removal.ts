@@ -5,8 +5,7 @@ const TaskName = Type.Object({ id: Type.String(), title: Type.String() });
 
 /** Work that is in the data folder and nowhere else. */
 export const UnappliedWork = Type.Object({
-  /** Null for a worktree that no task has. */
-  task: nullable(TaskName),
+  task: TaskName,
   worktree: nullable(Type.String()),
   /** The first of `files` changed paths. */
   paths: Strings,

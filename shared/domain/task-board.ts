@@ -24,7 +24,7 @@ export const standings = {
 export type Standing = keyof typeof standings;
 export const standingNames = Object.keys(standings) as Standing[];
 
-export function diffSize({ changes }: Task): { files: number; additions: number; deletions: number } {
+export function diffSize({ changes }: Pick<Task, 'changes'>): { files: number; additions: number; deletions: number } {
   return {
     files: changes.length,
     additions: changes.reduce((sum, { additions }) => sum + additions, 0),
