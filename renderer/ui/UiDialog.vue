@@ -7,7 +7,7 @@ const emit = defineEmits<{ close: [] }>();
 const body = useTemplateRef('body');
 
 function focusPreferred(event: Event): void {
-  const preferred = body.value?.querySelector<HTMLElement>('input:checked');
+  const preferred = body.value?.querySelector<HTMLElement>('[autofocus], input:checked');
   if (!preferred) return;
   event.preventDefault();
   preferred.focus();

@@ -1,5 +1,7 @@
 <script setup lang="ts">
 import { placeOf } from '@shared/domain/brief-terms';
+import { RouterLink } from 'vue-router';
+import { codeAddress } from '../code/address';
 import { useFinder } from '../search/store';
 
 defineProps<{ path: string; line?: number }>();
@@ -7,14 +9,13 @@ const finder = useFinder();
 </script>
 
 <template>
-  <button type="button" class="link code small" @click="finder.open({ path, line })">
+  <RouterLink v-if="finder.where" class="link code small" :to="codeAddress(finder.where, { path, line })">
     {{ placeOf({ path, line }) }}
-  </button>
+  </RouterLink>
 </template>
 
 <style scoped>
-button {
+a {
   overflow-wrap: anywhere;
-  text-align: left;
 }
 </style>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { BriefProgress } from '@shared/domain/brief';
+import type { Brief, BriefProgress } from '@shared/domain/brief';
 import { briefSections } from '@shared/domain/brief-terms';
 import type { Project } from '@shared/domain/project';
 import { Sparkles, Trash } from '@lucide/vue';
@@ -7,6 +7,7 @@ import { computed, ref, watch } from 'vue';
 import { t } from '../../locales';
 import { formatAge } from '../../locales/format';
 import { useAction } from '../../ui/action';
+import type { Resource } from '../../ui/resource';
 import { useStored } from '../../ui/stored';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -15,23 +16,29 @@ import UiError from '../../ui/UiError.vue';
 import UiLoading from '../../ui/UiLoading.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
+import { useCommands } from '../commands/registry';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import BriefClaim from './BriefClaim.vue';
 
 const levelTones = { low: 'warning', medium: 'neutral', high: 'success' } as const;
 
-const { project } = defineProps<{ project: Project }>();
+const { project, fetched } = defineProps<{
+  project: Project;
+  /** From a page that has fetched the brief, and shows its risks itself. */
+  fetched?: Resource<Brief>;
+}>();
 const projectId = project.id;
 const connection = useConnection();
-const brief = useFetched((broker) => broker.call('brief.get', { projectId }));
-const isWhole = useStored('brief.whole', false);
+const brief = fetched ?? useFetched((broker) => broker.call('brief.get', { projectId }));
+const isWhole = useStored('brief.whole', true);
 const progress = ref<BriefProgress | null>(null);
 const [writing, changing] = [useAction(), useAction()];
 const error = computed(() => changing.error ?? writing.error ?? (progress.value ? null : brief.value?.error));
 
 const sections = computed(() =>
   briefSections
+    .filter((name) => !fetched || name !== 'risks')
     .map((name) => ({ name, claims: brief.value?.claims.filter(({ section }) => section === name) ?? [] }))
     .filter(({ name, claims }) => claims.length > 0 && (isWhole.value || name === 'purpose')),
 );
@@ -54,6 +61,16 @@ function change(method: 'brief.cancel' | 'brief.forget'): Promise<boolean> {
   return changing.run(() => connection.broker.call(method, { projectId }).then(() => brief.reload()));
 }
 
+useCommands(() => {
+  const group = t('brief.title');
+  if (progress.value) return [{ id: 'brief.stop', group, title: t('brief.stop'), run: () => change('brief.cancel') }];
+  const { claims = [], written } = brief.value ?? {};
+  return [
+    claims.length > 0 && { id: 'brief.write', group, title: t(written ? 'brief.rewrite' : 'brief.write'), run: write },
+    written && { id: 'brief.forget', group, title: t('brief.forget'), run: () => change('brief.forget') },
+  ];
+});
+
 // A look renews an outdated brief, and another client may have asked for it.
 watch(
   () => brief.value?.writing,
@@ -62,8 +79,8 @@ watch(
 </script>
 
 <template>
-  <section class="stack" :aria-label="t('brief.title')">
-    <div class="row">
+  <section class="stack brief" :aria-label="t('brief.title')">
+    <div class="row wrap">
       <h2>{{ t('brief.title') }}</h2>
       <UiBadge v-if="brief.value?.claims.length" :tone="levelTones[brief.value.confidence.level]">
         {{ t(`brief.levels.${brief.value.confidence.level}`) }}
@@ -82,7 +99,7 @@ watch(
           :label="t('brief.forget')"
           @click="change('brief.forget')"
         />
-        <UiButton :icon="Sparkles" :title="t('brief.sends')" @click="write">
+        <UiButton variant="quiet" :icon="Sparkles" :title="t('brief.sends')" @click="write">
           {{ t(brief.value.written ? 'brief.rewrite' : 'brief.write') }}
         </UiButton>
       </template>
@@ -120,8 +137,23 @@ watch(
 </template>
 
 <style scoped>
+.brief {
+  container-type: inline-size;
+}
+
 .facts {
   row-gap: 12px;
+}
+
+@container (width < 460px) {
+  .facts {
+    grid-template-columns: minmax(0, 1fr);
+    row-gap: 3px;
+  }
+
+  dd + dt {
+    margin-top: 10px;
+  }
 }
 
 p > * {

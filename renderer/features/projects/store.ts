@@ -16,6 +16,11 @@ interface TrustQuestion {
   close(): void;
 }
 
+type ProjectDialog =
+  | { kind: 'create' }
+  | { kind: 'import'; projectId?: string }
+  | { kind: 'remove'; project: Project; isUnlisted?: boolean };
+
 export const useProjects = defineStore('projects', () => {
   const connection = useConnection();
   const { broker } = connection;
@@ -24,6 +29,7 @@ export const useProjects = defineStore('projects', () => {
   /** Opening that has no dialog to show its failure in: from the host, the native dialog or the recent list. */
   const opening = useAction();
   const isPicking = ref(false);
+  const dialog = shallowRef<ProjectDialog | null>(null);
   const trustQuestion = shallowRef<TrustQuestion | null>(null);
 
   function find(projectId: string): Project | undefined {
@@ -40,16 +46,31 @@ export const useProjects = defineStore('projects', () => {
     return remember(await broker.call('projects.get', { projectId }));
   }
 
-  async function open(path: string): Promise<void> {
-    const { id } = remember(await broker.call('projects.open', { path }));
+  async function show(project: Project): Promise<void> {
+    const { id } = remember(project);
     isPicking.value = false;
     opening.error = null;
     await router.push(`/projects/${id}`);
   }
 
+  async function open(path: string): Promise<void> {
+    await show(await broker.call('projects.open', { path }));
+  }
+
+  async function create(request: { parent: string; name: string; git: boolean }): Promise<void> {
+    await show(await broker.call('projects.create', request));
+  }
+
+  async function remove(projectId: string, withData: boolean, losing?: string): Promise<string[]> {
+    const { warnings } = await broker.call('projects.remove', { projectId, withData, losing });
+    list.value = list.value?.filter(({ id }) => id !== projectId);
+    return warnings;
+  }
+
   async function openOrExplain(path: string): Promise<void> {
     await opening.run(() => open(path));
-    if (opening.error) await router.push('/');
+    // Both pages show the error.
+    if (opening.error && router.currentRoute.value.path !== '/projects') await router.push('/');
   }
 
   async function chooseFolder(): Promise<void> {
@@ -111,11 +132,14 @@ export const useProjects = defineStore('projects', () => {
     list,
     opening,
     isPicking,
+    dialog,
     trustQuestion,
     find,
     remember,
     refresh,
     open,
+    create,
+    remove,
     openOrExplain,
     chooseFolder,
     trust,

@@ -5,8 +5,9 @@ import type { Task } from '@shared/domain/task';
 import type { TaskAction } from '@shared/domain/task-status';
 import type { Params } from '@shared/rpc/peer';
 import { defineStore } from 'pinia';
-import { computed, shallowReactive } from 'vue';
+import { computed, shallowReactive, watch } from 'vue';
 import { useRouter } from 'vue-router';
+import type { Resource } from '../../ui/resource';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
@@ -28,7 +29,33 @@ export const useTasks = defineStore('tasks', () => {
   }
 
   listen({ task: remember });
-  const listing = useFetched(async () => (await listAllTasks(broker)).map(remember).length);
+
+  /** Has a value from the first page on, so that thousands of older tasks hold up no list. It loads until the last. */
+  const listing: Resource<number> = useFetched(async () => {
+    const unlisted = new Map(byId);
+    let cursor: string | undefined;
+    do {
+      const page = await broker.call('tasks.list', { cursor });
+      for (const task of page.tasks) unlisted.delete(remember(task).id);
+      listing.value ??= page.tasks.length;
+      cursor = page.next ?? undefined;
+    } while (cursor !== undefined);
+    // They have been deleted, or removed with their project, unless there has been news of them meanwhile.
+    for (const [id, task] of unlisted)
+      if (byId.get(id) === task && !isEvaluationProject(task.projectId)) byId.delete(id);
+    return byId.size;
+  });
+
+  /** A project takes its tasks with it when it is removed, and brings them along when it is opened again. */
+  function followProjects(ids: string[] | undefined, former: string[] | undefined): void {
+    if (!ids || !former) return;
+    const gone = new Set(former.filter((id) => !ids.includes(id)));
+    if (gone.size > 0) for (const task of [...byId.values()]) if (gone.has(task.projectId)) byId.delete(task.id);
+    for (const projectId of ids.filter((id) => !former.includes(id)))
+      listAllTasks(broker, projectId).then((tasks) => tasks.forEach(remember), listing.reload);
+  }
+  watch(() => projects.list.value?.map(({ id }) => id), followProjects);
+
   const newestFirst = computed(() =>
     [...byId.values()]
       .filter(({ projectId }) => !isEvaluationProject(projectId))
