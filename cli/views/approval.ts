@@ -65,7 +65,7 @@ export async function describeToolRequest(broker: Broker, projectId: string, req
     commandKind &&
       needsNetwork(commandKind) &&
       yellow('Allowing it opens the network for this command, except for denied domains.'),
-    ('program' in args || tool === 'run_check') && (await describeSandbox(broker, projectId)),
+    !request.mcp && ('program' in args || tool === 'run_check') && (await describeSandbox(broker, projectId)),
     scripts && 'Allowing the scripts holds for this task, until they change again.',
     rules.length > 0 &&
       lines('Allowed for this task, or as a project rule, it covers:', indent(lines(...rules.map(describePermit)))),

@@ -1,3 +1,129 @@
+import type { McpServer } from '@shared/domain/mcp';
+import { ForgeError } from '@shared/errors';
+import { activityOf } from '../mcp/activity';
+import { draftsOf, readRepository, readSource } from '../mcp/importing';
+import { removeServers, saveServers } from '../mcp/manage';
+import { requireTool, startServer, tryCall } from '../mcp/own-use';
+import { catalogOf, presentServer, presentTools } from '../mcp/present';
+import { stopInTasks, stopStarted } from '../mcp/running';
+import { findServer, readServers, type SavedServer, serversOf, writeServers } from '../mcp/saved';
+import { serverSwitches, type SwitchChanges, withChanges } from '../mcp/switches';
+import { getProject } from '../projects/projects';
+import { fitPage } from '../store/paging';
 import type { HandlerFactory } from './context';
 
-export const mcpHandlers: HandlerFactory<'mcp'> = () => ({});
+interface Named {
+  name: string;
+  projectId?: string;
+}
+
+function pageOf<Item>(all: Item[], offset: number): { items: Item[]; next: number | null } {
+  const items = fitPage(all.slice(offset));
+  return { items, next: offset + items.length < all.length ? offset + items.length : null };
+}
+
+export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
+  const { store, supervisor, dataFolder } = services;
+  const { tenant } = caller.identity;
+
+  function readAll(projectId: string | undefined): Promise<SavedServer[]> {
+    return store.transact(tenant, async (tables) => {
+      if (projectId !== undefined) await getProject(tables, projectId);
+      return readServers(tables);
+    });
+  }
+  const find = async ({ name, projectId }: Named): Promise<SavedServer> =>
+    findServer(await readAll(projectId), name, projectId);
+  const present = async (server: SavedServer, projectId?: string): Promise<McpServer> =>
+    presentServer(server, await catalogOf(dataFolder, tenant, server), projectId);
+  const get = async (named: Named): Promise<McpServer> => present(await find(named), named.projectId);
+
+  async function setSwitches({ name, projectId, ...changes }: Named & SwitchChanges): Promise<McpServer> {
+    const server = await find({ name, projectId });
+    const catalog = await catalogOf(dataFolder, tenant, server);
+    if (changes.tool !== undefined) requireTool(server, catalog?.tools ?? [], changes.tool);
+    if (changes.tool !== undefined && changes.networkTools !== undefined)
+      throw new ForgeError('INVALID_INPUT', 'Network tools are allowed or forbidden for a whole server.', {
+        detail: 'Name no tool.',
+      });
+    if (changes.approval === 'never' && !catalog) {
+      throw new ForgeError('INVALID_INPUT', `The tools of "${server.name}" are not known yet.`, {
+        detail: 'Start it once, so that you can see what would run unasked.',
+      });
+    }
+    const changed = await store.transact(tenant, async (tables) => {
+      const all = await readServers(tables);
+      const saved = findServer(all, name, projectId);
+      saved.switches = withChanges(saved.switches, projectId ?? null, catalog?.tools ?? [], changes);
+      await writeServers(tables, all);
+      return saved;
+    });
+    await stopInTasks(changed.id, ({ placement }) => serverSwitches(changed.switches, placement.projectId).enabled);
+    return present(changed, projectId);
+  }
+
+  return {
+    'mcp.list': async ({ projectId, offset = 0 }) => {
+      const servers = serversOf(await readAll(projectId), projectId).map((server) => present(server, projectId));
+      const { items, next } = pageOf(await Promise.all(servers), offset);
+      return { servers: items, next };
+    },
+    'mcp.get': get,
+    'mcp.save': async ({ secrets = [], ...draft }) => {
+      await saveServers(services, caller, [{ ...draft, secrets, origin: null }]);
+      return get({ name: draft.name });
+    },
+    'mcp.setSecrets': async ({ secrets, ...named }) => {
+      const { name, definition, origin } = await find(named);
+      await saveServers(services, caller, [{ name, definition, origin, secrets, replaces: name }]);
+      return get(named);
+    },
+    'mcp.remove': ({ name, projectId }) =>
+      removeServers(services, tenant, (all) => [findServer(all, name, projectId)]).then(() => null),
+    'mcp.setSwitches': setSwitches,
+
+    'mcp.start': async (named) => {
+      await startServer(services, caller, await find(named));
+      return get(named);
+    },
+    'mcp.stop': async (named) => {
+      const server = await find(named);
+      await stopStarted(server);
+      activityOf(server).error = null;
+      return present(server, named.projectId);
+    },
+    'mcp.tools': async ({ offset = 0, ...named }) => {
+      const server = await find(named);
+      const { items, next } = pageOf(
+        presentTools(server, await catalogOf(dataFolder, tenant, server), named.projectId),
+        offset,
+      );
+      return { tools: items, next };
+    },
+    'mcp.activity': async (named) => {
+      const { calls, log } = activityOf(await find(named));
+      return { calls, log };
+    },
+    'mcp.call': async (request) => tryCall(services, caller, await find(request), request),
+
+    'mcp.findSources': async () => ({
+      sources: await supervisor.exec(null).call('mcpFindConfigurations', { env: caller.commandEnv }),
+    }),
+    'mcp.preview': async ({ source }) => ({
+      servers: (await readSource(services, caller, source)).map(({ candidate }) => candidate),
+    }),
+    'mcp.import': async ({ source, digests }) => {
+      const saved = await saveServers(services, caller, draftsOf(await readSource(services, caller, source), digests));
+      return { saved: saved.map(({ name }) => name) };
+    },
+    'mcp.offered': async ({ projectId }) => {
+      const { found, errors } = await readRepository(services, caller, projectId);
+      return { servers: found.map(({ candidate }) => candidate), errors };
+    },
+    'mcp.accept': async ({ projectId, digest }) => {
+      const { found } = await readRepository(services, caller, projectId);
+      const [server] = await saveServers(services, caller, draftsOf(found, [digest]));
+      return get({ name: server?.name ?? '', projectId });
+    },
+  };
+};

@@ -7,6 +7,7 @@ import { toolsOfferedTo } from '@shared/tools';
 import type { AgentProtocol } from '@shared/workers/agent';
 import type { HeldConversation, Outlook } from '@shared/workers/agent-context';
 import { In, LessThan, MoreThanOrEqual } from 'typeorm';
+import { lastMcpOffers } from '../mcp/rounds';
 import type { ModelRequestRow } from '../models/tables';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import type { TaskRow } from '../store/rows';
@@ -68,7 +69,8 @@ export async function askAbout<Value>(
 }
 
 export function offeredTools(row: TaskRow, role: AgentRole): Outlook['tools'] {
-  return toolsOfferedTo(role, { depth: 0, mode: row.mode, inTeam: row.options.group?.kind === 'team' });
+  const builtIn = toolsOfferedTo(role, { depth: 0, mode: row.mode, inTeam: row.options.group?.kind === 'team' });
+  return role === 'coder' ? [...builtIn, ...lastMcpOffers(row.id)] : builtIn;
 }
 
 /** The one that the task is in, or that a message to it would go to. */

@@ -5,9 +5,11 @@ import { distPath } from '@shared/node/installation';
 import { endProcessTree } from '@shared/node/process-tree';
 import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
 import type { ExecHostProtocol } from '@shared/workers/exec';
+import type { McpHostProtocol } from '@shared/workers/exec-mcp';
 import type { ExecReviewProtocol } from '@shared/workers/exec-review';
 import type { Host, WorkerProcess } from '../host';
 import type { Log } from '../logging';
+import { mcpHost } from '../mcp/host';
 import type { ProcessRegister, Registration } from './process-register';
 
 export interface SupervisionPolicy {
@@ -63,7 +65,8 @@ export class WorkerSlot {
   private idleTimer?: NodeJS.Timeout;
 
   constructor(readonly options: SlotOptions) {
-    this.host = dispatchTo<ExecHostProtocol>({
+    this.host = dispatchTo<ExecHostProtocol & McpHostProtocol>({
+      ...mcpHost,
       processStarted: ({ pid }) => (this.commands.set(pid, options.register.add('command', pid)), null),
       processEnded: ({ pid }) => this.forgetCommand(pid).then(() => null),
     });

@@ -1,6 +1,7 @@
 import type { Caller } from '@shared/domain/caller';
 import { isWorking } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
+import { hasMcpServers, stopMcpServers } from '../mcp/running';
 import { environmentNamesModel } from '../models/connection';
 import { readSettings } from '../settings';
 import type { TaskRun, TaskServices } from './context';
@@ -22,7 +23,7 @@ interface Drive {
   again: boolean;
 }
 
-/** Drives each running task in the background. A task that waits for a person has no drive, and no process but those of its background jobs. */
+/** Drives each running task in the background. A task that waits for a person has no drive, and no process but those of its background jobs and MCP servers. */
 export class Engine {
   private readonly drives = new Map<string, Drive>();
   private readonly slots = new Map<string, RunSlots>();
@@ -108,7 +109,8 @@ export class Engine {
 
   private async rest(ref: TaskRef, signal: AbortSignal): Promise<void> {
     const { ledger, supervisor } = this.services;
-    const row = hasJobs(ref) && !signal.aborted ? await ledger.row(ref).catch(() => null) : null;
+    const row =
+      (hasJobs(ref) || hasMcpServers(ref)) && !signal.aborted ? await ledger.row(ref).catch(() => null) : null;
     // The answer may have come already.
     const goesOn = row !== null && (keepsJobs.includes(row.status) || isWorking(row.status));
     if (goesOn) await supervisor.stopWorker('agent', ref.id);
@@ -116,7 +118,7 @@ export class Engine {
   }
 
   private async release(ref: TaskRef): Promise<void> {
-    await stopJobs(ref);
+    await Promise.all([stopJobs(ref), stopMcpServers(ref)]);
     await this.services.supervisor.release(ref.id);
   }
 

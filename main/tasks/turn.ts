@@ -7,6 +7,7 @@ import type { AgentHostProtocol, ModelConnection } from '@shared/workers/agent';
 import { MoreThanOrEqual } from 'typeorm';
 import { recordDeparture } from '../audit/departures';
 import { contextHost } from '../context/host';
+import { openMcpRounds } from '../mcp/rounds';
 import { type Choice, isModelFailure } from '../models/choice';
 import { recordRequest } from '../models/requests';
 import { Seat } from '../models/seat';
@@ -160,20 +161,25 @@ async function converse(run: TaskRun, turn: Turn, choice: Choice | null, isFallb
   const { mode, options } = await ledger.row(ref);
   const situation = { depth: turn.depth ?? 0, mode, inTeam: options.group?.kind === 'team' };
   const model: ModelConnection = choice?.model ?? { provider: 'scripted' };
+  const mcp = await openMcpRounds(run, turn, choice);
   signal.throwIfAborted();
   const underWay = new Set<Promise<unknown>>();
   const seat = new Seat(ref.tenant, choice?.profile ?? null);
-  const host = tracked(agentHost(run, turn, choice, seat, isFallback), underWay, seat);
+  const own = agentHost(run, turn, choice, seat, isFallback);
+  const beginRound = async (): Promise<'go' | 'stop'> =>
+    !signal.aborted && (await mcp.beginRound()) ? own.beginRound(null) : 'stop';
+  const host = tracked({ ...own, beginRound }, underWay, seat);
   // A subagent's turn runs inside a call of its parent, in the same process.
   const parentHost = hosts.get(signal);
   hosts.set(signal, host);
   try {
-    return await supervisor.agent(ref.id, host).call('runTurn', {
+    const ending = await supervisor.agent(ref.id, host).call('runTurn', {
       role: turn.role,
       model,
-      tools: toolsOfferedTo(turn.role, situation),
+      tools: [...toolsOfferedTo(turn.role, situation), ...mcp.tools],
       artifactFolder: artifactFolder(run.dataFolder, ref.id),
     });
+    if (!mcp.isOutdated) return ending;
   } finally {
     seat.close();
     // A tool outlives an agent that dies. Its result must be in the log before anyone takes the task further.
@@ -181,6 +187,8 @@ async function converse(run: TaskRun, turn: Turn, choice: Choice | null, isFallb
     hosts.set(signal, parentHost);
     if (parentHost) supervisor.agent(ref.id, parentHost);
   }
+  // The servers' tools have changed. The log has all that the turn has done, so it goes on from there.
+  return converse(run, turn, choice, false);
 }
 
 /** Begins the thread if it is new. Returns false if the turn had ended, and the task was stopped before it could move on. */

@@ -1,8 +1,10 @@
+import type { McpRequest } from '@shared/domain/mcp';
 import { ForgeError } from '@shared/errors';
 import { findTool, toolsOfferedTo } from '@shared/tools';
 import type { Tool } from '@shared/tools/define';
 import type { ToolCallRow } from '../store/rows';
 import { findProblems } from '../validation';
+import type { CallContext, Settlement } from './broker-call';
 import type { CallLabel } from './call-log';
 import { describeEffects } from './effects';
 
@@ -11,6 +13,9 @@ export interface ValidCall {
   tool: Tool;
   args: Record<string, unknown>;
   label: CallLabel;
+  /** For a tool that is not built in: what an approval shows of it, and what runs it. */
+  mcp?: McpRequest;
+  handler?(context: CallContext): Promise<Settlement>;
 }
 
 function parseArguments({ name, arguments: text }: ToolCallRow): unknown {
@@ -25,8 +30,7 @@ function parseArguments({ name, arguments: text }: ToolCallRow): unknown {
   }
 }
 
-export function validateCall(call: ToolCallRow): ValidCall {
-  const tool = findTool(call.name);
+export function validateCall(call: ToolCallRow, tool: Tool | undefined = findTool(call.name)): ValidCall {
   if (!tool?.roles.includes(call.role)) {
     const cause = tool ? `The ${call.role} may not use ${call.name}.` : `There is no tool "${call.name}".`;
     const offered = toolsOfferedTo(call.role).map(({ name }) => name);

@@ -7,7 +7,7 @@ export const ENGINE_CHECKS = 'checks';
 
 export function requestApproval(
   task: TaskChange,
-  call: Pick<ToolRequest, 'callId' | 'tool' | 'args'>,
+  call: Pick<ToolRequest, 'callId' | 'tool' | 'args' | 'mcp'>,
   { subject, risk, why, commandKind, scripts, permits }: Extract<Judgement, { verdict: 'ask' }>,
 ): void {
   const request = { ...call, subject, risk, why, commandKind, scripts, permits };

@@ -1,5 +1,6 @@
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { findTool, runHandler, type ToolsOf } from '@shared/tools';
+import { admitMcpCall } from '../mcp/calls';
 import { requireRoundsLeft } from '../research/threads';
 import type { ToolCallRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
@@ -28,8 +29,9 @@ function overtaken(): ForgeError {
   });
 }
 
-async function runTool({ tool, args }: ValidCall, context: CallContext): Promise<Settlement> {
-  const { run, record, call } = context;
+async function runTool(valid: ValidCall, context: CallContext): Promise<Settlement> {
+  if (valid.handler) return valid.handler(context);
+  const [{ tool, args }, { run, record, call }] = [valid, context];
   if (tool.home === 'broker') return runHandler(brokerTools, call.name as ToolsOf<'broker'>, args, context);
   const attempt = (): Promise<string> => runInWorker(run, record, call.name as ToolsOf<'indexer' | 'exec'>, args);
   const text = await (tool.idempotent ? onceMoreIfWorkerDies(attempt) : attempt());
@@ -63,18 +65,20 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
   const isRepeat = call.state === 'started';
   if (isRepeat && !findTool(call.name)?.idempotent) return settle(() => failure(interrupted));
 
-  const action = `tool.${logEntry.operation}`;
+  let action = `tool.${logEntry.operation}`;
   let valid: ValidCall | undefined;
   let decision: Judgement;
   try {
     if (call.role === 'researcher') await run.store.transact(ref.tenant, (tables) => requireRoundsLeft(tables, call));
-    valid = validateCall(call);
+    valid = (await admitMcpCall(run, call)) ?? validateCall(call);
+    if (valid.handler) action = valid.mcp ? 'tool.mcp' : `tool.${call.name}`;
     await unlessStopped(run, learnSecrets(run, record));
     const effects = valid.tool.effects(valid.args);
     decision = await judgeEffects(run, record, effects, { permits: call.permits });
     if (effects.some(({ kind }) => kind === 'write')) await refuseCopiedMask(run, valid.args);
     // An edit can be undone in the worktree, and a command cannot. The message may well be "do not run that".
-    if (record.row.inbox.length > 0 && effects.some(({ kind }) => kind === 'command')) throw overtaken();
+    if (record.row.inbox.length > 0 && effects.some(({ kind }) => kind === 'command' || kind === 'mcp'))
+      throw overtaken();
   } catch (error) {
     if (run.signal.aborted) return 'stop';
     const label = valid?.label ?? { subject: '', reason: '' };
@@ -86,12 +90,12 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
     });
   }
 
-  const { args, label } = valid;
+  const { args, label, mcp } = valid;
   await auditVerdict(run, action, decision.subject || label.subject, decision);
   if (decision.verdict === 'ask') {
     await recordWorkSoFar(run);
     return settle((task) => {
-      requestApproval(task, { callId: call.id, tool: call.name, args }, decision);
+      requestApproval(task, { callId: call.id, tool: call.name, args, ...(mcp && { mcp }) }, decision);
       return null;
     });
   }

@@ -43,6 +43,7 @@ const Notice = oneOf([
   'reviewPart',
   'detachedPatch',
   'rawRequests',
+  'mcpServer',
 ]);
 
 export const EventBody = Type.Union([

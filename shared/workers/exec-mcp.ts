@@ -1,1 +1,85 @@
-export type ExecMcpProtocol = Record<never, never>;
+import type { Caller } from '../domain/caller';
+import type { Image } from '../domain/conversation';
+import type { Departure } from '../domain/departure';
+import type { McpDefinition, McpLaunch, McpTool } from '../domain/mcp';
+import type { ExecScope } from './exec';
+
+export interface McpConnectParams {
+  /** Names this one run of the server, in both directions. */
+  key: string;
+  name: string;
+  /** With its variables and secrets filled in. */
+  launch: McpLaunch;
+  /** Where a local server runs. */
+  folder: string;
+  /** The one folder that it is told it may work in. */
+  root: string | null;
+  env: Record<string, string>;
+  proxy: Caller['proxy'];
+  /** Goes into each tool's digest. */
+  launchDigest: string;
+  /** It is known to need the handshake of the 2025 revisions, so it is not asked for a newer one. */
+  isLegacy: boolean;
+}
+
+export interface McpGreeting {
+  name: string;
+  version: string;
+  protocol: string;
+  isLegacy: boolean;
+}
+
+export interface McpOutcome {
+  text: string;
+  isError: boolean;
+  images: Image[];
+}
+
+/** One entry of a configuration file. Its definition still holds the file's secrets. */
+export interface McpEntry {
+  name: string;
+  transport: McpLaunch['transport'];
+  definition: McpDefinition | null;
+  problem: string | null;
+  disabled: boolean;
+  commandFound: boolean | null;
+  unknownFields: string[];
+}
+
+export interface ExecMcpProtocol {
+  /** Returns once the server has answered and listed its tools. */
+  mcpConnect(params: McpConnectParams): McpGreeting;
+  /** Returns when the server has ended, with the cause unless it was asked to. While it is open, a shared worker stays. */
+  mcpAwaitEnd(params: { key: string }): string | null;
+  mcpClose(params: { key: string }): null;
+  /** One page. `revision` counts the lists that the server has given. */
+  mcpTools(params: { key: string; from: number }): { tools: McpTool[]; total: number; revision: number };
+  /** What is wrong with a call's arguments. */
+  mcpCheck(params: { key: string; tool: string; args: Record<string, unknown> }): string | null;
+  mcpCall(params: {
+    key: string;
+    callId: string;
+    tool: string;
+    args: Record<string, unknown>;
+    timeoutSeconds: number;
+    /** Without it, images are only named. */
+    artifactFolder?: string;
+    /** Of the task in whose worktree the server runs. */
+    scope?: ExecScope;
+  }): McpOutcome;
+  mcpCancel(params: { key: string; callId: string }): null;
+  /** Null for a file that is not there. With `within`, a link that leads out of that folder is refused. */
+  mcpReadConfiguration(params: {
+    source: { path: string; within?: string } | { text: string };
+    searchPath: string;
+  }): McpEntry[] | null;
+  /** The files of other tools that exist, for this user. */
+  mcpFindConfigurations(params: { env: Record<string, string> }): { tool: string; path: string }[];
+}
+
+export interface McpHostProtocol {
+  mcpLogged(params: { key: string; lines: string[] }): null;
+  mcpToolsChanged(params: { key: string }): null;
+  /** Comes before every request to a server's address. If it rejects, nothing is sent. */
+  mcpAnnounce(params: { key: string; departure: Departure }): { offline: boolean };
+}

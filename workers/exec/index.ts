@@ -1,6 +1,7 @@
 import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
 import type { ExecHostProtocol } from '@shared/workers/exec';
+import type { McpHostProtocol } from '@shared/workers/exec-mcp';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import { finishTransactions } from './apply/transaction';
 import { branchHandlers } from './branches';
@@ -18,7 +19,7 @@ import { filesHandlers } from './browsing/handlers';
 import { killShells, terminalsHandlers } from './terminals/handlers';
 import { gitHandlers } from './git/handlers';
 import { dataHandlers } from './data/handlers';
-import { mcpHandlers } from './mcp/handlers';
+import { closeMcpServers, mcpHandlers } from './mcp/handlers';
 import { beginInPlace } from './in-place/begin';
 import { recordingWrites } from './in-place/own-writes';
 import { landingHandlers } from './landing';
@@ -39,7 +40,7 @@ import { deleteFreeSlot, deleteOrphan, holdsWork, listWorktrees } from './worktr
 // Electron shows an .asar file as a folder. This worker's own code has loaded, and a project's files are just files.
 Object.assign(process, { noAsar: true });
 
-serveBroker<WholeExecProtocol, ExecHostProtocol>(
+serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol>(
   (broker) => ({
     checkGit: ({ scope }) => checkGit(scope).then(() => null),
     runTool: ({ scope, name, args }) =>
@@ -73,7 +74,7 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
     ...modesHandlers,
     ...checksHandlers,
     ...evaluationHandlers,
-    ...mcpHandlers,
+    ...mcpHandlers(broker),
     ...dataHandlers,
     ...gitHandlers,
     ...terminalsHandlers(broker),
@@ -85,6 +86,8 @@ serveBroker<WholeExecProtocol, ExecHostProtocol>(
   () => {
     stopCheckouts();
     stopFetching();
-    return Promise.all([stopCommands(), killShells()]).then(finishTransactions).then(removeTemporaryFolders);
+    return Promise.all([stopCommands(), killShells(), closeMcpServers()])
+      .then(finishTransactions)
+      .then(removeTemporaryFolders);
   },
 );

@@ -12,6 +12,7 @@ import UiCallout from '../../ui/UiCallout.vue';
 import UiCard from '../../ui/UiCard.vue';
 import ChangedScripts from '../approvals/ChangedScripts.vue';
 import PermitText from '../approvals/PermitText.vue';
+import McpRequestFacts from '../mcp/McpRequestFacts.vue';
 import SandboxNote from '../sandbox/SandboxNote.vue';
 import DecisionButtons from './DecisionButtons.vue';
 import type { EntryOf } from './entries';
@@ -25,7 +26,9 @@ const args = computed(() =>
     showInvisible(typeof value === 'string' ? value : JSON.stringify(value), { keepLayout: true }),
   ]),
 );
-const runsCommand = computed(() => 'program' in request.value.args || request.value.tool === 'run_check');
+const runsCommand = computed(
+  () => !request.value.mcp && ('program' in request.value.args || request.value.tool === 'run_check'),
+);
 const danger = computed(() => {
   const kind = request.value.commandKind;
   return kind && isHighRisk(kind) ? t(`approval.kinds.${kind}`) : '';
@@ -46,6 +49,7 @@ const scopeGroup = useId();
     </template>
     <p :class="{ muted: !isOpen }">{{ t(`approval.why.${request.why}`) }} {{ danger }}</p>
     <pre class="block">{{ showInvisible(request.subject) }}</pre>
+    <McpRequestFacts v-if="request.mcp && isOpen" :request="request.mcp" />
     <ChangedScripts v-if="request.scripts" :scripts="request.scripts" />
     <template v-if="isOpen">
       <p v-if="request.tool === 'checks'" class="muted">{{ t('approval.ownChecks') }}</p>

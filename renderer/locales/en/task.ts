@@ -111,6 +111,7 @@ export const task = {
     noBaseline: 'The checks were not run before the change',
     nothingFails: 'No check fails',
     oldFailures: 'These failures were there before',
+    mcpServer: 'An MCP server is not available',
     rawRequests: 'Debug mode keeps raw requests',
   },
   noticeHints: {

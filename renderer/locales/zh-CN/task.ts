@@ -113,6 +113,7 @@ export const task: typeof english = {
     noBaseline: '未能在改动前运行检查',
     nothingFails: '没有失败的检查',
     oldFailures: '这些失败在改动前就存在',
+    mcpServer: '有 MCP 服务器不可用',
     rawRequests: '调试模式正在保存原始请求',
   },
   noticeHints: {

@@ -1,0 +1,140 @@
+// The user's changes to the saved servers.
+import { randomUUID } from 'node:crypto';
+import type { Caller } from '@shared/domain/caller';
+import type { McpDefinition } from '@shared/domain/mcp';
+import { describeLaunch, pairsOf, secretsNamedBy } from '@shared/domain/mcp-terms';
+import { ForgeError, hasCode } from '@shared/errors';
+import { forgetSecrets, withNewSecrets } from '../models/profile-secrets';
+import type { Services } from '../services';
+import { activities } from './activity';
+import { removeServerFolder } from './catalog';
+import { requireValid, type Secret, separateSecrets } from './definition';
+import { stopInTasks, stopStarted } from './running';
+import { digestOf, findServer, folderOf, isSameName, readServers, type SavedServer, writeServers } from './saved';
+
+export interface Draft {
+  name: string;
+  definition: McpDefinition;
+  origin: SavedServer['origin'];
+  secrets: Secret[];
+  /** The name of the server whose place it takes, if there is one. */
+  replaces?: string;
+  startsDisabled?: boolean;
+}
+
+const accountsOf = (servers: SavedServer[]): string[] =>
+  servers.flatMap(({ secrets }) => secrets.map(({ account }) => account));
+
+function withoutKeychain(error: unknown): never {
+  if (!hasCode(error, 'KEYCHAIN_UNAVAILABLE')) throw error;
+  throw new ForgeError('KEYCHAIN_UNAVAILABLE', 'The server has a secret, and there is no keychain, or it is locked.', {
+    detail:
+      'Nothing was saved. Unlock it or, on Linux, start a Secret Service such as GNOME Keyring. ' +
+      'Or write ${NAME} in the place of the secret, and set that variable where you run ForgePilot.',
+    recoverable: true,
+  });
+}
+
+function place(all: SavedServer[], draft: Draft, newSecrets: SavedServer['secrets']): SavedServer {
+  const { name, definition, origin, replaces, startsDisabled } = draft;
+  const peers = all.filter((server) => server.origin?.projectId === origin?.projectId);
+  const former = replaces === undefined ? undefined : findServer(peers, replaces, origin?.projectId);
+  if (peers.some((server) => server !== former && isSameName(server.name, name))) {
+    throw new ForgeError('INVALID_INPUT', `There is already an MCP server "${name}".`, {
+      detail: 'Choose another name, or change that one.',
+    });
+  }
+  const held = [...newSecrets, ...(former?.secrets ?? [])];
+  const secrets = secretsNamedBy(definition).flatMap((wanted) => held.find((secret) => secret.name === wanted) ?? []);
+  const switches = former?.switches ?? (startsDisabled ? [{ projectId: null, enabled: false, tools: [] }] : []);
+  return { id: former?.id ?? randomUUID(), name, definition, origin, secrets, switches };
+}
+
+/** All or none. What runs of a server whose launch or secrets have changed is stopped. */
+export async function saveServers(services: Services, caller: Caller, given: Draft[]): Promise<SavedServer[]> {
+  const { store, audit, redactor } = services;
+  const drafts = given.map((draft) => {
+    requireValid(draft.name, draft.definition);
+    const { definition, secrets } = separateSecrets(draft.definition);
+    const unnamed = draft.secrets.find(({ name }) => !secretsNamedBy(definition).includes(name));
+    if (unnamed) {
+      throw new ForgeError('INVALID_INPUT', `The server names no secret "${unnamed.name}".`, {
+        detail: `Write \${input:${unnamed.name}} where it belongs.`,
+      });
+    }
+    return { ...draft, definition, secrets: [...secrets, ...draft.secrets] };
+  });
+
+  const { before, after, saved } = await withNewSecrets(async (keep) => {
+    const kept = new Map<Draft, SavedServer['secrets']>(drafts.map((draft) => [draft, []]));
+    for (const [draft, accounts] of kept) {
+      for (const { name, secret } of draft.secrets) {
+        redactor.remember(secret);
+        accounts.push({ name, account: await keep(secret).catch(withoutKeychain) });
+      }
+    }
+    return store.transact(caller.identity.tenant, async (tables) => {
+      const before = await readServers(tables);
+      let after = before;
+      const saved = [...kept].map(([draft, accounts]) => {
+        const server = place(after, draft, accounts);
+        after = [...after.filter(({ id }) => id !== server.id), server];
+        return server;
+      });
+      await writeServers(tables, after);
+      return { before, after, saved };
+    });
+  });
+  await forgetSecrets(accountsOf(before).filter((account) => !accountsOf(after).includes(account)));
+
+  const essenceOf = (server?: SavedServer): string =>
+    digestOf([server?.name, server?.definition.launch, server?.secrets]);
+  for (const server of saved) {
+    const { id, name, definition } = server;
+    const isSame = essenceOf(server) === essenceOf(before.find((former) => former.id === id));
+    if (!isSame) activities.delete(id);
+    await Promise.all([isSame || stopStarted(server), stopInTasks(id, () => isSame && definition.autoStart)]);
+    const reason = JSON.stringify({
+      launch: describeLaunch(definition.launch),
+      sets: pairsOf(definition.launch).map((pair) => pair.name),
+    });
+    await audit.record(caller.identity, {
+      runId: null,
+      action: 'mcp.saved',
+      resource: name,
+      decision: 'allow',
+      reason,
+    });
+  }
+  return saved;
+}
+
+/** With all that is kept of them: their processes, secrets, switches and folders. */
+export async function removeServers(
+  { store, dataFolder }: Services,
+  tenant: string,
+  choose: (all: SavedServer[]) => SavedServer[],
+): Promise<void> {
+  const removed = await store.transact(tenant, async (tables) => {
+    const all = await readServers(tables);
+    const chosen = choose(all);
+    await writeServers(
+      tables,
+      all.filter((server) => !chosen.includes(server)),
+    );
+    return chosen;
+  });
+  await forgetSecrets(accountsOf(removed));
+  for (const server of removed) {
+    await Promise.all([stopStarted(server), stopInTasks(server.id)]);
+    activities.delete(server.id);
+    await removeServerFolder(folderOf(dataFolder, tenant, server));
+  }
+}
+
+/** All of a tenant's servers, or those accepted from one project's repository. */
+export function forgetMcp(services: Services, tenant: string, projectId?: string): Promise<void> {
+  return removeServers(services, tenant, (all) =>
+    all.filter(({ origin }) => !projectId || origin?.projectId === projectId),
+  );
+}

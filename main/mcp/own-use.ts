@@ -1,0 +1,81 @@
+// The user's own use of a server, outside any task.
+import type { Caller } from '@shared/domain/caller';
+import type { McpTool } from '@shared/domain/mcp';
+import { ForgeError } from '@shared/errors';
+import { getProject } from '../projects/projects';
+import type { Services } from '../services';
+import { parseMcpArguments } from './calls';
+import { Instance } from './instance';
+import { allowsNetworkTools } from './launch';
+import { started } from './running';
+import type { SavedServer } from './saved';
+import { serverSwitches } from './switches';
+
+/** A repository's server is that repository's code, and needs its files. */
+async function checkoutFor(
+  { store }: Services,
+  { identity }: Caller,
+  { origin }: SavedServer,
+): Promise<string | undefined> {
+  if (!origin) return undefined;
+  const project = await store.transact(identity.tenant, (tables) => getProject(tables, origin.projectId));
+  if (project.trust === 'commands') return project.path;
+  throw new ForgeError('PROJECT_NOT_TRUSTED', "A repository's MCP server runs only where commands are trusted.", {
+    detail: 'Trust the project for commands: "forgepilot trust commands".',
+    recoverable: true,
+  });
+}
+
+export async function startServer(services: Services, caller: Caller, server: SavedServer): Promise<Instance> {
+  const checkout = await checkoutFor(services, caller, server);
+  const former = started.get(server.id);
+  const instance = new Instance(services, { caller, server, taskId: null, worktree: null, checkout });
+  started.set(server.id, instance);
+  await instance.ensure(async () => former?.stop());
+  return instance;
+}
+
+export async function runningServer(services: Services, caller: Caller, server: SavedServer): Promise<Instance> {
+  const instance = started.get(server.id);
+  if (!instance || instance.state === 'failed') return startServer(services, caller, server);
+  await instance.ensure();
+  return instance;
+}
+
+export function requireTool(server: SavedServer, tools: McpTool[], name: string): McpTool {
+  const tool = tools.find((listed) => listed.name === name);
+  if (tool) return tool;
+  throw new ForgeError('INVALID_INPUT', `The MCP server "${server.name}" has listed no tool "${name}".`, {
+    detail: `"forgepilot mcp start ${server.name}" lists them anew, and "forgepilot mcp show ${server.name}" shows them.`,
+  });
+}
+
+/** A tool that is switched off for tasks can be tried. What the user has forbidden for the network stays forbidden. */
+export async function tryCall(
+  services: Services,
+  caller: Caller,
+  server: SavedServer,
+  { tool: name, text, projectId }: { tool: string; text: string; projectId?: string },
+): Promise<{ text: string; isError: boolean; durationMs: number }> {
+  const args = parseMcpArguments(name, text);
+  const instance = await runningServer(services, caller, server);
+  const { network } = requireTool(server, await instance.listed(), name);
+  if (
+    network &&
+    !(
+      serverSwitches(server.switches, projectId).networkTools && (await allowsNetworkTools(services, caller, projectId))
+    )
+  ) {
+    throw new ForgeError('MCP_TOOL_DENIED', `${server.name}/${name} uses the network, and such tools are forbidden.`, {
+      detail: 'Look at offline mode, the setting "networkTools", and the switches of the project and the server.',
+    });
+  }
+  const problem = await instance.check(name, args);
+  if (problem)
+    throw new ForgeError('INVALID_INPUT', `The arguments of ${name} are wrong: ${problem}.`, {
+      detail: 'Nothing was sent.',
+    });
+  const request = { tool: name, args, timeoutSeconds: server.definition.timeoutSeconds };
+  const { text: answer, isError, durationMs } = await instance.call(request, null);
+  return { text: services.redactor.redact(answer), isError, durationMs };
+}

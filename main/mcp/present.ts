@@ -1,0 +1,49 @@
+import type { McpServer, McpToolState } from '@shared/domain/mcp';
+import { secretsNamedBy } from '@shared/domain/mcp-terms';
+import { activityOf } from './activity';
+import { type Catalog, readCatalog } from './catalog';
+import { started, taskInstancesOf } from './running';
+import { digestOf, folderOf, type SavedServer } from './saved';
+import { serverSwitches, toolSwitches } from './switches';
+
+export function catalogOf(dataFolder: string, tenant: string, server: SavedServer): Promise<Catalog | null> {
+  return readCatalog(folderOf(dataFolder, tenant, server), digestOf(server.definition.launch));
+}
+
+export function presentServer(server: SavedServer, catalog: Catalog | null, projectId: string | undefined): McpServer {
+  const { name, definition, origin, secrets, switches } = server;
+  const [users, ofTasks] = [started.get(server.id), taskInstancesOf(server)];
+  const states = [users, ...ofTasks].map((instance) => instance?.state);
+  const { error } = activityOf(server);
+  const state =
+    (['running', 'starting'] as const).find((live) => states.includes(live)) ?? (error ? 'failed' : 'stopped');
+  const { greeting, tools = [] } = catalog ?? {};
+  return {
+    name,
+    transport: definition.launch.transport,
+    definition,
+    file: origin?.file ?? null,
+    missingSecrets: secretsNamedBy(definition).filter((wanted) => !secrets.some((secret) => secret.name === wanted)),
+    ...serverSwitches(switches, projectId),
+    overridden: switches.some((layer) => layer.projectId === projectId),
+    state,
+    started: users?.state === 'running' || users?.state === 'starting',
+    tasks: ofTasks.filter((instance) => instance.state === 'running').length,
+    restarts: users?.restarts ?? 0,
+    error: state === 'failed' ? error : null,
+    about: greeting
+      ? { name: greeting.name, version: greeting.version, protocol: greeting.protocol, tools: tools.length }
+      : null,
+  };
+}
+
+export function presentTools(
+  server: SavedServer,
+  catalog: Catalog | null,
+  projectId: string | undefined,
+): McpToolState[] {
+  return (catalog?.tools ?? []).map((tool) => {
+    const { trustedDigest, ...levels } = toolSwitches(server.switches, projectId, tool);
+    return { ...tool, ...levels, changed: levels.approval === 'never' && trustedDigest !== tool.digest };
+  });
+}

@@ -1,0 +1,82 @@
+import { hash } from 'node:crypto';
+import path from 'node:path';
+import type { McpDefinition } from '@shared/domain/mcp';
+import { ForgeError } from '@shared/errors';
+import type { Tables } from '../store/store';
+import { type Switches, withChanges } from './switches';
+
+const ROW_NAME = 'mcpServers';
+export const MAX_SERVERS = 100;
+
+export interface SavedServer {
+  /** It outlasts a change of name. */
+  id: string;
+  name: string;
+  definition: McpDefinition;
+  /** Set for one that was accepted from a repository, which only that project has. */
+  origin: { projectId: string; file: string } | null;
+  /** Where in the keychain each `${input:NAME}` is. */
+  secrets: { name: string; account: string }[];
+  switches: Switches[];
+}
+
+export async function readServers({ settings }: Tables): Promise<SavedServer[]> {
+  return ((await settings.first({ name: ROW_NAME }))?.value ?? []) as SavedServer[];
+}
+
+export async function writeServers({ settings }: Tables, servers: SavedServer[]): Promise<void> {
+  if (servers.length > MAX_SERVERS) {
+    throw new ForgeError('INVALID_INPUT', `At most ${MAX_SERVERS} MCP servers can be saved.`, {
+      detail: 'Remove one first.',
+    });
+  }
+  await settings.delete({ name: ROW_NAME });
+  if (servers.length > 0) await settings.insert({ name: ROW_NAME, value: servers });
+}
+
+export async function mcpAccounts(tables: Tables): Promise<string[]> {
+  return (await readServers(tables)).flatMap(({ secrets }) => secrets.map(({ account }) => account));
+}
+
+export const isSameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
+
+/** By name. One that a project has accepted takes the place of the user's own of that name. */
+export function serversOf(all: SavedServer[], projectId: string | undefined): SavedServer[] {
+  const accepted = all.filter(({ origin }) => origin && origin.projectId === projectId);
+  const own = all.filter(({ origin, name }) => !origin && !accepted.some((other) => isSameName(other.name, name)));
+  return [...own, ...accepted].sort((one, other) => one.name.localeCompare(other.name, 'en'));
+}
+
+export function findServer(all: SavedServer[], name: string, projectId: string | undefined): SavedServer {
+  const servers = serversOf(all, projectId);
+  const found = servers.find((server) => isSameName(server.name, name));
+  if (found) return found;
+  const names = servers.map((server) => server.name).join(', ');
+  throw new ForgeError('INVALID_INPUT', `There is no MCP server "${name}".`, {
+    detail: names ? `Choose from: ${names}.` : 'Add one with "forgepilot mcp add", or import some.',
+  });
+}
+
+export const digestOf = (value: unknown): string => hash('sha256', JSON.stringify(value)).slice(0, 32);
+
+/** It holds what the server last listed, and `work`, where it runs outside a task. */
+export function folderOf(dataFolder: string, tenant: string, { id }: Pick<SavedServer, 'id'>): string {
+  return path.join(dataFolder, 'mcp', tenant, id);
+}
+
+/** For a project's exported configuration: the names of the user's servers that are switched off for it alone. */
+export async function serversOffIn(tables: Tables, projectId: string): Promise<string[]> {
+  const isOff = ({ switches }: SavedServer): boolean =>
+    switches.some((layer) => layer.projectId === projectId && layer.enabled === false);
+  return (await readServers(tables)).filter((server) => !server.origin && isOff(server)).map(({ name }) => name);
+}
+
+/** A configuration may come from a repository, so it only ever switches off. Unknown names are passed over. */
+export async function switchOffIn(tables: Tables, projectId: string, names: string[]): Promise<void> {
+  const all = await readServers(tables);
+  for (const server of serversOf(all, projectId)) {
+    if (names.some((name) => isSameName(name, server.name)))
+      server.switches = withChanges(server.switches, projectId, [], { enabled: false });
+  }
+  await writeServers(tables, all);
+}

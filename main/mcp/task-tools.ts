@@ -1,0 +1,130 @@
+// The servers of a task's coder, and what of them it is offered.
+import path from 'node:path';
+import { ForgeError, toErrorData } from '@shared/errors';
+import type { ToolOffer } from '@shared/tools';
+import type { McpEffect } from '@shared/tools/define';
+import { parseObject } from '../audit/record';
+import { recordWorkSoFar } from '../tasks/changes';
+import { type TaskRun, unlessStopped } from '../tasks/context';
+import type { TaskRecord } from '../tasks/record';
+import { changedScriptsFor } from '../tools/package-scripts';
+import { Instance } from './instance';
+import { allowsNetworkTools, isRemote } from './launch';
+import { areTooMany, LOOK_UP, type NamedTool, offersOf, withNames } from './offers';
+import { ofTasks, started, type TaskServers } from './running';
+import { readServers, type SavedServer, serversOf } from './saved';
+import { serverSwitches, toolSwitches } from './switches';
+
+const REMEMBERED_LOOK_UPS = 5;
+
+export interface TaskTool extends NamedTool {
+  saved: SavedServer;
+  instance: Instance;
+  effect: Omit<McpEffect, 'callId'>;
+}
+
+export function isUsable({ tool, effect }: TaskTool): boolean {
+  return effect.enabled && tool.problem === null && (effect.networkAllowed || !effect.network);
+}
+
+/** A server is not confined, so starting one on code that the model wrote would take that code out of the sandbox. */
+export async function refuseChangedCode(run: TaskRun, { placement }: Instance): Promise<void> {
+  const { server, worktree } = placement;
+  const { launch } = server.definition;
+  if (!worktree || launch.transport !== 'stdio') return;
+  await recordWorkSoFar(run);
+  const record = await run.ledger.read(run.ref);
+  const { command: program, args, cwd = '.' } = launch;
+  const inWorktree = (word: string): string => word.replace(/\$\{workspace(Folder|Root)\}/g, () => worktree);
+  const named = [program, ...args].map((word) =>
+    path.resolve(worktree, inWorktree(cwd), inWorktree(word).replace(/^--[\w-]+=/, '')),
+  );
+  const changed =
+    record.patch?.changes.find((change) => named.includes(path.resolve(worktree, change.path))) ??
+    (await changedScriptsFor(run, record, [{ kind: 'command', program, args, cwd: '.' }]))[0];
+  if (!changed) return;
+  const message = `The MCP server "${server.name}" was not started: it runs ${changed.path}, which this task has changed.`;
+  throw new ForgeError('MCP_SERVER_UNAVAILABLE', message, { detail: 'It starts again once the change is applied.' });
+}
+
+function tell({ ledger, ref }: TaskRun, message: string): Promise<void> {
+  return ledger.change(ref, (task) => task.emit({ type: 'notice', notice: 'mcpServer', message }));
+}
+
+/** The task's own, which is started the first time that it is asked for. */
+async function ownInstance(
+  run: TaskRun,
+  { row }: TaskRecord,
+  own: TaskServers,
+  server: SavedServer,
+): Promise<Instance> {
+  const known = own.instances.get(server.id);
+  if (known) return known;
+  // A server is given the user's own files nowhere, so not in a task that edits them in place either.
+  const worktree = row.worktree && !row.worktree.inPlace ? row.worktree.root : null;
+  const instance = new Instance(run, {
+    caller: run.caller,
+    server,
+    taskId: row.id,
+    projectId: row.projectId,
+    worktree,
+  });
+  own.instances.set(server.id, instance);
+  await instance
+    .ensure(() => refuseChangedCode(run, instance))
+    .catch(
+      (error: unknown) => run.signal.aborted || tell(run, `${toErrorData(error).message} The task goes on without it.`),
+    );
+  return instance;
+}
+
+/** Every tool of the servers that the task may use, those that are switched off included. Starts what is not running. */
+export async function taskTools(run: TaskRun): Promise<TaskTool[]> {
+  const { store, ledger, policies, caller, ref } = run;
+  const all = await store.transact(ref.tenant, readServers);
+  if (all.length === 0) return [];
+  const record = await ledger.read(ref);
+  const { row, project } = record;
+  const mayRun = (await policies.resolve(caller)).roles[caller.identity.role].allow.includes('command');
+  // An evaluation measures the model with ForgePilot's own tools.
+  if (!mayRun || project.trust !== 'commands' || !row.worktree || isEvaluation(run, record)) return [];
+
+  const allowsNetwork = await allowsNetworkTools(run, caller, project.id);
+  const servers = serversOf(all, project.id).flatMap((saved) => {
+    const { enabled, networkTools } = serverSwitches(saved.switches, project.id);
+    const networkAllowed = allowsNetwork && networkTools;
+    return enabled && (networkAllowed || !isRemote(saved.definition.launch)) ? { saved, networkAllowed } : [];
+  });
+  run.signal.throwIfAborted();
+  const own: TaskServers = ofTasks.get(ref.id) ?? { instances: new Map(), images: [] };
+  ofTasks.set(ref.id, own);
+
+  const listing = servers.map(async ({ saved, networkAllowed }) => {
+    const instance = saved.definition.autoStart ? await ownInstance(run, record, own, saved) : started.get(saved.id);
+    if (!instance) return [];
+    return (await instance.listed()).map((tool) => {
+      const { digest, destructive, network } = tool;
+      const facts = { kind: 'mcp', name: `${saved.name}/${tool.name}`, digest, destructive, network } as const;
+      const effect = { ...facts, ...toolSwitches(saved.switches, project.id, tool), networkAllowed };
+      return { server: saved.name, tool, saved, instance, effect };
+    });
+  });
+  return withNames((await unlessStopped(run, Promise.all(listing))).flat());
+}
+
+function isEvaluation({ dataFolder }: TaskRun, { project }: TaskRecord): boolean {
+  return project.path.startsWith(path.join(dataFolder, 'evaluations', path.sep));
+}
+
+export async function findOffers(run: TaskRun, thread: string): Promise<ToolOffer[]> {
+  const { store, ref } = run;
+  const tools = (await taskTools(run)).filter(isUsable);
+  const where = { taskId: ref.id, thread, name: LOOK_UP, state: 'finished' } as const;
+  const lookUps = areTooMany(tools)
+    ? await store.transact(ref.tenant, ({ toolCalls }) =>
+        toolCalls.find(where, { order: { startedAt: 'DESC' }, take: REMEMBERED_LOOK_UPS }),
+      )
+    : [];
+  const queries = lookUps.map((call) => parseObject(call.arguments).query).filter((query) => typeof query === 'string');
+  return offersOf(tools, queries);
+}

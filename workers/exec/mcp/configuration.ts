@@ -1,0 +1,107 @@
+// The files in which other tools keep their servers. They are only ever read.
+import { readFile, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { decodeText, refuseOversized } from '@shared/domain/attachment-rules';
+import { ForgeError, hasCode } from '@shared/errors';
+import { resolveWorkspacePath } from '@shared/node/workspace-path';
+import type { Params } from '@shared/rpc/peer';
+import type { ExecMcpProtocol, McpEntry } from '@shared/workers/exec-mcp';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import which from 'which';
+import { statOf } from '../files/entry';
+import { fieldOf, readEntry } from './entries';
+import { isJson } from './tools';
+
+type Request = Params<ExecMcpProtocol, 'mcpReadConfiguration'>;
+
+/** Claude Code keeps its history in the same file. */
+const MAX_FILE_BYTES = 20 * 1024 * 1024;
+const MAX_ENTRIES = 100;
+
+function broken(name: string, cause: string): ForgeError {
+  const detail = 'It should be JSON with "mcpServers" or "servers", or TOML with [mcp_servers.NAME].';
+  return new ForgeError('INVALID_INPUT', `${name} cannot be read: ${cause}.`, { detail });
+}
+
+function parse(text: string, name: string): unknown {
+  if (!text.trim()) throw broken(name, 'it is empty');
+  if (/\.toml$/i.test(name) || /^\s*\[mcp_servers[.\]]/m.test(text)) {
+    try {
+      return parseToml(text.replace(/\r(?!\n)/g, '\n'));
+    } catch (error) {
+      throw broken(name, `line ${error instanceof TomlError ? error.line : 1} is not TOML`);
+    }
+  }
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const [fault] = errors;
+  if (tree && !fault) return getNodeValue(tree);
+  const line = text.slice(0, fault?.offset).split('\n').length;
+  throw broken(name, `line ${line} is not JSON (${fault ? printParseErrorCode(fault.error) : 'no value'})`);
+}
+
+export function readEntries(text: string, name: string): Omit<McpEntry, 'commandFound'>[] {
+  const document = parse(text.replace(/^\ufeff/, ''), name);
+  // VS Code's settings.json has them one level down.
+  const servers = [document, fieldOf(document, 'mcp')]
+    .flatMap((holder) => [fieldOf(holder, 'mcpservers'), fieldOf(holder, 'servers')])
+    .filter(isJson);
+  if (servers.length === 0) throw broken(name, 'it has no list of servers');
+  const entries = servers.flatMap((list) => Object.entries(list));
+  if (entries.length > MAX_ENTRIES) throw broken(name, `it has more than ${MAX_ENTRIES} servers`);
+  return entries.map(([given, fields]) => readEntry(given, fields));
+}
+
+async function readText({ path: given, within }: { path: string; within?: string }): Promise<string | null> {
+  try {
+    const file = within ? (await resolveWorkspacePath(within, given)).absolute : given;
+    const found = await stat(file);
+    if (!found.isFile()) throw broken(given, 'it is not a file');
+    refuseOversized(given, found.size, MAX_FILE_BYTES);
+    return decodeText(await readFile(file));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return null;
+    throw error;
+  }
+}
+
+/** Null where that depends on the folder or on a variable. */
+async function isCommandFound(
+  { definition }: Pick<McpEntry, 'definition'>,
+  searchPath: string,
+): Promise<boolean | null> {
+  if (definition?.launch.transport !== 'stdio') return null;
+  const { command } = definition.launch;
+  if (command.includes('${') || (/[/\\]/.test(command) && !path.isAbsolute(command))) return null;
+  return (await which(command, { path: searchPath, nothrow: true })) !== null;
+}
+
+export async function readConfiguration({ source, searchPath }: Request): Promise<McpEntry[] | null> {
+  const text = 'text' in source ? source.text : await readText(source);
+  if (text === null) return null;
+  const entries = readEntries(text, 'text' in source ? 'The text' : source.path);
+  return Promise.all(
+    entries.map(async (entry) => ({ ...entry, commandFound: await isCommandFound(entry, searchPath) })),
+  );
+}
+
+export async function findConfigurations(env: Record<string, string>): Promise<{ tool: string; path: string }[]> {
+  const home = env.HOME ?? env.USERPROFILE;
+  if (!home) return [];
+  const settings =
+    process.platform === 'darwin'
+      ? path.join(home, 'Library/Application Support')
+      : (env.APPDATA ?? env.XDG_CONFIG_HOME ?? path.join(home, '.config'));
+  const known = [
+    { tool: 'Claude Code', path: path.join(home, '.claude.json') },
+    { tool: 'Claude Desktop', path: path.join(settings, 'Claude/claude_desktop_config.json') },
+    { tool: 'Codex', path: path.join(home, '.codex/config.toml') },
+    { tool: 'Cursor', path: path.join(home, '.cursor/mcp.json') },
+    { tool: 'Gemini CLI', path: path.join(home, '.gemini/settings.json') },
+    { tool: 'VS Code', path: path.join(settings, 'Code/User/mcp.json') },
+    { tool: 'Windsurf', path: path.join(home, '.codeium/windsurf/mcp_config.json') },
+  ];
+  const exists = await Promise.all(known.map((file) => statOf(file.path)));
+  return known.filter((_file, index) => exists[index]);
+}

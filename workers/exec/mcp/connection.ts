@@ -1,0 +1,257 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import {
+  Client,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  type StandardSchemaV1,
+  StreamableHTTPClientTransport,
+  type Tool,
+} from '@modelcontextprotocol/client';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
+import { clipEnd } from '@shared/domain/clip';
+import type { McpTool } from '@shared/domain/mcp';
+import { pairsOf } from '@shared/domain/mcp-terms';
+import { ForgeError } from '@shared/errors';
+import { readBuildId } from '@shared/node/installation';
+import { type Network, Outbound } from '@shared/node/outbound';
+import type { Params, Peer } from '@shared/rpc/peer';
+import type { ExecHostProtocol } from '@shared/workers/exec';
+import type {
+  ExecMcpProtocol,
+  McpConnectParams,
+  McpGreeting,
+  McpHostProtocol,
+  McpOutcome,
+} from '@shared/workers/exec-mcp';
+import { causeOf, httpStatusOf, isTimeout } from './failures';
+import { ServerLog } from './log';
+import { readResult } from './results';
+import { GroupedStdioTransport, MAX_MESSAGE_BYTES } from './stdio';
+import { describeTool, isJson, type Json, readAllTools } from './tools';
+
+/** The first `npx` or `uvx` downloads the server. */
+const START_LIMIT_MS = 60_000;
+/** An older local server may meet the question for its revision with silence. */
+const PROBE_LIMIT_MS = 15_000;
+const LIST_LIMIT_MS = 30_000;
+/** A remote server is told that the session is over, and not waited for. */
+const FAREWELL_MS = 300;
+/** Between two lists, for a server that announces a change whenever it is asked for one. */
+const RELIST_PAUSE_MS = 250;
+const MAX_PROBLEM_LENGTH = 1000;
+
+/** The library refuses a whole list over one bad tool, so lists are taken as they come. */
+const anyObject: StandardSchemaV1<unknown, Json> = {
+  '~standard': { version: 1, vendor: 'forgepilot', validate: (value) => ({ value: isJson(value) ? value : {} }) },
+};
+
+/** One run of one server. Once it has ended, the broker makes a new one. */
+export class Connection {
+  tools: McpTool[] = [];
+  revision = 0;
+  private definitions = new Map<string, Json & { name: string }>();
+  private client!: Client;
+  private transport: GroupedStdioTransport | StreamableHTTPClientTransport | undefined;
+  private readonly outbound: Outbound;
+  private readonly log: ServerLog;
+  private readonly calls = new Map<string, AbortController>();
+  private readonly ending = Promise.withResolvers<string | null>();
+  private closing: Promise<void> | undefined;
+  private listing: Promise<void> = Promise.resolve();
+  private isListDue = false;
+  private listedAt = 0;
+
+  constructor(
+    private readonly params: McpConnectParams,
+    private readonly broker: Pick<Peer<ExecHostProtocol & McpHostProtocol>, 'call' | 'notify'>,
+  ) {
+    const { key, proxy } = params;
+    this.log = new ServerLog((lines) => broker.notify('mcpLogged', { key, lines }));
+    // Each request has its own time limit, and the stream of notifications is silent for as long as it likes.
+    const limits = { firstByteMs: 0, idleMs: 0, maxResponseBytes: MAX_MESSAGE_BYTES };
+    const announce: Network['announce'] = (departure) => broker.call('mcpAnnounce', { key, departure });
+    this.outbound = new Outbound({ proxy, announce }, limits);
+  }
+
+  /** With the cause, unless it was asked to end. */
+  get ended(): Promise<string | null> {
+    return this.ending.promise;
+  }
+
+  async open(): Promise<McpGreeting> {
+    try {
+      await this.greet(this.params.isLegacy).catch((error: unknown) => {
+        // Some older servers exit at any request that comes before their handshake.
+        if (this.params.isLegacy || this.closing || !this.exitCause) throw error;
+        return this.greet(true);
+      });
+      await (this.listing = this.list());
+    } catch (error) {
+      const cause = this.exitCause ?? causeOf(error);
+      await this.close(cause);
+      throw this.unavailable(`could not start: ${cause}`);
+    }
+    const { name = '', version = '' } = this.client.getServerVersion() ?? {};
+    const protocol = this.client.getNegotiatedProtocolVersion() ?? '';
+    const isLegacy = this.client.getProtocolEra() !== 'modern';
+    return { name: clipEnd(name, 100), version: clipEnd(version, 50), protocol, isLegacy };
+  }
+
+  /** A schema that cannot be compiled leaves the checking to the server. */
+  check(tool: string, args: Json): string | null {
+    try {
+      const schema = this.definitions.get(tool)?.inputSchema as Json;
+      const { errorMessage } = new AjvJsonSchemaValidator().getValidator(schema)(args);
+      return errorMessage ? clipEnd(errorMessage.replace(/\bdata\//g, ''), MAX_PROBLEM_LENGTH) : null;
+    } catch {
+      return null;
+    }
+  }
+
+  async call(request: Params<ExecMcpProtocol, 'mcpCall'>, mayRepeat = true): Promise<McpOutcome> {
+    const { callId, tool: name, args, timeoutSeconds, artifactFolder } = request;
+    const stop = new AbortController();
+    this.calls.set(callId, stop);
+    // Without its output schema: a result that breaks that is still worth reading.
+    const toolDefinition = { name, inputSchema: this.definitions.get(name)?.inputSchema ?? {} } as Tool;
+    const options = { signal: stop.signal, timeout: timeoutSeconds * 1000, toolDefinition };
+    let result;
+    try {
+      result = await this.client.callTool({ name, arguments: args }, options);
+    } catch (error) {
+      if (stop.signal.aborted) throw new ForgeError('CANCELLED', 'The call was stopped.', { recoverable: true });
+      // The server has forgotten the session, so it has done nothing.
+      const renews = httpStatusOf(error) === 404 && mayRepeat;
+      const failure: unknown = renews ? await this.renew().catch((cause: unknown) => cause) : error;
+      return await (failure ? this.explain(failure, timeoutSeconds) : this.call(request, false));
+    } finally {
+      this.calls.delete(callId);
+    }
+    // A list that the call has changed is known before its result is.
+    await this.listing;
+    return readResult(result, name, artifactFolder);
+  }
+
+  cancel(callId: string): void {
+    this.calls.get(callId)?.abort();
+  }
+
+  close(cause: string | null = null): Promise<void> {
+    return (this.closing ??= Promise.resolve().then(async () => {
+      const { transport } = this;
+      if (transport instanceof StreamableHTTPClientTransport && cause === null) {
+        const farewell = transport.terminateSession().catch(() => {});
+        await Promise.race([farewell, new Promise((resolve) => setTimeout(resolve, FAREWELL_MS))]);
+      }
+      await transport?.close();
+      await this.outbound.close();
+      this.log.finish();
+      this.ending.resolve(cause);
+    }));
+  }
+
+  private get exitCause(): string | null {
+    return this.transport instanceof GroupedStdioTransport ? this.transport.cause : null;
+  }
+
+  private newTransport(): NonNullable<Connection['transport']> {
+    const { launch, folder, env } = this.params;
+    const pairs = Object.fromEntries(pairsOf(launch).map(({ name, text }) => [name, text]));
+    if (launch.transport === 'http') {
+      return new StreamableHTTPClientTransport(new URL(launch.url), {
+        requestInit: { headers: pairs },
+        fetch: (url, { method, headers, body, signal } = {}) =>
+          this.outbound.fetch(new URL(url), {
+            method,
+            headers: Object.fromEntries(new Headers(headers)),
+            body: typeof body === 'string' ? body : undefined,
+            signal,
+          }),
+      });
+    }
+    const cwd = path.resolve(folder, launch.cwd ?? '.');
+    return new GroupedStdioTransport(
+      { program: launch.command, args: launch.args, cwd, env: { ...env, PWD: cwd, ...pairs } },
+      {
+        started: (pid) => this.broker.notify('processStarted', { pid }),
+        ended: (pid) => this.broker.notify('processEnded', { pid }),
+        wrote: (text) => this.log.add(text),
+      },
+    );
+  }
+
+  private async greet(isLegacy: boolean): Promise<void> {
+    const { root, launch } = this.params;
+    const probe = launch.transport === 'stdio' ? { timeoutMs: PROBE_LIMIT_MS } : {};
+    const client = (this.client = new Client(
+      { name: 'ForgePilot', version: readBuildId().version },
+      {
+        capabilities: root ? { roots: {} } : {},
+        versionNegotiation: { mode: isLegacy ? 'legacy' : 'auto', probe },
+        listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: () => this.listAgain() } },
+        logger: {},
+      },
+    ));
+    if (root) client.setRequestHandler('roots/list', () => ({ roots: [{ uri: pathToFileURL(root).href }] }));
+    client.setNotificationHandler('notifications/message', ({ params: { level, data } }) =>
+      this.log.add(`${level}: ${typeof data === 'string' ? data : JSON.stringify(data)}\n`),
+    );
+    await client.connect((this.transport = this.newTransport()), { timeout: START_LIMIT_MS });
+    client.onclose = () => void (client === this.client && this.close(this.exitCause ?? 'it closed the connection'));
+  }
+
+  private async renew(): Promise<void> {
+    const expired = this.client;
+    await this.greet(true).finally(() => expired.close());
+  }
+
+  private async list(): Promise<void> {
+    const { client } = this;
+    const options = { signal: AbortSignal.timeout(LIST_LIMIT_MS) };
+    const readPage = (cursor?: string): Promise<Json> =>
+      client.request({ method: 'tools/list', params: cursor === undefined ? {} : { cursor } }, anyObject, options);
+    if (client.getServerCapabilities()?.tools)
+      this.definitions = await readAllTools(readPage, (note) => this.log.add(`${note}\n`));
+    const tools = [...this.definitions.values()].map((tool) => describeTool(tool, this.params.launchDigest));
+    this.listedAt = performance.now();
+    if (this.revision > 0 && JSON.stringify(tools) === JSON.stringify(this.tools)) return;
+    this.tools = tools;
+    if (this.revision++ > 0) this.broker.notify('mcpToolsChanged', { key: this.params.key });
+  }
+
+  private listAgain(): void {
+    if (this.isListDue) return;
+    this.isListDue = true;
+    this.listing = this.listing
+      .then(async () => {
+        await new Promise((resolve) => setTimeout(resolve, this.listedAt + RELIST_PAUSE_MS - performance.now()));
+        this.isListDue = false;
+        if (!this.closing) await this.list();
+      })
+      .catch((error: unknown) => this.log.add(`Its tools could not be listed again: ${causeOf(error)}.\n`));
+  }
+
+  /** A refusal by the server is a result. Anything else fails this call, and may end the connection. */
+  private async explain(error: unknown, timeoutSeconds: number): Promise<McpOutcome> {
+    if (isTimeout(error)) {
+      const message = `The MCP server "${this.params.name}" did not answer within ${timeoutSeconds} s.`;
+      const detail = 'The call was cancelled, and may have done all, part or none of its work.';
+      throw new ForgeError('MCP_SERVER_UNAVAILABLE', message, { detail, recoverable: true });
+    }
+    const isLost = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;
+    const isAnswer = error instanceof ProtocolError || (error instanceof SdkError && !isLost && !httpStatusOf(error));
+    if (isAnswer && !this.closing) return { text: causeOf(error), isError: true, images: [] };
+    const cause = this.exitCause ?? causeOf(error);
+    await this.close(cause);
+    throw this.unavailable(`failed during the call: ${cause}`);
+  }
+
+  private unavailable(what: string): ForgeError {
+    const tail = this.log.finish();
+    const detail = tail ? `Its last words:\n${tail}` : 'Check its settings, and start it again.';
+    const message = `The MCP server "${this.params.name}" ${what}.`;
+    return new ForgeError('MCP_SERVER_UNAVAILABLE', message, { detail, recoverable: true });
+  }
+}

@@ -1,0 +1,103 @@
+// One server, as Claude, Cursor, VS Code, Codex, Gemini or Windsurf write it.
+import { parseCommandLine } from '@shared/domain/command-line';
+import type { McpLaunch } from '@shared/domain/mcp';
+import { DEFAULT_MCP_TIMEOUT_SECONDS, MAX_MCP_TIMEOUT_SECONDS } from '@shared/domain/mcp-terms';
+import type { McpEntry } from '@shared/workers/exec-mcp';
+import { isJson } from './tools';
+
+type Read = (field: string) => unknown;
+type Pairs = { name: string; text: string }[];
+
+const MAX_UNKNOWN_FIELDS = 20;
+
+/** `mcpServers`, `mcp_servers` and `MCPServers` are one name. */
+const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+
+export function fieldOf(holder: unknown, name: string): unknown {
+  return isJson(holder) ? (Object.entries(holder).find(([key]) => plain(key) === name)?.[1] ?? undefined) : undefined;
+}
+
+function textOf(value: unknown, what: string): string {
+  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return String(value);
+  throw new Error(`${what} must be a text.`);
+}
+
+function listOf(value: unknown = [], what: string): string[] {
+  if (!Array.isArray(value)) throw new Error(`"${what}" must be a list.`);
+  return value.map((item) => textOf(item, `Each of "${what}"`));
+}
+
+function pairsIn(value: unknown = {}, what: string): Pairs {
+  if (!isJson(value)) throw new Error(`"${what}" must be an object of names and values.`);
+  return Object.entries(value)
+    .filter(([, text]) => text !== null)
+    .map(([name, text]) => ({ name: name.trim(), text: textOf(text, `"${name}" in "${what}"`) }));
+}
+
+function localLaunch(read: Read): McpLaunch {
+  const [line, args] = [textOf(read('command'), '"command"').trim(), listOf(read('args'), 'args')];
+  // Cursor takes a whole line here. A path with a space in it is still one program.
+  const isLine = args.length === 0 && /^[\w.-]+ [^$\\]+$/.test(line);
+  const { program: command, args: rest } = isLine ? parseCommandLine(line) : { program: line, args };
+  const passed = listOf(read('envvars'), 'env_vars').map((name) => ({ name, text: `\${${name}:-}` }));
+  const cwd = textOf(read('cwd') ?? '', '"cwd"').trim();
+  return {
+    transport: 'stdio',
+    command,
+    args: rest,
+    env: [...passed, ...pairsIn(read('env'), 'env')],
+    ...(cwd && { cwd }),
+  };
+}
+
+function remoteLaunch(read: Read, url: unknown): McpLaunch {
+  const bearer = textOf(read('bearertokenenvvar') ?? '', '"bearer_token_env_var"');
+  const headers = [
+    ...pairsIn(read('headers'), 'headers'),
+    ...pairsIn(read('httpheaders'), 'http_headers'),
+    ...pairsIn(read('envhttpheaders'), 'env_http_headers').map(({ name, text }) => ({ name, text: `\${${text}}` })),
+    ...(bearer ? [{ name: 'Authorization', text: `Bearer \${${bearer}}` }] : []),
+  ];
+  return { transport: 'http', url: textOf(url, '"url"').trim(), headers };
+}
+
+function launchOf(read: Read, type: string, url: unknown): McpLaunch {
+  if (type === 'sse')
+    throw new Error('It uses the old HTTP+SSE transport. Most such servers also have a Streamable HTTP address.');
+  if (!['', 'stdio', 'http', 'streamablehttp'].includes(type)) throw new Error(`The type "${type}" is not known.`);
+  if (type === 'stdio' || (!type && url === undefined)) {
+    if (read('command') === undefined) throw new Error('It has neither "command" nor "url".');
+    return localLaunch(read);
+  }
+  if (url === undefined) throw new Error('It has no "url".');
+  return remoteLaunch(read, url);
+}
+
+export function readEntry(given: string, fields: unknown): Omit<McpEntry, 'commandFound'> {
+  const known = new Set<string>();
+  const read: Read = (field) => (known.add(field), fieldOf(fields, field));
+  const word = (field: string): string => {
+    const value = read(field);
+    return typeof value === 'string' || typeof value === 'boolean' ? plain(String(value)) : '';
+  };
+  const name = given
+    .normalize()
+    .replace(/[^\p{L}\p{N}_.-]+/gu, '-')
+    .replace(/^[_.-]+|-+$/g, '');
+  const type = word('type') || word('transport');
+  const url = read('url') ?? read('httpurl') ?? read('serverurl');
+  const disabled = [word('disabled') === 'true', word('enabled') === 'false'].includes(true);
+  const seconds = Math.ceil(Number(read('tooltimeoutsec')));
+  const timeoutSeconds = seconds > 0 ? Math.min(seconds, MAX_MCP_TIMEOUT_SECONDS) : DEFAULT_MCP_TIMEOUT_SECONDS;
+  try {
+    const launch = launchOf(read, type, url);
+    const unknownFields = Object.keys(Object(fields) as object)
+      .filter((field) => !known.has(plain(field)))
+      .slice(0, MAX_UNKNOWN_FIELDS);
+    const definition = { launch, autoStart: true, timeoutSeconds };
+    return { name, transport: launch.transport, definition, problem: null, disabled, unknownFields };
+  } catch (error) {
+    const [transport, problem] = [url === undefined ? 'stdio' : 'http', (error as Error).message] as const;
+    return { name, transport, definition: null, problem, disabled, unknownFields: [] };
+  }
+}
