@@ -1,14 +1,11 @@
 <script setup lang="ts">
-import type { CheckResult } from '@shared/domain/checks';
 import type { Task } from '@shared/domain/task';
 import { t } from '../../locales';
 import ProgressIcon from '../conversation/ProgressIcon.vue';
-import { describeCounts } from './counts';
+import { describeCounts, stateOf } from './counts';
 import DiagnosticList from './DiagnosticList.vue';
 
 defineProps<{ task: Task }>();
-const stateOf = ({ stale, passed }: CheckResult): 'stale' | 'passed' | 'failed' =>
-  stale ? 'stale' : passed ? 'passed' : 'failed';
 </script>
 
 <template>
@@ -24,6 +21,7 @@ const stateOf = ({ stale, passed }: CheckResult): 'stale' | 'passed' | 'failed' 
     </p>
     <DiagnosticList v-if="check.errors + check.warnings > 0" :task :check />
   </section>
+  <p v-if="task.failuresOf" class="muted small">{{ t('assetWords.failuresOnly') }}</p>
 </template>
 
 <style scoped>

@@ -1,5 +1,9 @@
-import type { CheckSummary } from '@shared/domain/checks';
+import type { CheckResult, CheckSummary } from '@shared/domain/checks';
 import { t } from '../../locales';
+
+export function stateOf({ stale, passed }: CheckResult): 'stale' | 'passed' | 'failed' {
+  return stale ? 'stale' : passed ? 'passed' : 'failed';
+}
 
 export function describeCounts({ tests, errors, warnings, coverage, origins }: CheckSummary): string {
   const ofTests = (['failed', 'passed', 'skipped'] as const).map(

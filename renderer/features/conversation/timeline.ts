@@ -1,7 +1,8 @@
 import { EventCursor } from '@shared/api/paging';
 import type { MessageDelta, TaskEvent } from '@shared/domain/events';
-import { computed, type ComputedRef, onScopeDispose, type ShallowRef, shallowRef } from 'vue';
+import { computed, type ComputedRef, onScopeDispose, provide, shallowReactive, type ShallowRef, shallowRef } from 'vue';
 import type { Resource } from '../../ui/resource';
+import { deletedAssetsKey } from '../assets/deleted';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import { type Conversation, emptyConversation, type Run } from './entries';
@@ -9,6 +10,8 @@ import { foldConversation } from './fold';
 
 /** A fast model sends hundreds of deltas a second; drawing about thirty times is smooth and leaves the page free. */
 const DRAW_INTERVAL_MS = 33;
+/** Folding an event can mean a search of the whole conversation, so a long history is folded as its pages arrive. */
+const FOLD_BATCH_ITEMS = 100;
 
 export interface Timeline {
   history: Resource<true>;
@@ -24,18 +27,29 @@ export function useTimeline(taskId: string): Timeline {
   const news: (TaskEvent | MessageDelta)[] = [];
   let drawTimer: ReturnType<typeof setTimeout> | undefined;
 
+  const deletedAssets = shallowReactive(new Set<string>());
+  provide(deletedAssetsKey, deletedAssets);
+  /** Ahead of what is drawn. */
+  let folded = emptyConversation;
+  const undrawn: TaskEvent[] = [];
+
+  function fold(): void {
+    folded = foldConversation(folded, news.splice(0));
+  }
+
   function draw(): void {
     clearTimeout(drawTimer);
     drawTimer = undefined;
-    const batch = news.splice(0);
-    const stored = batch.filter((item) => item.type !== 'message-delta');
-    if (stored.length > 0) events.value = events.value.concat(stored);
-    conversation.value = foldConversation(conversation.value, batch);
+    fold();
+    if (undrawn.length > 0) events.value = events.value.concat(undrawn.splice(0));
+    conversation.value = folded;
   }
 
   function receive(item: TaskEvent | MessageDelta): void {
     if (item.taskId !== taskId) return;
-    news.push(item);
+    if (item.type !== 'message-delta') undrawn.push(item);
+    if (item.type === 'asset-deleted') deletedAssets.add(item.asset);
+    if (news.push(item) >= FOLD_BATCH_ITEMS) fold();
     // History is drawn once, when all of it is here.
     if (history.value) drawTimer ??= setTimeout(draw, DRAW_INTERVAL_MS);
   }
@@ -44,7 +58,8 @@ export function useTimeline(taskId: string): Timeline {
   useConnection().listen({ event: (event) => cursor.accept(event), delta: receive });
   const history = useFetched(async (broker) => {
     // Deltas are not stored, so a reply that streamed across a reconnection would have a hole.
-    conversation.value = { ...conversation.value, stream: null };
+    fold();
+    folded = { ...folded, stream: null };
     await cursor.catchUp(broker);
     draw();
     return true as const;
