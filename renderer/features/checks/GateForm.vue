@@ -2,6 +2,7 @@
 import type { QualityGate } from '@shared/domain/checks';
 import { formatCommand } from '@shared/domain/command-line';
 import type { Project } from '@shared/domain/project';
+import { checksOf } from '@shared/domain/project-checks';
 import { type Severity, severities } from '@shared/domain/review';
 import { computed, ref, watch } from 'vue';
 import { t } from '../../locales';
@@ -34,7 +35,7 @@ watch(
   { immediate: true },
 );
 
-const offered = computed(() => [...new Set([...project.facts.checks.map(formatCommand), ...saved.requiredChecks])]);
+const offered = computed(() => [...new Set([...checksOf(project).map(formatCommand), ...saved.requiredChecks])]);
 const severityOptions = computed(() => [
   { value: 'any' as const, label: t('gate.form.anySeverity') },
   ...severities.map((value) => ({ value, label: t(`review.severities.${value}`) })),

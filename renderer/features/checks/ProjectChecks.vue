@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { Project } from '@shared/domain/project';
+import { checksOf } from '@shared/domain/project-checks';
 import { isRunning } from '@shared/domain/task-status';
 import { Play, Wrench } from '@lucide/vue';
 import { computed } from 'vue';
@@ -29,7 +30,7 @@ const latest = computed(() =>
   tasks.newestFirst.find(({ checksOnly, projectId }) => checksOnly && projectId === project.id),
 );
 const running = computed(() => (latest.value && isRunning(latest.value.status) ? latest.value : null));
-const hasChecks = computed(() => project.facts.checks.length > 0 || Boolean(gate.value?.requiredChecks.length));
+const hasChecks = computed(() => checksOf(project).length > 0 || Boolean(gate.value?.requiredChecks.length));
 const hasGate = computed(
   () =>
     Boolean(gate.value?.requiredChecks.length) || (gate.value?.minCoverage ?? gate.value?.maxSeverity ?? null) !== null,
