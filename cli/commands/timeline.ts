@@ -42,7 +42,10 @@ async function timeline(invocation: Invocation, id: string, options: TimelineOpt
   const built = new TimelineRows();
   await new EventCursor(taskId, (event) => built.add(event)).catchUp(broker);
   const requests = (await listRequestsAfter(broker, taskId)).map(requestRow);
-  const all = mergeRows(built.rows, requests.toSorted((one, other) => one.startMs - other.startMs));
+  const all = mergeRows(
+    built.rows,
+    requests.toSorted((one, other) => one.startMs - other.startMs),
+  );
   const clock = new WorkClock(all, Date.now());
   const totals = totalsOf(all, clock);
   if (options.totals) return invocation.report({ taskId, totals }, () => describeTotals(totals));
@@ -56,7 +59,9 @@ async function timeline(invocation: Invocation, id: string, options: TimelineOpt
     const input = callId === undefined ? null : (await broker.call('timeline.input', { taskId, callId })).text;
     presented.push({ ...presentRow(row, clock), ...(input !== null && { input }) });
   }
-  invocation.report({ taskId, rows: presented, totals }, () => paragraphs(describeRows(presented, totals.workingMs, details), describeTotals(totals)));
+  invocation.report({ taskId, rows: presented, totals }, () =>
+    paragraphs(describeRows(presented, totals.workingMs, details), describeTotals(totals)),
+  );
 }
 
 async function logs(

@@ -4,7 +4,19 @@ import { clipEnd } from '@shared/domain/clip';
 import { commandsOf, filesOf, gistOf, inputOf, nameOf, outputOf } from '@shared/domain/timeline-facts';
 import type { RowStatus, TimelineRow } from '@shared/domain/timeline-rows';
 import { endOf, type TimelineTotals, type TimeShare, timeShares, type WorkClock } from '@shared/domain/timeline-totals';
-import { cyan, dim, duration, indent, lines, localTime, oneLine, paragraphs, red, table, yellow } from '../terminal/text';
+import {
+  cyan,
+  dim,
+  duration,
+  indent,
+  lines,
+  localTime,
+  oneLine,
+  paragraphs,
+  red,
+  table,
+  yellow,
+} from '../terminal/text';
 import { amount } from './models';
 import { typed } from './next-steps';
 
@@ -49,7 +61,12 @@ function bar(fromMs: number, toMs: number, wholeMs: number): string {
 }
 
 function describeDetails({ input, output, files, commands }: PresentedRow): string {
-  const parts = { Input: input, Output: output, Files: lines(...files.map(oneLine)), Commands: lines(...commands.map(oneLine)) };
+  const parts = {
+    Input: input,
+    Output: output,
+    Files: lines(...files.map(oneLine)),
+    Commands: lines(...commands.map(oneLine)),
+  };
   return indent(lines(...Object.entries(parts).map(([title, text]) => text && lines(dim(title), indent(text)))), 4);
 }
 
@@ -68,7 +85,9 @@ export function describeRows(rows: PresentedRow[], workingMs: number, withDetail
     ['TIME', 'KIND', 'STATUS', 'TOOK', 'TOKENS', 'WATERFALL'.padEnd(BAR_COLUMNS), 'WHAT'].map(dim),
     ...cells,
   ]).split('\n');
-  return [heading, ...rows.map((row, index) => lines(described[index], withDetails && describeDetails(row)))].join('\n');
+  return [heading, ...rows.map((row, index) => lines(described[index], withDetails && describeDetails(row)))].join(
+    '\n',
+  );
 }
 
 export function describeTotals({ workingMs, waitingMs, time, tokens }: TimelineTotals): string {
@@ -93,8 +112,13 @@ export function describeLog(entries: LogLine[], total: number, taskId: string): 
     { info: dim, warn: yellow, error: red }[level](level),
     module,
     oneLine(operation),
-    [errorCode, workerPid && `pid ${workerPid}`, durationMs && duration(durationMs), stack?.[0]].filter(Boolean).join('  '),
+    [errorCode, workerPid && `pid ${workerPid}`, durationMs && duration(durationMs), stack?.[0]]
+      .filter(Boolean)
+      .join('  '),
   ]);
   const whole = typed(`assets show ${taskId} ${BROKER_LOG_NAME}`);
-  return lines(total > entries.length && dim(`The newest ${entries.length} of ${total}. For all: ${whole}`), table(rows));
+  return lines(
+    total > entries.length && dim(`The newest ${entries.length} of ${total}. For all: ${whole}`),
+    table(rows),
+  );
 }

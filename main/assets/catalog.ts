@@ -51,7 +51,15 @@ export async function listDocuments({ store, ref }: TaskContext, record: TaskRec
       body.type === 'asset-deleted' && body.asset === name && sequence > (source?.sequence ?? 0);
     if (!source || deletions.some(isDeletion)) continue;
     const mediaType = kind === 'patch' ? 'text/x-diff' : 'text/markdown';
-    documents.push({ name, kind, label: '', mediaType, time: source.time, bytes: null, keptFor: keepReason(record, kind) });
+    documents.push({
+      name,
+      kind,
+      label: '',
+      mediaType,
+      time: source.time,
+      bytes: null,
+      keptFor: keepReason(record, kind),
+    });
   }
   return documents;
 }
@@ -59,12 +67,10 @@ export async function listDocuments({ store, ref }: TaskContext, record: TaskRec
 function listAttachmentsAndBrokerLog(record: TaskRecord): Asset[] {
   const { options, createdAt, updatedAt } = record.row;
   const keptFor = keepReason(record, 'attachment');
-  const attachments = (options.attachments ?? []).map(
-    ({ artifact, name, mediaType, bytes }): Asset => ({
-      ...{ name: artifact, kind: 'attachment', label: name },
-      ...{ mediaType, time: createdAt, bytes, keptFor },
-    }),
-  );
+  const attachments = (options.attachments ?? []).map(({ artifact, name, mediaType, bytes }): Asset => ({
+    ...{ name: artifact, kind: 'attachment', label: name },
+    ...{ mediaType, time: createdAt, bytes, keptFor },
+  }));
   const brokerLog: Asset = {
     ...{ name: BROKER_LOG_NAME, kind: 'brokerLog', label: '' },
     ...{ mediaType: 'text/plain', time: updatedAt, bytes: null, keptFor: keepReason(record, 'brokerLog') },

@@ -11,7 +11,12 @@ export const documentNames = {
 } as const;
 export type DocumentKind = keyof typeof documentNames;
 
-export const assetKinds = [...(Object.keys(documentNames) as DocumentKind[]), 'attachment', 'brokerLog', 'log'] as const;
+export const assetKinds = [
+  ...(Object.keys(documentNames) as DocumentKind[]),
+  'attachment',
+  'brokerLog',
+  'log',
+] as const;
 export type AssetKind = (typeof assetKinds)[number];
 
 export const BROKER_LOG_NAME = 'broker.log';

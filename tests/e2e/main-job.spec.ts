@@ -94,8 +94,8 @@ test('a task goes from opening a project to rollback', async ({ openWindow }) =>
     await page.getByRole('tab', { name: 'Output' }).click();
     await page.getByRole('list', { name: 'Commands' }).getByRole('button', { name: 'node -p process.version' }).click();
     await expect(page.getByRole('log', { name: 'Output of node -p process.version' })).toContainText(/v\d+\.\d+/);
-    await page.getByRole('tab', { name: 'Events' }).click();
-    await expect(page.getByRole('list', { name: 'Events' })).toContainText('patch-required');
+    await page.getByRole('tab', { name: 'Timeline' }).click();
+    await expect(page.getByRole('list', { name: 'Timeline' })).toContainText('Change offered');
   });
 
   await test.step('sizes survive a reload', async () => {

@@ -89,7 +89,7 @@ test('a task from its inputs to its report, a cited answer, and the review of a 
     const composer = page.getByRole('textbox', { name: 'Message' });
     await composer.press('ControlOrMeta+v');
     await expect(composer).toHaveValue(/^# Manners\n[^]*2\. Add a note: skipped/);
-    await page.getByRole('tab', { name: 'Events' }).click();
+    await page.getByRole('tab', { name: 'Timeline' }).click();
   });
 
   await test.step('the review of a commit', async () => {

@@ -26,7 +26,11 @@ const exportedShare = ref<number | null>(null);
 const mayDelete = computed(() => asset.kind !== 'wholeTask' && asset.keptFor === null);
 const run = computed(() => {
   const isGrowing = asset.keptFor === 'job' || asset.keptFor === 'running';
-  return { command: asset.label, output: asset.name, progress: isGrowing ? ('running' as const) : ('stopped' as const) };
+  return {
+    command: asset.label,
+    output: asset.name,
+    progress: isGrowing ? ('running' as const) : ('stopped' as const),
+  };
 });
 
 function save(name: string): Promise<boolean> {
@@ -60,7 +64,12 @@ useCommands(() => {
     { id: 'assets.exportTask', group, title: t('assets.exportTask'), run: () => save(WHOLE_TASK_NAME) },
     { id: 'assets.reveal', group, title: t('assets.reveal'), run: showInFolder },
     { id: 'assets.copyPath', group, title: t('assets.copyPath'), run: copy },
-    mayDelete.value && { id: 'assets.delete', group, title: t('assets.deleteThis'), run: () => (isConfirming.value = true) },
+    mayDelete.value && {
+      id: 'assets.delete',
+      group,
+      title: t('assets.deleteThis'),
+      run: () => (isConfirming.value = true),
+    },
   ];
 });
 </script>

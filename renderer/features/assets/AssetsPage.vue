@@ -25,7 +25,12 @@ const chosen = computed(() => ofProject.value.find(({ id }) => id.startsWith(tas
 
 <template>
   <UiResource :of="tasks.listing">
-    <UiEmpty v-if="ofProject.length === 0" :icon="Package" :title="t('assets.noTasks')" :hint="t('assets.noTasksHint')" />
+    <UiEmpty
+      v-if="ofProject.length === 0"
+      :icon="Package"
+      :title="t('assets.noTasks')"
+      :hint="t('assets.noTasksHint')"
+    />
     <div v-else class="columns">
       <div class="fill tasks">
         <div class="row bar small"><PanelFilter v-model="text" :label="t('assets.filterTasks')" /></div>

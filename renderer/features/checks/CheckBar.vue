@@ -55,7 +55,9 @@ useCommands(() => buttons.value.map(({ id, title, run }) => ({ id, group: t('che
   <PanelBar>
     <slot />
     <span class="grow" />
-    <span v-if="task.status === 'validating'" class="row muted fixed"><UiSpinner />{{ t('statuses.validating') }}…</span>
+    <span v-if="task.status === 'validating'" class="row muted fixed"
+      ><UiSpinner />{{ t('statuses.validating') }}…</span
+    >
     <UiButton
       v-for="{ id, icon, title, hint, run } in buttons"
       :key="id"

@@ -24,7 +24,12 @@ const total = (name: 'errors' | 'warnings'): number => task.checks.reduce((sum, 
 
 function keep(diagnostic: Diagnostic): boolean {
   const { severity, origin, test, code, message } = diagnostic;
-  const isInScope = { all: true, errors: severity === 'error', warnings: severity === 'warning', new: origin !== 'old' };
+  const isInScope = {
+    all: true,
+    errors: severity === 'error',
+    warnings: severity === 'warning',
+    new: origin !== 'old',
+  };
   const said = [describePlace(diagnostic), test, code, message].join(' ').toLowerCase();
   const words = text.value.toLowerCase().split(/\s+/);
   return isInScope[scope.value] && words.every((word) => said.includes(word));
@@ -46,7 +51,8 @@ useCommands(() => [
       <PanelFilter ref="field" v-model="text" :label="t('testRuns.filter')" />
       <UiSelect v-model="scope" quiet :label="t('testRuns.scope')" :options />
       <span class="muted fixed">
-        {{ t('problems.errors', { count: total('errors') }) }} · {{ t('problems.warnings', { count: total('warnings') }) }}
+        {{ t('problems.errors', { count: total('errors') }) }} ·
+        {{ t('problems.warnings', { count: total('warnings') }) }}
       </span>
     </template>
   </CheckBar>

@@ -36,7 +36,9 @@ export function useCheckActions(task: () => Task): CheckActions {
   const [{ broker }, tasks, router, action] = [useConnection(), useTasks(), useRouter(), useAction()];
   /** A new task starts from the user's files, where the failures of a change that is not applied do not occur. */
   const isApart = computed(() => task().worktree !== null && !task().checksOnly);
-  const fixesHere = computed(() => task().applied === null && task().changes.length > 0 && task().actions.includes('send'));
+  const fixesHere = computed(
+    () => task().applied === null && task().changes.length > 0 && task().actions.includes('send'),
+  );
   const offered = computed(() => {
     const { status, actions, checks, checksOnly } = task();
     const [isIdle, mayRecheck] = [!isRunning(status), actions.includes('recheck')];
@@ -88,7 +90,11 @@ export function useCheckActions(task: () => Task): CheckActions {
         const [{ id: taskId, projectId, checkCommands }, goal] = [task(), goalOf('fix', findings)];
         const text = await outputOf(findings);
         if (fixesHere.value)
-          return tasks.call('tasks.send', { taskId, text: goal, references: [{ kind: 'output', title: t('panel.problems'), text }] });
+          return tasks.call('tasks.send', {
+            taskId,
+            text: goal,
+            references: [{ kind: 'output', title: t('panel.problems'), text }],
+          });
         // A rerun of failures has only some of the checks, and a fix must pass them all.
         const checks = task().failuresOf ? undefined : checkCommands;
         return tasks.create({ projectId, mode: 'fix', goal, issue: text, checks });

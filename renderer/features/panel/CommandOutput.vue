@@ -11,7 +11,10 @@ import { OutputTail } from './output-tail';
 /** Often enough to read as live, and one small call when nothing is new. */
 const POLL_INTERVAL_MS = 300;
 
-const { taskId, run } = defineProps<{ taskId: string; run: Pick<Run, 'command' | 'output' | 'progress' | 'exitCode'> }>();
+const { taskId, run } = defineProps<{
+  taskId: string;
+  run: Pick<Run, 'command' | 'output' | 'progress' | 'exitCode'>;
+}>();
 const deletedAssets = inject(deletedAssetsKey, null);
 const tail = new OutputTail(taskId, run.output);
 const output = useFetched(

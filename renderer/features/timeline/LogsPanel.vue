@@ -51,7 +51,9 @@ const rows = computed(() =>
 );
 
 function particulars({ errorCode, workerPid, durationMs }: LogLine): string {
-  return [errorCode, workerPid && `pid ${workerPid}`, durationMs && formatDuration(durationMs)].filter(Boolean).join(' ');
+  return [errorCode, workerPid && `pid ${workerPid}`, durationMs && formatDuration(durationMs)]
+    .filter(Boolean)
+    .join(' ');
 }
 
 const save = (): Promise<boolean> => saving.run(() => exportAsset(broker, task.id, BROKER_LOG_NAME));

@@ -99,7 +99,9 @@ const spent = computed(() => {
       <template #summary
         ><span class="muted">{{ t('timeline.record') }}</span></template
       >
-      <pre class="block" tabindex="0">{{ JSON.stringify([row.event ?? row.request, row.end].filter(Boolean), null, 2) }}</pre>
+      <pre class="block" tabindex="0">{{
+        JSON.stringify([row.event ?? row.request, row.end].filter(Boolean), null, 2)
+      }}</pre>
     </UiDisclosure>
   </div>
 </template>

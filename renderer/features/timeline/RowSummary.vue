@@ -49,7 +49,9 @@ const span = computed(() => {
     <span class="truncate grow">
       <span :class="{ medium: row.kind === 'status' }">{{ titleOf(row) }}</span>
       {{ ' ' }}
-      <span class="muted gist" :class="{ code: row.kind === 'command' }">{{ gistOf(row).slice(0, ROW_CHARACTERS) }}</span>
+      <span class="muted gist" :class="{ code: row.kind === 'command' }">{{
+        gistOf(row).slice(0, ROW_CHARACTERS)
+      }}</span>
     </span>
     <span v-if="tokensOf(row) > 0" class="muted fixed figure tokens">
       {{ t('timeline.tokenCount', { amount: formatCount(tokensOf(row)) }) }}

@@ -20,7 +20,12 @@ import { useTimelineView } from './view';
 import { formatCount } from './wording';
 
 const { task, timeline } = defineProps<{ task: Task; timeline: Timeline }>();
-const unfiltered = { text: '', kind: 'all' as RowKind | 'all', status: 'all' as RowStatus | 'all', order: 'time' as RowOrder };
+const unfiltered = {
+  text: '',
+  kind: 'all' as RowKind | 'all',
+  status: 'all' as RowStatus | 'all',
+  order: 'time' as RowOrder,
+};
 const form = reactive({ ...unfiltered });
 const showsTotals = useStored('timeline.totals', true);
 const [field, list] = [useTemplateRef('field'), useTemplateRef('list')];

@@ -7,7 +7,9 @@ import { formatCount, shareTones } from './wording';
 
 const { totals } = defineProps<{ totals: TimelineTotals }>();
 const percent = (part: number, whole: number): string => `${(part / (whole || 1)) * 100}%`;
-const tokens = computed(() => totals.tokens.map((share) => ({ ...share, all: share.inputTokens + share.outputTokens })));
+const tokens = computed(() =>
+  totals.tokens.map((share) => ({ ...share, all: share.inputTokens + share.outputTokens })),
+);
 const allTokens = computed(() => tokens.value.reduce((sum, { all }) => sum + all, 0));
 const costUsd = computed(() => totals.tokens.reduce((sum, share) => sum + share.costUsd, 0));
 </script>

@@ -49,7 +49,10 @@ function useRequestRows(task: () => Task): Resource<TimelineRow[]> {
       const news = fetched.filter(({ number }) => number > known.newest);
       const newest = news.at(-1)?.number;
       if (newest === undefined) return known.rows;
-      known = { rows: known.rows.concat(news.map(requestRow)).sort((one, other) => one.startMs - other.startMs), newest };
+      known = {
+        rows: known.rows.concat(news.map(requestRow)).sort((one, other) => one.startMs - other.startMs),
+        newest,
+      };
       return known.rows;
     },
     () => task().status,

@@ -163,7 +163,8 @@ export const records = {
       'Its files are deleted, and it leaves this list and the whole task’s Markdown. The task’s own record, which the conversation and the timeline show, stays.',
     kept: 'Cannot be deleted. {reason}',
     keptFor: keepReasons,
-    masked: 'Secrets are masked or left out, so this copy may not apply. The task’s change menu exports the exact patch.',
+    masked:
+      'Secrets are masked or left out, so this copy may not apply. The task’s change menu exports the exact patch.',
     clipped: 'The first {shown} of {all}. An export has all of it.',
     empty: 'It is empty.',
     outputDeleted: 'This output has been deleted.',

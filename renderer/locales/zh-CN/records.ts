@@ -41,7 +41,14 @@ export const records: typeof english = {
       change: '变更',
       notice: '提示',
     },
-    statuses: { running: '进行中', waiting: '等待中', done: '已完成', failed: '失败', rejected: '已拒绝', stopped: '已停止' },
+    statuses: {
+      running: '进行中',
+      waiting: '等待中',
+      done: '已完成',
+      failed: '失败',
+      rejected: '已拒绝',
+      stopped: '已停止',
+    },
     events: {
       'session-started': '需求',
       'user-message': '你',
@@ -152,7 +159,8 @@ export const records: typeof english = {
     deleteThis: '删除此产物',
     deleteTitle: '删除 {name}？',
     deleteFile: '文件将被永久删除。已经发给模型的内容仍保留在任务的对话中。',
-    deleteDocument: '它的文件将被删除，也不再出现在此列表和整个任务的 Markdown 中。对话和时间线所显示的任务记录会保留。',
+    deleteDocument:
+      '它的文件将被删除，也不再出现在此列表和整个任务的 Markdown 中。对话和时间线所显示的任务记录会保留。',
     kept: '无法删除。{reason}',
     keptFor: {
       running: '任务正在运行，可能还要读取它。',

@@ -43,7 +43,9 @@ function toDiagnostic(
   const [found] = frames;
   // A tool often names one line twice, in its heading and in the trace.
   const stack = frames
-    .filter(({ path, line }, index) => frames.findIndex((other) => other.path === path && other.line === line) === index)
+    .filter(
+      ({ path, line }, index) => frames.findIndex((other) => other.path === path && other.line === line) === index,
+    )
     .slice(0, MAX_FRAMES);
   // Such as a generated file: it is still worth naming.
   const elsewhere = !found && (test ?? given) === undefined && places.length === 1 ? `${places[0]?.path}: ` : '';
