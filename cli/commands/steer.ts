@@ -8,6 +8,7 @@ import { inProject } from '../project-path';
 import { describeStanding } from '../views/task';
 import { addApprovalsCommand } from './approvals';
 import { collect, TASK_ID_HELP } from './options';
+import { type InputOptions, readInputs } from './task-inputs';
 
 interface ApproveOptions {
   base?: TaskBase;
@@ -16,7 +17,8 @@ interface ApproveOptions {
   scope?: ApprovalScope;
 }
 
-interface SendOptions {
+interface SendOptions extends Pick<InputOptions, 'attach' | 'criterion'> {
+  untilMet?: boolean;
   at?: { path: string; line: number };
   hunk?: string;
 }
@@ -38,10 +40,13 @@ function approve(invocation: Invocation, id: string, { base, steps, allow, scope
   });
 }
 
-function send(invocation: Invocation, id: string, text: string, { at, hunk }: SendOptions): Promise<ExitCode> {
+async function send(invocation: Invocation, id: string, text: string, options: SendOptions): Promise<ExitCode> {
+  const { at, hunk, attach, criterion, untilMet } = options;
+  const { attachments, criteria } = await readInputs({ attach, criterion });
   return actAndDrive(invocation, id, async (broker, taskId) => {
     const place = at && { ...at, path: inProject(await broker.call('tasks.get', { taskId }), at.path) };
-    return broker.call('tasks.send', { taskId, text, about: hunk === undefined ? place : { hunk } });
+    const about = hunk === undefined ? place : { hunk };
+    return broker.call('tasks.send', { taskId, text, about, attachments, criteria, untilMet });
   });
 }
 
@@ -86,13 +91,16 @@ export function addSteerCommands(program: Command): void {
       ),
     );
   command('send', 'add a message to the conversation')
-    .argument('<text>', 'the message, in quotes')
+    .argument('<text>', 'the message, in quotes; it takes the mentions that a goal does')
     .addOption(
       new Option('--at <path:line>', 'make it a comment on a line of a changed file')
         .argParser(parsePlace)
         .conflicts('hunk'),
     )
     .option('--hunk <id>', 'ask for this hunk to be rewritten, and nothing else')
+    .option('--attach <file>', 'a text file or an image for the model; - is standard input (repeatable)', collect)
+    .option('--until-met', 'work until the checks pass and each criterion, or else the message, is judged as met')
+    .option('--criterion <text>', 'with --until-met: something that must hold (repeatable)', collect)
     .action(action(send));
   command('pause', 'stop a task for now').action(
     action((invocation, id: string) => halt(invocation, 'tasks.pause', id)),

@@ -65,6 +65,18 @@ async function setCap(invocation: Invocation, taskId: string, given: number | 'o
   );
 }
 
+const compactionOutcomes = {
+  compacted: 'A summary now stands in for the earlier steps.',
+  queued: "The earlier steps will be summarised before the task's next request.",
+  nothingToCompact: 'There are no earlier steps to summarise.',
+};
+
+async function compact(invocation: Invocation, taskId: string): Promise<void> {
+  if (invocation.interactive) printToStderr(dim('Asking for a summary…'));
+  const { outcome } = await (await invocation.broker()).call('composer.compact', { taskId });
+  invocation.report({ outcome }, () => compactionOutcomes[outcome]);
+}
+
 async function requests(invocation: Invocation, taskId: string): Promise<void> {
   const all = (await listRequests(await invocation.broker(), taskId)).reverse();
   invocation.report({ requests: all }, () => describeRequests(all));
@@ -132,6 +144,7 @@ export function addTaskContextCommands(program: Command): void {
   ofTask('cap', 'limit the tokens of a request and its reply')
     .argument('<tokens>', 'a number, or "off"', parseCap)
     .action(action(setCap));
+  ofTask('compact', "summarise the steps before the model's last reply").action(action(compact));
   ofTask('requests', 'list the requests that the roles have made').action(action(requests));
   ofTask('sent', 'print exactly what the model was sent')
     .argument('[request]', 'its number; the newest by default', wholeNumber())

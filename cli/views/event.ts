@@ -27,6 +27,8 @@ export function summariseEvent(event: TaskEvent): string {
       return describeStatus(event.to);
     case 'user-message':
       return brief(event.about ? `${event.about}: ${event.text}` : event.text);
+    case 'messages-taken':
+      return count(event.sequences.length, 'message');
     case 'assistant-message':
       return brief(event.text);
     case 'questions-required':

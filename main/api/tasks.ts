@@ -1,13 +1,14 @@
 import type { reviewApi } from '@shared/api/review';
 import type { TaskEvent } from '@shared/domain/events';
-import { EVALUATION_PROJECT_PREFIX } from '@shared/domain/evaluation-terms';
 import { ForgeError } from '@shared/errors';
-import { LessThan, Like, MoreThan, Not } from 'typeorm';
+import { LessThan, MoreThan } from 'typeorm';
+import { sendMessage } from '../conversation/send';
+import { listedProjects } from '../projects/unlisted';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { approve, reject } from '../tasks/approvals';
 import { readArtifactChunk, writeFileSides, writePatch } from '../tasks/artifacts';
 import { createTask } from '../tasks/create';
-import { answer, resume, send } from '../tasks/decisions';
+import { answer, resume } from '../tasks/decisions';
 import { loadRecord } from '../tasks/record';
 import type { HandlerFactory } from './context';
 import { taskRequests } from './task-requests';
@@ -34,7 +35,7 @@ export const taskHandlers: HandlerFactory<
         const before = cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor);
         if (!Number.isSafeInteger(before))
           throw new ForgeError('INVALID_INPUT', 'The cursor is not one that a page gave.');
-        const where = { number: LessThan(before), projectId: projectId ?? Not(Like(`${EVALUATION_PROJECT_PREFIX}%`)) };
+        const where = { number: LessThan(before), projectId: projectId ?? (await listedProjects(tables)) };
         const rows = await tables.tasks.find(where, { order: { number: 'DESC' }, take: TASKS_PER_PAGE + 1 });
         const records = await Promise.all(rows.slice(0, TASKS_PER_PAGE).map((row) => loadRecord(tables, row)));
         const tasks = fitPage(records.map(present));
@@ -48,13 +49,7 @@ export const taskHandlers: HandlerFactory<
       present(await actions.decide('reject', await about(params), (task) => reject(task, params.message ?? ''))),
     'tasks.answer': async (params) =>
       present(await actions.decide('answer', await about(params), (task) => answer(task, params.answers))),
-    'tasks.send': async (params) => {
-      const request = await about(params);
-      const followUp = await actions.followUp(request, params.text);
-      return present(
-        followUp ?? (await actions.decide('send', request, (task) => send(task, params.text, params.about))),
-      );
-    },
+    'tasks.send': async (params) => present(await sendMessage(actions, await about(params), params)),
     'tasks.resume': async (params) => present(await actions.decide('resume', await about(params), resume)),
     'tasks.pause': async (params) => present(await actions.pause(await about(params))),
     'tasks.cancel': async (params) => present(await actions.cancel(await about(params))),

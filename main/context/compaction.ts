@@ -1,6 +1,7 @@
 import type { Part } from '@shared/domain/conversation';
 import type { CompactionPlan } from '@shared/workers/agent-context';
 import type { TaskRun } from '../tasks/context';
+import type { TaskChange } from '../tasks/task-change';
 import type { Turn } from '../tasks/turn-kind';
 import { titled } from './parts';
 import { describeStanding } from './standing';
@@ -12,6 +13,7 @@ const CHARACTERS_PER_TOKEN = 3;
 async function summariseSteps(
   run: TaskRun,
   { transcript, earlierSummary, summaryTokens }: CompactionPlan,
+  isRequired: boolean,
 ): Promise<string | null> {
   const text = earlierSummary ? `Summary of the steps before these:\n${earlierSummary}\n\n${transcript}` : transcript;
   try {
@@ -19,16 +21,23 @@ async function summariseSteps(
     return await summarise(run, { what, text, maxLength: summaryTokens * CHARACTERS_PER_TOKEN });
   } catch (error) {
     run.signal.throwIfAborted();
+    if (isRequired) throw error;
     // All that the task depends on is kept without it.
     run.log.failure({ module: 'tasks', operation: 'summarise', task: run.ref.id }, error);
     return null;
   }
 }
 
-export async function compact(run: TaskRun, turn: Turn, plan: CompactionPlan): Promise<void> {
+/** `confirm` is given where the user has asked for it. It can still refuse, and so does a summariser that fails. */
+export async function compact(
+  run: TaskRun,
+  turn: Pick<Turn, 'role' | 'thread'>,
+  plan: CompactionPlan,
+  confirm?: (task: TaskChange) => Promise<void>,
+): Promise<void> {
   const { compaction, choices, earlierSummary, summaryTokens, tokensBefore, tokensLeft } = plan;
   const [summary, standing] = await Promise.all([
-    summariseSteps(run, plan),
+    summariseSteps(run, plan, confirm !== undefined),
     describeStanding(run, turn, summaryTokens),
   ]);
   const parts: Part[] = [
@@ -49,6 +58,7 @@ export async function compact(run: TaskRun, turn: Turn, plan: CompactionPlan): P
     JSON.stringify([text, parts.map((part) => part.title + part.text)]).length / CHARACTERS_PER_TOKEN,
   );
   await run.ledger.change(run.ref, async (task) => {
+    await confirm?.(task);
     await task.appendMessage(turn.thread, { kind: 'user', text, parts, compaction, choices });
     const summarised = summary !== null;
     task.emit({

@@ -6,13 +6,16 @@ import type { TaskRecord } from '../tasks/record';
 /** One titled part of the message that opens a role's conversation. */
 export interface Contribution {
   /** `request` and `task` are kept whole; the others give way, in this order from the end, when room is short. */
-  source: 'request' | 'task' | 'attachment' | 'checks' | 'brief' | 'lesson';
+  source: 'request' | 'task' | 'reference' | 'attachment' | 'checks' | 'brief' | 'lesson';
   title: string;
   /** Whatever neither the user nor ForgePilot wrote is already inside `asData`. */
   text: string;
   /** Why it is there, for the context panel. */
   reason: string;
   images?: Image[];
+  /** As for a `Part`. */
+  id?: string;
+  files?: string[];
 }
 
 export type Contributor = (run: TaskRun, record: TaskRecord, role: AgentRole) => Promise<Contribution[]>;

@@ -1,5 +1,6 @@
 import type { ContextSource } from '@shared/domain/context';
 import type { Part, UserMessage } from '@shared/domain/conversation';
+import type { Contribution } from './contribution';
 
 /** Enough to tell parts apart, and to type. */
 const MAX_ID_WORDS = 5;
@@ -26,6 +27,10 @@ export function titled(
 ): Part[] {
   if (!text && !more.images?.length) return [];
   return [{ id: idOfTitle(title), source, title, text: (text || '').trim(), reason, ...more }];
+}
+
+export function contributedParts(contributions: Contribution[]): Part[] {
+  return contributions.flatMap(({ source, title, text, reason, ...more }) => titled(source, title, text, reason, more));
 }
 
 /** A file is given once, for its first reason. Other parts whose titles begin alike are numbered. */

@@ -49,7 +49,7 @@ function listChecks({ checks }: TaskRecord): string[] {
   );
 }
 
-export async function describeStanding(run: TaskRun, { role }: Turn, tokens: number): Promise<Part[]> {
+export async function describeStanding(run: TaskRun, { role }: Pick<Turn, 'role'>, tokens: number): Promise<Part[]> {
   const isCoder = role === 'coder';
   if (isCoder) await recordWorkSoFar(run);
   const record = await run.ledger.read(run.ref);

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText, MAX_IMAGE_BYTES, MAX_TEXT_BYTES, refuseOversized } from '@shared/domain/attachment-rules';
@@ -8,7 +9,7 @@ import { isSensitivePath } from '@shared/domain/sensitive-files';
 import { ForgeError } from '@shared/errors';
 import type { Redactor } from '../gate/redact';
 
-interface Content extends Pick<Attachment, 'kind' | 'name' | 'mediaType'> {
+export interface Content extends Pick<Attachment, 'kind' | 'name' | 'mediaType' | 'reference'> {
   data: Buffer;
 }
 
@@ -76,12 +77,13 @@ async function makeFolder(folder: string, isNeeded: boolean): Promise<void> {
   if (isNeeded) await fs.mkdir(folder, { recursive: true, mode: 0o700 });
 }
 
-export async function storeAttachments(contents: Content[], folder: string): Promise<Attachment[]> {
+/** `isLater` gives them names that the task has never used, not even for one that was deleted. */
+export async function storeAttachments(contents: Content[], folder: string, isLater = false): Promise<Attachment[]> {
   await makeFolder(folder, contents.length > 0);
   const attachments: Attachment[] = [];
   for (const { data, ...described } of contents) {
     const extension = described.kind === 'image' ? path.posix.basename(described.mediaType) : 'txt';
-    const artifact = `attachment-${attachments.length + 1}.${extension}`;
+    const artifact = `attachment-${isLater ? randomUUID().slice(0, 8) : attachments.length + 1}.${extension}`;
     await fs.writeFile(path.join(folder, artifact), data, { flush: true });
     attachments.push({ ...described, bytes: data.length, artifact });
   }
@@ -96,5 +98,5 @@ export async function copyAttachments(
 ): Promise<Attachment[]> {
   await makeFolder(to, attachments.length > 0);
   for (const { artifact } of attachments) await fs.copyFile(path.join(from, artifact), path.join(to, artifact));
-  return attachments;
+  return attachments.map((each) => (each.reference || each.sequence ? { ...each, sequence: 0 } : each));
 }

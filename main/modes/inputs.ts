@@ -11,7 +11,14 @@ import type { ReviewTarget } from '@shared/workers/exec-modes';
 import type { TaskRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { artifactFolder, scopeFolders, type TaskServices } from '../tasks/context';
-import { copyAttachments, readIssue, readUpload, refuseClosedFiles, storeAttachments } from './attachments';
+import {
+  type Content,
+  copyAttachments,
+  readIssue,
+  readUpload,
+  refuseClosedFiles,
+  storeAttachments,
+} from './attachments';
 import type { ModeOptions } from './options';
 
 type Request = Params<BrokerProtocol, 'tasks.create'>;
@@ -25,6 +32,7 @@ interface NewTask {
 const sizeOf = ({ content }: Upload): number => Buffer.byteLength(content, 'base64');
 
 function labelOf(target: ReviewTarget): string {
+  if ('path' in target) return target.path;
   return 'revision' in target ? target.revision.trim() : target.patch.name;
 }
 
@@ -52,13 +60,27 @@ async function prepareReview(
   const { isDetached } = await onceMoreIfWorkerDies(() =>
     supervisor.exec(null).call('prepareReview', { scope, target }),
   );
-  return { label: labelOf(target), isDetached };
+  return { label: labelOf(target), isDetached, ...('path' in target && { isPath: true }) };
 }
 
 /** For a task that did not come to be. Passes the cause on. */
 export async function discardInputs(dataFolder: string, taskId: string, cause: unknown): Promise<never> {
   await rm(scopeFolders(dataFolder, '', taskId).task, { recursive: true, force: true });
   throw cause;
+}
+
+/** `others` are the files that travel with them. */
+export async function readUploads(
+  { ledger, policies }: TaskServices,
+  { caller, project }: Omit<NewTask, 'taskId'>,
+  uploads: Upload[],
+  others: Upload[] = [],
+): Promise<Content[]> {
+  if (uploads.length + others.length === 0) return [];
+  const patterns = pathPatterns(project.access, await policies.resolve(caller));
+  refuseTooMuch(uploads.map(sizeOf), others.map(sizeOf));
+  refuseClosedFiles([...uploads, ...others], project.path, patterns);
+  return uploads.map((file) => readUpload(file, ledger.redactor));
 }
 
 /** Checks what comes with a request, and stores it in the folder of the task that is about to be created. */
@@ -68,25 +90,22 @@ export async function takeInputs(
   { mode, criteria = [], issue = '', attachments: uploads = [], review }: Request,
   attachmentsOf?: TaskRow,
 ): Promise<ModeOptions> {
-  const { dataFolder, ledger, policies } = services;
+  const { dataFolder, ledger } = services;
   if (review && mode !== 'review') {
     const detail = 'Choose mode review, or leave the diff out.';
     throw new ForgeError('INVALID_INPUT', 'Only a review takes a revision or a patch.', { detail });
   }
   const files = [...(typeof issue === 'string' ? [] : [issue]), ...(review && 'patch' in review ? [review.patch] : [])];
-  if (uploads.length + files.length > 0) {
-    const patterns = pathPatterns(task.project.access, await policies.resolve(task.caller));
-    refuseTooMuch(uploads.map(sizeOf), files.map(sizeOf));
-    refuseClosedFiles([...uploads, ...files], task.project.path, patterns);
-  }
-  const contents = [...readIssue(issue, ledger.redactor), ...uploads.map((file) => readUpload(file, ledger.redactor))];
+  const uploaded = await readUploads(services, task, uploads, files);
+  const contents = [...readIssue(issue, ledger.redactor), ...uploaded];
   const folder = artifactFolder(dataFolder, task.taskId);
   try {
+    const inherited = attachmentsOf
+      ? await copyAttachments(attachmentsOf.options.attachments, artifactFolder(dataFolder, attachmentsOf.id), folder)
+      : [];
     return {
       criteria: criteria.map((text) => ledger.redactor.redact(text).replace(/\s+/g, ' ').trim()).filter(Boolean),
-      attachments: attachmentsOf
-        ? await copyAttachments(attachmentsOf.options.attachments, artifactFolder(dataFolder, attachmentsOf.id), folder)
-        : await storeAttachments(contents, folder),
+      attachments: [...inherited, ...(await storeAttachments(contents, folder, attachmentsOf !== undefined))],
       reviewed: review && (await prepareReview(services, task, review)),
     };
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { Attachment, Citation, StepProgress } from '@shared/domain/modes';
+import type { PlanStep } from '@shared/domain/plan';
 import type { Review } from '@shared/domain/review';
 
 export interface ModeOptions {
@@ -10,13 +11,17 @@ export interface ModeOptions {
     label: string;
     /** A patch that does not apply to the project: only its own lines are known. */
     isDetached: boolean;
+    /** All that lies at a path, and no change. */
+    isPath?: boolean;
   };
 }
 
 /** What the engine has found out while the task ran. */
 export interface TaskProgress {
-  /** Empty where the plan is not this task's own, and so is not followed. */
+  /** Empty where none are followed. */
   steps?: StepProgress[];
+  /** Those of a follow-up, whose plan was made for the earlier request and only says what is allowed. */
+  ownSteps?: PlanStep[];
   citations?: Citation[];
   /** How often the present answer has gone back for its citations. */
   citationRepairs?: number;

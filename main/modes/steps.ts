@@ -10,7 +10,7 @@ import { fileMatcher, plannedFiles } from '../gate/grant';
 import type { ToolCallRow } from '../store/rows';
 import { loadRecord, type TaskRecord, verdictOf } from '../tasks/record';
 import type { TaskChange } from '../tasks/task-change';
-import { stepsOf } from './present';
+import { plannedSteps, stepsOf } from './present';
 
 type Standing = Pick<StepProgress, 'state' | 'missing'>;
 
@@ -59,7 +59,7 @@ export async function noteStepWork(task: TaskChange, call: ToolCallRow): Promise
   >;
   const effects = tool.effects(args);
   const before = stepsOf({ row, plan });
-  const planned = plan?.content.steps ?? [];
+  const planned = plannedSteps({ row, plan });
   const served = before.filter((_, index) => effects.some((effect) => servesStep(planned[index] as PlanStep, effect)));
   const current =
     served.find(({ state }) => state === 'running') ?? served.find(({ state }) => state !== 'done') ?? served[0];
@@ -113,7 +113,7 @@ export async function settleSteps(task: TaskChange, { checksFollow = false } = {
     ...record.checks.filter(({ stale }) => !stale).map(({ command, passed }) => [command, passed] as const),
   ]);
   const before = stepsOf(record);
-  const planned = record.plan?.content.steps ?? [];
+  const planned = plannedSteps(record);
   store(
     task,
     before,

@@ -17,6 +17,7 @@ import type { ErrorCode, ErrorData } from '@shared/errors';
 import type { Snapshot, Worktree } from '@shared/workers/exec';
 import type { CheckOptions } from '../checks/tables';
 import type { GroupOptions } from '../groups/tables';
+import type { ConversationOptions } from '../conversation/options';
 import type { ModeOptions, TaskProgress } from '../modes/options';
 
 // What the database holds, less the `tenant` column, which `Table` owns. Changing a shape here needs a migration.
@@ -34,7 +35,7 @@ export interface SpendingRow {
   costUsd: number;
 }
 
-export interface TaskOptions extends ModeOptions, CheckOptions, GroupOptions {
+export interface TaskOptions extends ModeOptions, CheckOptions, GroupOptions, ConversationOptions {
   approval: ApprovalMode;
   base: TaskBase;
   checks: Check[];

@@ -9,7 +9,7 @@ import { finishRewind } from './checkpoints';
 import { choose } from './choice';
 import type { TaskContext, TaskServices } from './context';
 import type { Engine } from './engine';
-import { createFollowUp } from './follow-up';
+import { createFollowUp, type FollowUpInputs } from './follow-up';
 import type { TaskRef } from './ledger';
 import { loadRecord, type TaskRecord } from './record';
 import type { TaskChange } from './task-change';
@@ -102,11 +102,15 @@ export class TaskActions {
   }
 
   /** Returns null, and does nothing, unless the task is applied. */
-  async followUp({ caller, ref }: ActionRequest, text: string): Promise<TaskRecord | null> {
+  async followUp(
+    { caller, ref }: ActionRequest,
+    text: string,
+    inputs: FollowUpInputs = {},
+  ): Promise<TaskRecord | null> {
     const earlier = await this.services.ledger.read(ref);
     if (earlier.row.status !== 'completed' || earlier.row.applied === null) return null;
     requireAction(earlier, caller.identity.role, 'send');
-    const next = await createFollowUp(this.services, caller, earlier, text);
+    const next = await createFollowUp(this.services, caller, earlier, text, inputs);
     this.engine.wake(next, caller);
     return this.services.ledger.read(next);
   }

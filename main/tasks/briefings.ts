@@ -8,7 +8,7 @@ import { gatherContributions } from '../context/contributors';
 import { earlierTasks } from '../context/earlier-tasks';
 import { openingInstructions } from '../context/instructions';
 import { findOrientation, orientingParts } from '../context/orientation';
-import { bullets, openingOf, titled } from '../context/parts';
+import { bullets, contributedParts, openingOf, titled } from '../context/parts';
 import { plannedPicks, plannersPicks, readPicks } from '../context/sources';
 import { changeToReview } from '../modes/review-parts';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
@@ -77,9 +77,7 @@ async function contributed(
   record: TaskRecord,
   role: AgentRole,
 ): Promise<Record<'background' | 'own', Part[]>> {
-  const parts = (await gatherContributions(run, record, role)).flatMap(({ source, title, text, reason, ...more }) =>
-    titled(source, title, text, reason, more),
-  );
+  const parts = contributedParts(await gatherContributions(run, record, role));
   const { background = [], own = [] } = Object.groupBy(parts, ({ source }) =>
     source === 'brief' || source === 'lesson' ? 'background' : 'own',
   );

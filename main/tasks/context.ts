@@ -33,6 +33,11 @@ export interface TaskRun extends CallerContext {
   signal: AbortSignal;
 }
 
+/** For what a person asks between a task's steps, which no pause ends. */
+export function withoutStop(context: CallerContext): TaskRun {
+  return { ...context, signal: new AbortController().signal };
+}
+
 export function artifactFolder(dataFolder: string, taskId: string): string {
   return path.join(dataFolder, 'tasks', taskId, 'artifacts');
 }

@@ -6,12 +6,16 @@ import { clipEnd } from '@shared/domain/clip';
 import { formatCommand, parseCommandLine } from '@shared/domain/command-line';
 import { nothingExcluded } from '@shared/domain/exclusions';
 import type { Check, Project } from '@shared/domain/project';
+import { checksOf } from '@shared/domain/project-checks';
 import { modeEdits } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
+import { takeReferences } from '../conversation/inputs';
+import { beginPursuit, criteriaOf } from '../conversation/pursuit';
 import { firstModelName } from '../models/first-model';
 import { defaultGoal, discardInputs, takeInputs } from '../modes/inputs';
 import { getProject } from '../projects/projects';
+import { withTaskDefaults } from '../projects/task-defaults';
 import type { TaskRow } from '../store/rows';
 import { refuseViewer } from './allowed-actions';
 import type { TaskServices } from './context';
@@ -20,11 +24,11 @@ import { renewedAllowance } from './limits';
 import type { TaskChange } from './task-change';
 import { requireWritable } from './user-files';
 
-export function chooseChecks(lines: string[] | undefined, { facts }: Project): Check[] {
-  if (!lines) return facts.checks;
+export function chooseChecks(lines: string[] | undefined, project: Project): Check[] {
+  if (!lines) return checksOf(project);
   const commands = new Map(lines.map(parseCommandLine).map((command) => [formatCommand(command), command]));
   return [...commands].map(([line, command]) => ({
-    kind: facts.checks.find((known) => formatCommand(known) === line)?.kind ?? 'test',
+    kind: checksOf(project).find((known) => formatCommand(known) === line)?.kind ?? 'test',
     ...command,
   }));
 }
@@ -43,17 +47,18 @@ export interface Origin {
 export async function createTask(
   services: TaskServices,
   caller: Caller,
-  request: Params<BrokerProtocol, 'tasks.create'>,
+  given: Params<BrokerProtocol, 'tasks.create'>,
   origin?: Origin,
 ): Promise<TaskRef> {
   const { store, ledger, dataFolder } = services;
   const { tenant, user, role } = caller.identity;
+  const project = await store.transact(tenant, (tables) => getProject(tables, given.projectId));
+  const request = origin ? given : await withTaskDefaults(store, caller, project, given);
   const { mode = 'execute', approval = 'balanced', base = 'current' } = request;
   const goal = request.goal.trim() || defaultGoal(request);
   if (!goal)
     throw new ForgeError('INVALID_INPUT', 'The goal is empty.', { detail: 'Say in a sentence what you want done.' });
 
-  const project = await store.transact(tenant, (tables) => getProject(tables, request.projectId));
   const edits = modeEdits(mode);
   if (edits) {
     refuseViewer(role, 'start a task that edits files');
@@ -65,8 +70,16 @@ export async function createTask(
   const name = fixedName || (await firstModelName(store, caller, request.profile));
   const model: TaskRow['model'] = { name, scripted, environmentServer: null };
 
+  const pursuit = request.untilMet ? beginPursuit(mode, 0) : undefined;
+  const criteria = pursuit ? criteriaOf(goal, request.criteria) : request.criteria;
+
   const id = randomUUID();
-  const inputs = await takeInputs(services, { caller, project, taskId: id }, request, origin?.attachmentsOf);
+  const inputs = await takeInputs(
+    services,
+    { caller, project, taskId: id },
+    { ...request, criteria },
+    origin?.attachmentsOf,
+  );
   const now = new Date().toISOString();
   const row: Omit<TaskRow, 'number'> = {
     id,
@@ -77,6 +90,7 @@ export async function createTask(
     mode,
     options: {
       ...inputs,
+      pursuit,
       profile: request.profile,
       approval,
       base,
@@ -111,6 +125,14 @@ export async function createTask(
     createdAt: now,
     updatedAt: now,
   };
+  // What the engine writes holds no mentions, and the members of a group have those of their plan's task.
+  if (!origin || origin.continues) {
+    const record = { row: { ...row, number: 0 }, project, plan: null, patch: null, checks: [], gate: null };
+    const references = await takeReferences(services, caller, record, request).catch((error: unknown) =>
+      discardInputs(dataFolder, id, error),
+    );
+    row.options.attachments?.push(...references);
+  }
   await ledger
     .create(tenant, row, async (task) => {
       task.emit({ type: 'session-started', goal, mode, continues: origin?.continues });

@@ -7,6 +7,7 @@ import type { AgentHostProtocol, ModelConnection } from '@shared/workers/agent';
 import { MoreThanOrEqual } from 'typeorm';
 import { recordDeparture } from '../audit/departures';
 import { contextHost } from '../context/host';
+import { deliverMail, takesMail } from '../conversation/mail';
 import { openMcpRounds } from '../mcp/rounds';
 import { type Choice, isModelFailure } from '../models/choice';
 import { recordRequest } from '../models/requests';
@@ -22,9 +23,8 @@ import type { TaskChange } from './task-change';
 import { noteSwitch, sourcesForTurn, withModel } from './task-model';
 import type { Turn } from './turn-kind';
 
-/** The reviewer judges a finished change, so what the user writes meanwhile waits for the coder. */
 function hasMail({ row }: TaskChange, role: AgentRole): boolean {
-  return role !== 'reviewer' && role !== 'researcher' && row.inbox.length > 0;
+  return takesMail(role) && row.inbox.length > 0;
 }
 
 async function recordReply(task: TaskChange, { role, thread }: Turn, reply: Reply): Promise<void> {
@@ -90,10 +90,7 @@ function agentHost(
       if (signal.aborted) return 'stop';
       if (role === 'coder') await recordWorkIfDue(run);
       if (await pauseIfOverLimit(run, 'request')) return 'stop';
-      await ledger.change(ref, async (task) => {
-        if (hasMail(task, role))
-          await task.appendMessage(thread, { kind: 'user', text: task.row.inbox.splice(0).join('\n\n') });
-      });
+      await deliverMail(run, turn, choice);
       return 'go';
     },
 

@@ -11,6 +11,7 @@ import { TaskEvent as TaskEventSchema } from '../domain/events';
 import type { TaskEvent } from '../domain/events';
 import { Upload } from '../domain/modes';
 import { Permit } from '../domain/permit';
+import { References } from '../domain/references';
 import { exactly, nullable, oneOf } from '../domain/schema';
 import { Task } from '../domain/task';
 import { approvalModes, approvalScopes, modeEdits, taskBases, taskModes } from '../domain/vocabulary';
@@ -22,6 +23,17 @@ export const taskId = Type.String({ minLength: 1, maxLength: 64 });
 const text = Type.String({ maxLength: 50_000 });
 /** The task's `sequence` when the user saw what they decide on. The call is refused if the task has moved on since. */
 export const seen = Type.Optional(Type.Integer());
+
+/** What a request and a message both take. Mentions in the text, such as `@src/app.ts`, are references too. */
+const inputs = {
+  /** Text files and images. */
+  attachments: Type.Optional(Type.Array(Upload, { maxItems: MAX_ATTACHMENTS })),
+  references: Type.Optional(References),
+  /** What must hold when the task is done. */
+  criteria: Type.Optional(Type.Array(Type.String({ maxLength: MAX_CRITERION_LENGTH }), { maxItems: MAX_CRITERIA })),
+  /** The change goes back to the coder until the checks pass and the criteria are met. The text is the default one. */
+  untilMet: Type.Optional(Type.Boolean()),
+};
 
 // An action returns as soon as it is recorded; the task then moves on by itself, and subscribers hear of it.
 export const tasksApi = {
@@ -42,15 +54,18 @@ export const tasksApi = {
       title: Type.Optional(Type.String({ maxLength: MAX_TITLE_LENGTH })),
       /** The name of a saved profile, which then serves all of the task's roles. */
       profile: Type.Optional(Type.String({ minLength: 1, maxLength: 200 })),
-      /** What must hold when the task is done. */
-      criteria: Type.Optional(Type.Array(Type.String({ maxLength: MAX_CRITERION_LENGTH }), { maxItems: MAX_CRITERIA })),
       /** Someone else's report of the problem. The model gets it as data. */
       issue: Type.Optional(Type.Union([Type.String({ maxLength: MAX_TEXT_BYTES }), Upload])),
-      /** Text files and images. */
-      attachments: Type.Optional(Type.Array(Upload, { maxItems: MAX_ATTACHMENTS })),
-      /** For mode `review`: a commit, a range or a patch, in place of the uncommitted work. */
+      ...inputs,
+      /** The task in whose files the references are read, in place of the user's. */
+      referencesFrom: Type.Optional(taskId),
+      /** For mode `review`: a commit, a range, a patch or all that lies at a path, in place of the uncommitted work. */
       review: Type.Optional(
-        Type.Union([exactly({ revision: Type.String({ minLength: 1, maxLength: 1024 }) }), exactly({ patch: Upload })]),
+        Type.Union([
+          exactly({ revision: Type.String({ minLength: 1, maxLength: 1024 }) }),
+          exactly({ patch: Upload }),
+          exactly({ path: Type.String({ minLength: 1, maxLength: 4096 }) }),
+        ]),
       ),
     },
     Task,
@@ -88,6 +103,7 @@ export const tasksApi = {
     {
       taskId,
       text,
+      ...inputs,
       /** Makes it a comment on a line of a changed file, or a request to rewrite one hunk and nothing else. */
       about: Type.Optional(
         Type.Union([

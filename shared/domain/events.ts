@@ -43,7 +43,13 @@ const Notice = oneOf([
   'reviewPart',
   'detachedPatch',
   'rawRequests',
+<<<<<<< ours
   'mcpServer',
+=======
+  'goalPursued',
+  'goalUnmet',
+  'notCompacted',
+>>>>>>> theirs
 ]);
 
 export const EventBody = Type.Union([
@@ -52,6 +58,8 @@ export const EventBody = Type.Union([
   event('status-changed', { from: oneOf(taskStatuses), to: oneOf(taskStatuses) }),
   /** `about` is the place in the diff that it comments on, such as `src/app.ts:12`. */
   event('user-message', { text: Type.String(), about: Type.Optional(Type.String()) }),
+  /** The model has been given the messages of these events, which were sent while the task ran. */
+  event('messages-taken', { sequences: Type.Array(Type.Integer()) }),
   /** A whole reply. It replaces the deltas streamed before it. */
   event('assistant-message', { role, text: Type.String() }),
   event('questions-required', { callId, questions: Type.Array(Question) }),

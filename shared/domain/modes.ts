@@ -19,6 +19,15 @@ export const Attachment = Type.Object({
   mediaType: oneOf(['text/plain', 'image/png', 'image/jpeg', 'image/gif', 'image/webp']),
   bytes: Type.Integer(),
   artifact: Type.String(),
+  /** Set where it is what a reference pointed at, as that was then. `files` are those that it quotes. */
+  reference: Type.Optional(
+    Type.Object({
+      kind: oneOf(['file', 'folder', 'symbol', 'changes', 'terminal', 'selection', 'output']),
+      files: Strings,
+    }),
+  ),
+  /** The event of the message that it came with. Absent for the request's own, and 0 for an earlier task's message. */
+  sequence: Type.Optional(Type.Integer()),
 });
 export type Attachment = Static<typeof Attachment>;
 
@@ -56,8 +65,12 @@ export const modeFields = {
   /** The saved profile that the task was given as its own model. */
   profile: nullable(Type.String()),
   criteria: Strings,
+  /** Whether it works until the criteria are met. */
+  untilMet: Type.Boolean(),
   attachments: Type.Array(Attachment),
-  /** In mode `review`: the revision, the range or the patch's name. Null for the uncommitted work. */
+  /** The events of the messages that were sent while it ran, and that no model has been given yet. */
+  queuedMessages: Type.Array(Type.Integer()),
+  /** In mode `review`: the revision, the range, the path or the patch's name. Null for the uncommitted work. */
   reviewed: nullable(Type.String()),
   /** Of the approved plan. */
   steps: Type.Array(StepProgress),

@@ -76,6 +76,8 @@ export interface AgentContextProtocol {
   holdConversation(params: { key: string; from: number; messages: Message[] }): number;
   listItems(params: Outlook & { offset: number }): ItemPage | null;
   readItem(params: Outlook & { id: string; offset: number }): ItemLookUp | null;
+  /** For all steps before the last reply, whatever room there is. The plan is null where there are none. */
+  planFullCompaction(params: Outlook): { plan: CompactionPlan | null } | null;
   /** A page of a `SentRequest` in JSON. */
   rebuildRequest(
     params: Pick<Outlook, 'key' | 'role' | 'tools'> & { shape: StoredShape; offset: number },

@@ -3,7 +3,7 @@ import type { ExecScope, Snapshot, TreePair } from './exec';
 
 type Scoped<Params = unknown> = Params & { scope: ExecScope };
 
-export type ReviewTarget = { revision: string } | { patch: Upload };
+export type ReviewTarget = { revision: string } | { patch: Upload } | { path: string };
 
 /** How a change is divided for a reviewer: into at most `maxParts` parts of `partLength` characters. */
 export interface Division extends TreePair {

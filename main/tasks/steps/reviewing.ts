@@ -2,6 +2,7 @@ import { describeWarning } from '@shared/domain/report-rules';
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { auditApplyInAdvance } from '../../audit/decisions';
 import { passesGate } from '../../checks/present';
+import { judgePursuit } from '../../conversation/pursuit';
 import { divideReview } from '../../modes/review-parts';
 import { settleSteps } from '../../modes/steps';
 import { modeWarnings } from '../../modes/warnings';
@@ -23,7 +24,9 @@ function needsReview({ patch }: TaskRecord): boolean {
 async function askReviewer(run: TaskRun, record: TaskRecord): Promise<boolean> {
   if (record.row.counters.invalidReplies >= MAX_INVALID_REPLIES) return false;
   const earlierParts = record.row.progress?.parts?.reviews.length;
-  const thread = `reviewer-${record.row.patchVersion}${earlierParts ? `-${earlierParts + 1}` : ''}`;
+  const since = record.row.options.pursuit?.since;
+  const round = `${record.row.patchVersion}${since ? `-goal-${since}` : ''}`;
+  const thread = `reviewer-${round}${earlierParts ? `-${earlierParts + 1}` : ''}`;
   const ending = await runTurn(run, { role: 'reviewer', thread, opening: () => reviewerBriefing(run, record) });
   if (ending === 'replied') await remind(run, thread, 'Finish by calling submit_review.');
   return true;
@@ -73,6 +76,8 @@ export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<vo
     if (task.row.inbox.length > 0) return task.moveTo('executing');
     const present = await loadRecord(task.tables, task.row);
     await settleSteps(task);
+    const goal = await judgePursuit(task, present);
+    if (goal === 'retry') return;
     for (const warning of modeWarnings(present))
       task.emit({ type: 'notice', notice: 'modeWarning', message: describeWarning(warning) });
     noteIfEmpty(task, present, 'The task changed no files.');
@@ -80,7 +85,7 @@ export async function reviewChange(run: TaskRun, record: TaskRecord): Promise<vo
       task.emit({ type: 'notice', notice: 'reviewMissing', message: 'The model did not review this change.' });
 
     const isSound = ['passed', 'unchecked'].includes(verdictOf(present)) && present.patch?.tree === record.patch?.tree;
-    if (!task.row.options.apply || !isSound || !passesGate(present) || rejectsEverything(present))
+    if (!task.row.options.apply || goal === 'unmet' || !isSound || !passesGate(present) || rejectsEverything(present))
       return task.offerPatch();
     // From here on a message could no longer reach the coder, so none is accepted.
     task.row.writing = 'apply';

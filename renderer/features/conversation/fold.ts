@@ -212,6 +212,8 @@ function absorb(entries: Entry[], event: TaskEvent): EntryBody | undefined {
     case 'interrupted':
       return { kind: 'error', error: event.error };
     case 'changes-updated':
+    case 'messages-taken':
+    case 'asset-deleted':
     case 'choice-changed':
     case 'completed':
       return;

@@ -2,8 +2,8 @@ import { clipEnd } from '@shared/domain/clip';
 import { clipMarked, type Message } from '@shared/domain/conversation';
 import type { CompactionPlan } from '@shared/workers/agent-context';
 import { type Entry, sumTokens } from './history';
-import { layOut } from './layout';
-import { partsOf } from './live';
+import { type Layout, layOut } from './layout';
+import { findLive, partsOf } from './live';
 import { BYTES_PER_TOKEN, estimateTokens } from './tokens';
 
 /** Fewer and smaller steps are not worth a request. They are left out until more have joined them. */
@@ -45,13 +45,16 @@ function isCompaction({ stored }: Entry): boolean {
   return stored.kind === 'user' && stored.compaction !== undefined;
 }
 
-/** Null as long as clearing old output makes enough room. */
-export function planCompaction(conversation: readonly Message[], budget: number): CompactionPlan | null {
-  const { live, entries, parts, cut, droppedSteps } = layOut(conversation, budget);
+function planUpTo(
+  cut: number | null,
+  { live, entries, parts }: Layout,
+  budget: number,
+  isWorthIt: (going: Message[]) => boolean,
+): CompactionPlan | null {
   if (cut === null || cut <= (live.compaction?.from ?? 0)) return null;
   const behind = entries.filter((entry) => entry.position > 0 && entry.position < cut && !isCompaction(entry));
   const going = behind.flatMap(({ stored, whole }) => (whole && partsOf(stored).length === 0 ? whole : []));
-  if (droppedSteps < MIN_STEPS && sumTokens(going) < MIN_TOKENS) return null;
+  if (!isWorthIt(going)) return null;
 
   const kept = behind.filter(({ isKept, stored, whole }) => isKept && (whole ?? partsOf(stored)[0]));
   const staying = entries.filter((entry) => !isCompaction(entry) && (entry.position === 0 || entry.position >= cut));
@@ -66,4 +69,26 @@ export function planCompaction(conversation: readonly Message[], budget: number)
     tokensBefore: sumTokens(entries.map(({ whole }) => whole)),
     tokensLeft: sumTokens([...kept, ...staying].map(({ sent }) => sent)),
   };
+}
+
+/** Null as long as clearing old output makes enough room. */
+export function planCompaction(conversation: readonly Message[], budget: number): CompactionPlan | null {
+  const layout = layOut(conversation, budget);
+  return planUpTo(
+    layout.cut,
+    layout,
+    budget,
+    (going) => layout.droppedSteps >= MIN_STEPS || sumTokens(going) >= MIN_TOKENS,
+  );
+}
+
+/** The last reply stays, because the user's next message is most likely about it. */
+export function planFullCompaction(
+  stored: readonly Message[],
+  { layout, budget }: { layout: Layout; budget: number },
+): CompactionPlan | null {
+  const cut = stored.findLastIndex(({ kind }) => kind === 'assistant');
+  const plan = planUpTo(cut, layout, budget, (going) => going.some(({ kind }) => kind === 'assistant'));
+  // The layout has the user's newest pins, which the conversation is yet to be told of with their files.
+  return plan && { ...plan, choices: findLive(stored).choices };
 }

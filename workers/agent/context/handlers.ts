@@ -4,6 +4,7 @@ import type { Handlers } from '@shared/rpc/peer';
 import type { RequestShape } from '@shared/workers/agent';
 import type { AgentContextProtocol, HeldConversation } from '@shared/workers/agent-context';
 import { buildRequest } from '../request';
+import { planFullCompaction } from './compaction';
 import { foresee } from './outlook';
 
 /** A panel that stays open then costs only each round's new entries. */
@@ -64,6 +65,11 @@ export function contextHandlers(): Handlers<AgentContextProtocol> {
         choices: layout.live.choices,
         roomForPins: Math.floor(kept.reduce((room, { item }) => room - item.tokens, budget * KEPT_SHARE)),
       };
+    },
+
+    planFullCompaction(outlook) {
+      const conversation = held(outlook);
+      return conversation && { plan: planFullCompaction(conversation, foresee(conversation, outlook)) };
     },
 
     rebuildRequest({ key, role, tools, shape, offset }) {

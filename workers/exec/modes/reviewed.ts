@@ -9,6 +9,7 @@ import { emptyTree, openRepository, pinTrees, type Repository } from '../reposit
 import { findInTree, FOLDER_MODE, readBlob, SUBMODULE_MODE } from '../repository/trees';
 import { refusal } from '../tools/workspace';
 import { treesOfPatch } from './patch-trees';
+import { treesOfPath } from './path-trees';
 
 const reviewedRecord = taskRecord<TreePair & { isDetached: boolean }>('reviewed.json');
 
@@ -49,7 +50,9 @@ export async function prepareReview(scope: ExecScope, target: ReviewTarget): Pro
   const reviewed =
     'revision' in target
       ? { ...(await treesOfRevision(repository, target.revision.trim())), isDetached: false }
-      : await treesOfPatch(scope, repository, Buffer.from(target.patch.content, 'base64'));
+      : 'path' in target
+        ? { ...(await treesOfPath(scope, repository, target.path)), isDetached: false }
+        : await treesOfPatch(scope, repository, Buffer.from(target.patch.content, 'base64'));
   await pinTrees(scope, repository, [reviewed.baseTree, reviewed.tree]);
   await reviewedRecord.write(scope, reviewed);
   return { isDetached: reviewed.isDetached };

@@ -1,0 +1,17 @@
+/** Work that goes on until the acceptance criteria are met. */
+export interface Pursuit {
+  /** The sequence of the message that asked for it; 0 if the request did. */
+  since: number;
+  /** How often the change has gone back to the coder, and the version of the patch when it last did. */
+  attempts: number;
+  patchVersion: number | null;
+}
+
+export interface ConversationOptions {
+  /** The sequences of the messages in the inbox that were sent while the task ran. */
+  queued?: number[];
+  /** The artifacts of the attachments that came with a message, until a model has been given them. */
+  unsent?: string[];
+  compactsNext?: true;
+  pursuit?: Pursuit;
+}

@@ -1,0 +1,164 @@
+// Turns what the user points at into text, once, when the message is sent. It is then kept like an attachment.
+import { findMentions, type Mention, tidyPath } from '@shared/domain/mentions';
+import { labelOf, MAX_REFERENCE_LENGTH, MAX_REFERENCES, type Reference } from '@shared/domain/reference-terms';
+import { ForgeError, hasCode } from '@shared/errors';
+import { requireReadable } from '../context/sources';
+import type { Content } from '../modes/attachments';
+import { taskScope } from '../search/scope';
+import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
+import { type CallerContext, withoutStop } from '../tasks/context';
+import type { TaskRecord } from '../tasks/record';
+import { learnSecrets } from '../tasks/secrets';
+import { shownScope } from '../tasks/shown';
+import { runInWorker } from '../tools/in-worker';
+import { readTerminal } from './terminal';
+
+/** A pasted log can be full of `@`. Later ones stay text. */
+const MAX_TRIED_MENTIONS = 40;
+const MAX_DEFINITIONS = 3;
+const SYMBOLS_LOOKED_AT = 20;
+/** Leaves room for the line that says where the file goes on. */
+const MAX_EXCERPT_LENGTH = MAX_REFERENCE_LENGTH - 1000;
+
+/** Whose files are meant. */
+export interface Source {
+  context: CallerContext;
+  record: TaskRecord;
+}
+
+interface Quote {
+  text: string;
+  files: string[];
+}
+
+type Lines = { line: number; endLine: number };
+
+function missing(message: string): ForgeError {
+  return new ForgeError('INVALID_INPUT', message, {
+    detail: 'Paths count from the root of the project. To keep it as plain text, put it in backticks.',
+  });
+}
+
+async function quoteFile(
+  { context, record }: Source,
+  given: string,
+  ranges: Lines[],
+  maxLength: number,
+): Promise<Quote> {
+  await requireReadable(context, record, given);
+  const wanted = { scope: await shownScope(context, record), path: given, ranges, maxLength };
+  const { path, text } = await onceMoreIfWorkerDies(() => context.exec.call('readExcerpt', wanted));
+  return { text: `${path}:\n${text}`, files: [path] };
+}
+
+async function quoteSymbol(source: Source, name: string): Promise<Quote> {
+  const { context, record } = source;
+  const scope = await taskScope(context, context.caller, record.row, 'task');
+  const found = await onceMoreIfWorkerDies(() =>
+    context.supervisor.indexer().call('findSymbols', { scope, query: name, limit: SYMBOLS_LOOKED_AT }),
+  );
+  const definitions = found
+    .filter(({ kind }) => kind !== 'heading' && kind !== 'key')
+    .filter((each) => each.name === name || name.replace('::', '.') === `${each.parent}.${each.name}`)
+    .slice(0, MAX_DEFINITIONS);
+  if (definitions.length === 0) throw missing(`The project defines no symbol "${name}".`);
+  const share = Math.floor(MAX_EXCERPT_LENGTH / definitions.length);
+  const quotes = await Promise.all(
+    definitions.map(({ path, line, endLine }) => quoteFile(source, path, [{ line, endLine }], share)),
+  );
+  return { text: quotes.map(({ text }) => text).join('\n\n'), files: quotes.flatMap(({ files }) => files) };
+}
+
+async function askTool(
+  { context, record }: Source,
+  name: 'list_directory' | 'get_git_diff',
+  path: string,
+): Promise<Quote> {
+  await requireReadable(context, record, path);
+  const text = await onceMoreIfWorkerDies(() => runInWorker(withoutStop(context), record, name, { path }));
+  return { text, files: [] };
+}
+
+async function quote(source: Source, reference: Reference): Promise<Quote> {
+  switch (reference.kind) {
+    case 'file': {
+      const { path, line, endLine = line } = reference;
+      return quoteFile(source, path, line && endLine ? [{ line, endLine }] : [], MAX_EXCERPT_LENGTH);
+    }
+    case 'folder':
+      return askTool(source, 'list_directory', tidyPath(reference.path));
+    case 'symbol':
+      return quoteSymbol(source, reference.name);
+    case 'changes':
+      return askTool(source, 'get_git_diff', '.');
+    case 'terminal':
+      return { text: await readTerminal(source.context, source.record.row, reference.name), files: [] };
+    case 'selection':
+      await requireReadable(source.context, source.record, reference.path);
+      return { text: reference.text, files: [reference.path] };
+    case 'output':
+      return { text: reference.text, files: [] };
+  }
+}
+
+/** After masking, because no mask would know a part of a secret. Of a terminal, the end matters. */
+function bounded(text: string, keepsEnd: boolean): string {
+  if (text.length <= MAX_REFERENCE_LENGTH) return text;
+  if (keepsEnd) return `[Earlier output is left out.]\n${text.slice(-MAX_REFERENCE_LENGTH).toWellFormed()}`;
+  return `${text.slice(0, MAX_REFERENCE_LENGTH).toWellFormed()}\n[The rest is left out.]`;
+}
+
+async function read(source: Source, reference: Reference): Promise<Content> {
+  const { redactor } = source.context.ledger;
+  const { text, files } = await quote(source, reference);
+  const { kind } = reference;
+  const kept = bounded(redactor.redact(text.replaceAll('\r\n', '\n')), kind === 'terminal');
+  return {
+    kind: 'text',
+    name: redactor.redact(labelOf(reference)),
+    mediaType: 'text/plain',
+    reference: { kind, files },
+    data: Buffer.from(kept.trim() ? kept : '[It is empty.]'),
+  };
+}
+
+/** A word that only looks like a secret's or a hidden file's name, such as `@secrets`, is no reason to refuse a message. */
+async function exists({ context, record }: Source, reference: Reference): Promise<boolean> {
+  if (!('path' in reference)) return true;
+  const wanted = { scope: await shownScope(context, record), path: reference.path };
+  return (await onceMoreIfWorkerDies(() => context.exec.call('kindOfEntry', wanted))) === reference.kind;
+}
+
+async function readMention(source: Source, { readings, isCertain }: Mention): Promise<Content | null> {
+  for (const [index, reading] of readings.entries()) {
+    const mustFit = isCertain && index === readings.length - 1;
+    if (!(await exists(source, reading))) {
+      if (mustFit) throw missing(`There is no ${reading.kind} "${labelOf(reading)}".`);
+      continue;
+    }
+    try {
+      return await read(source, reading);
+    } catch (error) {
+      if (mustFit || !hasCode(error, 'INVALID_INPUT')) throw error;
+    }
+  }
+  return null;
+}
+
+/** Each passes the gate as a task's read does. One that is refused refuses the message. */
+export async function readReferences(source: Source, text: string, given: Reference[] = []): Promise<Content[]> {
+  const mentions = [...new Map(findMentions(text).map((each) => [JSON.stringify(each.readings), each])).values()];
+  if (mentions.length + given.length === 0) return [];
+  await learnSecrets(source.context, source.record);
+  const contents = new Map<string, Content>();
+  function keep(content: Content | null): void {
+    if (content) contents.set(`${content.name}\n${content.data.toString()}`, content);
+    if (contents.size <= MAX_REFERENCES) return;
+    throw new ForgeError('INVALID_INPUT', `A message takes at most ${MAX_REFERENCES} references.`, {
+      detail: 'Name a folder instead, or put pasted text in backticks.',
+    });
+  }
+  for (const reference of given) keep(await read(source, reference));
+  for (const mention of mentions.slice(0, MAX_TRIED_MENTIONS)) keep(await readMention(source, mention));
+  return [...contents.values()];
+}
