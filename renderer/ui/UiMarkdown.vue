@@ -1,10 +1,44 @@
 <script setup lang="ts">
-import { useTemplateRef, watchPostEffect } from 'vue';
-import { renderMarkdown } from './markdown';
+import { inject, onUnmounted, useTemplateRef, watchPostEffect } from 'vue';
+import { placeLinkerKey, renderMarkdown } from './markdown';
+import { type Cut, nextCut } from './markdown-pieces';
+
+/** Most texts are then there at once, and a long one leaves the page free between its parts. */
+const PIECES_AT_ONCE = 3;
 
 const { text } = defineProps<{ text: string }>();
 const root = useTemplateRef('root');
-watchPostEffect(() => root.value?.replaceChildren(renderMarkdown(text) ?? ''));
+const addressOf = inject(placeLinkerKey, null);
+
+// A reply that streams only grows, so all that lies before the last cut is drawn once.
+let settled = '';
+let cut: Cut = { at: 0, head: '' };
+let openNodes: ChildNode[] = [];
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function draw(): void {
+  clearTimeout(timer);
+  const [element, whole] = [root.value, text];
+  if (!element) return;
+  if (!whole.startsWith(settled)) {
+    element.replaceChildren();
+    [settled, cut] = ['', { at: 0, head: '' }];
+  }
+  for (const node of openNodes.splice(0)) node.remove();
+  for (let count = 0; count < PIECES_AT_ONCE; count++) {
+    const next = nextCut(whole, cut);
+    const fragment = renderMarkdown(cut.head + whole.slice(cut.at, next?.at), addressOf);
+    if (cut.head) fragment?.firstElementChild?.classList.add('continued');
+    if (!next) openNodes = [...(fragment?.childNodes ?? [])];
+    element.append(fragment ?? '');
+    if (!next) return;
+    [settled, cut] = [whole.slice(0, next.at), next];
+  }
+  timer = setTimeout(draw);
+}
+
+watchPostEffect(draw);
+onUnmounted(() => clearTimeout(timer));
 </script>
 
 <template>
@@ -57,6 +91,22 @@ watchPostEffect(() => root.value?.replaceChildren(renderMarkdown(text) ?? ''));
     border: 1px solid var(--border);
     border-radius: var(--radius-md);
     background: var(--sunken);
+  }
+
+  /* The parts of a long code block read as one. */
+  & pre:has(+ pre.continued) {
+    padding-bottom: 0;
+    border-bottom: 0;
+    border-end-start-radius: 0;
+    border-end-end-radius: 0;
+  }
+
+  & pre.continued {
+    margin-top: 0;
+    padding-top: 0;
+    border-top: 0;
+    border-start-start-radius: 0;
+    border-start-end-radius: 0;
   }
 
   & blockquote {

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { settingOfLimit } from '@shared/domain/limits';
+import type { Attachment } from '@shared/domain/modes';
 import type { Task } from '@shared/domain/task';
 import {
   CircleCheck,
@@ -34,15 +35,17 @@ import TaskError from '../tasks/TaskError.vue';
 import ApprovalCard from './ApprovalCard.vue';
 import type { Entry, EntryOf } from './entries';
 import EngineLine from './EngineLine.vue';
+import LinkedText from './LinkedText.vue';
 import MilestoneLine from './MilestoneLine.vue';
 import PlanCard from './PlanCard.vue';
 import QuestionsCard from './QuestionsCard.vue';
 import ResumeButton from './ResumeButton.vue';
 import RunRow from './RunRow.vue';
+import SentAlong from './SentAlong.vue';
 import ToolRow from './ToolRow.vue';
 
 /** `isLatestStop` marks the error or limit that the task would go on from. */
-defineProps<{ task: Task; entry: Entry; isLatestStop: boolean; isSetAside: boolean }>();
+defineProps<{ task: Task; entry: Entry; attachments: Attachment[]; isLatestStop: boolean; isSetAside: boolean }>();
 const router = useRouter();
 const milestoneIcons = {
   paused: CirclePause,
@@ -61,16 +64,17 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
 </script>
 
 <template>
-  <div v-if="entry.kind === 'user'" class="request">
+  <div v-if="entry.kind === 'user'" class="request" :class="{ queued: task.queuedMessages.includes(entry.sequence) }">
     <p v-if="entry.about" class="muted small verbatim">
-      {{ t('conversation.about') }} <code>{{ entry.about }}</code>
+      {{ t('conversation.about') }} <code><LinkedText :text="entry.about" is-path /></code>
     </p>
     <p v-if="entry.continues" class="muted small">
       {{ t('milestones.continues') }} ·
       <RouterLink :to="`/tasks/${entry.continues}`">{{ t('milestones.openEarlier') }}</RouterLink>
     </p>
-    <p class="verbatim">{{ entry.text }}</p>
+    <p class="verbatim"><LinkedText :text="entry.text" /></p>
     <TaskInputs v-if="entry.sequence === 1" :task />
+    <SentAlong :task-id="task.id" :attachments />
   </div>
   <UiMarkdown v-else-if="entry.kind === 'assistant'" :text="entry.text" />
   <CitationList v-else-if="entry.kind === 'citations'" :citations="entry.citations" :sent-back="entry.sentBack" />
@@ -149,6 +153,12 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
   padding: 8px 12px;
   border-radius: var(--radius-lg);
   background: var(--selected);
+}
+
+.queued {
+  background: none;
+  outline: 1px dashed var(--border-strong);
+  outline-offset: -1px;
 }
 
 .runs {

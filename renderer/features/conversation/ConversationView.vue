@@ -1,7 +1,8 @@
 <script setup lang="ts">
+import type { Attachment } from '@shared/domain/modes';
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
-import { ArrowDown, EyeOff } from '@lucide/vue';
+import { ArrowDown, Clock, EyeOff } from '@lucide/vue';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
 import UiBoundary from '../../ui/UiBoundary.vue';
@@ -12,17 +13,21 @@ import UiMarkdown from '../../ui/UiMarkdown.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
 import { setAsideEntries } from '../history/set-aside';
+import { provideCodeLinks } from './code-links';
 import ConversationEntry from './ConversationEntry.vue';
 import type { Entry } from './entries';
 import MessageComposer from './MessageComposer.vue';
+import SentAlong from './SentAlong.vue';
 import type { Timeline } from './timeline';
 
 /** Entries drawn at first, and added by "Show earlier": more than most tasks have, and few enough to draw at once. */
 const PAGE_ENTRIES = 150;
 /** Reasoning is a sign of life rather than something to read back, so only its end is shown. */
 const REASONING_TAIL_CHARACTERS = 400;
+const repliedTo = new Set<Entry['kind']>(['user', 'plan', 'questions', 'approval']);
 
 const { task, timeline } = defineProps<{ task: Task; timeline: Timeline }>();
+provideCodeLinks(task);
 const scroller = useTemplateRef('scroller');
 const following = ref(true);
 const allEntries = computed(() => timeline.conversation.value.entries);
@@ -55,6 +60,16 @@ const latestStop = computed(() =>
       entry.kind === 'error' || entry.kind === 'limit' || (entry.kind === 'milestone' && entry.milestone === 'resumed'),
   ),
 );
+
+/** By the message that they came with or, where that was an answer or a refusal, by the card that it went to. */
+const sentAlong = computed(() =>
+  Map.groupBy(
+    task.attachments,
+    ({ sequence = 1 }) =>
+      entries.value.findLast((entry) => entry.sequence <= sequence && repliedTo.has(entry.kind))?.sequence,
+  ),
+);
+const attachmentsOf = ({ sequence }: Entry): Attachment[] => sentAlong.value.get(sequence) ?? [];
 
 /** The task changes with every event, and the entries that make up most of a conversation show nothing of it. */
 function showsTask(entry: Entry): boolean {
@@ -92,8 +107,14 @@ watch(
           <p v-if="opensAside" class="row small medium aside-note"><EyeOff />{{ t('history.setAside') }}</p>
           <div class="entry">
             <UiBoundary
-              ><ConversationEntry :task :entry :is-latest-stop="entry === latestStop" :is-set-aside
+              ><ConversationEntry
+                :task
+                :entry
+                :attachments="attachmentsOf(entry)"
+                :is-latest-stop="entry === latestStop"
+                :is-set-aside
             /></UiBoundary>
+            <SentAlong v-if="entry.kind !== 'user'" :task-id="task.id" :attachments="attachmentsOf(entry)" />
           </div>
         </div>
         <p v-if="stream?.reasoning" class="muted small quote verbatim">
@@ -111,6 +132,9 @@ watch(
         :label="t('conversation.toEnd')"
         @click="scroller?.scrollToEnd()"
       />
+      <p v-if="task.queuedMessages.length" class="row muted small queued" role="status">
+        <Clock />{{ t('references.queued', { count: task.queuedMessages.length }) }}
+      </p>
       <MessageComposer :task @sent="scroller?.scrollToEnd()" />
     </div>
   </UiResource>
@@ -167,6 +191,11 @@ watch(
 
 .foot:has(form) {
   padding-block: 8px 14px;
+}
+
+.queued {
+  gap: 6px;
+  padding: 0 2px 6px;
 }
 
 .to-end,

@@ -11,6 +11,7 @@ import PlanEditor from '../plan/PlanEditor.vue';
 import PlanGrant from '../plan/PlanGrant.vue';
 import PlanProgress from '../plan/PlanProgress.vue';
 import type { EntryOf } from './entries';
+import LinkedText from './LinkedText.vue';
 import PlanDetails from './PlanDetails.vue';
 
 const { task, entry } = defineProps<{ task: Task; entry: EntryOf<'plan'> }>();
@@ -38,7 +39,7 @@ const title = computed(() =>
     </template>
     <PlanEditor v-if="isOpen && isEditing" :task :plan="entry.plan" @close="isEditing = false" />
     <template v-else>
-      <p class="verbatim">{{ entry.plan.content.goal }}</p>
+      <p class="verbatim"><LinkedText :text="entry.plan.content.goal" /></p>
       <PlanProgress v-if="showsProgress" :task />
       <PlanDecision v-if="isOpen" :task :plan="entry.plan" @edit="isEditing = true" />
       <UiDisclosure v-else class="folded">
@@ -51,7 +52,7 @@ const title = computed(() =>
       </UiDisclosure>
     </template>
     <p v-if="entry.decision?.outcome === 'rejected' && entry.decision.feedback" class="quote verbatim">
-      {{ entry.decision.feedback }}
+      <LinkedText :text="entry.decision.feedback" />
     </p>
   </UiCard>
 </template>

@@ -4,6 +4,7 @@ import type { PlanVersion } from '@shared/domain/plan';
 import { t } from '../../locales';
 import { severityTones } from '../../ui/tone';
 import UiBadge from '../../ui/UiBadge.vue';
+import LinkedText from './LinkedText.vue';
 
 defineProps<{ plan: PlanVersion }>();
 /** The numbers of the steps to run, where the user can choose. */
@@ -32,11 +33,10 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
             t(`risks.${step.riskLevel}`)
           }}</UiBadge>
         </div>
-        <p v-if="step.description" class="muted verbatim">{{ step.description }}</p>
+        <p v-if="step.description" class="muted verbatim"><LinkedText :text="step.description" /></p>
         <div v-if="step.expectedFiles.length + step.expectedCommands.length" class="row wrap chips">
-          <code v-for="item in [...step.expectedFiles, ...step.expectedCommands]" :key="item" class="chip">{{
-            showInvisible(item)
-          }}</code>
+          <code v-for="path in step.expectedFiles" :key="path" class="chip"><LinkedText :text="path" is-path /></code>
+          <code v-for="line in step.expectedCommands" :key="line" class="chip">{{ showInvisible(line) }}</code>
         </div>
       </div>
     </li>
@@ -49,7 +49,10 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
       <template v-if="plan.content[field]?.length">
         <dt>{{ t(`plan.fields.${field}`) }}</dt>
         <dd class="row wrap">
-          <code v-for="path in plan.content[field]" :key="path" class="chip">{{ showInvisible(path) }}</code>
+          <code v-for="path in plan.content[field]" :key="path" class="chip"
+            ><template v-if="field === 'modules'">{{ showInvisible(path) }}</template
+            ><LinkedText v-else :text="path" is-path
+          /></code>
         </dd>
       </template>
     </template>
@@ -58,7 +61,7 @@ const textFields = ['knownFacts', 'assumptions', 'nonGoals', 'verification', 'ri
         <dt>{{ t(`plan.fields.${field}`) }}</dt>
         <dd class="stack tight">
           <p v-for="line in plan.content[field]" :key="line" class="verbatim">
-            {{ line === STEPS_LEFT_OUT ? t('plan.stepsLeftOut') : line }}
+            <LinkedText :text="line === STEPS_LEFT_OUT ? t('plan.stepsLeftOut') : line" />
           </p>
         </dd>
       </template>

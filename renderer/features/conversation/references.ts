@@ -36,5 +36,12 @@ export const useReferences = defineStore('references', () => {
     return where.taskId ? `/tasks/${where.taskId}` : `/projects/${projectId}`;
   }
 
-  return { of, set, add };
+  function remove(where: Where, gone: Reference[]): void {
+    set(
+      where,
+      of(where).filter((reference) => !gone.includes(reference)),
+    );
+  }
+
+  return { of, add, remove };
 });

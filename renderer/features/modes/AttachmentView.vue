@@ -8,6 +8,7 @@ import { t } from '../../locales';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
+import { referenceIcons } from '../conversation/reference-icons';
 import { dataAddress } from './files';
 
 const { taskId, attachment } = defineProps<{ taskId: string; attachment: Attachment }>();
@@ -25,13 +26,16 @@ const content = useFetched(async (broker) => {
 <template>
   <UiDisclosure v-model:open="open">
     <template #summary>
-      <component :is="icons[attachment.kind]" class="muted" />
+      <component
+        :is="attachment.reference ? referenceIcons[attachment.reference.kind] : icons[attachment.kind]"
+        class="muted"
+      />
       <span class="truncate">{{ attachment.kind === 'issue' ? t('inputs.issue') : attachment.name }}</span>
       <span class="muted small fixed">{{ describeSize(attachment.bytes) }}</span>
     </template>
     <UiResource v-slot="{ value }" :of="content">
       <img v-if="value && attachment.kind === 'image'" :src="value" :alt="attachment.name" />
-      <pre v-else-if="value" class="block">{{ value }}</pre>
+      <pre v-else-if="value" class="block" tabindex="0">{{ value }}</pre>
     </UiResource>
   </UiDisclosure>
 </template>

@@ -1,12 +1,11 @@
 import type { BrokerProtocol } from '@shared/api';
 import { refuseTooMuch } from '@shared/domain/attachment-rules';
-import { isSensitivePath } from '@shared/domain/sensitive-files';
-import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
-import { computed, type ComputedRef, type Ref, shallowRef } from 'vue';
+import { computed, type ComputedRef, type Ref } from 'vue';
 import { t } from '../../locales';
 import { forgetStored, useStored } from '../../ui/stored';
-import { type PickedFile, readPicked } from './files';
+import { keepFiles, useKeptFiles } from '../conversation/kept-files';
+import { type PickedFile, readAttachable, readPicked } from './files';
 
 export const reviewTargets = ['uncommitted', 'revision', 'patch'] as const;
 
@@ -25,7 +24,6 @@ type Inputs = Omit<Params<BrokerProtocol, 'tasks.create'>, 'projectId' | 'goal'>
 
 interface InputsDraft {
   details: Ref<Details>;
-  /** Files are too large for the page's storage, so they last only as long as the form. */
   attachments: Ref<PickedFile[]>;
   patchFiles: Ref<PickedFile[]>;
   namesTarget: ComputedRef<boolean>;
@@ -39,17 +37,8 @@ interface InputsDraft {
 export function useInputsDraft(projectId: string): InputsDraft {
   const name = `draft.inputs.${projectId}`;
   const details = useStored(name, emptyDetails);
-  const attachments = shallowRef<PickedFile[]>([]);
-  const patchFiles = shallowRef<PickedFile[]>([]);
-
-  /** The broker has the last word. This spares reading a file that it would refuse. */
-  function read(files: File[], beside: PickedFile[]): Promise<PickedFile[]> {
-    const sensitive = files.find((file) => isSensitivePath(file.name));
-    if (sensitive)
-      throw new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', t('inputs.sensitive', { name: sensitive.name }));
-    refuseTooMuch([...beside.map(({ bytes }) => bytes), ...files.map(({ size }) => size)]);
-    return Promise.all(files.map(readPicked));
-  }
+  const attachments = useKeptFiles(name);
+  const patchFiles = useKeptFiles(`${name}.patch`);
 
   async function reviewed(): Promise<Inputs['review']> {
     const { target, revision, patch } = details.value;
@@ -72,10 +61,10 @@ export function useInputsDraft(projectId: string): InputsDraft {
       return target === 'uncommitted' || revision.trim() !== '';
     }),
     attach: async (files) => {
-      const added = await read(files, attachments.value);
+      const added = await readAttachable(files, attachments.value);
       attachments.value = [...attachments.value, ...added];
     },
-    pickPatch: async (files) => void (patchFiles.value = await read(files.slice(0, 1), [])),
+    pickPatch: async (files) => void (patchFiles.value = await readAttachable(files.slice(0, 1), [])),
     async toRequest(isReview) {
       const { title, issue, criteria } = details.value;
       return {
@@ -88,6 +77,10 @@ export function useInputsDraft(projectId: string): InputsDraft {
         review: isReview ? await reviewed() : undefined,
       };
     },
-    forget: () => forgetStored(name),
+    forget() {
+      forgetStored(name);
+      keepFiles(name, []);
+      keepFiles(`${name}.patch`, []);
+    },
   };
 }

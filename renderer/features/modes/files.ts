@@ -1,4 +1,8 @@
+import { refuseTooMuch } from '@shared/domain/attachment-rules';
 import type { Upload } from '@shared/domain/modes';
+import { isSensitivePath } from '@shared/domain/sensitive-files';
+import { ForgeError } from '@shared/errors';
+import { t } from '../../locales';
 
 /** The page may show images from such addresses, and from no others. */
 export function dataAddress(blob: Blob): Promise<string> {
@@ -22,6 +26,14 @@ export async function readPicked(file: File): Promise<PickedFile> {
   const content = file.size === 0 ? '' : address.slice(address.lastIndexOf(',') + 1);
   const preview = /^image\/(png|jpeg|gif|webp)$/.test(file.type) ? address : null;
   return { upload: { name: file.name, content }, bytes: file.size, preview };
+}
+
+/** The broker has the last word. This spares reading a file that it would refuse. */
+export function readAttachable(files: File[], beside: PickedFile[]): Promise<PickedFile[]> {
+  const sensitive = files.find((file) => isSensitivePath(file.name));
+  if (sensitive) throw new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', t('inputs.sensitive', { name: sensitive.name }));
+  refuseTooMuch([...beside.map(({ bytes }) => bytes), ...files.map(({ size }) => size)]);
+  return Promise.all(files.map(readPicked));
 }
 
 /** The newer way needs a permission that the desktop window grants to no page, and a browser only over HTTPS. */

@@ -8,6 +8,7 @@ import { computed } from 'vue';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import PermitText from '../approvals/PermitText.vue';
+import LinkedText from '../conversation/LinkedText.vue';
 
 /** `project` is given while the plan waits. Its present settings say nothing about an earlier decision. */
 const { task, grant, project, inPlace } = defineProps<{
@@ -38,7 +39,11 @@ const ruleCount = computed(() => (project && task.approval !== 'strict' ? projec
       <template v-for="[name, items] in rows" :key="name">
         <dt>{{ t(`plan.granted.${name}`) }}</dt>
         <dd class="row wrap">
-          <code v-for="item in items" :key="item" class="chip verbatim" :class="name">{{ showInvisible(item) }}</code>
+          <code v-for="item in items" :key="item" class="chip verbatim" :class="name"
+            ><LinkedText v-if="name === 'files'" :text="item" is-path /><template v-else>{{
+              showInvisible(item)
+            }}</template></code
+          >
           <span v-if="items.length === 0" class="muted">{{ t('common.none') }}</span>
         </dd>
       </template>

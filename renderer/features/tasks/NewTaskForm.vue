@@ -1,6 +1,9 @@
 <script setup lang="ts">
 import { formatCommand } from '@shared/domain/command-line';
 import type { Project } from '@shared/domain/project';
+import { checksOf } from '@shared/domain/project-checks';
+import { intentOf, parseSlash, type SlashIntent } from '@shared/domain/slash-commands';
+import type { Task } from '@shared/domain/task';
 import {
   type ApprovalMode,
   approvalModes,
@@ -10,8 +13,8 @@ import {
   type TaskMode,
   taskModes,
 } from '@shared/domain/vocabulary';
-import { computed, onMounted, ref, useTemplateRef } from 'vue';
-import { RouterLink } from 'vue-router';
+import { computed, onMounted, ref, useTemplateRef, watch } from 'vue';
+import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import { forgetStored, useStored } from '../../ui/stored';
@@ -20,21 +23,28 @@ import UiCallout from '../../ui/UiCallout.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import UiField from '../../ui/UiField.vue';
 import UiSelect from '../../ui/UiSelect.vue';
-import UiTextarea from '../../ui/UiTextarea.vue';
+import { useConnection } from '../connection/store';
+import ComposerBox from '../conversation/ComposerBox.vue';
+import { useReferences } from '../conversation/references';
 import { useModels } from '../models/store';
 import { reviewTargets, useInputsDraft } from '../modes/draft';
-import FileButton from '../modes/FileButton.vue';
-import FileChips from '../modes/FileChips.vue';
 import ReviewTarget from '../modes/ReviewTarget.vue';
 import TaskDetails from '../modes/TaskDetails.vue';
 import { useProjects } from '../projects/store';
+import { useSettings } from '../settings/store';
 import { useTasks } from './store';
 import TaskError from './TaskError.vue';
+
+type Start = Extract<SlashIntent, { do: 'start' }>;
 
 const { project } = defineProps<{ project: Project }>();
 const projects = useProjects();
 const tasks = useTasks();
 const models = useModels();
+const settings = useSettings();
+const [references, router] = [useReferences(), useRouter()];
+const { broker } = useConnection();
+const where = { projectId: project.id };
 const starting = useAction();
 const inputs = useInputsDraft(project.id);
 const { details, attachments, patchFiles } = inputs;
@@ -43,17 +53,39 @@ const draftName = `draft.task.${project.id}`;
 const draft = useStored(draftName, {
   goal: '',
   mode: 'execute' as TaskMode,
-  approval: 'balanced' as ApprovalMode,
-  base: 'current' as TaskBase,
+  approval: null as ApprovalMode | null,
+  base: null as TaskBase | null,
   approvePlan: false,
   checks: '',
 });
+const approval = computed({
+  get: () =>
+    draft.value.approval ?? project.preferences?.approval ?? settings.saved.value?.defaultApproval ?? 'balanced',
+  set: (chosen) => (draft.value.approval = chosen),
+});
+const base = computed({
+  get: () => draft.value.base ?? settings.saved.value?.defaultBase ?? 'current',
+  set: (chosen) => (draft.value.base = chosen),
+});
 const showsChecks = ref(draft.value.checks !== '');
-const edits = computed(() => modeEdits(draft.value.mode));
+const checkLines = computed(() => {
+  const lines = draft.value.checks.split('\n').flatMap((line) => line.trim() || []);
+  return lines.length > 0 ? lines : undefined;
+});
+/** A command takes the place of the chosen mode. */
+const slash = computed(() => parseSlash(draft.value.goal));
+const intent = computed((): SlashIntent => {
+  const { mode, goal } = draft.value;
+  return slash.value ? intentOf(slash.value, null) : { do: 'start', mode, goal };
+});
+const mode = computed(() => (intent.value.do === 'start' ? intent.value.mode : null));
+const refusal = ref('');
+watch(slash, () => (refusal.value = ''));
+const edits = computed(() => mode.value !== null && modeEdits(mode.value));
 /** A task in mode `plan` goes on to edit once its plan is approved. */
-const mayEdit = computed(() => edits.value || draft.value.mode === 'plan');
-const isReview = computed(() => draft.value.mode === 'review');
-const isFix = computed(() => draft.value.mode === 'fix');
+const mayEdit = computed(() => edits.value || mode.value === 'plan');
+const isReview = computed(() => !slash.value && mode.value === 'review');
+const isFix = computed(() => mode.value === 'fix');
 const canStart = computed(() =>
   isReview.value ? inputs.namesTarget.value : isFix.value || draft.value.goal.trim() !== '',
 );
@@ -91,63 +123,76 @@ const profile = computed({
 });
 
 function takeFiles(files: File[]): void {
-  void starting.run(() => inputs.attach(files));
-}
-
-/** Text is pasted and dropped as usual, also where a picture of it comes along, as from a spreadsheet. */
-function onTransfer(event: Event, transfer: DataTransfer | null): void {
-  const files = [...(transfer?.files ?? [])];
-  if (
-    files.length === 0 ||
-    (event.type === 'paste' && transfer?.types.includes('text/html') && transfer.getData('text/plain'))
-  )
-    return;
-  event.preventDefault();
   const isPatch = isReview.value && files.length === 1 && /\.(patch|diff)$/i.test(files[0]?.name ?? '');
-  if (!isPatch) return takeFiles(files);
-  details.value.target = 'patch';
-  void starting.run(() => inputs.pickPatch(files));
+  if (isPatch) details.value.target = 'patch';
+  void starting.run(() => (isPatch ? inputs.pickPatch(files) : inputs.attach(files)));
 }
 
-const form = useTemplateRef('form');
-onMounted(() => form.value?.querySelector('textarea')?.focus());
+const box = useTemplateRef('box');
+onMounted(() => box.value?.focus());
 
-async function start(): Promise<void> {
-  const { goal, mode, approval, base, approvePlan, checks } = draft.value;
-  if (!canStart.value) return;
-  if (edits.value && project.trust === 'read-only') {
-    await projects.askTrust(project, true);
-    if (projects.find(project.id)?.trust === 'read-only') return;
-  }
-  const checkLines = checks.split('\n').flatMap((line) => line.trim() || []);
+/** Returns whether the project may now be edited. */
+async function askForTrust(): Promise<boolean> {
+  if (project.trust === 'read-only') await projects.askTrust(project, true);
+  return projects.find(project.id)?.trust !== 'read-only';
+}
+
+async function create({ mode, goal, criteria = [], untilMet, review }: Start): Promise<Task> {
   const editing = {
-    approval,
-    base,
-    approvePlan: edits.value && approvePlan,
-    checks: checkLines.length ? checkLines : undefined,
+    approval: draft.value.approval ?? undefined,
+    base: draft.value.base ?? undefined,
+    approvePlan: modeEdits(mode) && draft.value.approvePlan,
+    checks: checkLines.value,
   };
-  const request = { projectId: project.id, goal, mode, ...(mayEdit.value && editing) };
-  const create = async (): Promise<void> =>
-    tasks.create({
-      ...request,
-      ...(await inputs.toRequest(isReview.value)),
-      profile: profile.value.trim() || undefined,
-    });
-  if (!(await starting.run(create))) return;
+  const given = await inputs.toRequest(isReview.value);
+  const referenced = references.of(where);
+  const task = await broker.call('tasks.create', {
+    projectId: project.id,
+    goal,
+    mode,
+    ...((modeEdits(mode) || mode === 'plan') && editing),
+    ...given,
+    criteria: [...(given.criteria ?? []), ...criteria],
+    untilMet,
+    review: review ?? given.review,
+    references: referenced,
+    profile: profile.value.trim() || undefined,
+  });
   forgetStored(draftName);
   inputs.forget();
+  references.remove(where, referenced);
+  return task;
+}
+
+async function runChecks(): Promise<Task> {
+  const task = await broker.call('checks.run', {
+    projectId: project.id,
+    checks: checkLines.value,
+  });
+  draft.value.goal = '';
+  return task;
+}
+
+async function start(): Promise<void> {
+  const chosen = intent.value;
+  if (!canStart.value) return;
+  if (chosen.do === 'refuse') refusal.value = t(`slash.refusals.${chosen.why}`);
+  if (chosen.do === 'refuse' || (edits.value && !(await askForTrust()))) return;
+  await starting.run(async () => {
+    const task = await (chosen.do === 'start' ? create(chosen) : runChecks());
+    await router.push(`/tasks/${tasks.remember(task).id}`);
+  });
 }
 </script>
 
 <template>
   <form
-    ref="form"
     class="stack"
     :aria-label="t('tasks.new')"
     @submit.prevent="start"
-    @paste="onTransfer($event, $event.clipboardData)"
+    @paste="box?.onTransfer($event, $event.clipboardData)"
     @dragover.prevent
-    @drop="onTransfer($event, $event.dataTransfer)"
+    @drop="box?.onTransfer($event, $event.dataTransfer)"
   >
     <UiCallout v-if="project.demo" tone="accent">{{ t('demo.projectNote') }}</UiCallout>
     <UiCallout v-else-if="models.isMissing" tone="warning">
@@ -156,38 +201,37 @@ async function start(): Promise<void> {
       </p>
     </UiCallout>
 
-    <div class="composer">
-      <UiTextarea
-        v-model="draft.goal"
-        class="goal"
-        :aria-label="t('tasks.goal')"
-        :placeholder="t(isReview ? 'inputs.focus' : isFix ? 'inputs.bug' : 'tasks.goalPlaceholder')"
-        @submit="start"
-      />
-      <FileChips v-model="attachments" class="files" />
-      <div class="row tools">
-        <div class="row wrap grow options">
-          <UiSelect v-model="draft.mode" quiet :label="t('tasks.mode')" :options="modes" />
-          <template v-if="mayEdit">
-            <UiSelect v-model="draft.approval" quiet :label="t('tasks.approval')" :options="approvals" />
-            <UiSelect v-model="draft.base" quiet :label="t('tasks.base')" :options="bases" />
-          </template>
-          <UiSelect v-if="isReview" v-model="details.target" quiet :label="t('inputs.target')" :options="targets" />
-          <UiSelect
-            v-if="profiles.length > 1 && !project.demo"
-            v-model="profile"
-            quiet
-            :label="t('inputs.model')"
-            :options="profiles"
-          />
-        </div>
-        <FileButton :label="t('inputs.attach')" icon-only multiple @picked="takeFiles" />
-        <UiButton type="submit" variant="primary" :disabled="!canStart" :busy="starting.busy">
-          {{ t('tasks.start') }}
-        </UiButton>
-      </div>
-    </div>
+    <ComposerBox
+      ref="box"
+      v-model="draft.goal"
+      v-model:files="attachments"
+      :where
+      :label="t('tasks.goal')"
+      :placeholder="t(isReview ? 'inputs.focus' : isFix ? 'inputs.bug' : 'tasks.goalPlaceholder')"
+      @submit="start"
+      @picked="takeFiles"
+    >
+      <template #options>
+        <UiSelect v-if="!slash" v-model="draft.mode" quiet :label="t('tasks.mode')" :options="modes" />
+        <template v-if="mayEdit">
+          <UiSelect v-model="approval" quiet :label="t('tasks.approval')" :options="approvals" />
+          <UiSelect v-model="base" quiet :label="t('tasks.base')" :options="bases" />
+        </template>
+        <UiSelect v-if="isReview" v-model="details.target" quiet :label="t('inputs.target')" :options="targets" />
+        <UiSelect
+          v-if="profiles.length > 1 && !project.demo"
+          v-model="profile"
+          quiet
+          :label="t('inputs.model')"
+          :options="profiles"
+        />
+      </template>
+      <UiButton type="submit" variant="primary" :disabled="!canStart" :busy="starting.busy">
+        {{ t('tasks.start') }}
+      </UiButton>
+    </ComposerBox>
 
+    <UiCallout v-if="refusal" role="status">{{ refusal }}</UiCallout>
     <ReviewTarget
       v-if="isReview"
       v-model="details"
@@ -213,7 +257,7 @@ async function start(): Promise<void> {
             class="input code"
             rows="3"
             spellcheck="false"
-            :placeholder="project.facts.checks.map(formatCommand).join('\n')"
+            :placeholder="checksOf(project).map(formatCommand).join('\n')"
           />
         </UiField>
       </UiDisclosure>
@@ -222,25 +266,6 @@ async function start(): Promise<void> {
 </template>
 
 <style scoped>
-.goal {
-  min-height: 104px;
-  padding: 12px 14px;
-  font-size: 14px;
-}
-
-.files {
-  padding: 0 12px 4px;
-}
-
-.tools {
-  align-items: flex-end;
-  padding: 6px 8px 8px 6px;
-}
-
-.options {
-  gap: 0;
-}
-
 .extras {
   padding-inline: 2px;
 }

@@ -1,8 +1,78 @@
 import type { composer as english } from '../en/composer';
 
+const everywhere = {
+  review: '审查未提交的改动，或某个提交、提交范围',
+  grill: '通盘审查一个文件或文件夹，找出会出错的地方',
+  goal: '持续处理，直到检查通过、所列验收标准全部满足',
+  rollback: '撤销已应用的改动，或丢弃任务；会先确认',
+  compact: '把之前的步骤压缩成摘要，腾出空间',
+  context: '查看发送给模型的内容',
+};
+
 export const composer: typeof english = {
   references: {
+    label: '引用',
+    write: '输入消息',
+    mention: '引用文件、符号或改动',
+    suggestions: '候选项',
+    looking: '正在查找…',
+    noMatch: '暂无匹配项，请继续输入名称。',
+    keys: { move: '移动', choose: '选择', close: '关闭' },
+    kinds: {
+      file: '一个文件，或其中几行',
+      folder: '文件夹的内容列表',
+      symbol: '函数、类或类型的定义',
+      changes: '差异：未提交的改动，或任务自己的改动',
+      terminal: '终端最近的输出',
+    },
     tooLong: '最多可选择 {count} 个字符，也可以添加整个文件。',
     tooMany: '一条消息最多带 {count} 项引用，请先移除一项。',
+    queued: '{count} 条消息已排队，将在模型的下一步生效',
+    untilMet: '持续处理，直到满足这些标准',
+    open: '打开 {path}',
+  },
+  slash: {
+    label: '斜杠命令',
+    usage: {
+      plan: '需求',
+      run: '[需求]',
+      goal: '需求，之后每行一条“- 验收标准”',
+      explain: '问题',
+      review: '[版本] [重点]',
+      grill: '路径 [重点]',
+      test: '[测试对象]',
+      rollback: '',
+      compact: '',
+      context: '',
+    },
+    new: {
+      ...everywhere,
+      plan: '先制定计划，批准前不做任何改动',
+      run: '计划、修改、检查并审查',
+      explain: '解释代码，并给出出处',
+      test: '运行检查，或为指定内容编写测试',
+    },
+    inTask: {
+      ...everywhere,
+      plan: '修改待批准的计划，或为新任务制定计划',
+      run: '批准计划或继续任务，也可以提出改动',
+      explain: '解释这次改动，或你指定的内容',
+      review: '审查本任务的改动、未提交的改动或某个提交',
+      test: '对这次改动运行检查，或为指定内容编写测试',
+    },
+    refusals: {
+      needsText: '请在命令后写明你的需求。',
+      needsPath: '请在命令后指定文件或文件夹。',
+      needsTask: '此命令用于任务的对话，请先打开一个任务。',
+      takesNoText: '此命令不带文字，请单独发送。',
+      nothingToRun: '没有待批准的计划，任务也未暂停。请在命令后写明要改什么。',
+      nothingToUndo: '这个任务没有可回滚的内容。',
+      stillRunning: '任务仍在运行，请等待或先暂停。',
+      cannotRecheck: '改动就绪后才能重新运行检查，且任务需要有检查项和工作树。',
+    },
+    compacting: '正在压缩之前的步骤…',
+    queued: '将在模型的下一次请求前压缩之前的步骤。',
+    nothingToCompact: '没有可压缩的步骤。',
+    earlierAnswer: '之前的回答',
   },
 };
