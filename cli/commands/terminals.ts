@@ -51,7 +51,9 @@ async function list(invocation: Invocation): Promise<void> {
   const broker = await invocation.broker();
   const { projectId } = invocation.namedFolder ? await findProject(invocation) : { projectId: undefined };
   const { terminals, mayOpen } = await broker.call('terminals.list', { projectId, withClosed: true });
-  invocation.report({ terminals }, () => (mayOpen ? describeTerminals(terminals) : 'Your role may not open terminals.'));
+  invocation.report({ terminals }, () =>
+    mayOpen ? describeTerminals(terminals) : 'Your role may not open terminals.',
+  );
 }
 
 async function show(invocation: Invocation, terminalId: string, options: { lines?: number }): Promise<void> {
@@ -85,7 +87,10 @@ async function save(
   await pipeline(raw ? chunks : plainTextOf(chunks), stream);
   const bytes = stream.bytesWritten;
   invocation.report({ file, bytes, complete }, () =>
-    lines(`Saved ${formatBytes(bytes, 'en')} to ${oneLine(file)}.`, !complete && 'Some of the output was no longer on disk.'),
+    lines(
+      `Saved ${formatBytes(bytes, 'en')} to ${oneLine(file)}.`,
+      !complete && 'Some of the output was no longer on disk.',
+    ),
   );
 }
 
@@ -101,10 +106,14 @@ async function close(invocation: Invocation, terminalId: string): Promise<void> 
 
 async function shell(invocation: Invocation, taskId?: string): Promise<1 | 0> {
   if (!invocation.interactive) {
-    throw new UsageError('A shell needs a terminal, and has no JSON.', '"forgepilot worktrees list --json" gives the paths.');
+    throw new UsageError(
+      'A shell needs a terminal, and has no JSON.',
+      '"forgepilot worktrees list --json" gives the paths.',
+    );
   }
   const broker = await invocation.broker();
-  const { projectId } = taskId === undefined ? await findProject(invocation) : await broker.call('tasks.get', { taskId });
+  const { projectId } =
+    taskId === undefined ? await findProject(invocation) : await broker.call('tasks.get', { taskId });
   const terminal = await broker.call('terminals.open', { projectId, taskId, ...screenSize() });
   printToStderr(dim(`${oneLine(terminal.name)} in ${oneLine(terminal.cwd)}. "exit" ends it.`));
   const ending = await relayShell(broker, terminal.id);
@@ -115,7 +124,9 @@ async function shell(invocation: Invocation, taskId?: string): Promise<1 | 0> {
 }
 
 export function addTerminalCommands(program: Command): void {
-  const terminals = program.command('terminals').description('open a shell in a worktree, and see or end your terminals');
+  const terminals = program
+    .command('terminals')
+    .description('open a shell in a worktree, and see or end your terminals');
   const onOne = (name: string, description: string): Command =>
     terminals.command(name).description(description).argument('<terminal>', TERMINAL_ID_HELP);
   terminals

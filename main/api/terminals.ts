@@ -94,7 +94,7 @@ export const terminalsHandlers: HandlerFactory<'terminals'> = (services, caller)
     },
     async 'terminals.close'({ terminalId }) {
       const record = await find(terminalId);
-      const keepsOutput = !record.closed && (await store.transact(tenant, readSettings)).terminalKeepOutput;
+      const keepsOutput = !record.closed && (await store.transact(tenant, readSettings)).terminalKeepOutput === 'on';
       await terminals.kill(record);
       await (keepsOutput ? terminals.update(record, { closed: true }) : terminals.remove({ tenant, id: record.id }));
       return { ...present(record), closed: true };

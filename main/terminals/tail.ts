@@ -1,6 +1,5 @@
 import type { Caller } from '@shared/domain/caller';
 import { pathPatterns } from '@shared/domain/path-rules';
-import { builtInPolicy } from '@shared/domain/policy';
 import { CHUNK_BYTES } from '@shared/domain/terminal-limits';
 import { plainText } from '@shared/domain/terminal-text';
 import { hasCode } from '@shared/errors';
@@ -17,7 +16,7 @@ const secretName = /(^|_)((API)?KEY|TOKEN|SECRET|PASS(WORD|WD)?|CREDENTIALS?)(_|
 
 /** A shell has the user's whole environment, and can print any of the project's sensitive files. */
 async function learnSecrets(services: Services, caller: Caller, record: TerminalRecord): Promise<void> {
-  const { store, supervisor, redactor } = services;
+  const { store, supervisor, redactor, policies } = services;
   const { project, settings } = await store.transact(record.tenant, async (tables) => ({
     project: await getProject(tables, record.projectId),
     settings: await readSettings(tables),
@@ -26,8 +25,9 @@ async function learnSecrets(services: Services, caller: Caller, record: Terminal
   for (const [name, value] of Object.entries(caller.variables)) {
     if (secretName.test(name) && !value.startsWith('/')) redactor.remember(value);
   }
+  const patterns = pathPatterns(project.access, await policies.resolve(caller));
   for (const root of new Set([project.path, record.cwd])) {
-    const scope = { root, ripgrepPath: settings.ripgrepPath, patterns: pathPatterns(project.access, builtInPolicy) };
+    const scope = { root, ripgrepPath: settings.ripgrepPath, patterns };
     try {
       redactor.rememberValues(await onceMoreIfWorkerDies(() => supervisor.indexer().call('findSecrets', scope)));
     } catch (error) {

@@ -52,7 +52,9 @@ function iconOf({ shell: { ending, taskId } }: ShellTab): Component {
         >
           <component :is="iconOf(tab)" class="toned" :data-tone="tab.shell.ending?.exitCode ? 'danger' : 'neutral'" />
           <span class="truncate fixed name">{{ tab.title }}</span>
-          <span class="truncate muted small">{{ tab.shell.program ?? (tab.shell.taskId && t('terminals.worktree')) }}</span>
+          <span class="truncate muted small">{{
+            tab.shell.program ?? (tab.shell.taskId && t('terminals.worktree'))
+          }}</span>
         </TabsTrigger>
       </TabsList>
       <template v-if="commands.length > 0">

@@ -39,7 +39,9 @@ const task = computed(() => (taskId === undefined ? undefined : tasks.find(taskI
 const hasWorktree = computed(() => Boolean(task.value?.worktree) && !task.value?.inPlace);
 const allTabs = computed(() => [...shells.value, ...commands.value]);
 /** A shell that has been shown keeps its screen, so that it scrolls on and its queries are answered. */
-const mounted = computed(() => allTabs.value.filter((tab) => tab === chosen.value || (tab.shell && screens.has(tab.id))));
+const mounted = computed(() =>
+  allTabs.value.filter((tab) => tab === chosen.value || (tab.shell && screens.has(tab.id))),
+);
 const screen = computed(() => chosen.value && screens.get(chosen.value.id));
 
 function keepScreen(id: string, view: unknown): void {
@@ -81,7 +83,11 @@ function step(by: number): Promise<void> {
 const tools = computed((): Tool[] => {
   const [tab, view] = [chosen.value, screen.value];
   if (!tab || !view) return [];
-  const tool = (id: 'find' | 'copy' | 'add' | 'save' | 'clear' | 'kill' | 'close', icon: Tool['icon'], work: () => unknown): Tool => ({
+  const tool = (
+    id: 'find' | 'copy' | 'add' | 'save' | 'clear' | 'kill' | 'close',
+    icon: Tool['icon'],
+    work: () => unknown,
+  ): Tool => ({
     id: `terminal.${id}`,
     title: t(`terminals.tools.${id}`),
     icon,
@@ -109,7 +115,11 @@ useCommands(() => {
   return [
     mayOpen.value && { id: 'terminal.new', title: t('terminals.new'), keys: 'Mod+Shift+`', run: () => open() },
     mayOpen.value &&
-      hasWorktree.value && { id: 'terminal.newInCheckout', title: t('terminals.newInCheckout'), run: () => open('checkout') },
+      hasWorktree.value && {
+        id: 'terminal.newInCheckout',
+        title: t('terminals.newInCheckout'),
+        run: () => open('checkout'),
+      },
     screen.value && { id: 'terminal.focus', title: t('terminals.focus'), run: enter },
     screen.value && { id: 'terminal.selectAll', title: t('terminals.selectAll'), run: screen.value.selectAll },
     hasSeveral && { id: 'terminal.next', title: t('terminals.next'), keys: 'Alt+PageDown', run: () => step(1) },
@@ -152,7 +162,16 @@ watch(
       :unmount-on-hide="false"
       @update:model-value="chosenId = String($event)"
     >
-      <TerminalTabs :shells :commands :may-open :has-worktree :busy="isOpening" @open="open" @close="close" @enter="enter" />
+      <TerminalTabs
+        :shells
+        :commands
+        :may-open
+        :has-worktree
+        :busy="isOpening"
+        @open="open"
+        @close="close"
+        @enter="enter"
+      />
       <div class="fill">
         <TerminalBar :tab="chosen" :tools :notice />
         <TabsContent v-for="tab in mounted" :key="tab.id" :value="tab.id" class="fill content" tabindex="-1">
@@ -170,10 +189,17 @@ watch(
       </div>
     </TabsRoot>
     <UiEmpty v-else-if="mayOpen" :icon="SquareTerminal" :title="t('terminals.empty')" :hint="t('terminals.emptyHint')">
-      <UiButton :icon="Plus" @click="open()">{{ t(hasWorktree ? 'terminals.newInWorktree' : 'terminals.new') }}</UiButton>
+      <UiButton :icon="Plus" @click="open()">{{
+        t(hasWorktree ? 'terminals.newInWorktree' : 'terminals.new')
+      }}</UiButton>
       <UiButton v-if="hasWorktree" @click="open('checkout')">{{ t('terminals.newInCheckout') }}</UiButton>
     </UiEmpty>
-    <UiEmpty v-else-if="!failed" :icon="SquareTerminal" :title="t('terminals.denied')" :hint="t('terminals.deniedHint')" />
+    <UiEmpty
+      v-else-if="!failed"
+      :icon="SquareTerminal"
+      :title="t('terminals.denied')"
+      :hint="t('terminals.deniedHint')"
+    />
     <UiConfirm
       v-if="closing"
       :title="t('terminals.closing.title', { name: closing.tab.title })"

@@ -53,7 +53,11 @@ export class ShellFeed extends Feed {
     const liveFrom = this.isNew ? 0 : (await broker.call('terminals.read', beyondEnd)).size;
     this.isNew = false;
     while (!signal.aborted) {
-      const chunk = await broker.call('terminals.read', { terminalId, offset: this.offset, followBytes: followBytes() });
+      const chunk = await broker.call('terminals.read', {
+        terminalId,
+        offset: this.offset,
+        followBytes: followBytes(),
+      });
       if (signal.aborted) return;
       const bytes = bytesOf(chunk.base64);
       if (chunk.modes) void screen.write(RESET + chunk.modes);

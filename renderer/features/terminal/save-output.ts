@@ -11,7 +11,9 @@ export async function saveOutput(
   { title, shell, command }: Tab,
   onProgress: (progress: ReadProgress) => void,
 ): Promise<void> {
-  const chunks = shell ? readTerminal(broker, shell.id, onProgress) : readArtifact(broker, command.taskId, command.output);
+  const chunks = shell
+    ? readTerminal(broker, shell.id, onProgress)
+    : readArtifact(broker, command.taskId, command.output);
   const parts: Blob[] = [];
   // A blob lies outside the heap.
   for await (const text of plainTextOf(chunks)) parts.push(new Blob([text]));

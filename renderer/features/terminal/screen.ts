@@ -83,7 +83,8 @@ export class Screen {
     if (!isLive) this.replaysUnderWay++;
     return new Promise((resolve) => {
       let start = 0;
-      for (; start + WRITE_BYTES < bytes.length; start += WRITE_BYTES) xterm.write(bytes.subarray(start, start + WRITE_BYTES));
+      for (; start + WRITE_BYTES < bytes.length; start += WRITE_BYTES)
+        xterm.write(bytes.subarray(start, start + WRITE_BYTES));
       xterm.write(bytes.subarray(start), () => {
         if (!isLive) this.replaysUnderWay--;
         resolve();

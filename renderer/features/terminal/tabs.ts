@@ -75,7 +75,8 @@ export function statusOf(tab: Tab): { text: string; tone: Tone } {
   if (isRunning(tab)) return { text: t('terminals.running'), tone: 'accent' };
   const code = (shell ? shell.ending?.exitCode : command.exitCode) ?? null;
   if (code !== null) return { text: t('terminals.exitCode', { code }), tone: code === 0 ? 'success' : 'danger' };
-  if (command) return { text: t(`progress.${command.progress}`), tone: command.progress === 'failed' ? 'danger' : 'neutral' };
+  if (command)
+    return { text: t(`progress.${command.progress}`), tone: command.progress === 'failed' ? 'danger' : 'neutral' };
   const cause = shell.ending?.cause ?? 'lost';
   return { text: t(`terminals.endings.${cause}`), tone: cause === 'lost' ? 'warning' : 'neutral' };
 }

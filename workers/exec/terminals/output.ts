@@ -28,7 +28,7 @@ export class TerminalOutput {
 
   /** Writes synchronously, which holds back a program that prints faster than the disk takes it. */
   add(bytes: Buffer): void {
-    if (this.isClosed) return;
+    if (this.isClosed || bytes.length === 0) return;
     this.store(bytes);
     this.modes.notice(bytes, this.size);
     this.recent.push({ offset: this.size, bytes });

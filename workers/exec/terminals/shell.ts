@@ -15,7 +15,9 @@ interface Pty extends IPty {
   on(event: 'end', listener: () => void): void;
 }
 
-const READ_BYTES = 4096;
+/** Larger than all that the kernel holds for a terminal. */
+const scratch = Buffer.allocUnsafeSlow(128 * 1024);
+const isLinux = process.platform === 'linux';
 /** As shells report a death by signal. */
 const SIGNAL_EXIT_BASE = 128;
 
@@ -32,8 +34,10 @@ export class Shell {
   ) {
     // One character a byte, so that output in any encoding is stored as it is.
     pty.setEncoding('latin1');
-    pty.onData((text) => output.add(Buffer.from(text, 'latin1')));
-    if (process.platform === 'linux') pty.on('end', () => this.readRest());
+    const take = (text: string): void =>
+      output.add(Buffer.concat([Buffer.from(text, 'latin1'), ...(isLinux ? [this.readWaiting()] : [])]));
+    pty.onData(take);
+    if (isLinux) pty.on('end', () => take(''));
     this.ended = new Promise<number>((resolve) =>
       pty.onExit(({ exitCode, signal }) => resolve(signal ? SIGNAL_EXIT_BASE + signal : exitCode)),
     ).finally(async () => {
@@ -86,17 +90,19 @@ export class Shell {
     await this.ended;
   }
 
-  /** Node takes a hang-up for the end of the stream, while the kernel still holds a shell's last words. */
-  private readRest(): void {
+  /**
+   * Node reads 4 KB in a turn and takes a hang-up for the end, and node-pty stops reading 200 ms after an exit. Either
+   * would lose a shell's last words, so what the kernel holds is taken at once.
+   */
+  private readWaiting(): Buffer {
+    let length = 0;
     try {
-      for (;;) {
-        const buffer = Buffer.allocUnsafe(READ_BYTES);
-        const length = readSync(this.pty.fd, buffer);
-        if (length === 0) return;
-        this.output.add(buffer.subarray(0, length));
+      for (let count = 1; count > 0 && length < scratch.length; length += count) {
+        count = readSync(this.pty.fd, scratch, length, scratch.length - length, null);
       }
     } catch {
-      // EIO is how a pseudo-terminal says that nothing is left.
+      // EAGAIN and EIO are how a pseudo-terminal says that nothing is left.
     }
+    return scratch.subarray(0, length);
   }
 }
