@@ -43,13 +43,10 @@ const Notice = oneOf([
   'reviewPart',
   'detachedPatch',
   'rawRequests',
-<<<<<<< ours
   'mcpServer',
-=======
   'goalPursued',
   'goalUnmet',
   'notCompacted',
->>>>>>> theirs
 ]);
 
 export const EventBody = Type.Union([
