@@ -27,14 +27,17 @@ export async function listAgentCommands(
   // A server that runs in the background keeps its tab, however many commands came after it.
   const running = await commandRuns.find({ taskId, durationMs: IsNull() }, newest);
   const recent = await commandRuns.find({ taskId }, newest);
-  return [...running, ...recent.filter(({ durationMs }) => durationMs !== null)].slice(0, MAX_COMMANDS).map((run) => ({
-    taskId: run.taskId,
-    taskTitle: titles.get(run.taskId) ?? '',
-    command: run.command.slice(0, MAX_COMMAND_LENGTH),
-    output: outputArtifact(String(run.number)),
-    startedAt: run.startedAt,
-    progress: progressOf(run),
-    exitCode: run.exitCode,
-    durationMs: run.durationMs,
-  }));
+  const runs = [...running, ...recent.filter(({ durationMs }) => durationMs !== null)].slice(0, MAX_COMMANDS);
+  return runs
+    .sort((one, other) => other.startedAt.localeCompare(one.startedAt))
+    .map((run) => ({
+      taskId: run.taskId,
+      taskTitle: titles.get(run.taskId) ?? '',
+      command: run.command.slice(0, MAX_COMMAND_LENGTH),
+      output: outputArtifact(String(run.number)),
+      startedAt: run.startedAt,
+      progress: progressOf(run),
+      exitCode: run.exitCode,
+      durationMs: run.durationMs,
+    }));
 }

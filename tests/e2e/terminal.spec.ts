@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import type { WebSocketRoute } from '@playwright/test';
 import { calls, plans } from '../support/model-server';
 import { greeter } from '../support/project';
 import { expectAccessible } from './accessibility';
@@ -61,10 +62,22 @@ test('a shell runs, survives a reload, and can be searched, saved, cleared and e
     await expect(screen).toContainText(/pasted-failure42\s*pasted-failure42/);
   });
 
+  const sockets: WebSocketRoute[] = [];
+  await page.routeWebSocket(/./, (socket) => void (socket.connectToServer(), sockets.push(socket)));
+
   await test.step('a replay answers no query', async () => {
     await page.reload();
     await expect(screen).toContainText('answered 0n');
     await run('echo still$kept', 'still42');
+  });
+
+  await test.step('a lost connection loses and repeats nothing', async () => {
+    if (onDesktop) return;
+    await run('echo waiting$kept; until [ -e go ]; do sleep 0.1; done; echo meanwhile$kept', 'waiting42');
+    await sockets.at(-1)!.close();
+    app.project.write('go', '');
+    await expect(screen).toContainText(/waiting42\s*meanwhile42\s*ready>/);
+    await expect(colourOf('failure42')).toHaveCount(1);
   });
 
   await test.step('a link asks first', async () => {

@@ -39,7 +39,9 @@ const place = computed(() => {
       <template v-if="notice">{{ notice }}</template>
       <span v-else class="muted" :title="tab.shell?.cwd">{{ place }}</span>
     </span>
-    <span class="muted fixed way-out"><kbd>Shift+Esc</kbd> {{ t('terminals.leaves') }}</span>
+    <span v-if="tab.shell && !tab.shell.ending" class="muted fixed way-out"
+      ><kbd>Shift+Esc</kbd> {{ t('terminals.leaves') }}</span
+    >
     <div class="row fixed buttons">
       <UiButton
         v-for="{ id, title, icon, disabled, busy, run } in tools"

@@ -198,6 +198,12 @@ defineExpose({ selection, focus, copy, find, clear, selectAll: () => screen.valu
   background: none;
 }
 
+.host :deep(.scrollbar.vertical > .slider) {
+  border: 3px solid transparent;
+  border-radius: 7px;
+  background-clip: padding-box !important;
+}
+
 .host :deep(.xterm) {
   height: 100%;
 }

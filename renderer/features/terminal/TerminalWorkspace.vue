@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Copy, Download, Eraser, MessageSquarePlus, Plus, Search, Square, SquareTerminal, X } from '@lucide/vue';
+import { CircleStop, Copy, Download, Eraser, MessageSquarePlus, Plus, Search, SquareTerminal, X } from '@lucide/vue';
 import { TabsContent, TabsRoot } from 'reka-ui';
 import { computed, nextTick, shallowReactive, useTemplateRef, watch } from 'vue';
 import { useRoute } from 'vue-router';
@@ -104,7 +104,7 @@ const tools = computed((): Tool[] => {
   return [
     ...common,
     tool('clear', Eraser, view.clear),
-    { ...tool('kill', Square, () => actions.kill(tab)), disabled: tab.shell.ending !== null },
+    { ...tool('kill', CircleStop, () => actions.kill(tab)), disabled: tab.shell.ending !== null },
     tool('close', X, () => close(tab)),
   ];
 });

@@ -4,7 +4,7 @@ import type { ITheme } from '@xterm/xterm';
 // xterm.js works out contrasts itself, so it takes plain colours and not the theme's variables.
 const light: ITheme = {
   selectionBackground: '#4f5bd540',
-  selectionInactiveBackground: '#1c1d2222',
+  selectionInactiveBackground: '#4f5bd52e',
   black: '#1c1d22',
   red: '#bd2a32',
   green: '#17723f',
@@ -25,7 +25,7 @@ const light: ITheme = {
 
 const dark: ITheme = {
   selectionBackground: '#9aa3ff4d',
-  selectionInactiveBackground: '#ffffff26',
+  selectionInactiveBackground: '#9aa3ff38',
   black: '#292b32',
   red: '#ff8a8c',
   green: '#5fcf8e',
@@ -57,6 +57,7 @@ export function matchColours(isDark: boolean): ISearchOptions['decorations'] {
     matchBackground: match,
     matchOverviewRuler: match,
     activeMatchBackground: active,
+    activeMatchBorder: (isDark ? dark : light).brightBlue,
     activeMatchColorOverviewRuler: active,
   };
 }

@@ -38,7 +38,6 @@ export class Screen {
   ) {
     const xterm = (this.xterm = new Terminal({
       fontFamily: getComputedStyle(host).getPropertyValue('--font-code'),
-      lineHeight: 1.15,
       minimumContrastRatio: MIN_CONTRAST,
       macOptionClickForcesSelection: true,
       // For the highlights of a search.
