@@ -31,9 +31,8 @@ async function write(source: Source, asset: Asset | null, file: string): Promise
   const { exec, record, ledger } = source;
   const save = (content: string | AsyncIterable<string | Buffer>): Promise<void> =>
     fs.writeFile(file, content, { mode: 0o600 });
-  switch (asset?.kind) {
-    case undefined:
-      return save(wholeTaskText(source));
+  if (!asset) return save(wholeTaskText(source));
+  switch (asset.kind) {
     case 'brokerLog':
       await onceMoreIfWorkerDies(() => exec.call('copyTaskLog', { ...taskLogQuery(source, record), file }));
       return;

@@ -12,7 +12,7 @@ import { diagnosticsOf } from '../checks/readings';
 import type { Redactor } from '../gate/redact';
 import { buildReport } from '../modes/report';
 import { PAGE_ROWS } from '../store/paging';
-import type { PatchRow } from '../store/rows';
+import type { EventRow, PatchRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { readChunk } from '../tasks/artifacts';
 import { artifactFolder, type CallerContext } from '../tasks/context';
@@ -65,15 +65,24 @@ export async function* patchBytes(source: Source): AsyncGenerator<Buffer> {
   }
 }
 
+/** Field by field, before Markdown's escapes could hide a secret from the mask. */
+function maskedData<Value>({ ledger }: Source, data: Value): Value {
+  return JSON.parse(JSON.stringify(data), (name, value: unknown) =>
+    typeof value === 'string' && name !== 'type' && name !== 'role' ? ledger.redactor.redact(value) : value,
+  ) as Value;
+}
+
 /** A page at a time, so that the broker serves others in between. */
-async function* eventPages({ store, ref }: Source, types?: EventBody['type'][]): AsyncGenerator<EventBody[]> {
-  for (let after: number | undefined = 0; after !== undefined;) {
-    const where = { taskId: ref.id, sequence: MoreThan<number>(after), ...(types && { type: In(types) }) };
-    const rows = await store.transact(ref.tenant, ({ events }) =>
+async function* eventPages(source: Source, types?: EventBody['type'][]): AsyncGenerator<EventBody[]> {
+  const { store, ref } = source;
+  for (let after = 0; ;) {
+    const where = { taskId: ref.id, sequence: MoreThan(after), ...(types && { type: In(types) }) };
+    const rows: EventRow[] = await store.transact(ref.tenant, ({ events }) =>
       events.find(where, { order: { sequence: 'ASC' }, take: PAGE_ROWS }),
     );
-    yield rows.map(({ body }) => body);
-    after = rows[PAGE_ROWS - 1]?.sequence;
+    yield rows.map(({ body }) => maskedData(source, body));
+    if (rows.length < PAGE_ROWS) return;
+    after = Math.max(...rows.map(({ sequence }) => sequence));
   }
 }
 
@@ -100,7 +109,7 @@ async function testsOf({ store, ref, record, words }: Source): Promise<string> {
 
 async function sectionOf(source: Source, kind: DocumentKind): Promise<string> {
   const { record, words } = source;
-  if (kind === 'plan' && record.plan) return sections.planSection(record.plan, words);
+  if (kind === 'plan' && record.plan) return sections.planSection(maskedData(source, record.plan), words);
   if (kind === 'review' && record.patch?.review) return sections.reviewSection(record.patch.review, words);
   return kind === 'tests' ? testsOf(source) : answersOf(source, record.row.mode === 'analyze');
 }
@@ -110,7 +119,6 @@ function reportOf({ record, caller, ledger, words }: Source, { withReview = true
   return reportAsMarkdown(withReview ? report : { ...report, review: null }, words.report);
 }
 
-/** Masked before Markdown's escapes could hide a secret from the mask, as the report's title is. */
 const titleOf = ({ record, ledger }: Source): string => `# ${inline(ledger.redactor.redact(record.row.title))}\n`;
 
 export async function documentText(source: Source, kind: Exclude<DocumentKind, 'patch'>): Promise<string> {
@@ -138,7 +146,7 @@ export async function* wholeTaskText(source: Source): AsyncGenerator<string> {
     if (kinds.has(kind)) yield masked(`\n${await sectionOf(source, kind)}\n`);
   yield `\n## ${words.asset.conversation}\n`;
   for await (const page of eventPages(source))
-    yield masked(page.map((event) => sections.conversationPart(event, words)).join('')).replaceAll('\n\n\n', '\n\n');
+    yield page.map((event) => sections.conversationPart(event, words)).join('').replaceAll('\n\n\n', '\n\n');
   if (!kinds.has('patch')) return;
   // The rest is worth having where the project's folder, and with it the change, is gone.
   const patch = await inlinePatch(source).catch((error: unknown) => inline(toErrorData(error).message));

@@ -11,7 +11,7 @@ const SECRET = 'hunter2-9f8e7d6c5b4a3921';
 
 test("a task's assets leave masked, and none that apply or rollback needs can be deleted", async () => {
   const bench = await startBench({
-    files: { ...calculator, '.env': `API_TOKEN=${SECRET}\n` },
+    files: { ...calculator, 'server.key': 'old\n', '.env': `API_TOKEN=${SECRET}\n` },
     script: {
       planner: [calls('ask_user', { questions: [{ text: 'Round it?' }] }), plans(['math.js'])],
       coder: [edits('math.js', '/ 3;', `/ 2; // ${SECRET}`)],
