@@ -2,7 +2,7 @@ import path from 'node:path';
 import { allPages, wholeText } from '@shared/api/file-paging';
 import { MAX_ASKED_PATHS } from '@shared/domain/file-terms';
 import type { GitMark, IndexMark, TreeEntry } from '@shared/domain/files';
-import { pathPatterns, pathRules } from '@shared/domain/path-rules';
+import { pathPatterns, pathRules, patternMatcher } from '@shared/domain/path-rules';
 import type { Broker } from '@shared/node/broker-client';
 import { type Command, InvalidArgumentError } from 'commander';
 import { findProject } from '../find-project';
@@ -67,7 +67,9 @@ async function list(invocation: Invocation, given: string | undefined, options: 
   const changes = await allPages((cursor) => broker.call('files.changes', { ...where, cursor }));
   const [git, index] = [new Map(changes.map((file) => [file.path, file.mark])), await indexMarksOf(target, found)];
   const { access } = await broker.call('projects.get', { projectId: where.projectId });
-  const { isReadable, isSensitive } = pathRules(pathPatterns(access, { denyPaths: [] }));
+  const { sensitivePatterns: sensitivePaths } = await broker.call('settings.get', {});
+  const { isReadable, isSensitive } = pathRules(pathPatterns(access, { denyPaths: [], sensitivePaths }));
+  const isForbiddenFolder = patternMatcher(access.forbiddenPaths);
 
   const holdsChange = (folder: string): boolean => changes.some((file) => file.path.startsWith(`${folder}/`));
   const entries = found.map(({ path, kind, link = false, ignored = false }, row) => ({
@@ -78,7 +80,7 @@ async function list(invocation: Invocation, given: string | undefined, options: 
     link,
     ignored,
     sensitive: isSensitive(path),
-    forbidden: !isReadable(path),
+    forbidden: kind === 'folder' ? isForbiddenFolder(path) : !isReadable(path),
   }));
   if (invocation.json) return printJson({ entries });
   if (entries.length === 0) return printToStderr(dim('No files.'));

@@ -37,6 +37,7 @@ export const filesHandlers: HandlerFactory<'files'> = (services, caller) => {
   }
 
   return {
+    'files.root': async (where) => ({ root: (await scopeOf(where)).root }),
     'files.list': async ({ folder, cursor, ...where }) =>
       exec().call('listFolder', { scope: await scopeOf(where), path: folder, cursor }),
     'files.filter': async ({ projectId, taskId, ...filter }) =>

@@ -1,5 +1,6 @@
 import type { Caller } from '@shared/domain/caller';
 import type { Lock } from '@shared/domain/files';
+import { pathPatterns } from '@shared/domain/path-rules';
 import type { Project } from '@shared/domain/project';
 import { noPatterns } from '@shared/domain/shown-paths';
 import { isRunning, type TaskStatus } from '@shared/domain/task-status';
@@ -59,7 +60,7 @@ export async function sourceOf(services: ApiServices, caller: Caller, where: Whe
     root: worktree?.root ?? project.path,
     projectPath: project.path,
     env: caller.commandEnv,
-    patterns: { ...noPatterns, forbidden: policy.denyPaths, sensitive: project.access.sensitivePaths },
+    patterns: { ...noPatterns, forbidden: policy.denyPaths, sensitive: pathPatterns(project.access, policy).sensitive },
     task:
       task && worktree && !worktree.inPlace
         ? {

@@ -18,6 +18,8 @@ function pageOf<Item extends TSchema>(item: Item): TObject<{ items: TArray<Item>
 }
 
 export const filesApi = {
+  /** The absolute folder that paths count from. */
+  'files.root': method(where, Type.Object({ root: Type.String() }), looks),
   /** What is directly in a folder, folders first. The project's own is `.`. */
   'files.list': method({ ...where, folder: path, cursor }, pageOf(TreeEntry), looks),
   /** The files of the index below a folder, by path. `name` is words that the path must hold, or globs. */

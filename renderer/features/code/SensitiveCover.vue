@@ -4,18 +4,16 @@ import { computed } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiLoading from '../../ui/UiLoading.vue';
-import { useProjects } from '../projects/store';
 import { useSecrets } from './secrets';
 
 // Draws its content only if the file is harmless or has been revealed. `from` is a renamed file's former path.
 const { projectId, path, from = '' } = defineProps<{ projectId: string; path: string; from?: string }>();
-const [projects, secrets] = [useProjects(), useSecrets()];
+const secrets = useSecrets();
 const isSensitive = computed(() => [path, from].some((name) => name && secrets.isSensitive(projectId, name)));
 </script>
 
 <template>
-  <!-- The project's own patterns come with the list. -->
-  <UiLoading v-if="!projects.list.value && !projects.list.error" />
+  <UiLoading v-if="!secrets.isReady" />
   <div v-else-if="isSensitive && !secrets.isRevealed(projectId, path)" class="stack tight cover">
     <KeyRound class="muted icon" />
     <p class="medium">{{ t('secrets.masked') }}</p>

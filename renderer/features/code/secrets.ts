@@ -1,18 +1,24 @@
 import { pathRules } from '@shared/domain/path-rules';
 import { noPatterns } from '@shared/domain/shown-paths';
 import { defineStore } from 'pinia';
-import { shallowReactive } from 'vue';
+import { computed, shallowReactive } from 'vue';
 import { useProjects } from '../projects/store';
+import { useSettings } from '../settings/store';
 
 /** Which files may hold secrets, and which of them the user has asked to see. A reload masks them all again. */
 export const useSecrets = defineStore('secrets', () => {
-  const projects = useProjects();
+  const [projects, settings] = [useProjects(), useSettings()];
   const revealed = shallowReactive(new Set<string>());
   const keyOf = (projectId: string, path: string): string => `${projectId}/${path}`;
 
+  const testFor = (own: string[]): ((path: string) => boolean) =>
+    pathRules({ ...noPatterns, sensitive: [...own, ...(settings.saved.value?.sensitivePatterns ?? [])] }).isSensitive;
+  const tests = computed(() => new Map(projects.list.value?.map(({ id, access }) => [id, testFor(access.sensitivePaths)])));
+  /** False while the user's own patterns are on their way. */
+  const isReady = computed(() => [projects.list, settings.saved].every(({ value, error }) => value ?? error));
+
   function isSensitive(projectId: string, path: string): boolean {
-    const sensitive = projects.find(projectId)?.access.sensitivePaths ?? [];
-    return pathRules({ ...noPatterns, sensitive }).isSensitive(path);
+    return tests.value.get(projectId)?.(path) ?? testFor([])(path);
   }
 
   const isRevealed = (projectId: string, path: string): boolean => revealed.has(keyOf(projectId, path));
@@ -22,5 +28,5 @@ export const useSecrets = defineStore('secrets', () => {
     else revealed.delete(keyOf(projectId, path));
   }
 
-  return { isSensitive, isRevealed, setRevealed };
+  return { isReady, isSensitive, isRevealed, setRevealed };
 });
