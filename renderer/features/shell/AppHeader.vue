@@ -15,6 +15,7 @@ import BranchChip from '../git/BranchChip.vue';
 import { useModels } from '../models/store';
 import { useProjects } from '../projects/store';
 import { useFinder } from '../search/store';
+import { boardAddress } from '../tasks/board';
 import { useTasks } from '../tasks/store';
 import IndexChip from './IndexChip.vue';
 import { useLayout } from './layout';
@@ -69,7 +70,7 @@ onUnmounted(() => window.removeEventListener('focus', refreshModels));
         <Cpu /><span class="truncate">{{ model }}</span>
       </RouterLink>
       <UiBoundary v-if="project" :key="project.id" compact><IndexChip :project-id="project.id" /></UiBoundary>
-      <RouterLink class="row header-chip small fixed" to="/tasks">
+      <RouterLink class="row header-chip small fixed" :to="boardAddress(runningCount ? { status: 'running' } : {})">
         <UiSpinner v-if="runningCount" /><Activity v-else />{{ t('frame.running', { count: runningCount }) }}
       </RouterLink>
     </div>

@@ -7,6 +7,7 @@ import UiBoundary from '../../ui/UiBoundary.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiSplit from '../../ui/UiSplit.vue';
 import FolderPicker from '../projects/FolderPicker.vue';
+import ProjectDialogs from '../projects/ProjectDialogs.vue';
 import { useProjects } from '../projects/store';
 import TrustDialog from '../projects/TrustDialog.vue';
 import TaskNotifier from '../tasks/TaskNotifier.vue';
@@ -47,6 +48,7 @@ useWindowCommands();
   </UiSplit>
   <UiBoundary compact><CommandHost /></UiBoundary>
   <UiBoundary compact><TaskNotifier /></UiBoundary>
+  <UiBoundary compact><ProjectDialogs /></UiBoundary>
   <FolderPicker v-if="projects.isPicking" />
   <TrustDialog
     v-if="projects.trustQuestion"

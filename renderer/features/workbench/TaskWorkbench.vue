@@ -8,6 +8,7 @@ import ChangeActions from '../changes/ChangeActions.vue';
 import ChangeColumn from '../changes/ChangeColumn.vue';
 import { useChangeView } from '../changes/store';
 import { useCommands } from '../commands/registry';
+import { provideCodeLinks } from '../conversation/code-links';
 import ConversationView from '../conversation/ConversationView.vue';
 import { useTimeline } from '../conversation/timeline';
 import GroupBanner from '../groups/GroupBanner.vue';
@@ -25,6 +26,7 @@ const { task } = defineProps<{ task: Task }>();
 const [route, router, layout, view] = [useRoute(), useRouter(), useLayout(), useChangeView()];
 const timeline = useTimeline(task.id);
 provideOutcome(() => task);
+provideCodeLinks(task);
 view.reset();
 layout.lastTasks[task.projectId] = task.id;
 
