@@ -14,6 +14,9 @@ const fileTools = new Set([
   'restore_file',
 ]);
 
+/** It tells a model what is data, and a reader nothing. */
+const dataMark = /<data-[\da-f]{8}>\n|\n<\/data-[\da-f]{8}>/g;
+
 const textOf = (...parts: (string | null | undefined)[]): string => parts.filter(Boolean).join('\n');
 
 function gistOfEvent(event: TaskEvent): string {
@@ -90,7 +93,7 @@ export function outputOf({ event, end = event, request }: TimelineRow): string {
     case undefined:
       return request?.errorCode ?? '';
     case 'tool-result':
-      return end.preview;
+      return end.preview.replace(dataMark, '');
     case 'questions-answered':
       return textOf(...end.answers);
     case 'plan-rejected':

@@ -123,7 +123,9 @@ export class TimelineRows {
     if (!row) return false;
     this.openSpans.delete(span);
     const isRest = row.event?.type === 'status-changed' && isEnded(row.event.to);
-    const durationMs = isRest ? null : Math.max(0, timeMs - row.startMs);
+    // As shown elsewhere, a command's time is without the wait for its worktree and the reading of its output.
+    const ownMs = end?.type === 'command-finished' ? end.durationMs : 0;
+    const durationMs = isRest ? null : ownMs || Math.max(0, timeMs - row.startMs);
     this.rows[index] = { ...row, status: end || isOpen(row) ? status : row.status, durationMs, end };
     return true;
   }

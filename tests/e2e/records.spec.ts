@@ -26,6 +26,8 @@ test('a failure is traced and fixed, and the task is exported and tidied', async
   await app.startTask('Swap the terms', { approvePlan: true });
   await app.reaches('Change ready');
   const taskId = /tasks\/([\w-]+)/.exec(page.url())![1]!;
+  // The plan, in place of the diff's editor, which has tests of its own.
+  await page.evaluate((id) => (location.hash = `/tasks/${id}?pane=plan`), taskId);
 
   await test.step('tests and problems', async () => {
     await showTab('Tests');
@@ -36,12 +38,19 @@ test('a failure is traced and fixed, and the task is exported and tidied', async
     await button('Rerun failures').click();
     await expect(panel).toContainText('Only a part ran, and failed');
     await app.reaches('Change ready');
-    await expectAccessible(page, 'tests'); //SHOT tests
+    await expectAccessible(page, 'tests');
+
+    await button('Explain failures').click();
+    await app.reaches('Completed');
+    const asked = JSON.stringify(app.model.requests.find(({ role }) => role === 'analyst')!.body);
+    expect(asked).toMatch(/no halves today.*\+exports\.add/);
+    await page.goBack();
+    await app.reaches('Change ready');
 
     await showTab('Problems');
     await panel.getByLabel('Filter the problems').fill('nothing of the kind');
     await expect(panel).toContainText('No problem matches.');
-    await panel.getByLabel('Filter the problems').fill('NO HALVES'); //SHOT problems
+    await panel.getByLabel('Filter the problems').fill('NO HALVES');
     await button('Fix this problem').click();
     await expect(panel).toContainText('2 passed');
     await app.reaches('Change ready');
@@ -51,7 +60,7 @@ test('a failure is traced and fixed, and the task is exported and tidied', async
   await test.step('the timeline and the log', async () => {
     await showTab('Timeline');
     const rows = panel.getByRole('list', { name: 'Timeline' }).getByRole('listitem');
-    await expect(panel.getByRole('region', { name: 'Totals' })).toContainText(/Working time.*Tokens.*Planner/s); //SHOT timeline
+    await expect(panel.getByRole('region', { name: 'Totals' })).toContainText(/Working time.*Tokens.*Planner/s);
     await app.choose('Kind', 'Tool');
     await panel.getByLabel('Filter the timeline').fill('edit math.js');
     await expect(rows).toHaveCount(2);
@@ -59,32 +68,33 @@ test('a failure is traced and fixed, and the task is exported and tidied', async
     await page.keyboard.press('ArrowRight');
     await expect(rows.first()).toContainText(/newText: b \+ a.*Edited math\.js/s);
     await expect(rows.first().getByRole('link', { name: 'math.js' })).toBeVisible();
-    await expectAccessible(page, 'timeline'); //SHOT details
+    await expectAccessible(page, 'timeline');
     await app.choose('Status', 'Failed');
     await button('Clear the filters').click();
 
     await showTab('Logs');
     await panel.getByLabel('Filter the log').fill('edit_file');
-    await expect(panel.getByRole('listitem').first()).toContainText(/tools\s*edit_file/); //SHOT logs
+    await expect(panel.getByRole('listitem').first()).toContainText(/tools\s*edit_file/);
   });
 
   await test.step('assets', async () => {
     await page.getByRole('link', { name: 'Assets', exact: true }).click();
+    await page.getByRole('list', { name: 'Tasks with assets' }).getByText('Swap the terms').click();
     const assets = page.getByRole('list', { name: 'Assets', exact: true });
     const preview = page.getByRole('region', { name: 'Preview' });
-    await expect(preview).toContainText(/Swap the terms.*Test report.*Conversation/s); //SHOT assets
+    await expect(preview).toContainText(/Swap the terms.*Test report.*Conversation/s);
     const [download] = await Promise.all([page.waitForEvent('download'), button('Export').click()]);
     expect(await text(await download.createReadStream())).toContain('+exports.half = (n) => n / 2;');
 
     await assets.getByRole('button', { name: 'Patch' }).click();
     await expect(preview).toContainText(/not been applied or discarded.*\+exports\.add/s);
     await expect(button('Delete')).toBeDisabled();
-    await expectAccessible(page, 'assets'); //SHOT patch
+    await expectAccessible(page, 'assets');
     await button('Reveal in the file manager').click();
     await expect(dialog).toBeVisible();
     await page.keyboard.press('Escape');
 
-    const logs = assets.getByRole('button', { name: /^npm test \d/ });
+    const logs = assets.getByRole('button', { name: /^\d npm test \d/ });
     const count = await logs.count();
     await logs.last().click();
     await expect(preview).toContainText('pass 2');

@@ -95,15 +95,15 @@ const span = computed(() => {
 
 .tokens {
   position: relative;
-  width: 96px;
+  width: 104px;
+  padding-right: 4px;
 }
 
 .weight {
   position: absolute;
-  right: 0;
-  bottom: -1px;
-  height: 2px;
-  background: var(--accent);
+  inset: 0 0 0 auto;
+  border-radius: var(--radius-sm);
+  background: color-mix(in srgb, var(--accent) 11%, transparent);
 }
 
 .duration {
