@@ -85,7 +85,9 @@ async function list(invocation: Invocation, given: string | undefined, options: 
   if (invocation.json) return printJson({ entries });
   if (entries.length === 0) return printToStderr(dim('No files.'));
   const rows = entries.map((entry) => {
-    const notes = new Set<string>((['link', 'ignored', 'sensitive', 'forbidden'] as const).filter((note) => entry[note]));
+    const notes = new Set<string>(
+      (['link', 'ignored', 'sensitive', 'forbidden'] as const).filter((note) => entry[note]),
+    );
     if (entry.index && entry.index !== 'indexed' && entry.index !== 'pending') notes.add('not indexed');
     const name = oneLine(entry.path) + (entry.kind === 'folder' ? '/' : '');
     return [entry.git ? letters[entry.git] : ' ', name, notes.size > 0 ? dim([...notes].join(', ')) : ''];
@@ -95,7 +97,7 @@ async function list(invocation: Invocation, given: string | undefined, options: 
 
 /** Prints as it reads, so that no file is too large. */
 async function printRows({ broker, where, path }: Target, isBinary: boolean): Promise<void> {
-  for (let row = 0, total = 1; row < total; ) {
+  for (let row = 0, total = 1; row < total;) {
     const page = await broker.call('files.rows', { ...where, path, row });
     const lines = page.rows.map(({ label, text }) => (label ? `\n${isBinary ? `${label}  ` : ''}${text}` : text));
     write(lines.join('').slice(row === 0 ? 1 : 0));
@@ -111,7 +113,8 @@ async function show(invocation: Invocation, given: string, options: Options): Pr
   const { kind, bytes, sensitive, form } = file;
   const text = kind === 'text' || kind === 'masked' ? await wholeText(broker, file) : null;
   if (invocation.json) return printJson({ path: file.path, kind, bytes, sensitive, ...form, text });
-  if (kind === 'masked') printToStderr(dim('This file may hold secrets, so only its names are shown. Add --unmask for its text.'));
+  if (kind === 'masked')
+    printToStderr(dim('This file may hold secrets, so only its names are shown. Add --unmask for its text.'));
   if (text === null) await printRows(target, kind !== 'large');
   else write(text);
 }

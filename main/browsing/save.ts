@@ -13,8 +13,13 @@ interface Save extends Where {
 }
 
 function refusal(lock: Lock): ForgeError {
-  const code = lock === 'untrusted' ? 'PROJECT_NOT_TRUSTED' : lock === 'role' ? 'TOOL_NOT_ALLOWED' : 'INVALID_TASK_STATE';
-  return new ForgeError(code, lockReasons[lock], { detail: 'Nothing was written.', recoverable: true, context: { lock } });
+  const code =
+    lock === 'untrusted' ? 'PROJECT_NOT_TRUSTED' : lock === 'role' ? 'TOOL_NOT_ALLOWED' : 'INVALID_TASK_STATE';
+  return new ForgeError(code, lockReasons[lock], {
+    detail: 'Nothing was written.',
+    recoverable: true,
+    context: { lock },
+  });
 }
 
 export async function saveFile(services: ApiServices, caller: Caller, save: Save): Promise<{ hash: string }> {

@@ -53,7 +53,9 @@ async function taskOf(services: ApiServices, caller: Caller, { projectId, taskId
 
 /** Until its plan is approved, and again once it is applied, a task's files are the user's. */
 export async function sourceOf(services: ApiServices, caller: Caller, where: Where): Promise<Source> {
-  const project = await services.store.transact(caller.identity.tenant, (tables) => getProject(tables, where.projectId));
+  const project = await services.store.transact(caller.identity.tenant, (tables) =>
+    getProject(tables, where.projectId),
+  );
   const [task, policy] = [await taskOf(services, caller, where), await services.policies.resolve(caller)];
   const worktree = task?.record.row.worktree;
   const scope: BrowseScope = {

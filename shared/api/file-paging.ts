@@ -3,7 +3,10 @@ import type { Remote } from '../rpc/peer';
 import type { BrokerProtocol } from './index';
 
 /** Stops after the page that goes past `limit`. */
-export async function allPages<Item>(read: (cursor?: string) => Promise<Page<Item>>, limit = Infinity): Promise<Item[]> {
+export async function allPages<Item>(
+  read: (cursor?: string) => Promise<Page<Item>>,
+  limit = Infinity,
+): Promise<Item[]> {
   const items: Item[] = [];
   let cursor: string | undefined;
   do {

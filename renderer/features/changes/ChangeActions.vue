@@ -4,6 +4,7 @@ import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { ArrowDownToLine, Check, Redo2, Undo2 } from '@lucide/vue';
 import { computed } from 'vue';
+import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
@@ -11,12 +12,15 @@ import UiConfirm from '../../ui/UiConfirm.vue';
 import CommitStanding from '../branches/CommitStanding.vue';
 import WaysOutMenu from '../branches/WaysOutMenu.vue';
 import GateConditions from '../checks/GateConditions.vue';
+import { codeAddress } from '../code/address';
+import { useFileDrafts } from '../code/drafts';
 import ConflictDialog from '../conflicts/ConflictDialog.vue';
 import { useDrafts } from '../conflicts/drafts';
 import { type Outcome, useOutcome } from '../history/outcome';
 import RollbackDialog from '../history/RollbackDialog.vue';
 import VerdictLine from '../history/VerdictLine.vue';
 import TaskError from '../tasks/TaskError.vue';
+import { useChangeCommands } from './change-commands';
 
 const { task } = defineProps<{ task: Task }>();
 const outcome = useOutcome();
@@ -30,6 +34,14 @@ const applyLabel = computed(() => {
 const hasOwnChange = computed(() => task.changes.length > 0 && task.mode !== 'review');
 const hasWaysOut = computed(() => hasOwnChange.value && !isRunning(task.status) && outcome.accepted !== 'nothing');
 const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outcome.deed === deed;
+
+const fileDrafts = useFileDrafts();
+const where = computed(() => ({ projectId: task.projectId, taskId: task.id }));
+const unsaved = computed(() => fileDrafts.pathsIn(where.value));
+useChangeCommands(
+  () => task,
+  () => ({ apply: applyLabel.value, undo: undoKind.value }),
+);
 </script>
 
 <template>
@@ -47,6 +59,14 @@ const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outco
       </div>
     </UiCallout>
     <TaskError v-else-if="outcome.refusal" :error="outcome.refusal" :project-id="task.projectId" />
+    <UiCallout v-if="unsaved[0]" tone="warning" role="status">
+      <div class="row">
+        <p class="grow">{{ t('editor.unsavedInTask', { count: unsaved.length }) }}</p>
+        <RouterLink class="link fixed" :to="codeAddress(where, { path: unsaved[0] })">{{
+          t('editor.openIn')
+        }}</RouterLink>
+      </div>
+    </UiCallout>
     <CommitStanding v-if="task.commit" :task :commit="task.commit" />
     <div class="row wrap end">
       <p v-if="outcome.accepted === 'nothing' && task.actions.includes('choose')" class="muted nothing">

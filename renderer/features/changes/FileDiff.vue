@@ -6,6 +6,7 @@ import { computed, watchEffect } from 'vue';
 import { t } from '../../locales';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
+import SensitiveCover from '../code/SensitiveCover.vue';
 import { type Broker, useFetched } from '../connection/fetched';
 import { useSettings } from '../settings/store';
 import type { Choices } from './choices';
@@ -57,29 +58,31 @@ watchEffect(() => file.value?.monaco.editor.setTheme(settings.isDark ? 'dark' : 
       :title="t(`changes.notShown.${notShown}`)"
       :hint="t('changes.notShownHint')"
     />
-    <section v-else class="file-diff" :aria-label="t('changes.diffOf', { path: shownPath })">
-      <DiffEditor
-        v-if="before !== null && after !== null"
-        v-slot="{ viewer, changedLines }"
-        :monaco
-        :path="shownPath"
-        :before
-        :after
-        :ignore-whitespace="view.ignoreWhitespace"
-        :unfolded="view.ignoreWhitespace || hasFindingOutsideHunks"
-      >
-        <ReviewLayer v-if="change" :task :change :choices :viewer :changed-lines />
-      </DiffEditor>
-      <WholeFile
-        v-else
-        v-slot="{ viewer }"
-        :monaco
-        :path="shownPath"
-        :text="after ?? before ?? ''"
-        :side="after === null ? 'before' : 'after'"
-        ><ReviewLayer v-if="change" :task :change :choices :viewer
-      /></WholeFile>
-    </section>
+    <SensitiveCover v-else :project-id="task.projectId" :path="shownPath" :from="change?.from">
+      <section class="file-diff" :aria-label="t('changes.diffOf', { path: shownPath })">
+        <DiffEditor
+          v-if="before !== null && after !== null"
+          v-slot="{ viewer, changedLines }"
+          :monaco
+          :path="shownPath"
+          :before
+          :after
+          :ignore-whitespace="view.ignoreWhitespace"
+          :unfolded="view.ignoreWhitespace || hasFindingOutsideHunks"
+        >
+          <ReviewLayer v-if="change" :task :change :choices :viewer :changed-lines />
+        </DiffEditor>
+        <WholeFile
+          v-else
+          v-slot="{ viewer }"
+          :monaco
+          :path="shownPath"
+          :text="after ?? before ?? ''"
+          :side="after === null ? 'before' : 'after'"
+          ><ReviewLayer v-if="change" :task :change :choices :viewer
+        /></WholeFile>
+      </section>
+    </SensitiveCover>
   </UiResource>
 </template>
 

@@ -1,26 +1,33 @@
 <script setup lang="ts">
 import type { Change } from '@shared/domain/changes';
 import type { Task } from '@shared/domain/task';
-import { RotateCcw } from '@lucide/vue';
+import { FileCode, RotateCcw } from '@lucide/vue';
 import { computed, ref, watch } from 'vue';
+import { useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
+import { codeAddress } from '../code/address';
 import { useTasks } from '../tasks/store';
 import TaskError from '../tasks/TaskError.vue';
 import ChoiceButtons from './ChoiceButtons.vue';
 import type { Choices } from './choices';
 
 const { task, change } = defineProps<{ task: Task; change: Change; choices: Choices }>();
-const tasks = useTasks();
+const [router, tasks] = [useRouter(), useTasks()];
 const restoring = useAction();
 const confirming = ref(false);
 const step = computed(() => {
   const title = change.step && task.plan?.content.steps[change.step - 1]?.title;
   return change.step && title ? t('file.step', { number: change.step, title }) : null;
 });
+
+function edit(): void {
+  const place = { path: change.path, line: change.hunks[0]?.newStart };
+  void router.push(codeAddress({ projectId: task.projectId, taskId: task.id }, place));
+}
 
 function restore(): void {
   void restoring.run(() => tasks.call('tasks.restore', { taskId: task.id, seen: task.sequence, path: change.path }));
@@ -37,6 +44,13 @@ watch([() => change.path, () => task.tree, () => task.status], () => {
   <div class="stack file-header" role="group" :aria-label="change.path">
     <div class="row top">
       <h2 class="truncate grow" :title="change.path">{{ change.path.split('/').at(-1) }}</h2>
+      <UiButton
+        v-if="change.operation !== 'delete'"
+        variant="quiet"
+        :icon="FileCode"
+        :label="t('editor.openIn')"
+        @click="edit"
+      />
       <UiButton
         v-if="task.actions.includes('restore')"
         variant="quiet"

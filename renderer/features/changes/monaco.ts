@@ -1,8 +1,23 @@
-// Loaded with the first diff. It holds the editor and the syntax colouring, and none of the language services.
+// Loaded with the first file or diff. It holds the editor and the syntax colouring, and none of the language services.
+// A feature cannot be added later, because Monaco sets its services up once.
 import { editor, languages } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
+import 'monaco-editor/features/bracketMatching/register';
+import 'monaco-editor/features/clipboard/register';
 import 'monaco-editor/features/codicon/register';
+import 'monaco-editor/features/comment/register';
+import 'monaco-editor/features/contextmenu/register';
+import 'monaco-editor/features/cursorUndo/register';
 import 'monaco-editor/features/diffEditor/register';
+import 'monaco-editor/features/find/register';
+import 'monaco-editor/features/folding/register';
+import 'monaco-editor/features/gotoLine/register';
+import 'monaco-editor/features/linesOperations/register';
+import 'monaco-editor/features/multicursor/register';
+import 'monaco-editor/features/readOnlyMessage/register';
+import 'monaco-editor/features/toggleTabFocusMode/register';
+import 'monaco-editor/features/wordHighlighter/register';
+import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/languages/definitions/register.all';
 import './monaco-themes';
 
@@ -53,6 +68,9 @@ export const viewerOptions: editor.IEditorOptions = {
   wordWrap: 'on',
   glyphMargin: false,
   folding: false,
+  contextmenu: false,
+  occurrencesHighlight: 'off',
+  selectionHighlight: false,
   minimap: { enabled: false },
   guides: { indentation: false },
   lineDecorationsWidth: 18,
@@ -61,6 +79,25 @@ export const viewerOptions: editor.IEditorOptions = {
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--font-code'),
   fontSize: 12,
   lineHeight: 19,
+};
+
+export const editorOptions: editor.IStandaloneEditorConstructionOptions = {
+  ...viewerOptions,
+  folding: true,
+  contextmenu: true,
+  occurrencesHighlight: 'singleFile',
+  selectionHighlight: true,
+  matchBrackets: 'near',
+  renderLineHighlight: 'line',
+  guides: { indentation: true },
+  overviewRulerLanes: 2,
+  lineDecorationsWidth: 12,
+  lineNumbersMinChars: 4,
+  scrollBeyondLastLine: true,
+  padding: { top: 6 },
+  scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 8 },
+  // The menu then takes the window's font.
+  useShadowDOM: false,
 };
 
 export { editor };

@@ -21,7 +21,16 @@ export const useChangeView = defineStore('changeView', () => {
   /** Never carried to another task, where it could hide a change that matters. */
   const ignoreWhitespace = ref(false);
 
+  /** Counts the requests to show something, which may be what is chosen already while the column is hidden. */
+  const requests = ref(0);
+
+  function showTab(wanted: typeof tab.value): void {
+    tab.value = wanted;
+    requests.value++;
+  }
+
   function show(target: Place | null): void {
+    if (target) requests.value++;
     tab.value = 'files';
     place.value = target;
     hunk.value = target?.hunk;
@@ -33,5 +42,5 @@ export const useChangeView = defineStore('changeView', () => {
     ignoreWhitespace.value = false;
   }
 
-  return { tab, place, hunk, line, sideBySide, summaryOpen, ignoreWhitespace, show, reset };
+  return { tab, place, hunk, line, sideBySide, summaryOpen, ignoreWhitespace, requests, showTab, show, reset };
 });

@@ -21,18 +21,27 @@ const notes = shallowRef<(BlameRange & { top: number })[]>([]);
 
 /** A range that begins above the view is named at its first line in sight. */
 function place(): void {
-  notes.value = viewer.getVisibleRanges().flatMap(({ startLineNumber: first, endLineNumber: last }) =>
-    (blame.value ?? [])
-      .filter(({ line, endLine }) => line <= last && endLine >= first)
-      .map((range) => ({ ...range, top: viewer.getTopForLineNumber(Math.max(first, range.line)) - viewer.getScrollTop() })),
-  );
+  notes.value = viewer
+    .getVisibleRanges()
+    .flatMap(({ startLineNumber: first, endLineNumber: last }) =>
+      (blame.value ?? [])
+        .filter(({ line, endLine }) => line <= last && endLine >= first)
+        .map((range) => ({
+          ...range,
+          top: viewer.getTopForLineNumber(Math.max(first, range.line)) - viewer.getScrollTop(),
+        })),
+    );
 }
 
 function describe({ id, author, time, subject }: NonNullable<BlameRange['commit']>): string {
   return `${subject}\n${id.slice(0, 8)} · ${author} · ${new Date(time).toLocaleString(locale.value)}`;
 }
 
-const listeners = [viewer.onDidScrollChange(place), viewer.onDidLayoutChange(place), viewer.onDidChangeHiddenAreas(place)];
+const listeners = [
+  viewer.onDidScrollChange(place),
+  viewer.onDidLayoutChange(place),
+  viewer.onDidChangeHiddenAreas(place),
+];
 watch(() => blame.value, place, { flush: 'post' });
 onBeforeUnmount(() => listeners.forEach((listener) => listener.dispose()));
 </script>

@@ -23,7 +23,11 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="t('editor.closeTitle', { name: nameOf(path) })" :description="t('editor.closeHint')" @close="emit('close')">
+  <UiDialog
+    :title="t('editor.closeTitle', { name: nameOf(path) })"
+    :description="t('editor.closeHint')"
+    @close="emit('close')"
+  >
     <template #actions>
       <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
       <UiButton @click="discard">{{ t('editor.closeUnsaved') }}</UiButton>

@@ -133,7 +133,9 @@ onMounted(() => {
   view.onDidChangeModelContent(() => {
     if (!isReplacing && shown.value) document.edit((shown.value.text = shown.value.model.getValue()));
   });
-  view.onDidChangeCursorPosition(({ position }) => shown.value && tabs.rememberLine(shown.value.path, position.lineNumber));
+  view.onDidChangeCursorPosition(
+    ({ position }) => shown.value && tabs.rememberLine(shown.value.path, position.lineNumber),
+  );
   emit('ready', (viewer.value = view));
 });
 

@@ -31,5 +31,7 @@ const taskId = computed(() => sources.value.slice(1).find(({ value }) => value =
 </script>
 
 <template>
-  <UiResource :of="tasks.listing"><CodeWorkspace :key="taskId ?? projectId" :project-id :task-id :sources /></UiResource>
+  <UiResource :of="tasks.listing"
+    ><CodeWorkspace :key="taskId ?? projectId" :project-id :task-id :sources
+  /></UiResource>
 </template>

@@ -15,7 +15,11 @@ import TreePane from './TreePane.vue';
 import { useWatching } from './watching';
 
 // The files of one source, which is the checkout or a task's worktree. Another source gets another of these.
-const props = defineProps<{ projectId: string; taskId?: string; sources: { value: string; label: string; hint?: string }[] }>();
+const props = defineProps<{
+  projectId: string;
+  taskId?: string;
+  sources: { value: string; label: string; hint?: string }[];
+}>();
 const where: Where = { projectId: props.projectId, taskId: props.taskId };
 const [route, router] = [useRoute(), useRouter()];
 const [tabs, tree, actions] = [useTabs(where), useTree(where), useEntryActions(where)];
@@ -61,7 +65,13 @@ useCommands(() =>
   <UiSplit name="code.tree" :initial="23" :min="14" :max="50">
     <template #first>
       <TreePane :where :tree :marks :actions @open="(path, keepsFocus) => tabs.open({ path, keepsFocus })">
-        <UiSelect quiet :label="t('search.source')" :options="sources" :model-value="taskId ?? projectId" @update:model-value="chooseSource" />
+        <UiSelect
+          quiet
+          :label="t('search.source')"
+          :options="sources"
+          :model-value="taskId ?? projectId"
+          @update:model-value="chooseSource"
+        />
       </TreePane>
     </template>
     <template #second><EditorPane :where :tabs :actions :mark="marks.value?.get(tabs.active?.path ?? '')" /></template>

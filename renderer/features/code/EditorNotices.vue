@@ -52,7 +52,11 @@ const error = computed(() => document.state.error ?? (document.clashes || lock.v
     <UiButton v-if="lock === 'untrusted' && project" @click="projects.askTrust(project, true)">
       {{ t('trust.change') }}
     </UiButton>
-    <RouterLink v-else-if="lock === 'taskRuns' || lock === 'rejected'" class="link fixed" :to="`/tasks/${document.where.taskId}`">
+    <RouterLink
+      v-else-if="lock === 'taskRuns' || lock === 'rejected'"
+      class="link fixed"
+      :to="`/tasks/${document.where.taskId}`"
+    >
       {{ t('editor.toTask') }}
     </RouterLink>
   </div>

@@ -67,7 +67,19 @@ async function saveAll(): Promise<void> {
 useCommands(() => {
   const { active } = tabs;
   if (!active) return [];
-  type Name = 'save' | 'saveAll' | 'revert' | 'close' | 'closeSaved' | 'nextTab' | 'previousTab' | 'outline' | 'blame' | 'wrap' | 'compareBase' | 'unmask';
+  type Name =
+    | 'save'
+    | 'saveAll'
+    | 'revert'
+    | 'close'
+    | 'closeSaved'
+    | 'nextTab'
+    | 'previousTab'
+    | 'outline'
+    | 'blame'
+    | 'wrap'
+    | 'compareBase'
+    | 'unmask';
   const command = (id: Name, run: () => unknown, keys?: string) => ({
     id: `code.${id}`,
     group: t('search.code'),
@@ -87,8 +99,11 @@ useCommands(() => {
     command('blame', () => (showsBlame.value = !showsBlame.value)),
     command('wrap', () => (wraps.value = !wraps.value), 'Alt+Z'),
     active.state.base !== null && command('compareBase', () => (compared.value = 'base')),
-    active.state.file?.sensitive && command('unmask', () => secrets.setRevealed(where.projectId, active.path, active.isMasked)),
-    ...actions.of({ path: active.path, kind: 'file' }).map(({ id, title, run }) => ({ id: `code.${id}`, group: t('search.code'), title, run })),
+    active.state.file?.sensitive &&
+      command('unmask', () => secrets.setRevealed(where.projectId, active.path, active.isMasked)),
+    ...actions
+      .of({ path: active.path, kind: 'file' })
+      .map(({ id, title, run }) => ({ id: `code.${id}`, group: t('search.code'), title, run })),
   ];
 });
 </script>
@@ -112,7 +127,13 @@ useCommands(() => {
         :label="shortcuts.hint(t('editor.commands.addSelection'), 'code.addSelection')"
         @click="addSelection"
       />
-      <UiButton variant="quiet" :icon="History" :label="t('editor.blame')" :aria-pressed="showsBlame" @click="showsBlame = !showsBlame" />
+      <UiButton
+        variant="quiet"
+        :icon="History"
+        :label="t('editor.blame')"
+        :aria-pressed="showsBlame"
+        @click="showsBlame = !showsBlame"
+      />
       <UiButton
         variant="quiet"
         :icon="TextSearch"
@@ -133,10 +154,24 @@ useCommands(() => {
         <UiButton @click="actions.action.error = null">{{ t('common.dismiss') }}</UiButton>
       </UiError>
     </div>
-    <UiSplit v-if="tabs.active" name="code.side" :initial="75" :min="40" :max="88" :hidden-pane="shownSide ? undefined : 'second'">
+    <UiSplit
+      v-if="tabs.active"
+      name="code.side"
+      :initial="75"
+      :min="40"
+      :max="88"
+      :hidden-pane="shownSide ? undefined : 'second'"
+    >
       <template #first>
         <EditorNotices :document="tabs.active" @compare="compared = 'disk'" />
-        <FileView v-model:viewer="viewer" :tabs :document="tabs.active" :wraps :shows-blame :is-new="mark === 'added' || mark === 'untracked'" />
+        <FileView
+          v-model:viewer="viewer"
+          :tabs
+          :document="tabs.active"
+          :wraps
+          :shows-blame
+          :is-new="mark === 'added' || mark === 'untracked'"
+        />
       </template>
       <template #second>
         <ReferenceList v-if="shownSide === 'references'" v-model="referenced" :where :tabs />
@@ -149,14 +184,24 @@ useCommands(() => {
         />
       </template>
     </UiSplit>
-    <UiEmpty v-else :icon="FileCode" :title="t('search.preview.idle')" :hint="t(where.taskId ? 'editor.idleInTask' : 'editor.idle')">
+    <UiEmpty
+      v-else
+      :icon="FileCode"
+      :title="t('search.preview.idle')"
+      :hint="t(where.taskId ? 'editor.idleInTask' : 'editor.idle')"
+    >
       <UiButton :icon="FileSearch" @click="finder.quickKind = 'file'">
         {{ shortcuts.hint(t('search.quick.file.title'), 'search.file') }}
       </UiButton>
     </UiEmpty>
     <StatusLine :document="tabs.active" :viewer="tabs.active ? viewer : undefined" :notice="actions.notice" />
     <CloseDialog v-if="closing" :tabs :path="closing" @close="closing = undefined" />
-    <CompareDialog v-if="compared && tabs.active" :document="tabs.active" :against="compared" @close="compared = undefined" />
+    <CompareDialog
+      v-if="compared && tabs.active"
+      :document="tabs.active"
+      :against="compared"
+      @close="compared = undefined"
+    />
   </section>
 </template>
 

@@ -14,7 +14,8 @@ const drafts = useFileDrafts();
 const list = useTemplateRef('list');
 
 const activeTab = (): HTMLElement | null | undefined => list.value?.querySelector('[aria-selected=true]');
-const hasNamesake = (path: string): boolean => tabs.paths.some((other) => other !== path && nameOf(other) === nameOf(path));
+const hasNamesake = (path: string): boolean =>
+  tabs.paths.some((other) => other !== path && nameOf(other) === nameOf(path));
 
 async function move(from: number, by: number): Promise<void> {
   tabs.open({ path: tabs.paths.at((from + by) % tabs.paths.length) ?? '', keepsFocus: true });

@@ -25,7 +25,11 @@ const looks: [RegExp, Component, Tone][] = [
   [/[.-]lock(\.\w+)?$|^go\.sum$/, FileLock, 'neutral'],
   [/\.json[c5l]?$/, FileBraces, 'warning'],
   [/\.(ya?ml|toml|ini|cfg|conf|xml|gradle|mod)$|^\.\w|^(docker|make)file/, FileCog, 'neutral'],
-  [/\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kts?|[ch](pp)?|cc|cs|rb|php|swift|scala|lua|sql|html?)$/, FileCode, 'accent'],
+  [
+    /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kts?|[ch](pp)?|cc|cs|rb|php|swift|scala|lua|sql|html?)$/,
+    FileCode,
+    'accent',
+  ],
   [/\.(s?css|less|[ot]tf|woff2?)$/, FileType, 'danger'],
   [/\.(sh|bash|zsh|fish|ps1|bat|cmd)$/, FileTerminal, 'success'],
   [/\.(mdx?|txt|rst|adoc|pdf|log)$|^licen[cs]e/, FileText, 'neutral'],

@@ -74,7 +74,9 @@ async function openMenu(): Promise<void> {
   await nextTick();
   const row = document.getElementById(`${id}-${at.value}`);
   const { left = 0, bottom = 0 } = row?.getBoundingClientRect() ?? {};
-  row?.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, cancelable: true, clientX: left + 24, clientY: bottom }));
+  row?.dispatchEvent(
+    new MouseEvent('contextmenu', { bubbles: true, cancelable: true, clientX: left + 24, clientY: bottom }),
+  );
 }
 
 function onKey(event: KeyboardEvent): void {

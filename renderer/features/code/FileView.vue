@@ -11,7 +11,13 @@ import ImageView from './ImageView.vue';
 import PlainView from './PlainView.vue';
 import type { Tabs } from './tabs';
 
-const { document } = defineProps<{ tabs: Tabs; document: OpenDocument; wraps: boolean; showsBlame: boolean; isNew: boolean }>();
+const { document } = defineProps<{
+  tabs: Tabs;
+  document: OpenDocument;
+  wraps: boolean;
+  showsBlame: boolean;
+  isNew: boolean;
+}>();
 const viewer = defineModel<editor.IStandaloneCodeEditor | undefined>('viewer', { required: true });
 const loaded = useMonaco();
 

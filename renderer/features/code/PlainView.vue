@@ -68,7 +68,13 @@ const labelWidth = computed(() => `${document.state.file?.kind === 'binary' ? 8 
     >
       <div class="rows" :style="{ height: `${sight.height}px` }">
         <div :style="{ translate: `0 ${sight.top}px` }">
-          <div v-for="{ row, label, text } in drawn" :key="row" class="line" :data-label="label" :aria-current="row === marked">
+          <div
+            v-for="{ row, label, text } in drawn"
+            :key="row"
+            class="line"
+            :data-label="label"
+            :aria-current="row === marked"
+          >
             {{ text }}
           </div>
         </div>

@@ -70,7 +70,9 @@ useCommands(() => {
       <UiSelect v-model="tree.age" quiet :class="{ link: tree.age !== 'any' }" :label="t('tree.age')" :options="ages" />
     </div>
     <div v-if="tree.error" class="fixed failure">
-      <UiError :error="tree.error"><UiButton @click="refresh">{{ t('common.retry') }}</UiButton></UiError>
+      <UiError :error="tree.error"
+        ><UiButton @click="refresh">{{ t('common.retry') }}</UiButton></UiError
+      >
     </div>
     <FileTree
       v-if="tree.rows?.length"

@@ -43,7 +43,9 @@ const marks = computed(() => {
 });
 const title = computed(() => {
   const { row, index } = props;
-  return [row.path, row.ignored ? t('tree.marks.ignored') : index && t(`tree.index.${index}`)].filter(Boolean).join('\n');
+  return [row.path, row.ignored ? t('tree.marks.ignored') : index && t(`tree.index.${index}`)]
+    .filter(Boolean)
+    .join('\n');
 });
 </script>
 
@@ -64,10 +66,23 @@ const title = computed(() => {
     <span class="truncate grow" :class="{ muted: row.ignored, toned: git }" :data-tone="git && gitLooks[git][1]">
       {{ nameOf(row.path) }}
     </span>
-    <span v-for="{ icon, label } in marks" :key="label" class="row fixed muted mark" role="img" :aria-label="label" :title="label">
+    <span
+      v-for="{ icon, label } in marks"
+      :key="label"
+      class="row fixed muted mark"
+      role="img"
+      :aria-label="label"
+      :title="label"
+    >
       <component :is="icon" />
     </span>
-    <span v-if="isUnsaved" class="fixed unsaved" role="img" :aria-label="t('editor.unsaved')" :title="t('editor.unsaved')" />
+    <span
+      v-if="isUnsaved"
+      class="fixed unsaved"
+      role="img"
+      :aria-label="t('editor.unsaved')"
+      :title="t('editor.unsaved')"
+    />
     <span
       v-if="git"
       class="fixed toned medium letter"

@@ -9,6 +9,7 @@ export function codeAddress({ projectId, taskId }: Where, place?: Place): RouteL
 
 export function placeIn(query: LocationQuery): Place | null {
   const path = typeof query.path === 'string' ? query.path.replace(/^(\.\/)+/, '') : '';
-  const numberOf = (name: string): number | undefined => (/^[1-9]\d{0,8}$/.test(String(query[name])) ? Number(query[name]) : undefined);
+  const numberOf = (name: string): number | undefined =>
+    /^[1-9]\d{0,8}$/.test(String(query[name])) ? Number(query[name]) : undefined;
   return path ? { path, line: numberOf('line'), column: numberOf('column'), length: numberOf('length') } : null;
 }

@@ -63,7 +63,10 @@ export class OpenDocument {
     const own = ++this.latestLoad;
     const isRevealed = this.secrets.isRevealed(this.where.projectId, this.path);
     try {
-      const file = await broker.call(isRevealed ? 'files.openUnmasked' : 'files.open', { ...this.where, path: this.path });
+      const file = await broker.call(isRevealed ? 'files.openUnmasked' : 'files.open', {
+        ...this.where,
+        path: this.path,
+      });
       const isKnown = file.form !== null && file.form.hash === this.state.file?.form?.hash;
       const saved = isKnown ? this.state.saved : await wholeText(broker, file);
       if (own !== this.latestLoad) return;

@@ -78,6 +78,8 @@ export const useFileDrafts = defineStore('fileDrafts', () => {
     find: (where: Where, path: string): Draft | undefined => drafts.get(keyOf(where, path)),
     isFleeting: (where: Where, path: string): boolean => fleeting.has(keyOf(where, path)),
     pathsIn: ({ projectId, taskId }: Where): string[] =>
-      [...drafts.values()].flatMap((draft) => (draft.projectId === projectId && draft.taskId === taskId ? draft.path : [])),
+      [...drafts.values()].flatMap((draft) =>
+        draft.projectId === projectId && draft.taskId === taskId ? draft.path : [],
+      ),
   };
 });

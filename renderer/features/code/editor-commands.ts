@@ -39,7 +39,9 @@ export function useEditorCommands({ tabs, actions, viewer, findReferences }: Sur
     const { path } = document;
     if (!selection || selection.isEmpty()) return actions.addToContext({ kind: 'file', path });
     if (document.state.file?.sensitive)
-      return void actions.action.run(() => Promise.reject(new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', t('editor.secretSelection'))));
+      return void actions.action.run(() =>
+        Promise.reject(new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', t('editor.secretSelection'))),
+      );
     const { startLineNumber: line, endLineNumber, endColumn } = selection;
     const endLine = Math.max(line, endLineNumber - (endColumn === 1 ? 1 : 0));
     const text = viewer.value?.getModel()?.getValueInRange(selection) ?? '';
@@ -50,7 +52,9 @@ export function useEditorCommands({ tabs, actions, viewer, findReferences }: Sur
   async function goToDefinition(): Promise<void> {
     const [document, name] = [tabs.active, nameAtCursor()];
     if (!document || !name) return;
-    const named = (await broker.call('search.symbols', { ...document.where, query: name })).filter((found) => found.name === name);
+    const named = (await broker.call('search.symbols', { ...document.where, query: name })).filter(
+      (found) => found.name === name,
+    );
     const found = named.find(({ path }) => path === document.path) ?? (named.length === 1 ? named[0] : undefined);
     if (found) tabs.open({ path: found.path, line: found.line });
     else findReferences(name);

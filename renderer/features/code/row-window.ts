@@ -18,10 +18,16 @@ export interface RowWindow {
 }
 
 /** A virtual list whose cost does not grow with its length: unlike the library's, it keeps nothing for each row. */
-export function useRowWindow(viewport: Readonly<Ref<HTMLElement | null>>, count: () => number, rowHeight: number): RowWindow {
+export function useRowWindow(
+  viewport: Readonly<Ref<HTMLElement | null>>,
+  count: () => number,
+  rowHeight: number,
+): RowWindow {
   const [scrolled, room] = [ref(0), ref(0)];
   const height = computed(() => Math.min(count() * rowHeight, MAX_HEIGHT));
-  const scale = computed(() => (height.value < MAX_HEIGHT ? 1 : (count() * rowHeight - room.value) / (MAX_HEIGHT - room.value)));
+  const scale = computed(() =>
+    height.value < MAX_HEIGHT ? 1 : (count() * rowHeight - room.value) / (MAX_HEIGHT - room.value),
+  );
   const offset = computed(() => Math.min(scrolled.value, Math.max(0, height.value - room.value)) * scale.value);
   const start = computed(() => Math.max(0, Math.floor(offset.value / rowHeight) - OVERSCAN_ROWS));
   const end = computed(() => Math.min(count(), Math.ceil((offset.value + room.value) / rowHeight) + OVERSCAN_ROWS));

@@ -13,7 +13,9 @@ export const useSecrets = defineStore('secrets', () => {
 
   const testFor = (own: string[]): ((path: string) => boolean) =>
     pathRules({ ...noPatterns, sensitive: [...own, ...(settings.saved.value?.sensitivePatterns ?? [])] }).isSensitive;
-  const tests = computed(() => new Map(projects.list.value?.map(({ id, access }) => [id, testFor(access.sensitivePaths)])));
+  const tests = computed(
+    () => new Map(projects.list.value?.map(({ id, access }) => [id, testFor(access.sensitivePaths)])),
+  );
   /** False while the user's own patterns are on their way. */
   const isReady = computed(() => [projects.list, settings.saved].every(({ value, error }) => value ?? error));
 

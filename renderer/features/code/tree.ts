@@ -55,7 +55,10 @@ export function useTree(where: Where): Tree {
     async () => {
       if (!isFiltered.value) return null;
       const filter = { ...where, folder: ROOT, name: settledName.value, withinMinutes: ageMinutes[age.value] };
-      const files = await allPages<TreeEntry>((cursor) => broker.call('files.filter', { ...filter, cursor }), MAX_FILTERED);
+      const files = await allPages<TreeEntry>(
+        (cursor) => broker.call('files.filter', { ...filter, cursor }),
+        MAX_FILTERED,
+      );
       return { folders: groupByFolder(files.slice(0, MAX_FILTERED)), isTruncated: files.length > MAX_FILTERED };
     },
     settledName,
@@ -63,7 +66,8 @@ export function useTree(where: Where): Tree {
   );
   watch([settledName, age], () => closedInFilter.clear());
 
-  const isOpen = (folder: string): boolean => (isFiltered.value ? !closedInFilter.has(folder) : openSet.value.has(folder));
+  const isOpen = (folder: string): boolean =>
+    isFiltered.value ? !closedInFilter.has(folder) : openSet.value.has(folder);
   const rows = computed(() => {
     const folders = isFiltered.value ? filtered.value?.folders : listed;
     return folders?.has(ROOT) ? markRaw(visibleRows(folders, isOpen)) : null;
@@ -99,7 +103,8 @@ export function useTree(where: Where): Tree {
   }
 
   function forget(folder: string): void {
-    for (const known of [...stamps.keys()]) if (known === folder || known.startsWith(`${folder}/`)) stamps.delete(known);
+    for (const known of [...stamps.keys()])
+      if (known === folder || known.startsWith(`${folder}/`)) stamps.delete(known);
     listed.delete(folder);
   }
 
@@ -135,7 +140,18 @@ export function useTree(where: Where): Tree {
   );
 
   return reactive({
-    name, age, chosen, isFiltered, rows, stamps, isOpen, setOpen, collapse, show, list, reload,
+    name,
+    age,
+    chosen,
+    isFiltered,
+    rows,
+    stamps,
+    isOpen,
+    setOpen,
+    collapse,
+    show,
+    list,
+    reload,
     isTruncated: computed(() => isFiltered.value && Boolean(filtered.value?.isTruncated)),
     error: computed(() => (isFiltered.value ? filtered.error : listingError.value)),
     isLoading: (folder: string): boolean => loading.has(folder) && !listed.has(folder),

@@ -66,7 +66,9 @@ export function useWatching(where: Where, tree: Tree, tabs: Tabs): Resource<Map<
     const facts = [project?.trust, project?.access.sensitivePaths, task?.status, task?.excluded.files];
     return JSON.stringify([connection.generation, isRevealed, ...facts]);
   }
-  watch([() => tabs.active, circumstances], () => connection.generation > 0 && tabs.active?.load(), { immediate: true });
+  watch([() => tabs.active, circumstances], () => connection.generation > 0 && tabs.active?.load(), {
+    immediate: true,
+  });
   // A commit takes the file's mark away, and moves its base.
   watch(
     [() => tabs.active, () => marks.value?.get(tabs.active?.path ?? ''), () => connection.generation],

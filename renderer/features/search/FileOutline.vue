@@ -7,15 +7,24 @@ import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import { type Broker, useFetched } from '../connection/fetched';
-import { type Place, useFinder, type Where } from './store';
+import type { Place, Where } from './places';
 import SymbolIcon from './SymbolIcon.vue';
 
 /** Only generated files have more. */
 const MAX_SYMBOLS = 5000;
 const INDENT = { pixels: 10, maxDepth: 5 };
 
-const { where, place } = defineProps<{ where: Where; place: Place }>();
-const finder = useFinder();
+const {
+  where,
+  place,
+  version = '',
+} = defineProps<{
+  where: Where;
+  place: Place;
+  /** Differs when the file has changed. */
+  version?: string;
+}>();
+defineEmits<{ choose: [place: Place] }>();
 
 async function load(broker: Broker): Promise<Outline & { path: string }> {
   const file = { ...where, path: place.path };
@@ -32,6 +41,10 @@ const outline = useFetched(
   load,
   () => place.path,
   () => where.taskId,
+  () => version,
+);
+const isNotIndexed = computed(() =>
+  ['INVALID_INPUT', 'SENSITIVE_FILE_ACCESS_DENIED'].includes(outline.error?.code ?? ''),
 );
 const rows = computed(() => outline.value?.symbols.map((symbol, index) => ({ ...symbol, index })) ?? []);
 const innermost = computed(() => {
@@ -43,7 +56,8 @@ const innermost = computed(() => {
 <template>
   <aside class="fill" :aria-label="t('search.outline.title')">
     <h2 class="caption heading">{{ t('search.outline.title') }}</h2>
-    <UiResource v-slot="{ value: { path, imports, truncated } }" :of="outline">
+    <UiEmpty v-if="isNotIndexed" :title="t('editor.noOutline')" />
+    <UiResource v-else v-slot="{ value: { path, imports, truncated } }" :of="outline">
       <UiEmpty v-if="rows.length === 0" :title="t('search.outline.none')" />
       <UiVirtualList
         v-else
@@ -63,7 +77,7 @@ const innermost = computed(() => {
           :title="name"
           :tabindex="index === (innermost ?? 0) ? 0 : -1"
           :aria-current="index === innermost"
-          @click="finder.shown = { path, line, endLine }"
+          @click="$emit('choose', { path, line, endLine })"
         >
           <SymbolIcon :kind /><span class="truncate">{{ name }}</span>
         </button>

@@ -1,14 +1,17 @@
 <script setup lang="ts">
-import { FileX } from '@lucide/vue';
+import { FileCode, FileX } from '@lucide/vue';
 import { t } from '../../locales';
+import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
+import { useShortcuts } from '../commands/store';
 import { useFetched } from '../connection/fetched';
 import FileOutline from './FileOutline.vue';
 import PreviewLines from './PreviewLines.vue';
-import type { Place, Where } from './store';
+import { type Place, useFinder, type Where } from './store';
 
 const { where, place } = defineProps<{ where: Where; place: Place }>();
+const [finder, shortcuts] = [useFinder(), useShortcuts()];
 
 // The lines come with the place that they are for, because they stay while the next are fetched.
 const fetched = useFetched(
@@ -24,9 +27,17 @@ const fetched = useFetched(
 <template>
   <section class="fill preview" :aria-label="t('search.preview.title')">
     <header class="row bar">
-      <span class="truncate code" aria-live="polite" :title="place.path">
+      <span class="truncate grow code" aria-live="polite" :title="place.path">
         {{ place.path }}<span v-if="place.line" class="muted">:{{ place.line }}</span>
       </span>
+      <UiButton
+        variant="quiet"
+        :icon="FileCode"
+        :title="shortcuts.hint(t('editor.openIn'), 'search.edit')"
+        @click="finder.open(place)"
+      >
+        {{ t('editor.openIn') }}
+      </UiButton>
     </header>
     <UiEmpty
       v-if="fetched.error?.code === 'INVALID_INPUT'"
@@ -37,7 +48,7 @@ const fetched = useFetched(
     <UiResource v-else v-slot="{ value: { at, first } }" :of="fetched">
       <div class="columns">
         <PreviewLines :where :place="at" :first />
-        <FileOutline class="outline" :where :place="at" />
+        <FileOutline class="outline" :where :place="at" @choose="finder.shown = $event" />
       </div>
     </UiResource>
   </section>

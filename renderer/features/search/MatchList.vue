@@ -7,13 +7,21 @@ import UiVirtualList from '../../ui/UiVirtualList.vue';
 import MarkedText from './MarkedText.vue';
 import PathLabel from './PathLabel.vue';
 
-/** Few enough that the match is in sight in a narrow column. */
-const LENGTH_BEFORE_MATCH = 28;
-
 /** `index` is that of the match, or of the file's first one. */
 type Row = { index: number } & ({ kind: 'file' | 'match'; match: Match } | { kind: 'more' });
 
-const { matches, hasMore, selected } = defineProps<{ matches: readonly Match[]; hasMore: boolean; selected: number }>();
+const {
+  matches,
+  hasMore,
+  selected,
+  lead = 28,
+} = defineProps<{
+  matches: readonly Match[];
+  hasMore: boolean;
+  selected: number;
+  /** The characters shown before a match: few enough that it is in sight in a narrow column. */
+  lead?: number;
+}>();
 const emit = defineEmits<{ select: [index: number]; reachEnd: [] }>();
 
 const rows = computed(() => {
@@ -31,7 +39,7 @@ const rowInSight = computed(() =>
 
 function excerptOf({ text, column, length, textColumn = 1 }: Match): InstanceType<typeof MarkedText>['$props'] {
   const before = text.slice(0, column - textColumn).trimStart();
-  const kept = before.length > LENGTH_BEFORE_MATCH ? `…${[...before].slice(-LENGTH_BEFORE_MATCH).join('')}` : before;
+  const kept = before.length > lead ? `…${[...before].slice(-lead).join('')}` : before;
   return {
     text: kept + text.slice(column - textColumn),
     isMarked: (at) => at >= kept.length && at < kept.length + length,

@@ -47,12 +47,9 @@ function select(index: number): void {
   finder.shown = match ?? null;
 }
 
-// A search that is left over from an earlier visit must not displace a file that has just been opened.
-let isTouched = false;
-watch([form, () => where.taskId], () => (isTouched = true), { deep: true });
 watch(
   () => matches.round,
-  () => (isTouched || !finder.shown) && select(0),
+  () => select(0),
 );
 
 function onKey(event: KeyboardEvent): void {

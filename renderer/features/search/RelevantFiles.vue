@@ -35,10 +35,9 @@ function show(file: RankedFile | undefined, range = file?.ranges[0]): void {
   finder.shown = file ? { path: file.path, ...range } : null;
 }
 
-// A request that is left over from an earlier visit must not displace a file that has just been opened.
 watch(
   () => ranked.value,
-  (files, earlier) => (earlier || !finder.shown) && show(files?.[0]),
+  (files) => show(files?.[0]),
 );
 
 function focusFile(index: number): void {

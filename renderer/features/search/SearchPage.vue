@@ -1,19 +1,19 @@
 <script setup lang="ts">
-import { AtSign, FileCode, FileSearch } from '@lucide/vue';
+import { FileCode } from '@lucide/vue';
 import { computed, onMounted, onUnmounted, useTemplateRef, watch } from 'vue';
 import { RouterLink, useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { useStored } from '../../ui/stored';
-import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import UiSplit from '../../ui/UiSplit.vue';
 import UiTabs from '../../ui/UiTabs.vue';
+import { useCommands } from '../commands/registry';
 import IndexState from '../project-index/IndexState.vue';
 import { useIndexStatus } from '../project-index/status';
 import { useTasks } from '../tasks/store';
 import FilePreview from './FilePreview.vue';
-import { isForInputMethod, nameShortcut, shortcutOf } from './keys';
+import { isForInputMethod } from './keys';
 import MatchSearch from './MatchSearch.vue';
 import RelevantFiles from './RelevantFiles.vue';
 import { searchAddress, useFinder } from './store';
@@ -51,9 +51,16 @@ function focusPreview(): void {
 }
 
 function onKey(event: KeyboardEvent): void {
-  const leaves = event.key === 'Escape' && !isForInputMethod(event);
-  if (leaves || shortcutOf(event) === 'search') focusQuery();
+  if (event.key === 'Escape' && !isForInputMethod(event)) focusQuery();
 }
+
+useCommands(() => {
+  const [group, { shown }] = [t('search.title'), finder];
+  return [
+    { id: 'search.text', group, title: t('frame.findInFiles'), keys: 'Mod+Shift+F', run: focusQuery },
+    shown && { id: 'search.edit', group, title: t('editor.openIn'), keys: 'Mod+Enter', run: () => finder.open(shown) },
+  ];
+});
 
 // The panes and the tab's content are there only after their own first drawing.
 const focusSoon = (): void => void requestAnimationFrame(focusQuery);
@@ -65,7 +72,6 @@ onUnmounted(() => (finder.shown = null));
 <template>
   <div ref="page" class="fill" @keydown="onKey">
     <header class="row bar">
-      <h1 class="fixed">{{ t('search.title') }}</h1>
       <UiSelect
         class="source"
         quiet
@@ -78,12 +84,6 @@ onUnmounted(() => (finder.shown = null));
       <RouterLink v-if="status.value" class="row fixed" :to="`/projects/${projectId}/index`">
         <IndexState :status="status.value" />
       </RouterLink>
-      <UiButton variant="quiet" :icon="FileSearch" :title="nameShortcut('file')" @click="finder.quickKind = 'file'">
-        {{ t('search.quick.file.title') }}
-      </UiButton>
-      <UiButton variant="quiet" :icon="AtSign" :title="nameShortcut('symbol')" @click="finder.quickKind = 'symbol'">
-        {{ t('search.quick.symbol.title') }}
-      </UiButton>
     </header>
     <UiSplit name="search" :initial="35" :min="25" :max="65">
       <template #first>
@@ -103,18 +103,18 @@ onUnmounted(() => (finder.shown = null));
       </template>
       <template #second>
         <FilePreview v-if="finder.shown" :where :place="finder.shown" />
-        <UiEmpty
-          v-else
-          :icon="FileCode"
-          :title="t('search.preview.idle')"
-          :hint="t('search.preview.idleHint', { file: nameShortcut('file'), symbol: nameShortcut('symbol') })"
-        />
+        <UiEmpty v-else :icon="FileCode" :title="t('search.preview.idle')" :hint="t('editor.previewIdle')" />
       </template>
     </UiSplit>
   </div>
 </template>
 
 <style scoped>
+header.bar {
+  height: 36px;
+  padding-left: 4px;
+}
+
 .bar :deep(.source) {
   max-width: 340px;
 }

@@ -7,21 +7,6 @@ const steps = new Map([
   ['PageDown', PAGE_ROWS],
   ['PageUp', -PAGE_ROWS],
 ]);
-const isMac = navigator.userAgent.includes('Mac');
-
-/** What is pressed with Ctrl, or with Command on a Mac. */
-const shortcuts = { file: 'P', symbol: 'Shift+O', search: 'Shift+F' };
-type Shortcut = keyof typeof shortcuts;
-
-export function nameShortcut(shortcut: Shortcut): string {
-  return isMac ? `⌘${shortcuts[shortcut].replace('Shift+', '⇧')}` : `Ctrl+${shortcuts[shortcut]}`;
-}
-
-export function shortcutOf(event: KeyboardEvent): Shortcut | undefined {
-  if (!(isMac ? event.metaKey : event.ctrlKey) || event.altKey) return undefined;
-  const keys = (event.shiftKey ? 'Shift+' : '') + event.key.toUpperCase();
-  return (Object.keys(shortcuts) as Shortcut[]).find((shortcut) => shortcuts[shortcut] === keys);
-}
 
 export function isForInputMethod(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE;

@@ -1,23 +1,11 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
+import { codeAddress } from '../code/address';
 import { useTasks } from '../tasks/store';
+import type { Place, Where } from './places';
 
-/** The project's files or, with a task, that task's. */
-export interface Where {
-  projectId: string;
-  taskId?: string;
-}
-
-/** A file, and what to point out in it. */
-export interface Place {
-  path: string;
-  line?: number;
-  endLine?: number;
-  column?: number;
-  length?: number;
-}
-
+export type { Place, Where };
 export type QuickKind = 'file' | 'symbol';
 
 export function searchAddress({ projectId, taskId }: Where): string {
@@ -40,10 +28,10 @@ export const useFinder = defineStore('finder', () => {
     return task ? { projectId: task.projectId, taskId: task.id } : null;
   });
 
+  /** In the editor. */
   async function open(place: Place): Promise<void> {
     quickKind.value = null;
-    shown.value = place;
-    if (where.value) await router.push(searchAddress(where.value));
+    if (where.value) await router.push(codeAddress(where.value, place));
   }
 
   return { where, shown, quickKind, open };

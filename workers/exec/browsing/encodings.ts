@@ -17,7 +17,10 @@ const marks: [hex: string, encoding: Encoding][] = [
 /** Both bytes of a common Chinese character are high, while an accented letter mostly stands between plain ones. */
 function looksChinese(bytes: Buffer): boolean {
   const raw = bytes.toString('latin1');
-  const [high, paired] = [raw.replace(/[^\x80-\xff]+/g, '').length, raw.length - raw.replace(/[\xa1-\xfe]{2}/g, '').length];
+  const [high, paired] = [
+    raw.replace(/[^\x80-\xff]+/g, '').length,
+    raw.length - raw.replace(/[\xa1-\xfe]{2}/g, '').length,
+  ];
   return paired > high * 0.7;
 }
 

@@ -20,7 +20,16 @@ const DOTS = '••••••••';
 
 /** SVG is not among them: it is text, to be edited. */
 const imageTypes = new Map(
-  Object.entries({ png: 'png', jpg: 'jpeg', jpeg: 'jpeg', gif: 'gif', webp: 'webp', avif: 'avif', bmp: 'bmp', ico: 'x-icon' }),
+  Object.entries({
+    png: 'png',
+    jpg: 'jpeg',
+    jpeg: 'jpeg',
+    gif: 'gif',
+    webp: 'webp',
+    avif: 'avif',
+    bmp: 'bmp',
+    ico: 'x-icon',
+  }),
 );
 const lineEndNames = { '\n': 'LF', '\r\n': 'CRLF', '\r': 'CR' } as const;
 
@@ -39,7 +48,10 @@ export async function lockOf(scope: BrowseScope, file: Located, isExact: boolean
   if (scope.task?.rejected.includes(file.relative)) return 'rejected';
   if (scope.task && !(await findBlob(scope, file.relative, 'tree'))) return 'notInChange';
   // A rename would replace a protected file all the same.
-  const isWritable = await fs.access(file.absolute, fs.constants.W_OK).then(() => (file.stats.mode & 0o222) !== 0, () => false);
+  const isWritable = await fs.access(file.absolute, fs.constants.W_OK).then(
+    () => (file.stats.mode & 0o222) !== 0,
+    () => false,
+  );
   return isWritable ? null : 'mode';
 }
 

@@ -24,7 +24,8 @@ export function firstPage<Item>(items: Item[], start = 0): Page<Item> {
 
 export function laterPage<Item>(cursor: string): Page<Item> {
   const rest = waiting.get(cursor);
-  if (!rest) throw new ForgeError('INVALID_INPUT', 'The page has expired.', { detail: 'Try again.', recoverable: true });
+  if (!rest)
+    throw new ForgeError('INVALID_INPUT', 'The page has expired.', { detail: 'Try again.', recoverable: true });
   clearTimeout(rest.timer);
   waiting.delete(cursor);
   return firstPage(rest.items as Item[], rest.start);

@@ -42,14 +42,14 @@ function endOfRow(bytes: Buffer, start: number, { encoding }: Spelling): number 
   let end = start;
   while (end < limit) if (bytes[end++] === LINE_FEED) return end;
   if (encoding === 'utf-8') while (end > limit - 3 && ((bytes[end] ?? 0) & 0xc0) === 0x80) end--;
-  if (encoding === 'gb18030') for (end = start; end < limit; ) end += (bytes[end] ?? 0) > 0x80 ? 2 : 1;
+  if (encoding === 'gb18030') for (end = start; end < limit;) end += (bytes[end] ?? 0) > 0x80 ? 2 : 1;
   return Math.min(end, bytes.length);
 }
 
 async function measure(file: string, spelling: Spelling): Promise<Layout> {
   const layout: Layout = { pages: [], total: 0 };
   let [offset, line, startsLine] = [0, 1, true];
-  for (let isLast = false; !isLast; ) {
+  for (let isLast = false; !isLast;) {
     const bytes = await readRange(file, offset, READ_BYTES);
     isLast = bytes.length < READ_BYTES;
     let start = 0;
@@ -78,16 +78,27 @@ async function hexRows(file: string, size: number, row: number): Promise<RowPage
   const bytes = await readRange(file, first * HEX_ROW_BYTES, PAGE_ROWS * HEX_ROW_BYTES);
   const rows = Array.from({ length: Math.ceil(bytes.length / HEX_ROW_BYTES) }, (_, index) => {
     const part = bytes.subarray(index * HEX_ROW_BYTES, (index + 1) * HEX_ROW_BYTES);
-    const hex = part.toString('hex').replace(/../g, '$& ').padEnd(HEX_ROW_BYTES * 3);
+    const hex = part
+      .toString('hex')
+      .replace(/../g, '$& ')
+      .padEnd(HEX_ROW_BYTES * 3);
     const label = ((first + index) * HEX_ROW_BYTES).toString(16).padStart(8, '0');
     return { label, text: `${hex} ${part.toString('latin1').replace(/[^ -~]/g, '.')}` };
   });
   return { rows, first, total: Math.ceil(size / HEX_ROW_BYTES) };
 }
 
-export async function readRows(scope: BrowseScope, given: string, at: { row?: number; line?: number }): Promise<RowPage> {
+export async function readRows(
+  scope: BrowseScope,
+  given: string,
+  at: { row?: number; line?: number },
+): Promise<RowPage> {
   const { absolute, stats, isSensitive } = await locate(scope, given, 'file');
-  if (isSensitive) throw new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', `"${given}" may hold secrets, and is not plain text of up to 2 MB.`);
+  if (isSensitive)
+    throw new ForgeError(
+      'SENSITIVE_FILE_ACCESS_DENIED',
+      `"${given}" may hold secrets, and is not plain text of up to 2 MB.`,
+    );
   const spelling = await spellingOfLarge(absolute);
   if (!spelling) return hexRows(absolute, stats.size, at.row ?? 0);
   if (stats.size > MAX_BYTES) throw new ForgeError('QUOTA_EXCEEDED', `"${given}" is larger than 1 GB.`);

@@ -22,9 +22,13 @@ function encodeExactly(text: string, spelling: Spelling): Buffer {
   let at = 0;
   while (written[at] === text[at]) at++;
   const [character, line] = [String.fromCodePoint(text.codePointAt(at) ?? 0), text.slice(0, at).split('\n').length];
-  throw new ForgeError('INVALID_INPUT', `The file's encoding, ${spelling.encoding}, has no "${character}" (line ${line}).`, {
-    detail: 'Nothing was written. Take the character out, then save again.',
-  });
+  throw new ForgeError(
+    'INVALID_INPUT',
+    `The file's encoding, ${spelling.encoding}, has no "${character}" (line ${line}).`,
+    {
+      detail: 'Nothing was written. Take the character out, then save again.',
+    },
+  );
 }
 
 /** Keeps the file's encoding, byte-order mark, line ends, mode and owner. Returns the new hash. */
