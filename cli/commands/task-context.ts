@@ -68,7 +68,7 @@ async function setCap(invocation: Invocation, taskId: string, given: number | 'o
 const compactionOutcomes = {
   compacted: 'A summary now stands in for the earlier steps.',
   queued: "The earlier steps will be summarised before the task's next request.",
-  nothingToCompact: 'There are no earlier steps to summarise.',
+  nothingToCompact: 'There is too little to summarise yet.',
 };
 
 async function compact(invocation: Invocation, taskId: string): Promise<void> {

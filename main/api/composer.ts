@@ -9,7 +9,7 @@ export const composerHandlers: HandlerFactory<'composer'> = (services, caller) =
   return {
     async 'composer.compact'(params) {
       const request = await about(params);
-      // A summary lists the changed files, and would otherwise take the user's own edits for the coder's.
+      // A summary lists the changed files, and the user may have edited some.
       requireAction(await actions.refresh(request), caller.identity.role, 'send');
       return { outcome: await compactOnRequest({ ...actions.contextFor(request), caller }) };
     },

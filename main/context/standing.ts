@@ -2,6 +2,7 @@
 // are not here, because they stay in the conversation.
 import { asData, type Part } from '@shared/domain/conversation';
 import type { EventBody } from '@shared/domain/events';
+import { isRunning } from '@shared/domain/task-status';
 import { In } from 'typeorm';
 import { recordWorkSoFar } from '../tasks/changes';
 import type { TaskRun } from '../tasks/context';
@@ -51,7 +52,8 @@ function listChecks({ checks }: TaskRecord): string[] {
 
 export async function describeStanding(run: TaskRun, { role }: Pick<Turn, 'role'>, tokens: number): Promise<Part[]> {
   const isCoder = role === 'coder';
-  if (isCoder) await recordWorkSoFar(run);
+  // What has changed in a waiting task's files is the user's doing.
+  if (isCoder && isRunning((await run.ledger.row(run.ref)).status)) await recordWorkSoFar(run);
   const record = await run.ledger.read(run.ref);
   const type = In<EventBody['type']>(['plan-approved', 'step-progress', 'approval-required', 'approval-answered']);
   const rows = await run.store.transact(run.ref.tenant, ({ events }) =>

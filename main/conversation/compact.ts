@@ -48,7 +48,7 @@ export async function compactOnRequest(context: CallerContext): Promise<'compact
 
 /** Before a request. The task goes on whatever becomes of it. */
 export async function compactAsAsked(run: TaskRun, thread: string): Promise<void> {
-  let cause: string | null = 'There were no earlier steps to summarise.';
+  let cause: string | null = 'There was too little to summarise.';
   try {
     const conversation = await findConversation(run, thread);
     if (conversation && (await compactNow(run, conversation, () => true))) cause = null;

@@ -25,10 +25,10 @@ export async function takeReferences(
   services: TaskServices,
   caller: Caller,
   record: TaskRecord,
-  { references, referencesFrom }: Params<BrokerProtocol, 'tasks.create'>,
+  { goal, references, referencesFrom }: Params<BrokerProtocol, 'tasks.create'>,
 ): Promise<Attachment[]> {
   const { ledger, dataFolder } = services;
-  const { id, goal, projectId } = record.row;
+  const { id, projectId } = record.row;
   const other = referencesFrom && (await ledger.read(await ledger.resolve(caller.identity.tenant, referencesFrom)));
   if (other && other.row.projectId !== projectId) {
     throw new ForgeError('INVALID_INPUT', `The task "${referencesFrom}" belongs to another project.`, {

@@ -1,6 +1,7 @@
 // Turns what the user points at into text, once, when the message is sent. It is then kept like an attachment.
 import { findMentions, type Mention, tidyPath } from '@shared/domain/mentions';
 import { labelOf, MAX_REFERENCE_LENGTH, MAX_REFERENCES, type Reference } from '@shared/domain/reference-terms';
+import { isRunning } from '@shared/domain/task-status';
 import { ForgeError, hasCode } from '@shared/errors';
 import { requireReadable } from '../context/sources';
 import type { Content } from '../modes/attachments';
@@ -79,6 +80,26 @@ async function askTool(
   return { text, files: [] };
 }
 
+/** A task's change is given as it is on record, because only its own worker may look at its files while it runs. */
+async function quoteChanges(source: Source): Promise<Quote> {
+  const { context, record } = source;
+  const { row, patch } = record;
+  if (!row.worktree) return askTool(source, 'get_git_diff', '.');
+  const lag = isRunning(row.status) ? ['[The task is at work, so its latest edits may be missing.]'] : [];
+  if (!patch) return { text: lag.join(), files: [] };
+  const { baseTree, tree } = patch;
+  const wanted = {
+    scope: await shownScope(context, record),
+    baseTree,
+    tree,
+    partLength: MAX_EXCERPT_LENGTH,
+    maxParts: 1,
+    part: 0,
+  };
+  const { text } = await onceMoreIfWorkerDies(() => context.exec.call('describePart', wanted));
+  return { text: [...lag, text].join('\n'), files: [] };
+}
+
 async function quote(source: Source, reference: Reference): Promise<Quote> {
   switch (reference.kind) {
     case 'file': {
@@ -90,7 +111,7 @@ async function quote(source: Source, reference: Reference): Promise<Quote> {
     case 'symbol':
       return quoteSymbol(source, reference.name);
     case 'changes':
-      return askTool(source, 'get_git_diff', '.');
+      return quoteChanges(source);
     case 'terminal':
       return { text: await readTerminal(source.context, source.record.row, reference.name), files: [] };
     case 'selection':

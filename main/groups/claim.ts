@@ -46,6 +46,8 @@ async function takeUp(task: TaskChange, holder: TaskRow, part: PartRow): Promise
     approvePlan: false,
     apply: false,
     inPlace: false,
+    // A part of a team cannot meet the criteria of the whole.
+    pursuit: kind === 'team' ? undefined : holder.options.pursuit,
     group: { id, kind, number },
     startsFrom: { base, predecessors: earlier.map(resultOf) },
   };

@@ -107,7 +107,7 @@ async function contributeReference(
       source: 'reference',
       title: `${referenceTitles[kind]}, as it was then`,
       text: asData(kind === 'file' ? text : `${name}:\n${text}`),
-      reason: 'The user referred to it.',
+      reason: `The user referred to ${name}`,
       files,
     },
   ];

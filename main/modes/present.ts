@@ -1,6 +1,7 @@
 import type { modeFields, StepProgress } from '@shared/domain/modes';
 import type { PlanStep } from '@shared/domain/plan';
 import type { Task } from '@shared/domain/task';
+import { isEnded } from '@shared/domain/task-status';
 import type { TaskRecord } from '../tasks/record';
 import { modeWarnings } from './warnings';
 
@@ -19,7 +20,7 @@ export function stepsOf({ row, plan }: Pick<TaskRecord, 'row' | 'plan'>): StepPr
 }
 
 export function presentModes(record: TaskRecord): Pick<Task, keyof typeof modeFields> {
-  const { options, progress, summary, inbox } = record.row;
+  const { options, progress, summary, inbox, status } = record.row;
   // Its work was done where no step was followed: by an earlier release, or by the members of a group.
   const isUnfollowed = !progress?.steps && summary !== null;
   return {
@@ -27,7 +28,7 @@ export function presentModes(record: TaskRecord): Pick<Task, keyof typeof modeFi
     criteria: options.criteria ?? [],
     untilMet: options.pursuit !== undefined,
     attachments: options.attachments ?? [],
-    queuedMessages: inbox.length > 0 ? (options.queued ?? []) : [],
+    queuedMessages: inbox.length > 0 && (!isEnded(status) || status === 'failed') ? (options.queued ?? []) : [],
     reviewed: options.reviewed?.label ?? null,
     steps: isUnfollowed ? [] : stepsOf(record),
     citations: progress?.citations ?? [],

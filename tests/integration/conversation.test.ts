@@ -10,7 +10,10 @@ const judges = (met: string, note?: string) =>
 
 test('references reach the model through the gate, also in mid-task, and a conversation is compacted on request', async () => {
   const secret = 'hunter2-Zq81-very-secret';
-  const [first, second] = [stall(calls('read_file', { path: 'greet.js' })), stall(calls('list_directory'))];
+  const [first, second] = [
+    stall(calls('read_file', { path: 'lib/big.txt', endLine: 200 })),
+    stall(calls('list_directory')),
+  ];
   const { client, model, project, home, json } = await startBench({
     files: {
       ...greeter,
@@ -21,8 +24,8 @@ test('references reach the model through the gate, also in mid-task, and a conve
       'my notes.md': `The token is ${secret}\n`,
     },
     script: {
-      analyst: [first.step, says('One.'), second.step, says('Two.')],
-      summariser: [says('It read the greeting.'), says('It said one.')],
+      analyst: [first.step, says(`One.${' And on.'.repeat(200)}`), second.step, says('Two.')],
+      summariser: [says('It read the long file.'), says('It said one.')],
     },
   });
   const { id: projectId } = await client.call('projects.open', { path: project.root });
@@ -76,7 +79,7 @@ test('references reach the model through the gate, also in mid-task, and a conve
   expect(await client.call('composer.compact', { taskId })).toEqual({ outcome: 'nothingToCompact' });
   await client.call('tasks.send', { taskId, text: 'More?' });
   await second.reached;
-  expect(lastSent()).toMatch(/at boom with[^]*It read the greeting[^]*One\./);
+  expect(lastSent()).toMatch(/at boom with[^]*It read the long file[^]*One\./);
   expect(lastSent()).not.toContain('"role":"tool"');
   expect(await client.call('composer.compact', { taskId })).toEqual({ outcome: 'queued' });
   second.release();
@@ -91,6 +94,7 @@ test('a goal is pursued until it is met or the coder gives up, a follow-up has s
   const { client, model, project, json } = await startBench({
     files: { ...greeter, 'lib/a.js': 'const unchanged = 1;\n', 'lib/.env': 'A=1\n' },
     script: {
+      analyst: [says('It is French.')],
       planner: [plans(['greet.js'])],
       coder: [
         ...[edits('greet.js', 'Goodbye', 'Hello'), says('Done.')],
@@ -124,6 +128,9 @@ test('a goal is pursued until it is met or the coder gives up, a follow-up has s
   expect(model.transcript('coder')).toMatch(/attached later[^]*const unchanged/);
   const notices = (await client.events(next.id)).flatMap((event) => (event.type === 'notice' ? event.notice : []));
   expect(notices.filter((notice) => notice.startsWith('goal'))).toEqual(['goalPursued', 'goalUnmet']);
+
+  await client.runTask({ mode: 'analyze', goal: 'Explain @changes', referencesFrom: next.id });
+  expect(model.transcript('analyst')).toMatch(/-\/\/ Polite\n\+\/\/ Poli\n/);
 
   const review = await json(['review', '--path', 'lib']);
   expect(review).toMatchObject({ status: 'completed', reviewed: 'lib', changes: [{ path: 'lib/a.js' }] });

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { parseSlash, slashCommands, type SlashTask } from '@shared/domain/slash-commands';
-import { AtSign, Paperclip, SquareSlash } from '@lucide/vue';
+import { AtSign, Paperclip, Slash } from '@lucide/vue';
 import { computed, nextTick, ref, useId, useTemplateRef } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
@@ -86,9 +86,10 @@ function actionFor({ key, shiftKey }: KeyboardEvent): (() => unknown) | undefine
   if (shiftKey) return;
   if (key === 'Enter') return onEnter;
   if (key === 'Escape' && completion.isOpen) return completion.dismiss;
-  if (!hasOptions.value) return;
-  if (key === 'Tab') return () => completion.catchUp().then(() => completion.active && choose(completion.active));
-  if (key === 'ArrowDown' || key === 'ArrowUp') return () => completion.move(key === 'ArrowDown' ? 1 : -1);
+  if (key === 'Tab' && (hasOptions.value || completion.isLoading))
+    return () => completion.catchUp().then(() => completion.active && choose(completion.active));
+  if (hasOptions.value && (key === 'ArrowDown' || key === 'ArrowUp'))
+    return () => completion.move(key === 'ArrowDown' ? 1 : -1);
 }
 
 function onKey(event: KeyboardEvent): void {
@@ -174,7 +175,7 @@ defineExpose({ focus: () => field.value?.focus(), onTransfer });
     <div class="row tools">
       <div class="row wrap grow options">
         <UiButton variant="quiet" :icon="AtSign" :label="t('references.mention')" @click="beginMention" />
-        <UiButton variant="quiet" :icon="SquareSlash" :label="t('slash.label')" @click="beginCommand()" />
+        <UiButton variant="quiet" :icon="Slash" class="slash" :label="t('slash.label')" @click="beginCommand()" />
         <UiButton variant="quiet" :icon="Paperclip" :label="t('inputs.attach')" @click="picker?.click()" />
         <input ref="picker" type="file" hidden multiple @change="onPicked" />
         <slot name="options" />
@@ -233,6 +234,11 @@ textarea {
 .tools {
   align-items: flex-end;
   padding: 2px 6px 6px;
+}
+
+.slash :deep(svg) {
+  scale: 0.55 0.9;
+  stroke-width: 2.8;
 }
 
 .options {

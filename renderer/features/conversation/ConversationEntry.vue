@@ -105,7 +105,11 @@ function explain({ notice, message }: EntryOf<'notice'>): string {
     <p class="muted">{{ t(`limits.${entry.limit}.hint`) }}</p>
     <template v-if="isLatestStop" #actions>
       <ResumeButton :task />
-      <UiButton v-if="settingOfLimit[entry.limit]" @click="router.push('/settings')">{{ t('limits.raise') }}</UiButton>
+      <UiButton
+        v-if="settingOfLimit[entry.limit]"
+        @click="router.push({ path: '/settings', query: { setting: settingOfLimit[entry.limit] } })"
+        >{{ t('limits.raise') }}</UiButton
+      >
     </template>
   </UiCallout>
 

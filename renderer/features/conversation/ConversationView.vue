@@ -13,7 +13,6 @@ import UiMarkdown from '../../ui/UiMarkdown.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
 import { setAsideEntries } from '../history/set-aside';
-import { provideCodeLinks } from './code-links';
 import ConversationEntry from './ConversationEntry.vue';
 import type { Entry } from './entries';
 import MessageComposer from './MessageComposer.vue';
@@ -27,7 +26,6 @@ const REASONING_TAIL_CHARACTERS = 400;
 const repliedTo = new Set<Entry['kind']>(['user', 'plan', 'questions', 'approval']);
 
 const { task, timeline } = defineProps<{ task: Task; timeline: Timeline }>();
-provideCodeLinks(task);
 const scroller = useTemplateRef('scroller');
 const following = ref(true);
 const allEntries = computed(() => timeline.conversation.value.entries);
@@ -132,7 +130,7 @@ watch(
         :label="t('conversation.toEnd')"
         @click="scroller?.scrollToEnd()"
       />
-      <p v-if="task.queuedMessages.length" class="row muted small queued" role="status">
+      <p v-if="task.queuedMessages.length" class="row muted small waiting" role="status">
         <Clock />{{ t('references.queued', { count: task.queuedMessages.length }) }}
       </p>
       <MessageComposer :task @sent="scroller?.scrollToEnd()" />
@@ -193,7 +191,7 @@ watch(
   padding-block: 8px 14px;
 }
 
-.queued {
+.waiting {
   gap: 6px;
   padding: 0 2px 6px;
 }

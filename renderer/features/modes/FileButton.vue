@@ -3,7 +3,7 @@ import { Paperclip } from '@lucide/vue';
 import { useTemplateRef } from 'vue';
 import UiButton from '../../ui/UiButton.vue';
 
-defineProps<{ label: string; multiple?: boolean; iconOnly?: boolean }>();
+defineProps<{ label: string }>();
 const emit = defineEmits<{ picked: [files: File[]] }>();
 const input = useTemplateRef('input');
 
@@ -16,7 +16,6 @@ function onChange(): void {
 </script>
 
 <template>
-  <UiButton v-if="iconOnly" variant="quiet" :icon="Paperclip" :label @click="input?.click()" />
-  <UiButton v-else :icon="Paperclip" @click="input?.click()">{{ label }}</UiButton>
-  <input ref="input" type="file" hidden :multiple @change="onChange" />
+  <UiButton :icon="Paperclip" @click="input?.click()">{{ label }}</UiButton>
+  <input ref="input" type="file" hidden @change="onChange" />
 </template>

@@ -70,7 +70,7 @@ export const composer = {
     },
     compacting: 'Summarising the earlier steps…',
     queued: "The earlier steps will be summarised before the model's next request.",
-    nothingToCompact: 'There are no earlier steps to summarise.',
+    nothingToCompact: 'There is too little to summarise yet.',
     earlierAnswer: 'The earlier answer',
   },
 };

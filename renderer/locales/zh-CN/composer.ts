@@ -1,10 +1,10 @@
 import type { composer as english } from '../en/composer';
 
 const everywhere = {
-  review: '审查未提交的改动，或某个提交、提交范围',
-  grill: '通盘审查一个文件或文件夹，找出会出错的地方',
+  review: '评审未提交的改动，或某个提交、提交范围',
+  grill: '通盘评审一个文件或文件夹，找出会出错的地方',
   goal: '持续处理，直到检查通过、所列验收标准全部满足',
-  rollback: '撤销已应用的改动，或丢弃任务；会先确认',
+  rollback: '撤销已应用的变更，或放弃任务；会先确认',
   compact: '把之前的步骤压缩成摘要，腾出空间',
   context: '查看发送给模型的内容',
 };
@@ -22,7 +22,7 @@ export const composer: typeof english = {
       file: '一个文件，或其中几行',
       folder: '文件夹的内容列表',
       symbol: '函数、类或类型的定义',
-      changes: '差异：未提交的改动，或任务自己的改动',
+      changes: '差异：未提交的改动，或任务的变更',
       terminal: '终端最近的输出',
     },
     tooLong: '最多可选择 {count} 个字符，也可以添加整个文件。',
@@ -48,7 +48,7 @@ export const composer: typeof english = {
     new: {
       ...everywhere,
       plan: '先制定计划，批准前不做任何改动',
-      run: '计划、修改、检查并审查',
+      run: '计划、修改、检查并评审',
       explain: '解释代码，并给出出处',
       test: '运行检查，或为指定内容编写测试',
     },
@@ -56,9 +56,9 @@ export const composer: typeof english = {
       ...everywhere,
       plan: '修改待批准的计划，或为新任务制定计划',
       run: '批准计划或继续任务，也可以提出改动',
-      explain: '解释这次改动，或你指定的内容',
-      review: '审查本任务的改动、未提交的改动或某个提交',
-      test: '对这次改动运行检查，或为指定内容编写测试',
+      explain: '解释此变更，或你指定的内容',
+      review: '评审本任务的变更、未提交的改动或某个提交',
+      test: '对此变更运行检查，或为指定内容编写测试',
     },
     refusals: {
       needsText: '请在命令后写明你的需求。',
@@ -68,11 +68,11 @@ export const composer: typeof english = {
       nothingToRun: '没有待批准的计划，任务也未暂停。请在命令后写明要改什么。',
       nothingToUndo: '这个任务没有可回滚的内容。',
       stillRunning: '任务仍在运行，请等待或先暂停。',
-      cannotRecheck: '改动就绪后才能重新运行检查，且任务需要有检查项和工作树。',
+      cannotRecheck: '变更就绪后才能重新运行检查，且任务需要有检查项和工作树。',
     },
     compacting: '正在压缩之前的步骤…',
     queued: '将在模型的下一次请求前压缩之前的步骤。',
-    nothingToCompact: '没有可压缩的步骤。',
+    nothingToCompact: '之前的步骤很少，无需压缩。',
     earlierAnswer: '之前的回答',
   },
 };

@@ -2,13 +2,15 @@ import { clipEnd } from '@shared/domain/clip';
 import { clipMarked, type Message } from '@shared/domain/conversation';
 import type { CompactionPlan } from '@shared/workers/agent-context';
 import { type Entry, sumTokens } from './history';
-import { type Layout, layOut } from './layout';
+import { isUsersWord, type Layout, layOut } from './layout';
 import { findLive, partsOf } from './live';
 import { BYTES_PER_TOKEN, estimateTokens } from './tokens';
 
 /** Fewer and smaller steps are not worth a request. They are left out until more have joined them. */
 const MIN_STEPS = 3;
 const MIN_TOKENS = 2000;
+/** Where the user asks for it. Less than this is shorter than a summary with the task's standing. */
+const MIN_ASKED_TOKENS = 400;
 /** A summary gets an eighth of the budget, within these bounds. */
 const SUMMARY_SHARE = 1 / 8;
 const [MIN_SUMMARY_TOKENS, MAX_SUMMARY_TOKENS] = [150, 1500];
@@ -88,7 +90,12 @@ export function planFullCompaction(
   { layout, budget }: { layout: Layout; budget: number },
 ): CompactionPlan | null {
   const cut = stored.findLastIndex(({ kind }) => kind === 'assistant');
-  const plan = planUpTo(cut, layout, budget, (going) => going.some(({ kind }) => kind === 'assistant'));
+  const plan = planUpTo(
+    cut,
+    layout,
+    budget,
+    (going) => sumTokens(going.filter((message) => !isUsersWord(message))) >= MIN_ASKED_TOKENS,
+  );
   // The layout has the user's newest pins, which the conversation is yet to be told of with their files.
   return plan && { ...plan, choices: findLive(stored).choices };
 }
