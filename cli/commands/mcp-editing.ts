@@ -26,10 +26,10 @@ interface DefinitionOptions {
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function toPair(given: string, gap: string, form: string): { name: string; text: string } {
+export function toPair(given: string, gap: string, form: string): { name: string; text: string } {
   const at = given.indexOf(gap);
   // Not quoted, because it may be a secret.
-  if (at < 1) throw new UsageError('A variable or a header has no name.', `Write it as ${form}.`);
+  if (at < 1) throw new UsageError('A value was given without a name.', `Write it as ${form}.`);
   return { name: given.slice(0, at).trim(), text: gap === ':' ? given.slice(at + 1).trim() : given.slice(at + 1) };
 }
 

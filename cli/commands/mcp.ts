@@ -1,14 +1,15 @@
 import { type Command, Option } from 'commander';
 import { readMcpServers, readMcpTools } from '@shared/api/mcp-paging';
+import type { McpPrompt } from '@shared/domain/mcp';
 import { type McpApprovalLevel, mcpApprovalLevels } from '@shared/domain/mcp-terms';
 import { type ExitCode, exitCodes, UsageError } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
 import { printToStderr } from '../terminal/output';
-import { bold, dim, indent, lines, localTime, paragraphs } from '../terminal/text';
+import { bold, dim, indent, lines, localTime, oneLine, paragraphs, table } from '../terminal/text';
 import { describeCalls, describeServer, describeServers, describeTools } from '../views/mcp';
 import { describeSteps } from '../views/next-steps';
-import { addMcpEditingCommands } from './mcp-editing';
+import { addMcpEditingCommands, toPair } from './mcp-editing';
 import { type McpScope, scopeHere } from './mcp-scope';
 
 interface SwitchOptions {
@@ -18,6 +19,8 @@ interface SwitchOptions {
   networkTools?: 'allow' | 'refuse';
   reset?: boolean;
 }
+
+const noneListed = (name: string): string => `It has listed none. "forgepilot mcp start ${name}" asks it anew.`;
 
 async function list(invocation: Invocation): Promise<void> {
   const { broker, projectId } = await scopeHere(invocation);
@@ -90,6 +93,40 @@ async function call(
   if (result.isError) return exitCodes.error;
 }
 
+async function readResource(invocation: Invocation, name: string, uri: string | undefined): Promise<void> {
+  const { broker, projectId } = await scopeHere(invocation);
+  if (uri !== undefined) {
+    const resource = await broker.call('mcp.readResource', { name, projectId, uri });
+    return invocation.report(resource, () => resource.text);
+  }
+  const { resources } = await broker.call('mcp.library', { name, projectId });
+  invocation.report(
+    { resources },
+    () => table(resources.map((item) => [oneLine(item.uri), dim(oneLine(item.description))])) || noneListed(name),
+  );
+}
+
+async function getPrompt(
+  invocation: Invocation,
+  name: string,
+  prompt: string | undefined,
+  pairs: string[],
+): Promise<void> {
+  const values = pairs.map((pair) => toPair(pair, '=', 'NAME=VALUE'));
+  const { broker, projectId } = await scopeHere(invocation);
+  if (prompt !== undefined) {
+    const filled = await broker.call('mcp.getPrompt', { name, projectId, prompt, values });
+    return invocation.report(filled, () => filled.text);
+  }
+  const { prompts } = await broker.call('mcp.library', { name, projectId });
+  const usage = (item: McpPrompt): string =>
+    [item.name, ...item.arguments.map((field) => (field.required ? `${field.name}=…` : `[${field.name}=…]`))].join(' ');
+  invocation.report(
+    { prompts },
+    () => table(prompts.map((item) => [oneLine(usage(item)), dim(oneLine(item.description))])) || noneListed(name),
+  );
+}
+
 async function set(
   invocation: Invocation,
   name: string,
@@ -130,6 +167,11 @@ export function addMcpCommands(program: Command): void {
     .argument('<tool>')
     .argument('[json]', 'its arguments')
     .action(action(call));
+  named('resource', 'print a resource, or list them').argument('[uri]').action(action(readResource));
+  named('prompt', 'print a prompt, or list them')
+    .argument('[prompt]')
+    .argument('[values...]', 'as NAME=VALUE')
+    .action(action(getPrompt));
   switching('enable', 'let tasks use a server, or one tool').action(toggle(true));
   switching('disable', 'keep a server, or one tool, from tasks').action(toggle(false));
   switching('set', 'change when a server or a tool asks')

@@ -1,9 +1,10 @@
 import type { McpServer } from '@shared/domain/mcp';
 import { ForgeError } from '@shared/errors';
 import { activityOf } from '../mcp/activity';
+import { emptyLibrary } from '../mcp/catalog';
 import { draftsOf, readRepository, readSource } from '../mcp/importing';
 import { removeServers, saveServers } from '../mcp/manage';
-import { requireTool, startServer, tryCall } from '../mcp/own-use';
+import { readPick, requireTool, startServer, tryCall } from '../mcp/own-use';
 import { catalogOf, presentServer, presentTools } from '../mcp/present';
 import { stopInTasks, stopStarted } from '../mcp/running';
 import { findServer, readServers, type SavedServer, serversOf, writeServers } from '../mcp/saved';
@@ -105,6 +106,13 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
       return { calls, log };
     },
     'mcp.call': async (request) => tryCall(services, caller, await find(request), request),
+
+    'mcp.library': async (named) => (await catalogOf(dataFolder, tenant, await find(named)))?.library ?? emptyLibrary,
+    'mcp.readResource': async ({ uri, ...named }) => readPick(services, caller, await find(named), { uri }),
+    'mcp.getPrompt': async ({ prompt, values, ...named }) => {
+      const pick = { prompt, values: Object.fromEntries(values.map(({ name, text }) => [name, text])) };
+      return readPick(services, caller, await find(named), pick);
+    },
 
     'mcp.findSources': async () => ({
       sources: await supervisor.exec(null).call('mcpFindConfigurations', { env: caller.commandEnv }),

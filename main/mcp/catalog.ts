@@ -1,7 +1,7 @@
 // What a server last said of itself, so that its tools can be seen and switched while it is not running.
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { McpTool } from '@shared/domain/mcp';
+import type { McpLibrary, McpTool } from '@shared/domain/mcp';
 import type { McpGreeting } from '@shared/workers/exec-mcp';
 import writeFileAtomic from 'write-file-atomic';
 
@@ -10,7 +10,11 @@ export interface Catalog {
   launchDigest: string;
   greeting: McpGreeting;
   tools: McpTool[];
+  /** From the user's own last start. A task's does not ask for it. */
+  library: McpLibrary;
 }
+
+export const emptyLibrary: McpLibrary = { resources: [], prompts: [] };
 
 const FILE_NAME = 'catalog.json';
 

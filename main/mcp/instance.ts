@@ -5,12 +5,12 @@ import type { McpTool } from '@shared/domain/mcp';
 import type { McpState } from '@shared/domain/mcp-terms';
 import { type ErrorData, ForgeError, toErrorData } from '@shared/errors';
 import type { Params, Remote } from '@shared/rpc/peer';
-import type { ExecMcpProtocol, McpGreeting, McpOutcome } from '@shared/workers/exec-mcp';
+import type { ExecMcpProtocol, McpGreeting, McpOutcome, McpPick } from '@shared/workers/exec-mcp';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import { recordDeparture } from '../audit/departures';
 import type { Services } from '../services';
 import { type Activity, activityOf } from './activity';
-import { readCatalog, writeCatalog } from './catalog';
+import { emptyLibrary, readCatalog, writeCatalog } from './catalog';
 import { listeners } from './host';
 import { allowsNetworkTools, isRemote, type Placement, prepareLaunch } from './launch';
 import { digestOf, folderOf } from './saved';
@@ -99,6 +99,12 @@ export class Instance {
     }
   }
 
+  read(pick: McpPick, timeoutSeconds: number): Promise<McpOutcome> {
+    return this.exec.call('mcpRead', { key: this.requireKey(), pick, timeoutSeconds }).catch((error: unknown) => {
+      throw ForgeError.from(this.masked(error));
+    });
+  }
+
   /** For good. Returns once its processes are gone. */
   async stop(): Promise<void> {
     this.isDismissed = true;
@@ -174,7 +180,12 @@ export class Instance {
     }
     this.tools = tools.map((tool) => ({ ...tool, network: tool.network || isFarAway }));
     const launchDigest = digestOf(this.placement.server.definition.launch);
-    await writeCatalog(this.folder, { launchDigest, greeting, tools: this.tools }).catch((error: unknown) =>
+    const library =
+      this.placement.taskId === null
+        ? await this.exec.call('mcpLibrary', { key })
+        : ((await readCatalog(this.folder, launchDigest))?.library ?? emptyLibrary);
+    if (this.isDismissed) return;
+    await writeCatalog(this.folder, { launchDigest, greeting, tools: this.tools, library }).catch((error: unknown) =>
       this.services.log.failure({ module: 'tools', operation: 'mcpCatalog' }, error),
     );
   }
@@ -201,7 +212,7 @@ export class Instance {
     listeners.delete(key);
     if (this.key === key) this.key = null;
     const error = this.masked(cause);
-    if (this.isDismissed) return error;
+    if (this.isDismissed) return toErrorData(new ForgeError('CANCELLED', 'The MCP server was stopped.'));
     this.state = 'failed';
     this.activity.noteLines(this.placement.taskId, [error.message]);
     return (this.error = this.activity.error = error);

@@ -2,6 +2,7 @@
 import type { Caller } from '@shared/domain/caller';
 import type { McpTool } from '@shared/domain/mcp';
 import { ForgeError } from '@shared/errors';
+import type { McpPick } from '@shared/workers/exec-mcp';
 import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { parseMcpArguments } from './calls';
@@ -78,4 +79,18 @@ export async function tryCall(
   const request = { tool: name, args, timeoutSeconds: server.definition.timeoutSeconds };
   const { text: answer, isError, durationMs } = await instance.call(request, null);
   return { text: services.redactor.redact(answer), isError, durationMs };
+}
+
+/** A resource's text, or a prompt's with its arguments filled in. */
+export async function readPick(
+  services: Services,
+  caller: Caller,
+  server: SavedServer,
+  pick: McpPick,
+): Promise<{ text: string }> {
+  const instance = await runningServer(services, caller, server);
+  const outcome = await instance.read(pick, server.definition.timeoutSeconds);
+  const text = services.redactor.redact(outcome.text);
+  if (!outcome.isError) return { text };
+  throw new ForgeError('MCP_TOOL_FAILED', `The MCP server "${server.name}" refused: ${text}.`);
 }

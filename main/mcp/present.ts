@@ -1,7 +1,7 @@
 import type { McpServer, McpToolState } from '@shared/domain/mcp';
 import { secretsNamedBy } from '@shared/domain/mcp-terms';
 import { activityOf } from './activity';
-import { type Catalog, readCatalog } from './catalog';
+import { type Catalog, emptyLibrary, readCatalog } from './catalog';
 import { started, taskInstancesOf } from './running';
 import { digestOf, folderOf, type SavedServer } from './saved';
 import { serverSwitches, toolSwitches } from './switches';
@@ -17,7 +17,7 @@ export function presentServer(server: SavedServer, catalog: Catalog | null, proj
   const { error } = activityOf(server);
   const state =
     (['running', 'starting'] as const).find((live) => states.includes(live)) ?? (error ? 'failed' : 'stopped');
-  const { greeting, tools = [] } = catalog ?? {};
+  const { greeting, tools = [], library = emptyLibrary } = catalog ?? {};
   return {
     name,
     transport: definition.launch.transport,
@@ -32,7 +32,14 @@ export function presentServer(server: SavedServer, catalog: Catalog | null, proj
     restarts: users?.restarts ?? 0,
     error: state === 'failed' ? error : null,
     about: greeting
-      ? { name: greeting.name, version: greeting.version, protocol: greeting.protocol, tools: tools.length }
+      ? {
+          name: greeting.name,
+          version: greeting.version,
+          protocol: greeting.protocol,
+          tools: tools.length,
+          resources: library.resources.length,
+          prompts: library.prompts.length,
+        }
       : null,
   };
 }

@@ -70,11 +70,11 @@ async function ownInstance(
     worktree,
   });
   own.instances.set(server.id, instance);
-  await instance
-    .ensure(() => refuseChangedCode(run, instance))
-    .catch(
-      (error: unknown) => run.signal.aborted || tell(run, `${toErrorData(error).message} The task goes on without it.`),
-    );
+  try {
+    await instance.ensure(() => refuseChangedCode(run, instance));
+  } catch (error) {
+    if (!run.signal.aborted) await tell(run, `${toErrorData(error).message} The task goes on without it.`);
+  }
   return instance;
 }
 

@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { McpCall, McpCandidate, McpDefinition, McpLogLine, McpServer, McpToolState } from '../domain/mcp';
+import { McpCall, McpCandidate, McpDefinition, McpLibrary, McpLogLine, McpServer, McpToolState } from '../domain/mcp';
 import { MAX_MCP_TEXT_LENGTH, mcpApprovalLevels } from '../domain/mcp-terms';
 import { ErrorSchema, exactly, nullable, oneOf, Strings } from '../domain/schema';
 import { method } from './define';
@@ -60,6 +60,20 @@ export const mcpApi = {
   'mcp.call': method(
     { name, projectId, tool: name, text },
     Type.Object({ text: Type.String(), isError: Type.Boolean(), durationMs: Type.Integer() }),
+    { needs: 'command' },
+  ),
+
+  /** Its resources and prompts, from when the user last started it. */
+  'mcp.library': method({ name, projectId }, McpLibrary, looks),
+  /** These two start the server if need be. */
+  'mcp.readResource': method(
+    { name, projectId, uri: Type.String({ minLength: 1, maxLength: 8192 }) },
+    Type.Object({ text: Type.String() }),
+    { needs: 'command' },
+  ),
+  'mcp.getPrompt': method(
+    { name, projectId, prompt: name, values: Type.Array(exactly({ name, text }), { maxItems: 50 }) },
+    Type.Object({ text: Type.String() }),
     { needs: 'command' },
   ),
 

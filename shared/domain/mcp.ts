@@ -51,7 +51,14 @@ export const McpServer = Type.Object({
   error: nullable(ErrorSchema),
   /** What it said of itself when it last ran. */
   about: nullable(
-    Type.Object({ name: Type.String(), version: Type.String(), protocol: Type.String(), tools: Type.Integer() }),
+    Type.Object({
+      name: Type.String(),
+      version: Type.String(),
+      protocol: Type.String(),
+      tools: Type.Integer(),
+      resources: Type.Integer(),
+      prompts: Type.Integer(),
+    }),
   ),
 });
 export type McpServer = Static<typeof McpServer>;
@@ -79,6 +86,19 @@ export const McpToolState = Type.Object({
   changed: Type.Boolean(),
 });
 export type McpToolState = Static<typeof McpToolState>;
+
+export const McpResource = Type.Object({ uri: Type.String(), name: Type.String(), description: Type.String() });
+export type McpResource = Static<typeof McpResource>;
+
+export const McpPrompt = Type.Object({
+  name: Type.String(),
+  description: Type.String(),
+  arguments: Type.Array(Type.Object({ name: Type.String(), description: Type.String(), required: Type.Boolean() })),
+});
+export type McpPrompt = Static<typeof McpPrompt>;
+
+export const McpLibrary = Type.Object({ resources: Type.Array(McpResource), prompts: Type.Array(McpPrompt) });
+export type McpLibrary = Static<typeof McpLibrary>;
 
 export const McpCall = Type.Object({
   time: Time,

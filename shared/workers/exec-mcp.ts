@@ -1,7 +1,7 @@
 import type { Caller } from '../domain/caller';
 import type { Image } from '../domain/conversation';
 import type { Departure } from '../domain/departure';
-import type { McpDefinition, McpLaunch, McpTool } from '../domain/mcp';
+import type { McpDefinition, McpLaunch, McpLibrary, McpTool } from '../domain/mcp';
 import type { ExecScope } from './exec';
 
 export interface McpConnectParams {
@@ -35,6 +35,8 @@ export interface McpOutcome {
   images: Image[];
 }
 
+export type McpPick = { uri: string } | { prompt: string; values: Record<string, string> };
+
 /** One entry of a configuration file. Its definition still holds the file's secrets. */
 export interface McpEntry {
   name: string;
@@ -67,6 +69,8 @@ export interface ExecMcpProtocol {
     /** Of the task in whose worktree the server runs. */
     scope?: ExecScope;
   }): McpOutcome;
+  mcpLibrary(params: { key: string }): McpLibrary;
+  mcpRead(params: { key: string; pick: McpPick; timeoutSeconds: number }): McpOutcome;
   mcpCancel(params: { key: string; callId: string }): null;
   /** Null for a file that is not there. With `within`, a link that leads out of that folder is refused. */
   mcpReadConfiguration(params: {

@@ -1,17 +1,17 @@
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import {
   Client,
   ProtocolError,
   SdkError,
   SdkErrorCode,
-  type StandardSchemaV1,
   StreamableHTTPClientTransport,
   type Tool,
 } from '@modelcontextprotocol/client';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { clipEnd } from '@shared/domain/clip';
-import type { McpTool } from '@shared/domain/mcp';
+import type { McpLibrary, McpTool } from '@shared/domain/mcp';
 import { pairsOf } from '@shared/domain/mcp-terms';
 import { ForgeError } from '@shared/errors';
 import { readBuildId } from '@shared/node/installation';
@@ -24,12 +24,15 @@ import type {
   McpGreeting,
   McpHostProtocol,
   McpOutcome,
+  McpPick,
 } from '@shared/workers/exec-mcp';
 import { causeOf, httpStatusOf, isTimeout } from './failures';
+import { readLibrary, readPick } from './library';
 import { ServerLog } from './log';
 import { readResult } from './results';
 import { GroupedStdioTransport, MAX_MESSAGE_BYTES } from './stdio';
-import { describeTool, isJson, type Json, readAllTools } from './tools';
+import { passListsUnchecked, readToolPage } from './tool-pages';
+import { describeTool, type Json, readAllTools } from './tools';
 
 /** The first `npx` or `uvx` downloads the server. */
 const START_LIMIT_MS = 60_000;
@@ -41,11 +44,6 @@ const FAREWELL_MS = 300;
 /** Between two lists, for a server that announces a change whenever it is asked for one. */
 const RELIST_PAUSE_MS = 250;
 const MAX_PROBLEM_LENGTH = 1000;
-
-/** The library refuses a whole list over one bad tool, so lists are taken as they come. */
-const anyObject: StandardSchemaV1<unknown, Json> = {
-  '~standard': { version: 1, vendor: 'forgepilot', validate: (value) => ({ value: isJson(value) ? value : {} }) },
-};
 
 /** One run of one server. Once it has ended, the broker makes a new one. */
 export class Connection {
@@ -134,6 +132,17 @@ export class Connection {
     return readResult(result, name, artifactFolder);
   }
 
+  library(): Promise<McpLibrary> {
+    return readLibrary(this.client, (note) => this.log.add(`${note}\n`));
+  }
+
+  read(pick: McpPick, timeoutSeconds: number): Promise<McpOutcome> {
+    return readPick(this.client, pick, timeoutSeconds * 1000).then(
+      (text) => ({ text, isError: false, images: [] }),
+      (error: unknown) => this.explain(error, timeoutSeconds),
+    );
+  }
+
   cancel(callId: string): void {
     this.calls.get(callId)?.abort();
   }
@@ -143,7 +152,7 @@ export class Connection {
       const { transport } = this;
       if (transport instanceof StreamableHTTPClientTransport && cause === null) {
         const farewell = transport.terminateSession().catch(() => {});
-        await Promise.race([farewell, new Promise((resolve) => setTimeout(resolve, FAREWELL_MS))]);
+        await Promise.race([farewell, sleep(FAREWELL_MS)]);
       }
       await transport?.close();
       await this.outbound.close();
@@ -198,7 +207,9 @@ export class Connection {
     client.setNotificationHandler('notifications/message', ({ params: { level, data } }) =>
       this.log.add(`${level}: ${typeof data === 'string' ? data : JSON.stringify(data)}\n`),
     );
-    await client.connect((this.transport = this.newTransport()), { timeout: START_LIMIT_MS });
+    const transport = (this.transport = this.newTransport());
+    await client.connect(transport, { timeout: START_LIMIT_MS });
+    passListsUnchecked(transport);
     client.onclose = () => void (client === this.client && this.close(this.exitCause ?? 'it closed the connection'));
   }
 
@@ -209,11 +220,10 @@ export class Connection {
 
   private async list(): Promise<void> {
     const { client } = this;
-    const options = { signal: AbortSignal.timeout(LIST_LIMIT_MS) };
-    const readPage = (cursor?: string): Promise<Json> =>
-      client.request({ method: 'tools/list', params: cursor === undefined ? {} : { cursor } }, anyObject, options);
+    const signal = AbortSignal.timeout(LIST_LIMIT_MS);
+    const note = (text: string): void => this.log.add(`${text}\n`);
     if (client.getServerCapabilities()?.tools)
-      this.definitions = await readAllTools(readPage, (note) => this.log.add(`${note}\n`));
+      this.definitions = await readAllTools((cursor) => readToolPage(client, cursor, signal), note);
     const tools = [...this.definitions.values()].map((tool) => describeTool(tool, this.params.launchDigest));
     this.listedAt = performance.now();
     if (this.revision > 0 && JSON.stringify(tools) === JSON.stringify(this.tools)) return;
@@ -226,7 +236,7 @@ export class Connection {
     this.isListDue = true;
     this.listing = this.listing
       .then(async () => {
-        await new Promise((resolve) => setTimeout(resolve, this.listedAt + RELIST_PAUSE_MS - performance.now()));
+        await sleep(Math.max(0, this.listedAt + RELIST_PAUSE_MS - performance.now()));
         this.isListDue = false;
         if (!this.closing) await this.list();
       })

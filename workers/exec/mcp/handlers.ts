@@ -64,6 +64,8 @@ export const mcpHandlers = (broker: Peer<ExecHostProtocol & McpHostProtocol>): H
     if (scope) await inTurn(scope, () => settleLastCheck(scope));
     return (await connectionOf(key)).call(request);
   },
+  mcpLibrary: async ({ key }) => (await connectionOf(key)).library(),
+  mcpRead: async ({ key, pick, timeoutSeconds }) => (await connectionOf(key)).read(pick, timeoutSeconds),
   mcpCancel: async ({ key, callId }) => ((await connections.get(key))?.cancel(callId), null),
 
   mcpReadConfiguration: async (request) => (await import('./configuration')).readConfiguration(request),

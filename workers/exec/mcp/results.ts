@@ -21,7 +21,7 @@ const signatures: [RegExp, Image['mediaType']][] = [
 
 const sizeOf = (base64: string): string => describeSize(Buffer.byteLength(base64, 'base64'));
 
-function describeBlock(block: ContentBlock): string {
+export function describeBlock(block: ContentBlock): string {
   if (block.type === 'text') return block.text;
   if (block.type === 'resource_link') return `[Resource ${block.name}: ${block.uri}] ${block.description ?? ''}`.trim();
   if (block.type !== 'resource') return `[${block.mimeType}, ${sizeOf(block.data)}, not shown]`;

@@ -1,0 +1,150 @@
+<script setup lang="ts">
+import type { McpServer } from '@shared/domain/mcp';
+import { describeLaunch } from '@shared/domain/mcp-terms';
+import { ChevronRight, Pencil, Play, RotateCw, Square, Trash2 } from '@lucide/vue';
+import { computed } from 'vue';
+import { t } from '../../locales';
+import { useAction } from '../../ui/action';
+import UiBadge from '../../ui/UiBadge.vue';
+import UiButton from '../../ui/UiButton.vue';
+import UiError from '../../ui/UiError.vue';
+import { useCommands } from '../commands/registry';
+import { useConnection } from '../connection/store';
+import ServerDetails from './ServerDetails.vue';
+import StateDot from './StateDot.vue';
+
+const { server, projectId } = defineProps<{ server: McpServer; projectId?: string }>();
+const open = defineModel<boolean>('open', { required: true });
+const emit = defineEmits<{ changed: []; edit: []; remove: [] }>();
+const connection = useConnection();
+const [starting, changing] = [useAction(), useAction()];
+const named = computed(() => ({ name: server.name, projectId }));
+const state = computed(() => (starting.busy ? 'starting' : server.state));
+const isUp = computed(() => server.started || starting.busy);
+const canRemove = computed(() => !projectId || server.file !== null);
+const facts = computed(() =>
+  [
+    t(`mcp.states.${state.value}`),
+    server.tasks > 0 && t('mcp.taskCount', { count: server.tasks }),
+    server.restarts > 0 && t('mcp.restarts', { count: server.restarts }),
+    server.about && t('mcp.toolCount', { count: server.about.tools }),
+  ]
+    .filter(Boolean)
+    .join(' · '),
+);
+const error = computed(() => changing.error ?? starting.error ?? (open.value && !starting.busy ? server.error : null));
+
+async function start(): Promise<void> {
+  changing.error = null;
+  await starting.run(() => connection.broker.call('mcp.start', named.value));
+  // Stopping a server that is starting fails the start, as the user meant it to.
+  if (starting.error?.code === 'CANCELLED') starting.error = null;
+  emit('changed');
+}
+
+async function stop(): Promise<void> {
+  starting.error = null;
+  await changing.run(() => connection.broker.call('mcp.stop', named.value));
+  emit('changed');
+}
+
+async function switchTo(enabled: boolean): Promise<void> {
+  await changing.run(() => connection.broker.call('mcp.setSwitches', { ...named.value, enabled }));
+  emit('changed');
+}
+
+useCommands(() => {
+  const { name } = server;
+  const command = (verb: 'start' | 'stop' | 'edit' | 'remove', run: () => unknown) => ({
+    id: `mcp.${verb}.${name}`,
+    group: t('mcp.title'),
+    title: t(`mcp.named.${verb}`, { name }),
+    run,
+  });
+  return [
+    isUp.value ? command('stop', stop) : command('start', start),
+    !projectId && command('edit', () => emit('edit')),
+    canRemove.value && command('remove', () => emit('remove')),
+  ];
+});
+</script>
+
+<template>
+  <li :aria-label="server.name">
+    <div class="row head">
+      <input
+        type="checkbox"
+        :checked="server.enabled"
+        :aria-label="t('mcp.use', { name: server.name })"
+        :title="t('mcp.use', { name: server.name })"
+        @change="switchTo(($event.target as HTMLInputElement).checked)"
+      />
+      <button type="button" class="row grow item" :aria-expanded="open" @click="open = !open">
+        <strong class="truncate name">{{ server.name }}</strong>
+        <UiBadge v-if="!server.enabled">{{ t('mcp.off') }}</UiBadge>
+        <UiBadge v-if="server.file">{{ server.file }}</UiBadge>
+        <UiBadge v-if="server.missingSecrets.length" tone="warning">{{ t('mcp.secrets.needed') }}</UiBadge>
+        <span class="code muted truncate grow">{{ open ? '' : describeLaunch(server.definition.launch) }}</span>
+        <StateDot :state />
+        <span class="small muted fixed">{{ facts }}</span>
+        <ChevronRight class="muted chevron" />
+      </button>
+      <div class="row fixed actions">
+        <UiButton
+          variant="quiet"
+          :icon="server.started ? RotateCw : Play"
+          :busy="starting.busy"
+          :label="t(server.started ? 'mcp.named.restart' : 'mcp.named.start', { name: server.name })"
+          @click="start"
+        />
+        <UiButton
+          variant="quiet"
+          :icon="Square"
+          :disabled="!isUp && state !== 'failed'"
+          :label="t('mcp.named.stop', { name: server.name })"
+          @click="stop"
+        />
+        <UiButton
+          v-if="!projectId"
+          variant="quiet"
+          :icon="Pencil"
+          :label="t('mcp.named.edit', { name: server.name })"
+          @click="emit('edit')"
+        />
+        <UiButton
+          v-if="canRemove"
+          variant="quiet"
+          :icon="Trash2"
+          :label="t('mcp.named.remove', { name: server.name })"
+          @click="emit('remove')"
+        />
+      </div>
+    </div>
+    <UiError v-if="error" :error class="error" />
+    <ServerDetails v-if="open" :named :server @changed="emit('changed')" />
+  </li>
+</template>
+
+<style scoped>
+.head {
+  gap: 2px;
+  padding: 6px 6px 6px 12px;
+}
+
+.name {
+  flex: none;
+  max-width: 200px;
+}
+
+.actions {
+  gap: 0;
+}
+
+[aria-expanded='true'] .chevron {
+  rotate: 90deg;
+}
+
+.error {
+  margin: 0 12px 10px 36px;
+}
+</style>
