@@ -3,6 +3,7 @@ import { acceptanceUnder } from '@shared/domain/exclusions';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import type { ExecBranchProtocol } from '@shared/workers/exec-branches';
+import { readSettings } from '../settings';
 import type { TaskRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { recordHandEdits } from '../tasks/changes';
@@ -46,12 +47,13 @@ export async function previewCommit(context: TaskContext): Promise<CommitPreview
     ? null
     : changes.filter((change) => acceptance(change) !== 'rejected').map(({ path }) => path);
   const { goal, mode, summary } = row;
-  const draft = draftMessage({ goal, mode, summary, plan: plan?.content ?? null, partOnly, recentSubjects });
+  const { gitMessageStyle: style } = await context.store.transact(context.ref.tenant, readSettings);
+  const draft = draftMessage({ goal, mode, summary, plan: plan?.content ?? null, partOnly, recentSubjects, style });
   // A request may quote a key, and a commit travels further than the task does.
   return { ...facts, message: earlierMessage ?? context.ledger.redactor.redact(draft) };
 }
 
-function requireMessage(given: string): string {
+export function requireMessage(given: string): string {
   const message = tidyMessage(given);
   if (message && !message.includes('\0')) return message;
   throw new ForgeError('INVALID_INPUT', `The commit message ${message ? 'is not text' : 'is empty'}.`, {

@@ -1,5 +1,6 @@
 import { clipEnd } from '@shared/domain/clip';
 import type { Plan } from '@shared/domain/plan';
+import type { Settings } from '@shared/domain/settings';
 import type { TaskMode } from '@shared/domain/vocabulary';
 
 /** The width that git's own documentation keeps to. */
@@ -18,6 +19,7 @@ export interface DraftSources {
   /** The accepted files where something is rejected, which the summary and the plan would still speak of. */
   partOnly: string[] | null;
   recentSubjects: string[];
+  style?: Settings['gitMessageStyle'];
 }
 
 const withoutControls = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
@@ -33,6 +35,10 @@ function isUsual(subjects: string[], pattern: RegExp): boolean {
   return subjects.filter((subject) => pattern.test(subject)).length * 2 > subjects.length;
 }
 
+export function isConventional(recentSubjects: string[], style: DraftSources['style'] = 'auto'): boolean {
+  return style === 'auto' ? isUsual(recentSubjects, CONVENTIONAL_PREFIX) : style === 'conventional';
+}
+
 /** Only a plain word changes its case: `iOS`, `README` and `parse()` are names. */
 function withInitial(text: string, isLower: boolean): string {
   return text.replace(/^[A-Za-z](?=[a-z]*([ ,…]|$))/, (initial) =>
@@ -40,11 +46,10 @@ function withInitial(text: string, isLower: boolean): string {
   );
 }
 
-function draftSubject({ goal, mode, plan, recentSubjects }: DraftSources): string {
+function draftSubject({ goal, mode, plan, recentSubjects, style }: DraftSources): string {
   const request = firstSentence(goal);
   const type = typeOfMode[mode] ?? (/^fix/i.test(request) ? 'fix' : 'feat');
-  const prefix =
-    CONVENTIONAL_PREFIX.exec(request)?.[0] ?? (isUsual(recentSubjects, CONVENTIONAL_PREFIX) ? `${type}: ` : '');
+  const prefix = CONVENTIONAL_PREFIX.exec(request)?.[0] ?? (isConventional(recentSubjects, style) ? `${type}: ` : '');
   const room = LINE_LENGTH - prefix.length;
   const candidates = [request.replace(CONVENTIONAL_PREFIX, ''), firstSentence(plan?.goal ?? '')].filter(Boolean);
   const words = candidates.find(({ length }) => length <= room) ?? clipEnd(candidates[0] ?? 'Update files', room);

@@ -18,6 +18,7 @@ import { assetsHandlers } from './assets/handlers';
 import { filesHandlers } from './browsing/handlers';
 import { killShells, terminalsHandlers } from './terminals/handlers';
 import { gitHandlers } from './git/handlers';
+import { stopGitJobs } from './git/jobs';
 import { dataHandlers } from './data/handlers';
 import { closeMcpServers, mcpHandlers } from './mcp/handlers';
 import { beginInPlace } from './in-place/begin';
@@ -86,7 +87,7 @@ serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol>(
   () => {
     stopCheckouts();
     stopFetching();
-    return Promise.all([stopCommands(), killShells(), closeMcpServers()])
+    return Promise.all([stopCommands(), stopGitJobs(), killShells(), closeMcpServers()])
       .then(finishTransactions)
       .then(removeTemporaryFolders);
   },

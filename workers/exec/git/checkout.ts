@@ -107,3 +107,34 @@ export function fromTop({ prefix }: Repository, file: string): string {
     return prefix + normal;
   throw new ForgeError('PATH_OUTSIDE_WORKSPACE', `${file} is outside the project.`);
 }
+
+export async function findRef({ git }: Repository, ref: string): Promise<string | null> {
+  const line = await git.text(['show-ref', '--verify', '--', ref], { accepts: (exitCode) => exitCode > 0 });
+  return line.split(' ')[0] || null;
+}
+
+export function requireIdle({ operation }: GitHead): void {
+  if (operation && operation !== 'bisect')
+    throw refusal('underWay', `A git ${operation} is under way.`, 'Continue it or abort it first.');
+}
+
+/** Such a filter may encrypt. Going without it would stage plain text, or leave unreadable files. */
+export async function openForWriting(scope: GitScope): Promise<Repository> {
+  const repository = await openCheckout(scope);
+  if (scope.runsFilters) return repository;
+  const query = [
+    'config',
+    '-z',
+    '--show-scope',
+    '--name-only',
+    '--get-regexp',
+    '^filter\\..*\\.(clean|smudge|process)$',
+  ];
+  const fields = await repository.git.list(query, orNo);
+  const key = fields.find((_, index) => ['local', 'worktree'].includes(fields[index - 1] ?? ''));
+  if (!key) return repository;
+  throw new ForgeError('PROJECT_NOT_TRUSTED', `This repository puts files through a program of its own (${key}).`, {
+    detail: 'Trust the project to run commands, or use git itself.',
+    recoverable: true,
+  });
+}

@@ -7,10 +7,15 @@ import { fitPage, parseCursor } from './pages';
 
 const DEFAULT_PAGE_COMMITS = 200;
 /** More than a row can show. */
-const MAX_SUBJECT_LENGTH = 300;
+export const MAX_SUBJECT_LENGTH = 300;
 const MAX_REFS = 8;
 const FIELDS = ['%H', '%P', '%s', '%aN', '%aE', '%at', '%D'];
 const refKinds = { heads: 'branch', remotes: 'remote', tags: 'tag' } as const;
+
+/** A commit can claim a time that no date can hold. */
+export function timeOf(seconds = '0'): string {
+  return new Date(Number(seconds) * 1000).toJSON() ?? new Date(0).toJSON();
+}
 
 function parseRefs(decoration: string): GitCommit['refs'] {
   return [...decoration.matchAll(/refs\/(heads|remotes|tags)\/(\S+?)(?=, |$)/g)]
@@ -35,11 +40,15 @@ export async function listCommits({ git }: Repository, selection: string[]): Pro
       subject: clipEnd(subject, MAX_SUBJECT_LENGTH),
       author: clipEnd(author, MAX_SUBJECT_LENGTH),
       email: clipEnd(email, MAX_SUBJECT_LENGTH),
-      // A commit can claim a time that no date can hold.
-      time: new Date(Number(seconds) * 1000).toJSON() ?? new Date(0).toJSON(),
+      time: timeOf(seconds),
       refs: parseRefs(decoration),
     };
   });
+}
+
+export async function describeCommit(repository: Repository, revision: string): Promise<GitCommit> {
+  const [commit] = await listCommits(repository, ['--max-count=1', await requireCommit(repository, revision), '--']);
+  return commit as GitCommit;
 }
 
 export async function readLog(scope: GitScope, request: LogQuery): Promise<GitLog> {

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ForgeError } from '@shared/errors';
+import type { Page } from '@shared/workers/exec-git';
+import { refusal } from './checkout';
 
 /** Leaves room, in a message of 64 KB, for what surrounds the list. */
 const PAGE_BYTES = 56 * 1024;
@@ -38,5 +40,29 @@ export class Recent<Value> {
     this.values.delete(key);
     this.values.set(key, value);
     for (const old of [...this.values.keys()].slice(0, -this.capacity)) this.values.delete(old);
+  }
+}
+
+export function listMoved(): ForgeError {
+  return refusal('moved', 'The list changed while it was being read.', 'Start again from the first page.');
+}
+
+/** Serves long lists of one kind by the page, and reads each of them once. */
+export class PagedLists<Item> {
+  private readonly lists = new Recent<{ stamp: string; items: Item[] }>(4);
+
+  constructor(private readonly pageBytes = PAGE_BYTES) {}
+
+  async page(key: string, cursor: string | undefined, read: () => Promise<Item[]>): Promise<Page<Item>> {
+    const { list, offset } = cursor === undefined ? { list: null, offset: 0 } : parseCursor(cursor);
+    const whole =
+      (list && this.lists.get(list + key)) ||
+      (await read().then((items) => ({ items, stamp: digest(JSON.stringify(items)) })));
+    if (list && list !== whole.stamp) throw listMoved();
+    const items = fitPage(whole.items.slice(offset), this.pageBytes);
+    const end = offset + items.length;
+    if (end >= whole.items.length) return { items, next: null };
+    this.lists.set(whole.stamp + key, whole);
+    return { items, next: `${whole.stamp}:${end}` };
   }
 }

@@ -1,9 +1,12 @@
 import type { FileChange, GitFile, GitStatus } from '@shared/domain/git';
+import { ForgeError } from '@shared/errors';
 import type { GitScope, Paging } from '@shared/workers/exec-git';
 import type { Repository } from '../repository/repository';
 import type { TreeItem } from '../repository/trees';
-import { findCheckout, fromProject, noHead, readHead, refusal } from './checkout';
-import { digest, fitPage, parseCursor, Recent } from './pages';
+import { foldersAbove } from '../files/entry';
+import { nameSome } from '../wording';
+import { findCheckout, fromProject, noHead, fromTop, readHead } from './checkout';
+import { digest, fitPage, listMoved, parseCursor, Recent } from './pages';
 
 const DEFAULT_PAGE_FILES = 1000;
 
@@ -56,6 +59,27 @@ export async function scanStatus({ git }: Repository, within: string, untracked:
     }
   }
   return scan;
+}
+
+/** The entries that are, or lie in, one of the project's paths. A path that names none is a mistake. */
+export function chooseEntries(
+  repository: Repository,
+  entries: StatusEntry[],
+  paths: string[] | undefined,
+  what: string,
+): StatusEntry[] {
+  if (!paths) return entries;
+  const bare = (file: string): string => file.replace(/\/$|(^|\/)\.\/?$/, '');
+  const given = new Map(paths.map((file) => [bare(fromTop(repository, file)), file]));
+  const unused = new Set(given.keys());
+  const chosen = entries.filter(({ path }) => {
+    const matches = ['', ...foldersAbove(path), bare(path)].filter((name) => given.has(name));
+    for (const name of matches) unused.delete(name);
+    return matches.length > 0;
+  });
+  if (unused.size === 0) return chosen;
+  const names = nameSome([...unused].map((name) => given.get(name) ?? name));
+  throw new ForgeError('INVALID_INPUT', `There is no ${what} at ${names}.`, { detail: 'Look at the status again.' });
 }
 
 export async function stagedOutside({ git, prefix }: Repository): Promise<string[]> {
@@ -112,9 +136,7 @@ const scans = new Recent<WholeStatus>(4);
 export async function readStatus(scope: GitScope, { cursor, limit = DEFAULT_PAGE_FILES }: Paging): Promise<GitStatus> {
   const { list, offset } = cursor === undefined ? { list: null, offset: 0 } : parseCursor(cursor);
   const status = (list && scans.get(`${list}${scope.projectPath}`)) || (await readWholeStatus(scope));
-  if (list && list !== status.stamp) {
-    throw refusal('moved', 'The files changed while their list was being read.', 'Start again from the first page.');
-  }
+  if (list && list !== status.stamp) throw listMoved();
   const files = fitPage(status.files.slice(offset, offset + limit));
   const end = offset + files.length;
   const next = end < status.files.length ? `${status.stamp}:${end}` : null;
