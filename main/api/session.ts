@@ -5,6 +5,7 @@ import { ForgeError } from '@shared/errors';
 import type { Channel } from '@shared/rpc/channel';
 import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
 import { auditRequest } from '../audit/requests';
+import { keepRetention } from '../data/retention';
 import type { WebServer, WebServerOptions } from '../host';
 import type { TaskWatcher } from '../tasks/ledger';
 import { presentTask } from '../tasks/present';
@@ -116,6 +117,7 @@ export class Session {
 
     const { services, broker, peer } = this;
     const { identity } = caller;
+    keepRetention(services, caller);
     const watcher = this.watcherFor(caller);
     services.ledger.watchers.add(watcher);
     void peer.closed.then(() => services.ledger.watchers.delete(watcher));

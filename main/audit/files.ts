@@ -87,6 +87,11 @@ export class LogFiles {
     });
   }
 
+  async erase(): Promise<void> {
+    for (const { file } of await this.segments()) await fs.rm(file, { force: true });
+    await fs.rm(this.headFile, { force: true });
+  }
+
   private fileOf(month: string): string {
     return path.join(this.folder, `audit-${month}.jsonl`);
   }

@@ -59,6 +59,14 @@ export class AuditLog {
     return this.withChain(tenant, (chain) => chain.snapshot());
   }
 
+  /** For deleting everything. The next record begins a new chain. */
+  erase(tenant: string): Promise<void> {
+    return this.queue.run(tenant, () => {
+      this.chains.delete(tenant);
+      return new LogFiles(this.dataFolder, tenant).erase();
+    });
+  }
+
   drained(): Promise<void> {
     return this.queue.drained();
   }

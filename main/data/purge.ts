@@ -9,6 +9,7 @@ import { ForgeError } from '@shared/errors';
 import type { Leftovers } from '@shared/workers/exec-data';
 import { In, Like } from 'typeorm';
 import type { ApiServices } from '../api/context';
+import { forgetMcp } from '../mcp/manage';
 import { rawPath } from '../models/raw-requests';
 import { getProject } from '../projects/projects';
 import type { Tables } from '../store/store';
@@ -135,6 +136,7 @@ export async function purgeProject(services: ApiServices, caller: Caller, projec
     await tables.projects.delete({ id: projectId });
     await note(tables, project, { ids: [], wholeProject: true, files: isDemoCopy ? [path.dirname(project.path)] : [] });
   });
+  await forgetMcp(services, tenant, projectId);
   embeddings.stop(projectId);
   await supervisor.indexer().call('closeIndex', { folder: path.join(dataFolder, 'indexes', projectId) });
   return removeLeftovers(services, caller);

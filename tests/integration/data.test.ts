@@ -1,0 +1,116 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import Database from 'better-sqlite3';
+import { strFromU8, unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { connectClient, startBench } from '../support/client';
+import { calls, plans, says } from '../support/model-server';
+
+const names = ['committed', 'applied', 'discarded', 'waiting'];
+
+function textsIn(archive: string) {
+  const files = Object.entries(unzipSync(fs.readFileSync(archive)));
+  return Object.fromEntries(files.map(([name, bytes]) => [name, strFromU8(bytes)]));
+}
+
+test('retention and deleting everything take only what they say, and archives hold no keys', async () => {
+  const bench = await startBench({
+    script: {
+      planner: names.map(() => plans(['*.txt'])),
+      coder: names.flatMap((name) => [
+        calls('create_file', { path: `${name}.txt`, content: 'quince\n' }),
+        says('Done.'),
+      ]),
+    },
+  });
+  const { client, project, home, json, model } = bench;
+  const { call } = client;
+  const ids: Record<string, string> = {};
+  for (const name of names) {
+    const taskId = (ids[name] = (await client.runTask({ goal: `Write the ${name} note`, checks: [] })).id);
+    if (name === 'discarded') await call('tasks.rollback', { taskId });
+    else if (name !== 'waiting') await call('tasks.apply', { taskId });
+    if (name === 'committed') project.commit();
+  }
+  const pinned = () =>
+    [...new Set(project.git('for-each-ref', 'refs/forgepilot').match(/(?<=forgepilot\/)[^/]+/g))].sort();
+  project.git('update-ref', 'refs/forgepilot/kept/mine', 'HEAD');
+
+  expect((await call('data.previewRetention', { days: 30 })).expired.total).toBe(0);
+  const database = new Database(path.join(home, 'forgepilot.db'));
+  database.prepare('UPDATE tasks SET updatedAt = ?').run(new Date(Date.now() - 31 * 86_400_000).toISOString());
+  database.close();
+  expect((await call('data.applyRetention', {})).deleted).toBe(0);
+  expect(await json(['data', 'prune', '--days', '30'])).toMatchObject({
+    exit: 3,
+    expired: { tasks: [{ id: ids.committed }, { id: ids.discarded }] },
+    kept: {
+      tasks: [
+        { id: ids.applied, why: 'uncommitted' },
+        { id: ids.waiting, why: 'unapplied' },
+      ],
+    },
+  });
+  expect(await call('data.applyRetention', { days: 30 })).toEqual({ deleted: 2, warnings: [] });
+  expect(pinned()).toEqual([ids.applied, ids.waiting, 'kept'].sort());
+  expect(fs.readdirSync(path.join(home, 'tasks')).sort()).toEqual([ids.applied, ids.waiting].sort());
+  await call('tasks.rollback', { taskId: ids.applied });
+  expect(project.exists('applied.txt')).toBe(false);
+
+  await json([
+    'models',
+    'add',
+    'm',
+    '--provider',
+    'openai',
+    '--url',
+    model.url,
+    '--plain-header',
+    'X-Team: plain-medlar',
+    '--no-test',
+  ]);
+  const [exported, diagnosed] = ['export.zip', 'diagnostics.zip'].map((name) => path.join(project.scratch, name));
+  await json(['data', 'export', exported]);
+  const archive = textsIn(exported);
+  expect(archive['database/tasks.jsonl']).toContain('Write the waiting note');
+  expect(archive['database/model_profiles.jsonl']).toContain('X-Team');
+  expect(archive['database/model_profiles.jsonl']).not.toContain('plain-medlar');
+  expect(archive[Object.keys(archive).find((name) => name.startsWith(`tasks/${ids.waiting}/patch-`))!]).toContain(
+    '+quince',
+  );
+  fs.copyFileSync((await call('data.archive', { kind: 'diagnostics' })).path, diagnosed);
+  const bundle = textsIn(diagnosed);
+  expect(JSON.parse(bundle['diagnostics.json']).tasks).toHaveLength(2);
+  expect(bundle['logs/broker.log']).toContain(ids.waiting);
+  expect(Object.values(bundle).join()).not.toMatch(/quince|medlar|waiting note|sample app|127\.0\.0\.1/);
+  const { parts } = await call('data.usage', {});
+  expect(parts.find(({ name }) => name === 'worktrees')!.bytes).toBeGreaterThan(0);
+
+  const foreign = ['notes.txt', 'tasks/mine.txt', 'worktrees/mine/a.txt', 'projects/mine/a.txt', 'backups/mine.db'];
+  for (const file of foreign) {
+    fs.mkdirSync(path.dirname(path.join(home, file)), { recursive: true });
+    fs.writeFileSync(path.join(home, file), 'mine');
+  }
+  const other = await connectClient(bench, { FORGEPILOT_TENANT: 'other' });
+  await other.call('settings.update', { changes: { maxRepairs: 7 } });
+  await expect(call('data.erase', { confirmation: 'yes', discards: 1 })).rejects.toThrow('Nothing was deleted');
+  expect((await json(['data', 'delete', '--confirm', 'DELETE'])).error.context.taskIds).toEqual([ids.waiting]);
+  expect(await other.call('data.previewErase', {})).toMatchObject({ tasks: 0, keepsBackups: true });
+  await other.call('data.erase', { confirmation: 'DELETE', discards: 0 });
+  expect((await call('tasks.list', {})).tasks).toHaveLength(2);
+
+  expect(await call('data.erase', { confirmation: 'delete', discards: 1 })).toEqual({ warnings: [] });
+  expect(await call('data.previewErase', {})).toMatchObject({ projects: 0, tasks: 0, profiles: 0 });
+  expect(pinned()).toEqual(['kept']);
+  expect(project.git('worktree', 'list').trim().split('\n')).toHaveLength(1);
+  expect(project.git('branch', '--format=%(refname:short)')).toBe('main\n');
+  expect(project.read('committed.txt')).toBe('quince\n');
+  const left = fs.readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const holding = (text: string) =>
+    left
+      .map(({ parentPath, name }) => path.join(parentPath, name))
+      .filter((file) => fs.existsSync(file) && fs.readFileSync(file).includes(text));
+  expect(['quince', 'waiting note', 'sample app'].flatMap(holding)).toEqual([]);
+  expect(foreign.map((file) => fs.readFileSync(path.join(home, file), 'utf8'))).toEqual(foreign.map(() => 'mine'));
+  expect(await json(['audit', 'verify'])).toMatchObject({ ok: true });
+});
