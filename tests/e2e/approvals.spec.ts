@@ -87,7 +87,7 @@ test('the approval centre decides for several tasks, and a saved rule can be rem
   expect(app.project.read('greet.js')).toContain('Hello');
 
   await page.getByRole('link', { name: 'sample app' }).click();
-  await button('Access').click();
+  await page.getByRole('link', { name: 'Project settings' }).click();
   const rules = page.getByRole('region', { name: 'Saved rules' });
   await expect(rules.getByRole('listitem')).toContainText(['Run node tool.js']);
   await rules.getByRole('button', { name: 'Remove' }).click();

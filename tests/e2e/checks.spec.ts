@@ -18,6 +18,7 @@ test('failing checks are run alone, fixed, and held by the gate until it is over
   const { page, button, change, dialog } = app;
   const checks = page.getByRole('region', { name: 'Checks', exact: true });
   await app.openFolder();
+  await page.getByRole('link', { name: 'Project settings' }).click();
   await button('Run the checks').click();
   await expect(checks).toContainText('1 failed · 1 passed');
   await expect(checks.getByRole('listitem')).toContainText(/halves\s*math\.test\.js:5/);

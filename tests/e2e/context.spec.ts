@@ -12,9 +12,11 @@ test('the context panel changes what the next request holds, and shows what was 
   });
   const { page, button, dialog, model } = app;
   await app.openFolder();
+  await page.getByRole('link', { name: 'Project settings' }).click();
   await page.getByLabel('Custom prompt').fill('Write in plain words.');
   await button('Save prompt').click();
   await expect(button('Save prompt')).toBeDisabled();
+  await page.getByRole('link', { name: 'Overview' }).click();
   await page.getByLabel('What should be done?').fill('Say hello in greet.js');
   await button('Start task').click();
   await expect(button('Approve plan')).toBeVisible();

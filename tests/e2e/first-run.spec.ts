@@ -57,13 +57,15 @@ test('the window follows the system theme, and keeps Chinese and dark', async ({
   await page.emulateMedia({ colorScheme: 'light' });
   await expect(page.locator('body')).toHaveCSS('background-color', light);
 
-  await page.getByRole('link', { name: 'Settings' }).click();
+  await page.getByRole('link', { name: 'Settings', exact: true }).click();
+  await page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'Appearance' }).click();
   await app.choose('Theme', 'Dark');
+  await page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'General' }).click();
   await app.choose('Language', '简体中文');
   await expect(page.getByRole('heading', { name: '设置', exact: true })).toBeVisible();
   await page.reload();
   await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN');
   await expect(page.locator('body')).toHaveCSS('background-color', dark);
-  await page.getByRole('link', { name: '模型' }).click();
+  await page.getByRole('link', { name: '模型', exact: true }).click();
   await expect(page.getByText('正在使用环境变量指定的 test-model')).toBeVisible();
 });

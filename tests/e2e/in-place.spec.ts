@@ -10,11 +10,13 @@ test('working in place is warned of, rolled back, and that is undone', async ({ 
   const { page, button, dialog, project } = app;
   const setting = page.getByRole('checkbox', { name: 'Work in place' });
   await app.openFolder();
+  await page.getByRole('link', { name: 'Project settings' }).click();
   await setting.click();
   await expect(dialog).toContainText('before you have reviewed them');
   await button('Work in place').click();
   await expect(setting).toBeChecked();
 
+  await page.getByRole('link', { name: 'Overview' }).click();
   await page.getByLabel('What should be done?').fill('Greet politely');
   await button('Start task').click();
   await expect(app.card('Plan')).toContainText('Edits reach your own files');

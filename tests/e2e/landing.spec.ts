@@ -95,6 +95,7 @@ test('a trial is followed and cancelled, and a changed or in-place task is refus
   await app.json(['run', 'Add alpha', '--approve-plan', '--check', 'node check.js']);
   const omega = await app.json(['run', 'Add omega', '--approve-plan']);
   await app.openFolder();
+  await page.getByRole('link', { name: 'Project settings' }).click();
   await box('Work in place').click();
   await app.dialog.getByRole('button', { name: 'Work in place' }).click();
   await expect(box('Work in place')).toBeChecked();

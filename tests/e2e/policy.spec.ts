@@ -17,10 +17,13 @@ test('Settings shows the policy, and a limit that has paused a task is raised th
   await expect(conversation).toContainText('Paused at the limit of tool calls (1)');
 
   await button('Raise the limit').click();
-  await expect(page.getByRole('main')).toContainText(/\$25\.00 · \$0\.00 spent today\s*Denied commands\s*docker/);
+  await expect(page.getByLabel('Tool calls', { exact: true })).toBeFocused();
   await page.getByLabel('Tool calls', { exact: true }).fill('50');
   await page.keyboard.press('Tab');
   await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  await page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'Permissions' }).click();
+  await expect(page.getByRole('main')).toContainText(/\$25\.00 · \$0\.00 spent today\s*Denied commands\s*docker/);
+  await page.goBack();
   await page.goBack();
   await button('Resume').first().click();
   await app.reaches('Change ready');

@@ -25,7 +25,7 @@ test("a researcher's calls, the lesson of a repair, and the project's brief", as
   await expect(conversation.locator('.nested')).toHaveText(/Read\s*greet\.js/);
   await conversation.getByRole('button', { name: /Research\s*Who greets/ }).click();
   await expect(conversation.getByText('The function at greet.js:1.')).toBeVisible();
-  await page.goBack();
+  await page.getByRole('link', { name: 'Project settings' }).click();
 
   const lessons = page.getByRole('region', { name: 'Lessons' });
   await expect(lessons).toContainText('It must say Hello.');
@@ -38,14 +38,15 @@ test("a researcher's calls, the lesson of a repair, and the project's brief", as
   await dialog.getByLabel('What to do').fill('Keep the comma.');
   await button('Save the lesson').click();
   await expect(lessons.getByRole('listitem')).toHaveCount(2);
+  await button('Delete the lesson').first().click();
+  await dialog.getByRole('button', { name: 'Delete the lesson' }).click();
+  await expect(lessons).not.toContainText('Keep the comma.');
 
+  await page.getByRole('link', { name: 'Overview' }).click();
   const brief = page.getByRole('region', { name: 'Project brief' });
   await expect(brief).toContainText('Greets people by name');
   await button('Explain with the model').click();
   await expect(brief).toContainText(/High confidence[^]*a <b>greeting<\/b> comes out/);
-  await button('Delete the lesson').first().click();
-  await dialog.getByRole('button', { name: 'Delete the lesson' }).click();
-  await expect(lessons).not.toContainText('Keep the comma.');
   await brief.getByRole('button', { name: 'greet.js:1' }).click();
   await expect(page.getByRole('region', { name: 'Preview' })).toContainText('exports.greet');
 });

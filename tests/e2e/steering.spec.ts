@@ -54,7 +54,8 @@ test('a limit says how to go on', async ({ openWindow }) => {
   const app = await openWindow({
     script: { planner: [calls('read_file', { path: 'greet.js' }), plans(['greet.js'])] },
   });
-  await app.page.getByRole('link', { name: 'Settings' }).click();
+  await app.page.getByRole('link', { name: 'Settings', exact: true }).click();
+  await app.page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'Agent' }).click();
   await app.page.getByLabel('Rounds of tool calls').fill('1');
   await app.page.keyboard.press('Enter');
   await expect(app.page.getByRole('status').filter({ hasText: 'Saved' })).toBeVisible();

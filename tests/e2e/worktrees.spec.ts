@@ -8,6 +8,7 @@ test('the set-up command is saved, and worktrees are listed and cleaned', async 
   const { page, button } = app;
 
   await app.openFolder();
+  await page.getByRole('link', { name: 'Project settings' }).click();
   await page.getByLabel('Set-up command').fill('make a && make b');
   await button('Save command').click();
   await expect(page.getByText('uses the shell operator &&')).toBeVisible();
@@ -15,7 +16,8 @@ test('the set-up command is saved, and worktrees are listed and cleaned', async 
   await button('Save command').click();
   await expect(page.getByText('It will not run until you trust')).toBeVisible();
 
-  await page.getByRole('link', { name: 'Settings' }).click();
+  await page.getByRole('link', { name: 'Settings', exact: true }).click();
+  await page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name: 'Git' }).click();
   await expect(page.getByText('No worktrees')).toBeVisible();
   await app.json(['run', 'Keep this one', '--approve-plan']);
   const { id } = await app.json(['run', 'Discard this one', '--approve-plan']);

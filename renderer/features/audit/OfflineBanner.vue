@@ -24,7 +24,7 @@ onUnmounted(() => clearInterval(timer));
     <strong>{{ t('offlineMode.on') }}</strong>
     <span class="muted">{{ t('offlineMode.effect') }}</span>
     <span v-if="mode.value.forced" class="muted">{{ t('offlineMode.forced') }}</span>
-    <RouterLink v-else class="link" to="/settings">{{ t('offlineMode.change') }}</RouterLink>
+    <RouterLink v-else class="link" to="/settings?setting=offline">{{ t('offlineMode.change') }}</RouterLink>
   </div>
 </template>
 

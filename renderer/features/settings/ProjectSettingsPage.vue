@@ -1,5 +1,88 @@
 <script setup lang="ts">
-defineProps<{ projectId: string }>();
+import { PROJECT_FILE } from '@shared/domain/project-file';
+import { FileDown, FileUp } from '@lucide/vue';
+import { computed, ref } from 'vue';
+import { t } from '../../locales';
+import UiButton from '../../ui/UiButton.vue';
+import UiResource from '../../ui/UiResource.vue';
+import { useCommands } from '../commands/registry';
+import { useFetched } from '../connection/fetched';
+import { useProjects } from '../projects/store';
+import ExportProjectDialog from './ExportProjectDialog.vue';
+import ImportProjectDialog from './ImportProjectDialog.vue';
+import ProjectSettingsForm from './ProjectSettingsForm.vue';
+import SettingsLayout from './SettingsLayout.vue';
+
+const parts = ['general', 'commands', 'isolation', 'paths', 'network', 'secrets', 'rules', 'mcp', 'lessons'] as const;
+
+const { projectId } = defineProps<{ projectId: string }>();
+const projects = useProjects();
+const loaded = useFetched(
+  () => projects.refresh(projectId),
+  () => projectId,
+);
+const project = computed(() => projects.find(projectId));
+const dialog = ref<'export' | 'import' | null>(null);
+const outcome = ref<'exported' | 'imported' | null>(null);
+/** Each part of the form holds its own copy of a value, so after an import it is made anew. */
+const imports = ref(0);
+
+function jumpTo(part: (typeof parts)[number]): void {
+  const target = document.querySelector(`[data-part='${part}']`);
+  target?.scrollIntoView();
+  target?.querySelector<HTMLElement>('input, button, a')?.focus({ preventScroll: true });
+}
+
+useCommands(() => [
+  ...(['export', 'import'] as const).map((name) => ({
+    id: `projectSettings.${name}`,
+    group: t('projectSettings.title'),
+    title: t(`projectSettings.${name}.command`),
+    run: () => (dialog.value = name),
+  })),
+  ...parts.map((part) => ({
+    id: `projectSettings.show.${part}`,
+    group: t('projectSettings.title'),
+    title: t(`projectSettings.parts.${part}`),
+    run: () => jumpTo(part),
+  })),
+]);
 </script>
 
-<template><div /></template>
+<template>
+  <SettingsLayout :label="t('projectSettings.partList')" class="page">
+    <template #side>
+      <button v-for="part in parts" :key="part" type="button" class="row item" @click="jumpTo(part)">
+        {{ t(`projectSettings.parts.${part}`) }}
+      </button>
+    </template>
+    <UiResource :of="loaded">
+      <div class="row">
+        <p class="grow muted" role="status">
+          {{ t(`projectSettings.${outcome ?? 'description'}`, { file: PROJECT_FILE }) }}
+        </p>
+        <UiButton :icon="FileDown" @click="dialog = 'import'">{{ t('projectSettings.import.action') }}</UiButton>
+        <UiButton :icon="FileUp" @click="dialog = 'export'">{{ t('projectSettings.export.action') }}</UiButton>
+      </div>
+      <ProjectSettingsForm v-if="project" :key="`${project.id} ${imports}`" :project />
+    </UiResource>
+    <ExportProjectDialog
+      v-if="dialog === 'export'"
+      :project-id
+      @exported="outcome = 'exported'"
+      @close="dialog = null"
+    />
+    <ImportProjectDialog
+      v-if="dialog === 'import'"
+      :project-id
+      @imported="((outcome = 'imported'), imports++)"
+      @close="dialog = null"
+    />
+  </SettingsLayout>
+</template>
+
+<style scoped>
+.page :deep([data-part]) {
+  scroll-margin-top: 20px;
+}
+</style>

@@ -1,48 +1,116 @@
 <script setup lang="ts">
+import { type SettingEntry, type SettingName, settingTable } from '@shared/domain/setting-table';
 import type { Settings } from '@shared/domain/settings';
-import { type ErrorData, toErrorData } from '@shared/errors';
-import { Check } from '@lucide/vue';
-import { ref, shallowRef, useId } from 'vue';
+import { RotateCcw } from '@lucide/vue';
+import { computed } from 'vue';
 import { t } from '../../locales';
-import UiError from '../../ui/UiError.vue';
+import { useAction } from '../../ui/action';
+import UiButton from '../../ui/UiButton.vue';
+import UiSelect from '../../ui/UiSelect.vue';
+import { useConnection } from '../connection/store';
+import { choiceLabel } from './choices';
+import EntryList from './EntryList.vue';
+import SettingFrame from './SettingFrame.vue';
 import { useSettings } from './store';
 
-const { name } = defineProps<{ name: keyof Settings }>();
-defineSlots<{ default(props: { id: string; save: (value: string | number) => Promise<void> }): unknown }>();
-
+const { name, values } = defineProps<{ name: SettingName; values: Settings }>();
 const settings = useSettings();
-const refusal = shallowRef<ErrorData | null>(null);
-const isSaved = ref(false);
-const id = useId();
+const { broker } = useConnection();
+const resetting = useAction();
 
-// Not an `Action`, which ignores a request while one is under way: here the last value must win.
-async function save(value: string | number): Promise<void> {
-  refusal.value = await settings.update({ [name]: value }).then(() => null, toErrorData);
-  isSaved.value = refusal.value === null;
+const entry = computed((): SettingEntry => settingTable[name]);
+const label = computed(() => t(`settings.entries.${name}.label`));
+const hint = computed(() => t(`settings.entries.${name}.hint`));
+const isSwitch = computed(() => entry.value.kind === 'choice' && entry.value.choices.join() === 'off,on');
+
+const store = (value: string | number | string[]): Promise<void> => settings.update({ [name]: value });
+
+async function storeList(change: (entries: string[]) => string[]): Promise<void> {
+  await store(change((await broker.call('settings.get', {}))[name] as string[]));
+}
+
+function saveIfValid(event: Event, save: (value: number) => unknown): void {
+  const input = event.target as HTMLInputElement;
+  if (input.reportValidity()) save(input.valueAsNumber);
 }
 </script>
 
 <template>
-  <div class="stack setting">
-    <div class="row">
-      <div class="grow">
-        <label :for="id" class="medium">{{ t(`settings.${name}.label`) }}</label>
-        <p class="muted small">{{ t(`settings.${name}.hint`) }}</p>
-      </div>
-      <span v-if="isSaved" class="row muted small" role="status"><Check />{{ t('settings.saved') }}</span>
-      <div class="fixed control"><slot :id :save /></div>
-    </div>
-    <UiError v-if="refusal" :error="refusal" />
-  </div>
+  <EntryList v-if="entry.kind === 'patterns'" :label :hint :entries="values[name] as string[]" :store="storeList" />
+  <SettingFrame v-else :label :hint :store>
+    <template #before>
+      <UiButton
+        v-if="values[name] !== entry.initial && !isSwitch"
+        variant="quiet"
+        :icon="RotateCcw"
+        :label="t('settings.reset', { value: choiceLabel(name, String(entry.initial)) || t('settings.empty') })"
+        :title="resetting.error?.message"
+        @click="resetting.run(() => store(entry.initial))"
+      />
+    </template>
+    <template #default="{ id, save }">
+      <input
+        v-if="isSwitch"
+        :id
+        class="switch"
+        type="checkbox"
+        role="switch"
+        :checked="values[name] === 'on'"
+        @click.prevent="save(values[name] === 'on' ? 'off' : 'on')"
+      />
+      <UiSelect
+        v-else-if="entry.kind === 'choice'"
+        :id
+        :label
+        :options="entry.choices.map((value) => ({ value, label: choiceLabel(name, value) }))"
+        :model-value="String(values[name])"
+        @update:model-value="save"
+      />
+      <input
+        v-else-if="entry.kind === 'number'"
+        :id
+        class="input"
+        type="number"
+        required
+        :min="entry.min"
+        :max="entry.max"
+        :step="entry.isWhole ? 1 : entry.min"
+        :value="values[name]"
+        @change="saveIfValid($event, save)"
+      />
+      <input
+        v-else
+        :id
+        class="input"
+        spellcheck="false"
+        :placeholder="t('settings.usual')"
+        :value="values[name]"
+        @change="save(($event.target as HTMLInputElement).value.trim())"
+      />
+    </template>
+  </SettingFrame>
 </template>
 
 <style scoped>
-.setting {
-  padding: 11px 14px;
+.switch {
+  width: 32px;
+  height: 18px;
+  margin: 0;
+  border-radius: 9px;
+  background: radial-gradient(circle, var(--on-fill) 6.5px, transparent 7.5px) 0 / 18px no-repeat var(--text-muted);
+  cursor: pointer;
+  transition: background 120ms;
+  appearance: none;
 }
 
-.control {
-  width: 170px;
-  margin-left: 8px;
+.switch:checked {
+  background-color: var(--accent-fill);
+  background-position: 100%;
+}
+
+@media (forced-colors: active) {
+  .switch {
+    appearance: auto;
+  }
 }
 </style>

@@ -1,143 +1,136 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { settingEntries } from '@shared/domain/setting-table';
+import { SearchX } from '@lucide/vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
+import { RouterLink, useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
-import UiPage from '../../ui/UiPage.vue';
+import UiBoundary from '../../ui/UiBoundary.vue';
+import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
-import UiSelect from '../../ui/UiSelect.vue';
-import PolicySummary from './PolicySummary.vue';
+import { useCommands } from '../commands/registry';
+import { contentOf, type PageSection, pageSections } from './sections';
 import SettingRow from './SettingRow.vue';
+import SettingsLayout from './SettingsLayout.vue';
 import { useSettings } from './store';
-import WorktreeList from './WorktreeList.vue';
-
-/** The bounds of the `Settings` schema, which the window cannot load. The broker enforces them too. */
-const limits = [
-  { name: 'maxRounds', min: 1, max: 10_000 },
-  { name: 'maxRepairs', min: 0, max: 20 },
-  { name: 'maxRepeatedCalls', min: 2, max: 1000 },
-  { name: 'maxToolCalls', min: 1, max: 1_000_000 },
-  { name: 'maxMinutes', min: 1, max: 100_000 },
-  { name: 'maxTokens', min: 1, max: 10_000_000_000 },
-  { name: 'maxCostUsd', min: 0.01, max: 100_000 },
-  { name: 'maxFilesCreated', min: 1, max: 1_000_000 },
-  { name: 'maxFilesChanged', min: 1, max: 1_000_000 },
-  { name: 'maxLinesChanged', min: 1, max: 100_000_000 },
-  { name: 'maxReadKb', min: 1, max: 4096 },
-  { name: 'maxResultKb', min: 1, max: 4096 },
-  { name: 'maxRunningTasks', min: 1, max: 32 },
-  { name: 'commandTimeoutSeconds', min: 1, max: 86_400 },
-] as const;
-const MAX_WORKTREE_CAP_MB = 100_000_000;
 
 const settings = useSettings();
-const themes = computed(() =>
-  (['system', 'light', 'dark'] as const).map((value) => ({ value, label: t(`settings.themes.${value}`) })),
-);
-const switches = computed(() => (['off', 'on'] as const).map((value) => ({ value, label: t(`settings.${value}`) })));
-// Each language is named in itself, so that whoever reads only that one can find it.
-const languages = computed(() => [
-  { value: 'system', label: t('settings.themes.system') },
-  { value: 'en', label: 'English' },
-  { value: 'zh-CN', label: '简体中文' },
-]);
+const [route, router] = [useRoute(), useRouter()];
+const query = ref('');
+const search = useTemplateRef('search');
+// The command line may have changed them since the window opened.
+void settings.saved.reload();
 
-function saveIfValid(event: Event, save: (value: number) => unknown): void {
-  const input = event.target as HTMLInputElement;
-  if (input.reportValidity()) save(input.valueAsNumber);
-}
+/** `?setting=NAME` leads to one row. */
+const wanted = computed(() => settingEntries.find(([name]) => name === route.query.setting));
+const current = computed(
+  (): PageSection =>
+    wanted.value?.[1].section ?? pageSections.find((name) => name === route.query.section) ?? 'general',
+);
+const isSearching = computed(() => query.value.trim() !== '');
+const shown = computed(() =>
+  isSearching.value
+    ? pageSections.map((name) => contentOf(name, query.value)).filter(({ names, panels }) => names[0] ?? panels[0])
+    : [contentOf(current.value)],
+);
+const addressOf = (section: PageSection): string => `/settings?section=${section}`;
+
+watch(
+  () => route.fullPath,
+  () => (query.value = ''),
+);
+
+const vFocusIf = {
+  mounted(row: HTMLElement, { value }: { value: boolean }): void {
+    if (value) row.querySelector<HTMLElement>('input, [role=combobox]')?.focus();
+  },
+};
+
+useCommands(() => [
+  {
+    id: 'settings.search',
+    group: t('nav.settings'),
+    title: t('settings.search'),
+    keys: 'Mod+F',
+    run: () => search.value?.select(),
+  },
+  ...pageSections.map((section) => ({
+    id: `settings.show.${section}`,
+    group: t('nav.settings'),
+    title: t(`settings.sections.${section}`),
+    run: () => router.push(addressOf(section)),
+  })),
+]);
 </script>
 
 <template>
-  <UiPage :title="t('nav.settings')" :description="t('settings.description')">
-    <UiResource v-slot="{ value }" :of="settings.saved">
-      <section class="stack">
-        <h2>{{ t('settings.appearance') }}</h2>
-        <div class="group">
-          <SettingRow v-slot="{ id, save }" name="theme">
-            <UiSelect
-              :id
-              :label="t('settings.theme.label')"
-              :options="themes"
-              :model-value="value.theme"
-              @update:model-value="save"
-            />
-          </SettingRow>
-          <SettingRow v-slot="{ id, save }" name="language">
-            <UiSelect
-              :id
-              :label="t('settings.language.label')"
-              :options="languages"
-              :model-value="value.language"
-              @update:model-value="save"
-            />
-          </SettingRow>
-        </div>
-      </section>
-      <section class="stack">
-        <h2>{{ t('policy.title') }}</h2>
-        <div class="group">
-          <SettingRow v-slot="{ id, save }" name="offline">
-            <UiSelect
-              :id
-              :label="t('settings.offline.label')"
-              :options="switches"
-              :model-value="value.offline"
-              @update:model-value="save"
-            />
-          </SettingRow>
-        </div>
-        <PolicySummary />
-      </section>
-      <section class="stack">
-        <h2>{{ t('settings.limits') }}</h2>
-        <div class="group">
-          <SettingRow v-for="{ name, min, max } in limits" :key="name" v-slot="{ id, save }" :name>
-            <input
-              :id
-              class="input"
-              type="number"
-              required
-              :min
-              :max
-              :step="Math.min(min, 1) || 1"
-              :value="value[name]"
-              @change="saveIfValid($event, save)"
-            />
-          </SettingRow>
-        </div>
-      </section>
-      <section class="stack">
-        <h2>{{ t('settings.search') }}</h2>
-        <div class="group">
-          <SettingRow v-slot="{ id, save }" name="ripgrepPath">
-            <input
-              :id
-              class="input"
-              spellcheck="false"
-              :placeholder="t('settings.bundled')"
-              :value="value.ripgrepPath"
-              @change="save(($event.target as HTMLInputElement).value.trim())"
-            />
-          </SettingRow>
-        </div>
-      </section>
-      <section class="stack">
-        <h2>{{ t('worktrees.title') }}</h2>
-        <div class="group">
-          <SettingRow v-slot="{ id, save }" name="worktreeCapMb">
-            <input
-              :id
-              class="input"
-              type="number"
-              required
-              min="0"
-              :max="MAX_WORKTREE_CAP_MB"
-              :value="value.worktreeCapMb"
-              @change="saveIfValid($event, save)"
-            />
-          </SettingRow>
-        </div>
-        <WorktreeList />
-      </section>
+  <SettingsLayout :label="t('settings.sectionList')">
+    <template #side>
+      <h1>{{ t('nav.settings') }}</h1>
+      <input
+        ref="search"
+        v-model="query"
+        class="input search"
+        type="search"
+        spellcheck="false"
+        :placeholder="t('settings.search')"
+        :aria-label="t('settings.search')"
+      />
+      <RouterLink
+        v-for="section in pageSections"
+        :key="section"
+        v-slot="{ href, navigate }"
+        :to="addressOf(section)"
+        custom
+      >
+        <a
+          class="row item"
+          :href
+          :aria-current="section === current && !isSearching ? 'page' : undefined"
+          @click="((query = ''), navigate($event))"
+        >
+          {{ t(`settings.sections.${section}`) }}
+        </a>
+      </RouterLink>
+    </template>
+    <UiResource v-slot="{ value: values }" :of="settings.saved">
+      <template v-for="{ section, names, panels } in shown" :key="section">
+        <section v-if="names[0] || !isSearching || panels[0]?.untitled" class="stack">
+          <div class="stack tight">
+            <h2 class="title">{{ t(`settings.sections.${section}`) }}</h2>
+            <p v-if="!isSearching" class="muted">{{ t(`settings.introductions.${section}`) }}</p>
+          </div>
+          <div v-if="names[0]" class="group">
+            <div v-for="name in names" :key="name" v-focus-if="name === wanted?.[0] && !isSearching">
+              <SettingRow :name :values />
+            </div>
+          </div>
+        </section>
+        <section v-for="{ name, component, untitled } in panels" :key="name" class="stack">
+          <h2 v-if="!untitled">{{ t(`settings.panels.${name}.title`) }}</h2>
+          <UiBoundary><component :is="component" /></UiBoundary>
+        </section>
+      </template>
+      <UiEmpty
+        v-if="shown.length === 0"
+        :icon="SearchX"
+        :title="t('settings.noMatch')"
+        :hint="t('settings.noMatchHint')"
+      />
     </UiResource>
-  </UiPage>
+  </SettingsLayout>
 </template>
+
+<style scoped>
+h1,
+.title {
+  font-size: var(--text-lg);
+}
+
+h1 {
+  padding: 2px 8px 0;
+}
+
+.search {
+  margin: 10px 0 8px;
+}
+</style>

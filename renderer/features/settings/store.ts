@@ -6,6 +6,10 @@ import { useStored } from '../../ui/stored';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 
+/** In pixels, as the theme has them. Rows keep their height, so a step is as large as they can take. */
+const textSizes = { '--text-xs': 11, '--text-sm': 12, '--text-md': 13, '--text-lg': 15, '--text-xl': 20 };
+const textGrowth: Record<Settings['textSize'], number> = { small: -1, medium: 0, large: 1.5 };
+
 export const useSettings = defineStore('settings', () => {
   const { broker } = useConnection();
   const saved = useFetched(() => broker.call('settings.get', {}));
@@ -28,6 +32,15 @@ export const useSettings = defineStore('settings', () => {
     const systemLanguage = navigator.language.toLowerCase().startsWith('zh') ? 'zh-CN' : 'en';
     document.documentElement.lang = locale.value = language === 'system' ? systemLanguage : language;
     document.documentElement.dataset.theme = theme;
+  });
+
+  watchEffect(() => {
+    const growth = textGrowth[saved.value?.textSize ?? 'medium'];
+    const { style } = document.documentElement;
+    for (const [name, size] of Object.entries(textSizes)) {
+      if (growth === 0) style.removeProperty(name);
+      else style.setProperty(name, `${size + growth}px`);
+    }
   });
 
   async function update(changes: Partial<Settings>): Promise<void> {

@@ -1,51 +1,6 @@
 const goOn = 'Nothing is lost. Resume to allow as much again, or raise the limit in Settings.';
 
 export const limits = {
-  settings: {
-    description: 'Changes are saved as you make them, and apply to every project.',
-    saved: 'Saved',
-    appearance: 'Appearance',
-    limits: 'Limits',
-    search: 'Search',
-    bundled: 'Bundled',
-    themes: { system: 'System', light: 'Light', dark: 'Dark' },
-    theme: { label: 'Theme', hint: 'Light, dark, or as your system has it.' },
-    language: { label: 'Language', hint: 'The language of this window.' },
-    maxRounds: {
-      label: 'Rounds of tool calls',
-      hint: 'A task pauses when its planner, coder or reviewer needs more. Resuming allows as many again.',
-    },
-    maxRepairs: { label: 'Repair attempts', hint: 'How often failed checks go back to the model.' },
-    on: 'On',
-    off: 'Off',
-    maxRepeatedCalls: { label: 'Identical calls in a row', hint: 'A model that repeats itself this often is paused.' },
-    maxToolCalls: { label: 'Tool calls', hint: 'For a whole task.' },
-    maxMinutes: { label: 'Running time, in minutes', hint: 'For a whole task. Waiting for you does not count.' },
-    maxTokens: { label: 'Tokens', hint: 'Sent and received, for a whole task.' },
-    maxCostUsd: {
-      label: 'Cost, in dollars',
-      hint: 'For a whole task. Only a model that you have given prices has a cost.',
-    },
-    maxFilesCreated: { label: 'Files created', hint: 'A task whose change has more is paused.' },
-    maxFilesChanged: { label: 'Files changed', hint: 'Created, modified, deleted and renamed ones together.' },
-    maxLinesChanged: { label: 'Lines changed', hint: 'Added and removed ones together.' },
-    maxReadKb: { label: 'One read, in KB', hint: 'A longer one is cut, and the model is told.' },
-    maxResultKb: { label: 'One tool result, in KB', hint: 'A longer one is cut, and the model is told.' },
-    offline: { label: 'Strict offline mode', hint: 'Only models on this computer, and no network in the sandbox.' },
-    maxRunningTasks: { label: 'Tasks at once', hint: 'Further tasks wait in a queue.' },
-    commandTimeoutSeconds: {
-      label: 'Command timeout, in seconds',
-      hint: 'A check or command that runs longer is ended.',
-    },
-    worktreeCapMb: {
-      label: 'Disk space for worktrees, in MB',
-      hint: 'Above it, free ones are removed, the oldest first. Unapplied work never is. 0 keeps none.',
-    },
-    ripgrepPath: {
-      label: 'Path to ripgrep',
-      hint: 'Another rg for searching code. Leave it empty for the bundled one.',
-    },
-  },
   policy: {
     title: 'Policy',
     you: 'You',

@@ -1,0 +1,42 @@
+<script setup lang="ts">
+defineProps<{ label: string }>();
+</script>
+
+<template>
+  <div class="layout">
+    <nav class="stack fixed side" :aria-label="label"><slot name="side" /></nav>
+    <div class="scroll" role="group" :aria-label="label" tabindex="0">
+      <div class="content"><slot /></div>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.layout {
+  display: flex;
+  flex: 1;
+  height: 100%;
+  min-height: 0;
+}
+
+.side {
+  --gap: 2px;
+  width: 184px;
+  padding: 20px 10px;
+  overflow-y: auto;
+  border-right: 1px solid var(--border);
+}
+
+.side > :deep(*) {
+  flex: none;
+}
+
+.content {
+  display: flex;
+  flex-direction: column;
+  gap: 24px;
+  max-width: calc(var(--reading-width) + 104px);
+  margin: 0 auto;
+  padding: 22px 32px 48px;
+}
+</style>
