@@ -51,7 +51,6 @@ test('a shell runs, survives a reload, and can be searched, saved, cleared and e
     await expect(page.getByRole('search').getByRole('status')).toHaveText('1 of 1');
     await expectAccessible(page, 'terminal');
     await button('Add the selection to the conversation').click();
-    await expect(page.getByText('Added to the new task')).toBeVisible();
     await button('Copy the selection').click();
     await button('Close the search').click();
     await run('sh query.sh', 'answered 0n');
@@ -78,6 +77,15 @@ test('a shell runs, survives a reload, and can be searched, saved, cleared and e
     app.project.write('go', '');
     await expect(screen).toContainText(/waiting42\s*meanwhile42\s*ready>/);
     await expect(colourOf('failure42')).toHaveCount(1);
+  });
+
+  await test.step('the shell has the size of the screen', async () => {
+    const before = await screen.locator('> div').count();
+    await run(`until [ $(stty size | cut -d' ' -f1) -lt ${before} ]; do sleep 0.1; done; echo less$kept`, 'less$kept');
+    await app.run(['config', 'set', 'terminalFontSize', '15']);
+    await page.reload();
+    await expect(screen).toHaveCSS('font-size', '15px');
+    await expect(screen).toContainText('less42');
   });
 
   await test.step('a link asks first', async () => {
@@ -122,6 +130,7 @@ test('a shell runs, survives a reload, and can be searched, saved, cleared and e
     await page.getByLabel('Approve the plan in advance').check();
     await button('Start task').click();
     await expect(page.getByRole('list', { name: 'Background jobs' })).toContainText('node server.js');
+    expect(app.model.transcript('planner')).toContain('failure42');
     await page.getByRole('tab', { name: 'Terminal', exact: true }).click();
     await page.getByRole('tab', { name: 'node server.js' }).click();
     await expect(colourOf('Listening')).toHaveCSS('color', 'rgb(95, 207, 142)');

@@ -184,7 +184,12 @@ describe('the window', () => {
       await Promise.resolve();
       if (output.length > 0) steps.push(`${isLive ? 'live' : 'replay'} ${plainText(Buffer.from(output).toString())}`);
     }
-    const options = { broker: { call } as never, screen: { write }, followBytes: () => 8, skipNotice: () => 'skipped' };
+    const options = {
+      broker: { call } as never,
+      screen: { write },
+      scrollback: () => 100,
+      skipNotice: () => 'skipped',
+    };
     const feed = new ShellFeed(options, 'id', false);
     await feed.follow(new AbortController().signal);
     expect(steps).toEqual(['read', 'read', 'replay skipped\n', 'replay old\n', 'live new', 'read']);

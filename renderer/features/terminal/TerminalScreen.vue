@@ -17,10 +17,6 @@ import type { CommandTab, Tab } from './tabs';
 import TerminalFind from './TerminalFind.vue';
 import TerminalLink from './TerminalLink.vue';
 
-/** A long line with its colours. */
-const BYTES_PER_LINE = 200;
-/** Between these, a screen is filled, and shows a Ctrl-C within about a second. */
-const [MIN_FOLLOW_BYTES, MAX_FOLLOW_BYTES] = [256_000, 4_000_000];
 const HIDE_CURSOR = '\x1b[?25l';
 
 const props = defineProps<{ tab: Tab; isNew: boolean; fontSize: number; scrollback: number; forReader: boolean }>();
@@ -77,7 +73,7 @@ function createFeed(made: Screen): Feed {
   const common = {
     broker,
     screen: made,
-    followBytes: () => Math.min(MAX_FOLLOW_BYTES, Math.max(MIN_FOLLOW_BYTES, props.scrollback * BYTES_PER_LINE)),
+    scrollback: () => props.scrollback,
     skipNotice: () => t('terminals.skipped'),
   };
   return terminalId

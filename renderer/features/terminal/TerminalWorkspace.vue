@@ -71,7 +71,7 @@ function open(place: 'checkout' | 'worktree' = hasWorktree.value ? 'worktree' : 
 }
 
 function close(tab: ShellTab, isConfirmed = false): Promise<void> {
-  return attempt(() => actions.close(tab, isConfirmed).then(() => closing.value ?? enter()));
+  return attempt(() => actions.close(tab, isConfirmed).then(() => (closing.value ? undefined : enter())));
 }
 
 function step(by: number): Promise<void> {

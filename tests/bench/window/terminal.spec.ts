@@ -56,17 +56,20 @@ test('100 MB of terminal output', async ({ openWindow, defer }) => {
   }, 50);
   defer(() => clearInterval(pinger));
 
-  const finish = await watchMainThread(page);
+  let finish = await watchMainThread(page);
   const startedAt = performance.now();
   await run(`yes "$(cat line.txt)" | head -n ${lineCount}; echo done$((6 * 7))`);
   await expect(screen).toContainText('done42');
   const seconds = (performance.now() - startedAt) / 1000;
   clearInterval(pinger);
+  await finish('100 MB of terminal output');
 
+  finish = await watchMainThread(page);
   const [download] = await Promise.all([
     page.waitForEvent('download', { timeout: 0 }),
     app.button('Save the output').click(),
   ]);
+  await finish('Saving it');
   expect(fs.readFileSync(await download.path(), 'latin1').match(/ok compiled.*12 ms\n/g)).toHaveLength(lineCount);
   const [id] = fs.readdirSync(path.join(app.home, 'terminals'));
   const folder = path.join(app.home, 'terminals', id!);
@@ -75,11 +78,12 @@ test('100 MB of terminal output', async ({ openWindow, defer }) => {
 
   // The shortest lines are the most work for the screen.
   await screen.click({ force: true });
+  finish = await watchMainThread(page);
   await run('yes');
   await expect(screen).toContainText('yyyyyyyy');
   await page.waitForTimeout(3000);
   const interruptMs = await timeKey('Control+c', 'ready>');
-  await finish('100 MB of terminal output');
+  await finish('An endless flood of short lines');
 
   const slowestReply = Math.round(Math.max(...replies));
   console.log(
