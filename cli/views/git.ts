@@ -1,5 +1,6 @@
 import type { FileChange, GitFile, GitStatus, MessageDraft } from '@shared/domain/git';
 import type { ActionKind, CommitList, GitOutcome, GitPreview, KeptWork, NameList } from '@shared/domain/git-actions';
+import { isLoss, losesAnything } from '@shared/domain/git-losses';
 import {
   bold,
   count,
@@ -33,20 +34,20 @@ const headlines: Record<ActionKind, (preview: GitPreview) => string> = {
   forget: () => 'Let go of the kept copy, for good',
 };
 
-const listTitles: Record<CommitList['kind'] | NameList['kind'], [title: string, isLoss?: true]> = {
-  dropped: ['Commits that would be lost', true],
-  rewritten: ['Commits that are replaced by copies', true],
-  published: ['Of these, pushed already, so that the next push must be forced', true],
-  sent: ['Commits that are sent, and cannot be called back'],
-  gained: ['Commits that it gains'],
-  overwritten: ['Files whose uncommitted changes would be lost', true],
-  deleted: ['Files that would be deleted', true],
-  spared: ['Left alone, as sensitive, too large or another repository'],
-  inDropped: ['Files that the lost commits change'],
-  inSent: ['Files that the sent commits change'],
-  sensitive: ['Sensitive files in the sent commits', true],
-  restored: ['Files that are written'],
-  orphaned: ['Branches that lose their upstream', true],
+const listTitles: Record<CommitList['kind'] | NameList['kind'], string> = {
+  dropped: 'Commits that would be lost',
+  rewritten: 'Commits that are replaced by copies',
+  published: 'Of these, pushed already, so that the next push must be forced',
+  sent: 'Commits that are sent, and cannot be called back',
+  gained: 'Commits that it gains',
+  overwritten: 'Files whose uncommitted changes would be lost',
+  deleted: 'Files that would be deleted',
+  spared: 'Left alone, as sensitive, too large or another repository',
+  inDropped: 'Files that the lost commits change',
+  inSent: 'Files that the sent commits change',
+  sensitive: 'Sensitive files in the sent commits',
+  restored: 'Files that are written',
+  orphaned: 'Branches that lose their upstream',
 };
 
 const letters: Record<FileChange, string> = {
@@ -60,16 +61,14 @@ const letters: Record<FileChange, string> = {
 export const short = (id: string): string => id.slice(0, 7);
 
 function describeList({ kind, total }: CommitList | NameList, rows: string[]): string {
-  const [title, isLoss] = listTitles[kind];
   const more = total > rows.length && dim(`and ${total - rows.length} more`);
-  return lines((isLoss ? red : bold)(`${title} (${total}):`), indent(lines(...rows, more)));
+  return lines((isLoss(kind) ? red : bold)(`${listTitles[kind]} (${total}):`), indent(lines(...rows, more)));
 }
 
 export const headline = (kind: ActionKind, preview: GitPreview): string => oneLine(headlines[kind](preview));
 
 export function describePreview(kind: ActionKind, preview: GitPreview): string {
   const { commits, names, sendsTo, formerUrl, keeps } = preview;
-  const loses = formerUrl !== null || [...commits, ...names].some((list) => listTitles[list.kind][1]);
   return paragraphs(
     lines(
       bold(`${headline(kind, preview)}.`),
@@ -84,7 +83,7 @@ export function describePreview(kind: ActionKind, preview: GitPreview): string {
     ),
     ...names.map((list) => describeList(list, list.names.map(oneLine))),
     lines(
-      !loses && 'No commit or file would be lost.',
+      !losesAnything(preview) && 'No commit or file would be lost.',
       keeps && 'A copy is kept first. "forgepilot git kept" lists it.',
     ),
   );

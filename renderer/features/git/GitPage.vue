@@ -1,5 +1,7 @@
 <script setup lang="ts">
+import GitPlace from './GitPlace.vue';
+
 defineProps<{ projectId: string }>();
 </script>
 
-<template><div /></template>
+<template><GitPlace :key="projectId" :project-id /></template>

@@ -11,14 +11,18 @@ const BUSY_SHARE = 0.1;
 export const gitChanges = ref(0);
 
 /** As `useFetched`, and again after the window's own git actions, on its regaining focus, and while it is visible. */
-export function useLiveGit<Value>(load: (broker: Broker) => Promise<Value>, key: () => unknown): Resource<Value> {
+export function useLiveGit<Value>(
+  load: (broker: Broker) => Promise<Value>,
+  key: () => unknown,
+  canChange: () => boolean = () => true,
+): Resource<Value> {
   let lastLookMs = 0;
   const timed = async (broker: Broker): Promise<Value> => {
     const start = performance.now();
     return load(broker).finally(() => (lastLookMs = performance.now() - start));
   };
   const resource = useFetched(timed, key, gitChanges);
-  const look = (): void => void (document.hidden || resource.loading || resource.reload());
+  const look = (): void => void (document.hidden || !canChange() || resource.loading || resource.reload());
   let timer: ReturnType<typeof setTimeout>;
   function poll(): void {
     timer = setTimeout(

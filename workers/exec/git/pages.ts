@@ -56,7 +56,7 @@ export class PagedLists<Item> {
   async page(key: string, cursor: string | undefined, read: () => Promise<Item[]>): Promise<Page<Item>> {
     const { list, offset } = cursor === undefined ? { list: null, offset: 0 } : parseCursor(cursor);
     const whole =
-      (list && this.lists.get(list + key)) ||
+      (list ? this.lists.get(list + key) : undefined) ??
       (await read().then((items) => ({ items, stamp: digest(JSON.stringify(items)) })));
     if (list && list !== whole.stamp) throw listMoved();
     const items = fitPage(whole.items.slice(offset), this.pageBytes);

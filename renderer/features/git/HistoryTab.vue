@@ -1,0 +1,135 @@
+<script setup lang="ts">
+import { GitCommitHorizontal, GitMerge, Search, X } from '@lucide/vue';
+import { computed, ref, watch } from 'vue';
+import { useRoute } from 'vue-router';
+import { t } from '../../locales';
+import { formatAge } from '../../locales/format';
+import UiBadge from '../../ui/UiBadge.vue';
+import UiButton from '../../ui/UiButton.vue';
+import UiEmpty from '../../ui/UiEmpty.vue';
+import UiError from '../../ui/UiError.vue';
+import UiResource from '../../ui/UiResource.vue';
+import UiSpinner from '../../ui/UiSpinner.vue';
+import UiSplit from '../../ui/UiSplit.vue';
+import UiVirtualList from '../../ui/UiVirtualList.vue';
+import CommitView from './CommitView.vue';
+import { nameOf, shortId, useDesk } from './desk';
+import { refTones, useHistory } from './history';
+
+/** A search reads the whole history, so it waits for a pause in the typing. */
+const TYPING_MS = 250;
+const NEAR_END_PX = 2000;
+
+const desk = useDesk();
+const { historyOf } = desk;
+const route = useRoute();
+const [typed, query, wanted] = [ref(''), ref(''), ref<string>()];
+const { log, more, loadMore } = useHistory(desk, () => query.value);
+const chosen = computed(() => wanted.value ?? log.value?.commits[0]?.id);
+
+watch(typed, (text, _, onCleanup) => {
+  const timer = setTimeout(() => (query.value = text.trim()), TYPING_MS);
+  onCleanup(() => clearTimeout(timer));
+});
+watch([query, historyOf], () => (wanted.value = undefined));
+watch(
+  () => route.query.commit,
+  (id) => typeof id === 'string' && (wanted.value = id),
+  { immediate: true },
+);
+
+function onScroll({ target }: Event): void {
+  const { scrollHeight, scrollTop, clientHeight } = target as HTMLElement;
+  if (log.value?.next && !more.error && scrollHeight - scrollTop - clientHeight < NEAR_END_PX) void loadMore();
+}
+</script>
+
+<template>
+  <UiSplit name="git.history" :initial="38" :min="24" :max="60">
+    <template #first>
+      <div class="fill">
+        <div class="row git-bar">
+          <UiSpinner v-if="(log.loading && log.value) || more.busy" /><Search v-else class="muted" />
+          <input
+            v-model="typed"
+            class="grow git-filter"
+            type="search"
+            maxlength="200"
+            :aria-label="t('git.history.search')"
+            :placeholder="t('git.history.search')"
+          />
+          <template v-if="historyOf">
+            <UiBadge tone="accent" class="truncate">{{ nameOf(historyOf) }}</UiBadge>
+            <UiButton variant="quiet" :icon="X" :label="t('git.history.backToCurrent')" @click="historyOf = ''" />
+          </template>
+        </div>
+        <UiResource v-slot="{ value: { commits } }" :of="log">
+          <UiEmpty
+            v-if="commits.length === 0"
+            :icon="GitCommitHorizontal"
+            :title="t(query ? 'git.history.noMatch' : 'git.history.empty')"
+          />
+          <UiVirtualList
+            v-else
+            v-slot="{ item }"
+            class="git-list"
+            :items="commits"
+            :row-height="46"
+            :key-of="({ id }) => id"
+            :label="t('git.history.commits')"
+            @scroll.passive="onScroll"
+          >
+            <div class="row git-row">
+              <button
+                type="button"
+                class="stack commit"
+                :aria-current="item.id === chosen"
+                @click="wanted = item.id"
+                @focus="wanted = item.id"
+              >
+                <span class="truncate" :title="item.subject">{{ item.subject }}</span>
+                <span class="row muted small about">
+                  <GitMerge v-if="item.parents.length > 1" role="img" :aria-label="t('git.history.merge')" />
+                  <code class="fixed">{{ shortId(item.id) }}</code>
+                  <span class="truncate">{{ item.author }}</span>
+                  <span class="fixed">{{ formatAge(item.time) }}</span>
+                  <span class="row grow refs">
+                    <UiBadge v-for="{ kind, name } in item.refs" :key="kind + name" :tone="refTones[kind]">{{
+                      name
+                    }}</UiBadge>
+                  </span>
+                </span>
+              </button>
+            </div>
+          </UiVirtualList>
+          <UiError v-if="more.error" :error="more.error"
+            ><UiButton @click="loadMore">{{ t('common.retry') }}</UiButton></UiError
+          >
+        </UiResource>
+      </div>
+    </template>
+    <template #second><CommitView v-if="chosen" :id="chosen" /></template>
+  </UiSplit>
+</template>
+
+<style scoped>
+.commit {
+  align-items: stretch;
+  justify-content: center;
+  gap: 0;
+}
+
+.about {
+  gap: 6px;
+}
+
+/* A name that does not fit drops out whole. */
+.refs {
+  flex-wrap: wrap;
+  align-content: flex-start;
+  justify-content: flex-end;
+  gap: 4px;
+  height: 18px;
+  overflow: hidden;
+}
+</style>
