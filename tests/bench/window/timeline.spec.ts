@@ -70,7 +70,8 @@ test('50,000 events', async ({ defer, openTab }) => {
   const rows = panel.getByRole('list', { name: 'Timeline' }).getByRole('listitem');
 
   let finish = await watchMainThread(page);
-  await page.evaluate((taskId) => (location.hash = `/tasks/${taskId}`), id);
+  // The diff has a benchmark of its own.
+  await page.evaluate((taskId) => (location.hash = `/tasks/${taskId}?pane=plan`), id);
   await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('Round 5000 goes on');
   await finish('50,000 events: loading the conversation');
 
