@@ -13,7 +13,7 @@ const addressOf = inject(placeLinkerKey, null);
 // A reply that streams only grows, so all that lies before the last cut is drawn once.
 let settled = '';
 let cut: Cut = { at: 0, head: '' };
-let openNodes: ChildNode[] = [];
+let openNodes: Node[] = [];
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function draw(): void {
@@ -22,9 +22,9 @@ function draw(): void {
   if (!element) return;
   if (!whole.startsWith(settled)) {
     element.replaceChildren();
-    [settled, cut] = ['', { at: 0, head: '' }];
+    [settled, cut, openNodes] = ['', { at: 0, head: '' }, []];
   }
-  for (const node of openNodes.splice(0)) node.remove();
+  for (const node of openNodes.splice(0)) element.removeChild(node);
   for (let count = 0; count < PIECES_AT_ONCE; count++) {
     const next = nextCut(whole, cut);
     const fragment = renderMarkdown(cut.head + whole.slice(cut.at, next?.at), addressOf);

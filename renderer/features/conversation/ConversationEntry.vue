@@ -45,7 +45,13 @@ import SentAlong from './SentAlong.vue';
 import ToolRow from './ToolRow.vue';
 
 /** `isLatestStop` marks the error or limit that the task would go on from. */
-defineProps<{ task: Task; entry: Entry; attachments: Attachment[]; isLatestStop: boolean; isSetAside: boolean }>();
+const { attachments = [] } = defineProps<{
+  task: Task;
+  entry: Entry;
+  attachments?: Attachment[];
+  isLatestStop: boolean;
+  isSetAside: boolean;
+}>();
 const router = useRouter();
 const milestoneIcons = {
   paused: CirclePause,

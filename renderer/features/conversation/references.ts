@@ -16,8 +16,8 @@ export const useReferences = defineStore('references', () => {
   const of = (where: Where): Reference[] => drafts.value[keyOf(where)] ?? [];
 
   function set(where: Where, references: Reference[]): void {
-    if (references.length > 0) drafts.value[keyOf(where)] = references;
-    else delete drafts.value[keyOf(where)];
+    const all = Object.entries({ ...drafts.value, [keyOf(where)]: references });
+    drafts.value = Object.fromEntries(all.filter(([, { length }]) => length > 0));
   }
 
   /**
