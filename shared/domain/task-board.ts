@@ -46,8 +46,9 @@ export function formatElapsed(durationMs: number): string {
 }
 
 /** The step of the approved plan that the task is at, or last was at. Null before it has begun one. */
-export function currentStep({ steps }: Task): { step: number; of: number; title: string } | null {
-  const at = steps.find(({ state }) => state === 'running') ?? steps.findLast(({ state }) => state !== 'pending');
+export function currentStep({ steps, status }: Task): { step: number; of: number; title: string } | null {
+  const begun = steps.find(({ state }) => state === 'running') ?? steps.findLast(({ state }) => state !== 'pending');
+  const at = begun ?? (status === 'executing' ? steps[0] : undefined);
   return at ? { step: at.step, of: steps.length, title: at.title } : null;
 }
 

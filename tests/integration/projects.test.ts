@@ -7,8 +7,10 @@ import { edits, plans, says } from '../support/model-server';
 const fix = [edits('greet.js', 'Goodbye', 'Hello'), says('Done.')];
 
 test('workspaces are created, and projects removed without losing work unseen', async () => {
-  const planner = [plans(['greet.js']), plans(['greet.js']), { text: 'Hm', holdUntil: new Promise(() => {}) }];
-  const bench = await startBench({ trust: 'write', script: { planner, coder: [...fix, ...fix] } });
+  const isThinking = Promise.withResolvers<void>();
+  const thinks = () => (isThinking.resolve(), { text: 'Hm', holdUntil: new Promise(() => {}) });
+  const planner = [plans(['greet.js']), plans(['greet.js']), thinks, plans(['greet.js'])];
+  const bench = await startBench({ trust: 'write', script: { planner, coder: [...fix, ...fix, ...fix] } });
   const { client, project, home, json, run } = bench;
   const { call } = client;
   const refusal = (request: Promise<unknown>) => request.then(String, ({ code }) => code);
@@ -38,6 +40,7 @@ test('workspaces are created, and projects removed without losing work unseen', 
 
   const remove = (withData: boolean, losing?: string) => call('projects.remove', { projectId, withData, losing });
   const running = await client.create({ goal: 'Think long' });
+  await isThinking.promise;
   expect([await refusal(remove(false)), await refusal(remove(true))]).toEqual(Array(2).fill('INVALID_TASK_STATE'));
   await call('tasks.cancel', { taskId: running });
   const viewer = await connectClient(bench, { FORGEPILOT_ROLE: 'viewer' });
@@ -70,7 +73,13 @@ test('workspaces are created, and projects removed without losing work unseen', 
   expect(project.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main\n');
   expect([kept.worktree!, path.join(home, 'tasks', kept.id)].filter(fs.existsSync)).toEqual([]);
 
+  // With the folder gone, so is the repository, and the worktree can no longer be compared with anything.
+  fs.writeFileSync(path.join(made.path, 'greet.js'), 'Goodbye\n');
+  await call('projects.trust', { projectId: made.id, level: 'write' });
+  const orphan = await client.runTask({ projectId: made.id });
   fs.rmSync(made.path, { recursive: true });
-  await call('projects.remove', { projectId: made.id, withData: true });
-  expect(await names()).toEqual([]);
+  const { unapplied, digest } = await call('projects.previewRemoval', { projectId: made.id });
+  expect(unapplied).toMatchObject([{ paths: ['greet.js'], worktree: orphan.worktree, holdsMore: true }]);
+  await call('projects.remove', { projectId: made.id, withData: true, losing: digest! });
+  expect([await names(), fs.existsSync(orphan.worktree!)]).toEqual([['sample app'], false]);
 });

@@ -62,7 +62,7 @@ function stateOf(task: Task): string {
 }
 
 .state {
-  min-width: 60px;
+  min-width: 92px;
   text-align: end;
 }
 </style>

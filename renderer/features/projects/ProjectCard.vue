@@ -47,7 +47,7 @@ const checks = computed(() => checksOf(project).map(formatCommand));
       <dt>{{ t('projects.languages') }}</dt>
       <dd>
         {{ languages.join(', ') || t('projects.noneFound') }}
-        <span class="muted small count">{{ t('common.files', { count: project.facts.fileCount }) }}</span>
+        <p class="muted small">{{ t('common.files', { count: project.facts.fileCount }) }}</p>
       </dd>
       <dt>{{ t('projectOverview.frameworks') }}</dt>
       <dd>{{ frameworks.join(', ') || nothing }}</dd>
@@ -85,9 +85,5 @@ h1 {
 
 .facts {
   grid-template-columns: 78px minmax(0, 1fr);
-}
-
-.count {
-  white-space: nowrap;
 }
 </style>

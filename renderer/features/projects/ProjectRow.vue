@@ -73,7 +73,7 @@ const projects = useProjects();
 
 .wide {
   flex: 0 1 auto;
-  width: 136px;
+  width: 150px;
 }
 
 time {
