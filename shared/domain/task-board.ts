@@ -60,7 +60,10 @@ export function checkTally({ checks, checkCommands }: Task): { passed: number; o
 
 /** Without letter case, accents and full-width forms. */
 function fold(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .toLowerCase();
 }
 
 function wordsOf(query: string): string[] {

@@ -27,7 +27,7 @@ test('signing in, losing the connection and catching up', async ({ defer, openTa
   await expect(page.getByRole('heading', { name: 'sample app' })).toBeVisible();
   expect(page.url()).not.toContain('token');
 
-  await page.getByRole('link', { name: 'Greet politely' }).click();
+  await page.getByRole('main').getByRole('link', { name: 'Greet politely' }).click();
   await page.getByRole('textbox', { name: 'Message' }).fill('An unsent thought');
   await server.stop();
   await expect(page.getByRole('alert').filter({ hasText: 'Connection lost' })).toBeVisible();

@@ -47,8 +47,15 @@ useCommands(() => [{ id: 'home.demo', group: t('nav.home'), title: t('demo.run')
           <RecentProjects />
           <HomeSection :title="t('homePage.health')">
             <div class="group health">
-              <div v-for="(part, at) in [ModelHealth, McpHealth, IndexHealth]" :key="at" class="stack part">
-                <UiBoundary><component :is="part" /></UiBoundary>
+              <div class="stack part">
+                <UiBoundary><ModelHealth /></UiBoundary>
+              </div>
+              <div class="stack part">
+                <h3 class="caption">{{ t('mcp.title') }}</h3>
+                <UiBoundary><McpHealth /></UiBoundary>
+              </div>
+              <div class="stack part">
+                <UiBoundary><IndexHealth /></UiBoundary>
               </div>
             </div>
           </HomeSection>

@@ -65,7 +65,7 @@ const tokens = computed(() =>
       v-if="tally"
       class="row small toned checks"
       :data-tone="verdictLooks[task.verdict].tone"
-      :title="t(`verdicts.${task.verdict}.label`)"
+      :title="t(task.failuresOf ? 'assetWords.failuresOnly' : `verdicts.${task.verdict}.label`)"
     >
       <component :is="verdictLooks[task.verdict].icon" />{{ tally.passed }}/{{ tally.of }}
     </span>

@@ -14,6 +14,9 @@ import { useProjects } from '../projects/store';
 
 type TaskMethod = (`tasks.${TaskAction | 'get'}` | 'plans.edit') & keyof BrokerProtocol;
 
+/** Every list of tasks is worked out again when some arrive, so older ones are not taken in page by page. */
+const TASKS_AT_ONCE = 250;
+
 export const useTasks = defineStore('tasks', () => {
   const { broker, listen } = useConnection();
   const projects = useProjects();
@@ -33,12 +36,15 @@ export const useTasks = defineStore('tasks', () => {
   /** Has a value from the first page on, so that thousands of older tasks hold up no list. It loads until the last. */
   const listing: Resource<number> = useFetched(async () => {
     const unlisted = new Map(byId);
+    const arrived: Task[] = [];
     let cursor: string | undefined;
     do {
       const page = await broker.call('tasks.list', { cursor });
-      for (const task of page.tasks) unlisted.delete(remember(task).id);
-      listing.value ??= page.tasks.length;
+      const isFirst = cursor === undefined;
       cursor = page.next ?? undefined;
+      if (arrived.push(...page.tasks) < TASKS_AT_ONCE && !isFirst && cursor !== undefined) continue;
+      for (const task of arrived.splice(0)) unlisted.delete(remember(task).id);
+      listing.value ??= byId.size;
     } while (cursor !== undefined);
     // They have been deleted, or removed with their project, unless there has been news of them meanwhile.
     for (const [id, task] of unlisted)
