@@ -1,3 +1,4 @@
+import { postponeRetention } from '../data/retention';
 import { checkedPattern } from '../projects/access';
 import { readSettings, updateSettings } from '../settings';
 import { forgetScans } from '../tasks/secrets';
@@ -22,6 +23,7 @@ export const settingsHandlers: HandlerFactory<'settings'> = (
     engine.slotsOf(tenant).setLimit(settings.maxRunningTasks);
     policies.sensitivePatterns.set(tenant, settings.sensitivePatterns);
     if (sensitivePatterns) forgetScans();
+    if (changes.retentionDays !== undefined) postponeRetention(tenant);
     return settings;
   },
 });

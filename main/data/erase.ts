@@ -106,7 +106,7 @@ export function eraseEverything(
     engine.slotsOf(tenant).setLimit(defaultSettings.maxRunningTasks);
 
     await deleteRawRequests(dataFolder, tenant);
-    const archives = archiveKinds.map((kind) => archiveFile(dataFolder, tenant, kind));
+    const archives = archiveKinds.flatMap((kind) => ['', '.partial'].map((end) => archiveFile(dataFolder, tenant, kind) + end));
     const copies = preview.keepsBackups ? [] : await databaseCopies(dataFolder);
     await supervisor.exec(null).call('removePaths', { paths: [...archives, ...copies] });
     // With other tenants' rows in it, rewriting the database would hold up their work.

@@ -113,6 +113,13 @@ export function applyRetention(
 /** Git runs in a client's environment and never in the broker's, so each tenant's passes use its latest caller's. */
 const latestCallers = new WeakMap<ApiServices, Map<string, Caller>>();
 
+const changedAt = new Map<string, number>();
+
+/** A slip of the finger must not delete anything before it can be seen in the preview, and corrected. */
+export function postponeRetention(tenant: string): void {
+  changedAt.set(tenant, Date.now());
+}
+
 /** Applies a tenant's retention for as long as the broker runs. */
 export function keepRetention(services: ApiServices, caller: Caller): void {
   const { tenant } = caller.identity;
@@ -121,7 +128,8 @@ export function keepRetention(services: ApiServices, caller: Caller): void {
   latestCallers.set(services, callers.set(tenant, caller));
   async function pass(): Promise<void> {
     try {
-      if (!dataJobs.has(tenant)) await applyRetention(services, callers.get(tenant) ?? caller);
+      const isPostponed = Date.now() - (changedAt.get(tenant) ?? 0) < PASS_INTERVAL_MS;
+      if (!isPostponed && !dataJobs.has(tenant)) await applyRetention(services, callers.get(tenant) ?? caller);
     } catch (error) {
       services.log.failure({ module: 'broker', operation: 'retention' }, error);
     }

@@ -110,9 +110,9 @@ export const settingTable = {
   gitDraftWithModel: setting('git', choice(['off', 'on'], 'on'),
     'Draft messages with the model', 'It is sent the staged diff. Otherwise a draft comes from file names and applied tasks.'),
   gitSignOff: setting('git', choice(['off', 'on'], 'off'),
-    'Sign off commits', 'Adds a Signed-off-by line to commits made in the Git place.'),
+    'Sign off commits', 'Adds a Signed-off-by line to commits made on the Git page.'),
   gitRunHooks: setting('git', choice(['off', 'on'], 'on'),
-    'Run commit hooks', 'For commits made in the Git place, and only in a project trusted to run commands.'),
+    'Run commit hooks', 'For commits made on the Git page, and only in a project trusted to run commands.'),
   worktreeCapMb: setting('git', whole(20_000, 0, 100_000_000),
     'Disk space for worktrees, in MB', 'Above it, free ones are removed, the oldest first. Unapplied work never is. 0 keeps none.'),
 

@@ -15,6 +15,8 @@ import SettingsLayout from './SettingsLayout.vue';
 
 const parts = ['general', 'commands', 'isolation', 'paths', 'network', 'secrets', 'rules', 'mcp', 'lessons'] as const;
 
+const SPACE_ABOVE_PX = 72;
+
 const { projectId } = defineProps<{ projectId: string }>();
 const projects = useProjects();
 const loaded = useFetched(
@@ -29,8 +31,11 @@ const imports = ref(0);
 
 function jumpTo(part: (typeof parts)[number]): void {
   const target = document.querySelector(`[data-part='${part}']`);
-  target?.scrollIntoView();
-  target?.querySelector<HTMLElement>('input, button, a')?.focus({ preventScroll: true });
+  const scroller = target?.closest('.scroll');
+  if (!target || !scroller) return;
+  // Not `scrollIntoView`, which also moves the window's frame.
+  scroller.scrollTop += target.getBoundingClientRect().top - scroller.getBoundingClientRect().top - SPACE_ABOVE_PX;
+  target.querySelector<HTMLElement>('input, button, a')?.focus({ preventScroll: true });
 }
 
 useCommands(() => [
@@ -50,7 +55,7 @@ useCommands(() => [
 </script>
 
 <template>
-  <SettingsLayout :label="t('projectSettings.partList')" class="page">
+  <SettingsLayout :label="t('projectSettings.partList')">
     <template #side>
       <button v-for="part in parts" :key="part" type="button" class="row item" @click="jumpTo(part)">
         {{ t(`projectSettings.parts.${part}`) }}
@@ -80,9 +85,3 @@ useCommands(() => [
     />
   </SettingsLayout>
 </template>
-
-<style scoped>
-.page :deep([data-part]) {
-  scroll-margin-top: 20px;
-}
-</style>

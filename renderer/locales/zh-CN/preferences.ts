@@ -39,7 +39,7 @@ export const preferences: typeof english = {
       index: '项目自己的忽略规则和排序权重在其“索引”页中。',
       mcp: '为任务提供更多工具的服务器。',
       privacy: '哪些内容可以离开本机，哪些内容会保存在本机。',
-      data: 'ForgePilot 的所有数据都在本机的一个文件夹中。',
+      data: 'ForgePilot 保存在本机上的数据。',
       about: '把一句需求变成经过评审和测试的变更。',
     },
     entries: {
@@ -170,7 +170,7 @@ export const preferences: typeof english = {
     retention: {
       off: '所有任务都会保留。',
       nothing: '没有超过 {count} 天且可以删除的任务。',
-      due: '超过 {count} 天的已结束任务将在一小时内删除。',
+      due: '每小时会删除超过 {count} 天的已结束任务。',
       expired: '将删除 {count} 个任务',
       kept: '保留 {count} 个旧任务',
       now: '立即删除…',
@@ -197,7 +197,7 @@ export const preferences: typeof english = {
   projectSettings: {
     title: '项目设置',
     partList: '本页目录',
-    description: '这些设置保存在本机，仅对此项目生效。',
+    description: '这些设置在导出前只保存在本机。',
     exported: '已写入 {file}。',
     imported: '已导入所选的更改。',
     parts: {
@@ -260,11 +260,11 @@ export const preferences: typeof english = {
       action: '导入…',
       command: '导入设置…',
       title: '导入项目设置',
-      description: '{file} 中的内容在导入前不会生效。带标记的更改，请仅在信任其作者时勾选。',
+      description: '{file} 中的内容在导入前不会生效。带标记的更改会放宽限制或指示任务，请仅在信任其作者时勾选。',
       absent: '此项目没有 {file}',
       absentHint: '可以选择别处的文件，或从其他项目的设置中导出一份。',
       same: '此文件不会带来任何更改。',
-      widens: '会放宽限制或指示任务',
+      widens: '需要你的信任',
       now: '当前',
       new: '导入后',
       other: '选择文件…',
