@@ -19,6 +19,7 @@ test('text, files and symbols are found by keyboard, and the index page sets wha
   const field = page.getByLabel('Text to find');
   const matches = page.getByRole('list', { name: 'Matches' });
   const preview = page.getByRole('region', { name: 'Preview' });
+  const position = page.getByRole('group', { name: 'About this file' });
   const shownLine = preview.locator('[data-line][aria-current=true]');
 
   await app.json(['run', 'Greet politely', '--approve-plan']);
@@ -48,12 +49,17 @@ test('text, files and symbols are found by keyboard, and the index page sets wha
     expect(await matches.textContent()).toContain('needle 1500');
   }).toPass();
 
-  await keyboard.press('ControlOrMeta+p');
-  await dialog.getByRole('combobox').fill('inv:2');
-  await keyboard.press('Enter');
+  await field.fill('onerror');
   await expect(shownLine).toHaveText('total() {} // <img src=x onerror=alert(1)> 发票');
   await expect(preview.getByRole('list', { name: 'Outline' }).getByRole('button')).toHaveText(['Invoice', 'total']);
+  await button('Open in the editor').click();
+  await expect(position).toContainText(/src\/invoice\.ts.*Ln 2,/);
+  await keyboard.press('ControlOrMeta+p');
+  await dialog.getByRole('combobox').fill('many:700');
+  await keyboard.press('Enter');
+  await expect(position).toContainText(/many\.txt.*Ln 700,/);
 
+  await keyboard.press('ControlOrMeta+Shift+f');
   await page.getByRole('tab', { name: 'Relevant files' }).click();
   await page.getByLabel('Describe a change').fill('greet.js says Goodbye');
   await expect(page.getByRole('list', { name: 'Relevant files' }).getByRole('button').first()).toContainText(
@@ -76,5 +82,5 @@ test('text, files and symbols are found by keyboard, and the index page sets wha
   await page.getByRole('button', { name: 'Go to symbol' }).click();
   await dialog.getByRole('combobox').fill('Invoice');
   await dialog.getByRole('option', { name: 'src/invoice.ts:1' }).click();
-  await expect(shownLine).toHaveText('export class Invoice {');
+  await expect(position).toContainText(/src\/invoice\.ts.*Ln 1,/);
 });

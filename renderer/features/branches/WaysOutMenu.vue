@@ -5,6 +5,7 @@ import { computed, ref, watch } from 'vue';
 import { t } from '../../locales';
 import type { MenuItem } from '../../ui/menu';
 import UiMenu from '../../ui/UiMenu.vue';
+import { useCommands } from '../commands/registry';
 import { useOutcome } from '../history/outcome';
 import CommitDialog from './CommitDialog.vue';
 
@@ -28,6 +29,13 @@ const items = computed((): MenuItem[] => {
   };
   return task.actions.includes('commit') || task.inPlace ? [commit, save] : [save];
 });
+
+useCommands(() =>
+  items.value.map(
+    ({ icon, label: title, disabled, choose: run }) =>
+      !disabled && { id: icon === FileDown ? 'change.export' : 'change.commit', group: t('changes.label'), title, run },
+  ),
+);
 
 watch(
   () => task.status,

@@ -14,6 +14,7 @@ import WaysOutMenu from '../branches/WaysOutMenu.vue';
 import GateConditions from '../checks/GateConditions.vue';
 import { codeAddress } from '../code/address';
 import { useFileDrafts } from '../code/drafts';
+import { useSecrets } from '../code/secrets';
 import ConflictDialog from '../conflicts/ConflictDialog.vue';
 import { useDrafts } from '../conflicts/drafts';
 import { type Outcome, useOutcome } from '../history/outcome';
@@ -24,7 +25,11 @@ import { useChangeCommands } from './change-commands';
 
 const { task } = defineProps<{ task: Task }>();
 const outcome = useOutcome();
-const drafts = useDrafts(() => task);
+const secrets = useSecrets();
+const drafts = useDrafts(
+  () => task,
+  (path) => secrets.isSensitive(task.projectId, path),
+);
 /** The edits of a task that works in place are in the user's files already. */
 const undoKind = computed(() => (task.applied || task.inPlace ? 'rollback' : 'discard'));
 const applyLabel = computed(() => {

@@ -33,6 +33,13 @@ const layout = computed(
 const changedLines = shallowRef<number[] | null>(null);
 let shown: editor.IDiffEditorViewModel | undefined;
 
+/** Monaco clears the names of both sides at each change of options, and reads its own only when they differ. */
+function setOptions(options: editor.IDiffEditorOptions): void {
+  diff.value?.updateOptions(options);
+  diff.value?.getOriginalEditor().updateOptions({ ariaLabel: t('changes.before') });
+  diff.value?.getModifiedEditor().updateOptions({ ariaLabel: t('changes.after') });
+}
+
 function release(viewModel: editor.IDiffEditorViewModel | undefined): void {
   viewModel?.dispose();
   viewModel?.model.original.dispose();
@@ -50,7 +57,7 @@ async function showFile(): Promise<void> {
   const [original, modified] = [monaco.createModel(path, before), monaco.createModel(path, after)];
   const [previous, next] = [shown, diff.value.createViewModel({ original, modified })];
   diff.value.setModel((shown = next));
-  diff.value.updateOptions(monaco.gutterFor(original, modified));
+  setOptions(monaco.gutterFor(original, modified));
   release(previous);
   await next.waitForDiff();
   if (shown !== next) return;
@@ -58,7 +65,7 @@ async function showFile(): Promise<void> {
   revealPlace();
 }
 
-watchEffect(() => diff.value?.updateOptions(layout.value));
+watchEffect(() => setOptions(layout.value));
 watch([diff, () => path, () => before, () => after], showFile);
 watch(() => view.place, revealPlace);
 
@@ -71,8 +78,6 @@ onMounted(() => {
     renderOverviewRuler: false,
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
-    originalAriaLabel: t('changes.before'),
-    modifiedAriaLabel: t('changes.after'),
   });
 });
 

@@ -2,9 +2,35 @@ import { locale } from '../../locales';
 
 export type Monaco = typeof import('./monaco');
 
-export async function loadMonaco(): Promise<Monaco> {
+/** Monaco's layers, lowest first. Run in one piece, its code would hold the page up for a noticeable time. */
+const layers = [
+  () => import('monaco-editor/base/browser/dom'),
+  () => import('monaco-editor/editor/common/model/textModel'),
+  () => import('monaco-editor/editor/browser/view'),
+  () => import('monaco-editor/editor/browser/widget/codeEditor/codeEditorWidget'),
+  () => import('monaco-editor/platform/list/browser/listService'),
+  () => import('monaco-editor/editor/standalone/browser/standaloneServices'),
+  () => import('monaco-editor/editor'),
+];
+
+const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+let loading: Promise<Monaco> | undefined;
+
+export function loadMonaco(): Promise<Monaco> {
+  return (loading ??= loadInLayers().catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  }));
+}
+
+async function loadInLayers(): Promise<Monaco> {
   // Monaco reads its translations once, as it loads, and measures the font once, as it first draws.
   if (locale.value === 'zh-CN') await import('monaco-editor/nls/lang/zh-cn');
+  for (const load of layers) await load();
   const [monaco] = await Promise.all([import('./monaco'), document.fonts.load('12px "JetBrains Mono Variable"')]);
+  // The first theme starts all of Monaco's services.
+  await nextTask();
+  monaco.defineThemes();
+  await nextTask();
   return monaco;
 }

@@ -24,47 +24,49 @@ const palettes = {
   },
 } as const;
 
-for (const [name, { base, surface, sunken, text, muted, added, removed, syntax }] of Object.entries(palettes)) {
-  const { keyword, string, number, type } = syntax;
-  const tokenColours = {
-    ...syntax,
-    '': text,
-    comment: muted,
-    tag: keyword,
-    regexp: string,
-    constant: number,
-    'attribute.name': type,
-    'attribute.value': string,
-  };
-  editor.defineTheme(name, {
-    base,
-    inherit: false,
-    rules: Object.entries(tokenColours).map(([token, foreground]) => ({ token, foreground })),
-    colors: {
-      'editor.foreground': text,
-      // Brackets in colours of their own would compete with the colours of the change.
-      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, text])),
-      'editor.background': surface,
-      'editorLineNumber.foreground': muted,
-      'editorLineNumber.activeForeground': muted,
-      'diffEditor.insertedLineBackground': `${added}1c`,
-      'diffEditor.insertedTextBackground': `${added}22`,
-      'diffEditor.removedLineBackground': `${removed}1c`,
-      'diffEditor.removedTextBackground': `${removed}26`,
-      'diffEditor.unchangedRegionBackground': sunken,
-      'diffEditor.unchangedRegionForeground': muted,
-      'diffEditor.unchangedRegionShadow': '#00000000',
-      'diffEditor.unchangedCodeBackground': '#00000000',
-      'diffEditor.diagonalFill': `${muted}22`,
-      'editor.lineHighlightBackground': `${muted}12`,
-      'editor.lineHighlightBorder': '#00000000',
-      'editorIndentGuide.background1': `${muted}28`,
-      'editorWidget.background': sunken,
-      'menu.background': sunken,
-      'gutter.added': added,
-      'gutter.modified': type,
-      'gutter.removed': removed,
-      'scrollbar.shadow': '#00000000',
-    },
-  });
+export function defineThemes(): void {
+  for (const [name, { base, surface, sunken, text, muted, added, removed, syntax }] of Object.entries(palettes)) {
+    const { keyword, string, number, type } = syntax;
+    const tokenColours = {
+      ...syntax,
+      '': text,
+      comment: muted,
+      tag: keyword,
+      regexp: string,
+      constant: number,
+      'attribute.name': type,
+      'attribute.value': string,
+    };
+    editor.defineTheme(name, {
+      base,
+      inherit: false,
+      rules: Object.entries(tokenColours).map(([token, foreground]) => ({ token, foreground })),
+      colors: {
+        'editor.foreground': text,
+        // Brackets in colours of their own would compete with the colours of the change.
+        ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, text])),
+        'editor.background': surface,
+        'editorLineNumber.foreground': muted,
+        'editorLineNumber.activeForeground': muted,
+        'diffEditor.insertedLineBackground': `${added}1c`,
+        'diffEditor.insertedTextBackground': `${added}22`,
+        'diffEditor.removedLineBackground': `${removed}1c`,
+        'diffEditor.removedTextBackground': `${removed}26`,
+        'diffEditor.unchangedRegionBackground': sunken,
+        'diffEditor.unchangedRegionForeground': muted,
+        'diffEditor.unchangedRegionShadow': '#00000000',
+        'diffEditor.unchangedCodeBackground': '#00000000',
+        'diffEditor.diagonalFill': `${muted}22`,
+        'editor.lineHighlightBackground': `${muted}12`,
+        'editor.lineHighlightBorder': '#00000000',
+        'editorIndentGuide.background1': `${muted}28`,
+        'editorWidget.background': sunken,
+        'menu.background': sunken,
+        'gutter.added': added,
+        'gutter.modified': type,
+        'gutter.removed': removed,
+        'scrollbar.shadow': '#00000000',
+      },
+    });
+  }
 }

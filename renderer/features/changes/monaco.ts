@@ -19,7 +19,6 @@ import 'monaco-editor/features/toggleTabFocusMode/register';
 import 'monaco-editor/features/wordHighlighter/register';
 import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/languages/definitions/register.all';
-import './monaco-themes';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
@@ -100,4 +99,5 @@ export const editorOptions: editor.IStandaloneEditorConstructionOptions = {
   useShadowDOM: false,
 };
 
+export { defineThemes } from './monaco-themes';
 export { editor };

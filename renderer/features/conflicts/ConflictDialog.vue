@@ -7,6 +7,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiResource from '../../ui/UiResource.vue';
+import SensitiveCover from '../code/SensitiveCover.vue';
 import TaskError from '../tasks/TaskError.vue';
 import ConflictFile from './ConflictFile.vue';
 import type { Draft } from './drafts';
@@ -70,13 +71,15 @@ function apply(): void {
         }}</UiButton>
       </TaskError>
       <UiResource v-else v-slot="{ value: file }" :of="resolving.versions">
-        <ConflictFile
-          :key="file.path"
-          :file
-          :draft="drafts.find(({ path }) => path === file.path)"
-          :can-leave-out="task.actions.includes('choose')"
-          @decide="resolving.decide"
-        />
+        <SensitiveCover :project-id="task.projectId" :path="file.path">
+          <ConflictFile
+            :key="file.path"
+            :file
+            :draft="drafts.find(({ path }) => path === file.path)"
+            :can-leave-out="task.actions.includes('choose')"
+            @decide="resolving.decide"
+          />
+        </SensitiveCover>
       </UiResource>
       <TaskError v-if="resolving.action.error" :error="resolving.action.error" :project-id="task.projectId" />
     </div>

@@ -2,7 +2,7 @@ import type { Resolution } from '@shared/domain/changes';
 import { acceptanceUnder } from '@shared/domain/exclusions';
 import type { Task } from '@shared/domain/task';
 import type { ErrorData } from '@shared/errors';
-import { type Ref, watch } from 'vue';
+import { type Ref, ref, watch } from 'vue';
 import { useStored } from '../../ui/stored';
 
 /** The two versions that a decision was made about. */
@@ -34,9 +34,14 @@ export type DraftState = 'open' | 'outdated' | 'markers' | Draft['choice'];
 /** A line of equals signs alone is left out, because it also underlines headings. */
 export const markerLine = /^(?:<{7}|\|{7}|>{7})(?: |\r?$)/m;
 
-/** The drafts of a task survive closing the dialog and reloading the page, and end when the task does. */
-export function useDrafts(task: () => Task): Ref<Draft[]> {
-  const drafts = useStored<Draft[]>(`draft.conflicts.${task().id}`, []);
+/**
+ * The drafts of a task survive closing the dialog and reloading the page, and end when the task does. Those of a
+ * sensitive file are never stored.
+ */
+export function useDrafts(task: () => Task, isSecret: (path: string) => boolean = () => false): Ref<Draft[]> {
+  const stored = useStored<Draft[]>(`draft.conflicts.${task().id}`, []);
+  const drafts = ref(stored.value);
+  watch(drafts, (all) => (stored.value = all.filter(({ path }) => !isSecret(path))), { flush: 'sync' });
   watch(
     () => task().status === 'completed' || task().status === 'rolledBack',
     (hasEnded) => hasEnded && (drafts.value = []),

@@ -5,11 +5,14 @@ import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
+import SensitiveCover from '../code/SensitiveCover.vue';
 import { useFetched } from '../connection/fetched';
+import { useTasks } from '../tasks/store';
 import TextChange from './TextChange.vue';
 import { readText } from './texts';
 
 const { taskId, files } = defineProps<{ taskId: string; files: RollbackPreview['files'] }>();
+const tasks = useTasks();
 const chosenPath = ref<string>();
 const chosen = computed(() => files.find(({ path }) => path === chosenPath.value) ?? files[0]);
 const icons = { create: FilePlus, modify: FilePen, delete: FileMinus, rename: FileSymlink };
@@ -46,7 +49,14 @@ const sides = useFetched(async (broker) => {
       </UiVirtualList>
     </div>
     <section class="fill" :aria-label="t('changes.diffOf', { path: sides.value?.path ?? '' })">
-      <UiResource v-slot="{ value }" :of="sides"><TextChange v-if="value" v-bind="value" /></UiResource>
+      <UiResource v-slot="{ value }" :of="sides"
+        ><SensitiveCover
+          v-if="value"
+          :project-id="tasks.find(taskId)?.projectId ?? ''"
+          :path="value.path"
+          :from="chosen?.from"
+          ><TextChange v-bind="value" /></SensitiveCover
+      ></UiResource>
     </section>
   </div>
 </template>

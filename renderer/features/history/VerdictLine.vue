@@ -46,7 +46,7 @@ const cause = computed(() => {
         <p>{{ isStale ? t('outcome.stale') : t(`verdicts.${task.verdict}.label`) }}</p>
         <p v-if="cause" class="muted small">{{ t(`outcome.causes.${cause}`) }}</p>
         <p v-if="failsAsBefore" class="muted small">{{ t('problems.asBefore') }}</p>
-        <button v-if="outcome.canApply && holdsAtGate(task)" class="link small" @click="view.tab = 'checks'">
+        <button v-if="outcome.canApply && holdsAtGate(task)" class="link small" @click="view.showTab('checks')">
           {{ t('gate.fails') }}
         </button>
       </div>

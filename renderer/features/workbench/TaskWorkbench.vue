@@ -40,7 +40,7 @@ function show(chosen: Pane): void {
 }
 
 // A finding or a check in the conversation points into the change, and `/context` at the context.
-watch([() => view.place, () => view.tab], () => pane.value !== 'changes' && show('changes'));
+watch([() => view.requests, () => view.tab], () => pane.value !== 'changes' && show('changes'));
 watch(
   () => route.query.pane,
   (asked) => asked && (layout.hidesPane = false),
