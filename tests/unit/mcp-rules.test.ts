@@ -188,7 +188,7 @@ describe("another tool's file", () => {
   test.each([
     '{"mcpServers":{"notes":{"command":"npx","args":["-y","notes"],"env":{"PORT":"1"}}}}',
     '\ufeff{\r\n// VS Code\r\n"servers":{"notes":{"type":"stdio","command":"npx","args":["-y","notes",],"env":{"PORT":1},},},}\r\n',
-    '{"mcp":{"Servers":{"notes":{"Type":"STDIO","Command":"npx -y notes","args":null,"Env":{"PORT":"1"}}}}}',
+    '```json\n{"mcp":{"Servers":{"notes":{"Type":"STDIO","Command":"npx -y notes","args":null,"Env":{"PORT":"1"}}}}}\n```\n',
     '\ufeffmodel = "o3"\r\n[mcp_servers.notes]\r\ncommand = "npx"\r\nargs = ["-y", "notes"]\r\nenv = { PORT = "1" }\r\n',
   ])('reads the same however it is written (%#)', (text) => {
     expect(readEntries(text, 'file')).toMatchObject([{ name: 'notes', definition: { launch }, unknownFields: [] }]);

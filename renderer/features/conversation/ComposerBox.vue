@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import { parseSlash, slashCommands, type SlashTask } from '@shared/domain/slash-commands';
 import { AtSign, Paperclip, Slash } from '@lucide/vue';
-import { computed, nextTick, ref, useId, useTemplateRef } from 'vue';
+import { computed, nextTick, ref, shallowRef, useId, useTemplateRef } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import { useCommands } from '../commands/registry';
+import LibraryDialog from '../mcp/LibraryDialog.vue';
+import type { PromptCommand } from '../mcp/prompts';
 import FileChips from '../modes/FileChips.vue';
 import type { PickedFile } from '../modes/files';
 import type { Where } from '../search/store';
@@ -31,6 +33,8 @@ const [field, picker] = [useTemplateRef('field'), useTemplateRef('picker')];
 const listId = useId();
 const completion = useCompletion(text, where, () => task);
 const isDropping = ref(false);
+/** `end` is where its name ends in the text. */
+const prompting = shallowRef<(PromptCommand & { end: number }) | null>(null);
 const help = computed(() => {
   const slash = parseSlash(text.value);
   return slash && describeCommand(slash.command, task);
@@ -51,10 +55,16 @@ async function replace(start: number, end: number, inserted: string): Promise<vo
   followCaret();
 }
 
-function choose({ text: chosen }: Suggestion): void {
+function insertPrompt(end: number, inserted: string): void {
+  prompting.value = null;
+  void replace(0, end, inserted);
+}
+
+function choose({ text: chosen, prompt }: Suggestion): void {
   if (!completion.typed) return;
   const { start, text: typed } = completion.typed;
   const end = start + typed.length;
+  if (prompt) return void (prompting.value = { ...prompt, end });
   const rest = /^[\w./-]* ?/.exec(text.value.slice(end))?.[0] ?? '';
   void replace(start, end + rest.length, chosen.endsWith(':') ? chosen : `${chosen} `);
 }
@@ -78,7 +88,7 @@ async function onEnter(): Promise<void> {
   if (completion.isOpen) await completion.catchUp();
   if (text.value !== before) return;
   const { isOpen, active, typed } = completion;
-  if (isOpen && active && (active.text !== typed?.text || active.text.endsWith(':'))) choose(active);
+  if (isOpen && active && (active.prompt || active.text !== typed?.text || active.text.endsWith(':'))) choose(active);
   else emit('submit');
 }
 
@@ -170,6 +180,14 @@ defineExpose({ focus: () => field.value?.focus(), onTransfer });
     <p v-if="help" class="muted small carried">
       <code>{{ help.label }} {{ help.usage }}</code> {{ help.hint }}
     </p>
+    <LibraryDialog
+      v-if="prompting"
+      :named="prompting.named"
+      :item="prompting.item"
+      inserts
+      @insert="insertPrompt(prompting.end, $event)"
+      @close="prompting = null"
+    />
     <ReferenceChips :where class="carried" />
     <FileChips v-model="files" class="carried" />
     <div class="row tools">

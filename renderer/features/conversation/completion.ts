@@ -3,8 +3,16 @@ import type { SlashTask } from '@shared/domain/slash-commands';
 import type { ErrorData } from '@shared/errors';
 import { computed, reactive, type Ref, ref, watch } from 'vue';
 import { useFetched } from '../connection/fetched';
+import { readPromptCommands } from '../mcp/prompts';
 import type { Where } from '../search/store';
-import { type Suggestion, suggestCommands, suggestKinds, suggestNames, suggestPaths } from './suggestions';
+import {
+  type Suggestion,
+  suggestCommands,
+  suggestKinds,
+  suggestNames,
+  suggestPaths,
+  suggestPrompts,
+} from './suggestions';
 
 export interface Completion {
   /** Null while the field has no focus, has a selection, or an input method composes. */
@@ -26,7 +34,7 @@ export function useCompletion(text: Ref<string>, where: Where, task: () => Slash
   const caret = ref<number | null>(null);
   const dismissedAt = ref<number | null>(null);
   const command = computed(() =>
-    caret.value === null ? undefined : /^\/([a-z]*)$/i.exec(text.value.slice(0, caret.value))?.[1]?.toLowerCase(),
+    caret.value === null ? undefined : /^\/([^\s/]*)$/.exec(text.value.slice(0, caret.value))?.[1]?.toLowerCase(),
   );
   const mention = computed((before?: OpenMention | null) => {
     const now = caret.value === null ? null : mentionAt(text.value, caret.value);
@@ -45,8 +53,14 @@ export function useCompletion(text: Ref<string>, where: Where, task: () => Slash
     async (broker) => (mention.value ? suggestNames(broker, where, mention.value) : []),
     mention,
   );
+  const isCommand = computed(() => command.value !== undefined);
+  const prompts = useFetched(
+    async (broker) => (isCommand.value ? readPromptCommands(broker, where.projectId) : []),
+    isCommand,
+  );
   const items = computed(() => {
-    if (command.value !== undefined) return suggestCommands(command.value, task());
+    if (command.value !== undefined)
+      return [...suggestCommands(command.value, task()), ...suggestPrompts(command.value, prompts.value ?? [])];
     return mention.value ? [...suggestKinds(mention.value), ...(paths.value ?? []), ...(names.value ?? [])] : [];
   });
   const index = ref(0);
@@ -69,6 +83,7 @@ export function useCompletion(text: Ref<string>, where: Where, task: () => Slash
     move: (by: number) => void (index.value = (index.value + by + items.value.length) % (items.value.length || 1)),
     dismiss: () => void (dismissedAt.value = typed.value?.start ?? null),
     async catchUp() {
+      if (command.value?.includes(':') && prompts.loading) await prompts.reload();
       if (!mention.value) return;
       if (paths.loading) await paths.reload();
       if (names.loading && !paths.value?.length) await names.reload();

@@ -3,6 +3,7 @@ import type { Definition, FoundFile } from '@shared/domain/search';
 import { intentOf, type SlashCommand, slashCommands, type SlashTask } from '@shared/domain/slash-commands';
 import { t } from '../../locales';
 import type { Broker } from '../connection/fetched';
+import type { PromptCommand } from '../mcp/prompts';
 import type { Where } from '../search/store';
 
 /** With a kind named, and of each kind where none is. */
@@ -18,6 +19,8 @@ export interface Suggestion {
   hint: string;
   /** It replaces what is being typed. One that is not whole ends in a colon, and more is suggested after it. */
   text: string;
+  /** For an MCP server's prompt, whose own text is put in. */
+  prompt?: PromptCommand;
 }
 
 /** What the command would do here, or why it cannot. */
@@ -30,6 +33,18 @@ export function describeCommand(command: SlashCommand, task: SlashTask | null): 
 
 export function suggestCommands(start: string, task: SlashTask | null): Suggestion[] {
   return slashCommands.filter((name) => name.startsWith(start)).map((name) => describeCommand(name, task));
+}
+
+export function suggestPrompts(start: string, prompts: PromptCommand[]): Suggestion[] {
+  return prompts
+    .filter(({ label }) => label.toLowerCase().startsWith(`/${start}`))
+    .map((prompt) => ({
+      kind: 'command',
+      label: prompt.label,
+      hint: prompt.item.description,
+      text: prompt.label,
+      prompt,
+    }));
 }
 
 export function suggestKinds({ kind, query }: OpenMention): Suggestion[] {

@@ -27,7 +27,7 @@ const typed = shallowRef(new Map<string, string>());
 const tab = ref<Tab | undefined>(server.state === 'failed' ? 'log' : 'tools');
 const tabs = computed(() => {
   const { tools, resources, prompts } = server.about ?? {};
-  const values: (Tab | false | undefined)[] = ['tools', resources && 'resources', prompts && 'prompts', 'calls', 'log'];
+  const values: (Tab | false)[] = ['tools', !!resources && 'resources', !!prompts && 'prompts', 'calls', 'log'];
   return values
     .filter((value) => !!value)
     .map((value) => ({ value, label: t(`mcp.tabs.${value}`), count: value === 'tools' ? tools : undefined }));

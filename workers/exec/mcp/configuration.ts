@@ -42,7 +42,8 @@ function parse(text: string, name: string): unknown {
 }
 
 export function readEntries(text: string, name: string): Omit<McpEntry, 'commandFound'>[] {
-  const document = parse(text.replace(/^\ufeff/, ''), name);
+  // Pasted from a server's README, it comes in a code fence.
+  const document = parse(text.replace(/^\ufeff/, '').replace(/^\s*```\w*([^]*)```\s*$/, '$1'), name);
   // VS Code's settings.json has them one level down.
   const servers = [document, fieldOf(document, 'mcp')]
     .flatMap((holder) => [fieldOf(holder, 'mcpservers'), fieldOf(holder, 'servers')])

@@ -102,7 +102,7 @@ export class Connection {
     try {
       const schema = this.definitions.get(tool)?.inputSchema as Json;
       const { errorMessage } = new AjvJsonSchemaValidator().getValidator(schema)(args);
-      return errorMessage ? clipEnd(errorMessage.replace(/\bdata\//g, ''), MAX_PROBLEM_LENGTH) : null;
+      return errorMessage ? clipEnd(errorMessage.replace(/\bdata[/ ]/g, ''), MAX_PROBLEM_LENGTH) : null;
     } catch {
       return null;
     }
