@@ -4,6 +4,7 @@ import { formatCommand } from '@shared/domain/command-line';
 import type { Project } from '@shared/domain/project';
 import { type Severity, severities } from '@shared/domain/review';
 import type { Task } from '@shared/domain/task';
+import { checksOf } from '@shared/domain/project-checks';
 import { checkKinds } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import { action, type Invocation } from '../invocation';
@@ -25,10 +26,12 @@ function percentage(value: string): number | 'none' {
 }
 
 /** A kind stands for the commands that are detected now, so that nothing can later pass for one of them. */
-function commandLines(given: string, { facts }: Project): string[] {
+function commandLines(given: string, project: Project): string[] {
   if (given === 'none') return [];
   if (!checkKinds.some((kind) => kind === given)) return [given];
-  const found = facts.checks.filter(({ kind }) => kind === given).map(formatCommand);
+  const found = checksOf(project)
+    .filter(({ kind }) => kind === given)
+    .map(formatCommand);
   if (found.length > 0) return found;
   throw new ForgeError('INVALID_INPUT', `No ${given} check was found in this project.`, {
     detail: 'Give its command line instead, in quotes.',

@@ -30,7 +30,7 @@ const appliedPaths = ({ status, applied }: TaskRow): string[] => (status === 'co
 async function judgeProject(services: ApiServices, caller: Caller, project: Project, before: string): Promise<Verdict> {
   const { store, supervisor } = services;
   const { tenant } = caller.identity;
-  const isOld = ({ updatedAt }: TaskRow): boolean => updatedAt < before;
+  const isOld = ({ updatedAt }: TaskRow): boolean => updatedAt <= before;
   const all = await store.transact(tenant, (tables) => findLinkedTasks(tables, project.id));
   const sets = all.filter(({ tasks }) => tasks.some(isOld));
   const paths = [...new Set(sets.flatMap(({ tasks }) => tasks.flatMap(appliedPaths)))];

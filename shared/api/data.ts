@@ -17,7 +17,7 @@ const Listed = Type.Object({ total: Type.Integer(), tasks: Type.Array(Type.Objec
 export type Listed = Static<typeof Listed>;
 
 export const RetentionPreview = Type.Object({
-  days: Type.Integer(),
+  days: Type.Number(),
   expired: Listed,
   kept: Type.Object({
     total: Type.Integer(),
@@ -54,7 +54,7 @@ export const About = Type.Object({
 export type About = Static<typeof About>;
 
 const kind = oneOf(archiveKinds);
-const days = Type.Optional(Type.Integer({ minimum: 0, maximum: 3650 }));
+const days = Type.Optional(Type.Number({ minimum: 0, maximum: 3650 }));
 
 export const dataApi = {
   ...projectSettingsApi,

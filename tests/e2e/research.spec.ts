@@ -47,6 +47,6 @@ test("a researcher's calls, the lesson of a repair, and the project's brief", as
   await expect(brief).toContainText('Greets people by name');
   await button('Explain with the model').click();
   await expect(brief).toContainText(/High confidence[^]*a <b>greeting<\/b> comes out/);
-  await brief.getByRole('button', { name: 'greet.js:1' }).click();
-  await expect(page.getByRole('region', { name: 'Preview' })).toContainText('exports.greet');
+  await brief.getByRole('link', { name: 'greet.js:1' }).click();
+  await expect(page.getByRole('main')).toContainText('exports.greet');
 });

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import Database from 'better-sqlite3';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { connectClient, startBench } from '../support/client';
 import { calls, plans, says } from '../support/model-server';
+import { byMember, plansShop, printsReceipt, setsLabel, setsPrice, shop } from '../support/team';
 
+/** So short that every task is old enough. */
+const days = Number.MIN_VALUE;
 const names = ['committed', 'applied', 'discarded', 'waiting'];
 
 function textsIn(archive: string) {
@@ -36,13 +38,9 @@ test('retention and deleting everything take only what they say, and archives ho
     [...new Set(project.git('for-each-ref', 'refs/forgepilot').match(/(?<=forgepilot\/)[^/]+/g))].sort();
   project.git('update-ref', 'refs/forgepilot/kept/mine', 'HEAD');
 
-  expect((await call('data.previewRetention', { days: 30 })).expired.total).toBe(0);
-  const database = new Database(path.join(home, 'forgepilot.db'));
-  database.prepare('UPDATE tasks SET updatedAt = ?').run(new Date(Date.now() - 31 * 86_400_000).toISOString());
-  database.close();
+  expect(await json(['data', 'prune', '--days', '30'])).toMatchObject({ exit: 0, expired: { total: 0 } });
   expect((await call('data.applyRetention', {})).deleted).toBe(0);
-  expect(await json(['data', 'prune', '--days', '30'])).toMatchObject({
-    exit: 3,
+  expect(await call('data.previewRetention', { days })).toMatchObject({
     expired: { tasks: [{ id: ids.committed }, { id: ids.discarded }] },
     kept: {
       tasks: [
@@ -51,7 +49,7 @@ test('retention and deleting everything take only what they say, and archives ho
       ],
     },
   });
-  expect(await call('data.applyRetention', { days: 30 })).toEqual({ deleted: 2, warnings: [] });
+  expect(await call('data.applyRetention', { days })).toEqual({ deleted: 2, warnings: [] });
   expect(pinned()).toEqual([ids.applied, ids.waiting, 'kept'].sort());
   expect(fs.readdirSync(path.join(home, 'tasks')).sort()).toEqual([ids.applied, ids.waiting].sort());
   await call('tasks.rollback', { taskId: ids.applied });
@@ -113,4 +111,36 @@ test('retention and deleting everything take only what they say, and archives ho
   expect(['quince', 'waiting note', 'sample app'].flatMap(holding)).toEqual([]);
   expect(foreign.map((file) => fs.readFileSync(path.join(home, file), 'utf8'))).toEqual(foreign.map(() => 'mine'));
   expect(await json(['audit', 'verify'])).toMatchObject({ ok: true });
+});
+
+test("a team on the project's own model is kept or deleted as one, in a folder without git", async () => {
+  const coder = byMember({ 1: [setsPrice], 2: [setsLabel], 3: [printsReceipt] });
+  const env = { FORGEPILOT_PROVIDER: undefined, FORGEPILOT_BASE_URL: undefined, FORGEPILOT_MODEL: undefined };
+  const bench = await startBench({ files: shop, git: false, env, script: { planner: [plansShop], coder } });
+  const { client, model, home, json } = bench;
+  const { call } = client;
+  for (const name of ['own', 'usual'])
+    await json(['models', 'add', name, '--provider', 'openai', '--url', model.url, '--no-test']);
+  await json(['config', 'project', 'set', 'model', 'own']);
+  const { id: taskId } = await client.runTask({ approvePlan: false, checks: [] });
+  const { id: groupId } = await call('groups.startTeam', { taskId, apply: true });
+  await client.watch(
+    () => call('groups.get', { groupId }),
+    ({ status }) => status === 'applied',
+  );
+  expect(new Set(model.requests.map(({ wire }) => wire.model))).toEqual(new Set(['own']));
+
+  const { expired, kept } = await call('data.previewRetention', { days });
+  expect([expired.total, ...kept.tasks.map(({ why }) => why).sort()]).toEqual([
+    0,
+    'linked',
+    ...Array(3).fill('uncommitted'),
+  ]);
+  await call('groups.undo', { groupId });
+  expect(await call('data.applyRetention', { days })).toEqual({ deleted: 4, warnings: [] });
+  await expect(call('groups.get', { groupId })).rejects.toThrow();
+  expect(['tasks', 'landings'].flatMap((folder) => fs.readdirSync(path.join(home, folder)))).toEqual([]);
+
+  await call('models.remove', { name: 'own' });
+  await expect(client.create()).rejects.toThrow('model "own" has been removed');
 });

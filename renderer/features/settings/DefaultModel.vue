@@ -32,10 +32,10 @@ const store = (name: string): Promise<void> => models.change('models.use', { nam
         />
       </SettingFrame>
     </div>
-    <p class="muted small">
-      <template v-if="value.active?.source === 'environment'">
+    <p class="row wrap muted small">
+      <span v-if="value.active?.source === 'environment'">
         {{ t('settings.model.environment', { name: value.active.name }) }}
-      </template>
+      </span>
       <RouterLink class="link medium" to="/models">{{ t('settings.model.manage') }}</RouterLink>
     </p>
   </UiResource>
