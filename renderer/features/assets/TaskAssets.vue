@@ -60,7 +60,7 @@ async function onDeleted(): Promise<void> {
           @click="chosenName = item.name"
         >
           <component :is="assetIcons[item.kind]" class="muted" />
-          <span v-if="item.kind === 'log'" class="muted small fixed">{{ item.name.replace(/\D/g, '') }}</span>
+          <span v-if="item.kind === 'log'" class="muted code fixed">{{ item.name.replace(/\D/g, '') }}</span>
           <span class="truncate grow" :class="{ code: item.kind === 'log' }">{{ titleOf(item) }}</span>
           <span v-if="item.bytes !== null" class="muted small fixed">{{ describeSize(item.bytes) }}</span>
         </button>

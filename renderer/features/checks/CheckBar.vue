@@ -26,6 +26,7 @@ const buttons = computed(() => {
     },
     rerunFailed && {
       id: 'checks.rerunFailed',
+      keys: 'Mod+Alt+R',
       icon: RotateCw,
       title: t('problems.rerun'),
       hint: t('testRuns.rerunHint'),
@@ -48,7 +49,7 @@ const buttons = computed(() => {
   ].filter((button) => button !== false);
 });
 
-useCommands(() => buttons.value.map(({ id, title, run }) => ({ id, group: t('checks.title'), title, run })));
+useCommands(() => buttons.value.map(({ icon, hint, ...command }) => ({ ...command, group: t('checks.title') })));
 </script>
 
 <template>
