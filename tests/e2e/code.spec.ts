@@ -67,7 +67,12 @@ test('files are browsed, edited and saved, and no draft, outside change or secre
   project.write('src/cart.ts', 'export class Cart {}\n');
   await expect(text).toHaveText('export class Cart {}');
 
-  await text.getByText('Cart').dblclick();
+  await input('src/cart.ts').press('ControlOrMeta+g');
+  await editor.locator('.quick-input-box input').fill(':1:14');
+  await keyboard.press('Enter');
+  await expect(input('src/cart.ts')).toBeFocused();
+  await expect(status).toContainText('Ln 1, Col 14');
+  await keyboard.press('Shift+ArrowRight');
   await keyboard.press('ControlOrMeta+l');
   await expect(status).toContainText('Added cart.ts to your next message.');
   await keyboard.press('Shift+F12');
@@ -76,6 +81,8 @@ test('files are browsed, edited and saved, and no draft, outside change or secre
   await keyboard.press('ControlOrMeta+f');
   await expect(editor.locator('.find-widget .matchesCount')).toContainText('of 3');
   await keyboard.press('Escape');
+  await keyboard.press('Alt+PageUp');
+  await expect(input('src/cart.ts')).toBeFocused();
 
   await row('.env').click();
   await expect(text).toHaveText('TOKEN=••••••••');

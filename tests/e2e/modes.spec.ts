@@ -111,6 +111,6 @@ test('a task from its inputs to its report, a cited answer, and the review of a 
     await expect(conversation).toContainText(/the file has no such line[^]*Citations verified: 1 of 1/);
     await button('greet.js:1').click();
     await expect(page.getByRole('main')).toContainText('Goodbye');
-    await expect(page).toHaveURL(/search/);
+    await expect(page).toHaveURL(/code/);
   });
 });

@@ -56,7 +56,7 @@ function close(path: string): void {
 
 async function save(): Promise<void> {
   const { active } = tabs;
-  if (active && !active.clashes) await active.save();
+  await (active?.clashes ? active.load() : active?.save());
   if (active?.clashes && active === tabs.active) compared.value = 'disk';
 }
 
@@ -157,7 +157,7 @@ useCommands(() => {
     <UiSplit
       v-if="tabs.active"
       name="code.side"
-      :initial="75"
+      :initial="73"
       :min="40"
       :max="88"
       :hidden-pane="shownSide ? undefined : 'second'"

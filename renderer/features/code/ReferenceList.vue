@@ -61,7 +61,7 @@ function onKey(event: KeyboardEvent): void {
       :matches="found"
       :has-more="matches.hasMore && !matches.error"
       :selected
-      :lead="8"
+      :lead="6"
       @select="select($event, false)"
       @reach-end="matches.loadMore"
     />

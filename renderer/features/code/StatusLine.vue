@@ -51,7 +51,9 @@ watch(
       <span class="fixed">{{ encodingNames[file.form.encoding] }}{{ file.form.bom ? ' BOM' : '' }}</span>
       <span class="fixed">{{ file.form.lineEnds === 'mixed' ? t('editor.mixedEnds') : file.form.lineEnds }}</span>
     </template>
-    <span v-if="file" class="fixed">{{ formatBytes(file.bytes, locale) }}</span>
+    <span v-if="file" class="fixed">{{
+      file.bytes < 1000 ? t('editor.bytes', { count: file.bytes }) : formatBytes(file.bytes, locale)
+    }}</span>
   </div>
 </template>
 

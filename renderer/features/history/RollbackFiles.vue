@@ -19,9 +19,10 @@ const icons = { create: FilePlus, modify: FilePen, delete: FileMinus, rename: Fi
 
 const sides = useFetched(async (broker) => {
   if (!chosen.value) return undefined;
-  const { path, notShown, before, after } = chosen.value;
+  const { path, from, notShown, before, after } = chosen.value;
   return {
     path,
+    from,
     notShown,
     before: await readText(broker, taskId, before),
     after: await readText(broker, taskId, after),
@@ -54,8 +55,12 @@ const sides = useFetched(async (broker) => {
           v-if="value"
           :project-id="tasks.find(taskId)?.projectId ?? ''"
           :path="value.path"
-          :from="chosen?.from"
-          ><TextChange v-bind="value" /></SensitiveCover
+          :from="value.from"
+          ><TextChange
+            :path="value.path"
+            :before="value.before"
+            :after="value.after"
+            :not-shown="value.notShown" /></SensitiveCover
       ></UiResource>
     </section>
   </div>

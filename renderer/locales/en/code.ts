@@ -81,6 +81,7 @@ export const code = {
     textOf: 'Text of {path}',
     status: 'About this file',
     position: 'Ln {line}, Col {column}',
+    bytes: '{count} byte | {count} bytes',
     mixedEnds: 'Mixed line ends',
     idle: 'Choose one in the tree, or find it by its name.',
     idleInTask: 'These are the task’s files. What you save here joins its change.',

@@ -83,6 +83,7 @@ export const code: typeof english = {
     textOf: '{path} 的内容',
     status: '文件信息',
     position: '第 {line} 行，第 {column} 列',
+    bytes: '{count} 字节',
     mixedEnds: '混合换行符',
     idle: '在文件树中选择文件，或按名称查找。',
     idleInTask: '这些是任务的文件，在这里保存的修改会并入它的变更。',
