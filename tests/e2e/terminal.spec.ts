@@ -81,7 +81,10 @@ test('a shell runs, survives a reload, and can be searched, saved, cleared and e
 
   await test.step('the shell has the size of the screen', async () => {
     const before = await screen.locator('> div').count();
-    await run(`until [ $(stty size | cut -d' ' -f1) -lt ${before} ]; do sleep 0.1; done; echo less$kept`, 'less$kept');
+    await run(
+      `echo sized$kept; until [ $(stty size | cut -d' ' -f1) -lt ${before} ]; do sleep 0.1; done; echo less$kept`,
+      'sized42',
+    );
     await app.run(['config', 'set', 'terminalFontSize', '15']);
     await page.reload();
     await expect(screen).toHaveCSS('font-size', '15px');
@@ -114,6 +117,10 @@ test('a shell runs, survives a reload, and can be searched, saved, cleared and e
     await expect(tabs).toHaveText(['sh', 'sh 2']);
     await run('sleep 1000', 'sleep 1000');
     await expect(tabs.last()).toContainText('sleep');
+    await page.keyboard.press('Alt+PageUp');
+    await run('echo first$kept', 'first42');
+    await page.keyboard.press('Alt+PageDown');
+    await expect(page.getByRole('textbox', { name: /^Terminal sh 2/ })).toBeFocused();
     await page.keyboard.press('Shift+Escape');
     await expect(tabs.last()).toBeFocused();
     await page.keyboard.press('Delete');

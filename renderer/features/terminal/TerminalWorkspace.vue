@@ -159,7 +159,6 @@ watch(
       class="panes"
       orientation="vertical"
       :model-value="chosen.id"
-      :unmount-on-hide="false"
       @update:model-value="chosenId = String($event)"
     >
       <TerminalTabs
@@ -174,7 +173,14 @@ watch(
       />
       <div class="fill">
         <TerminalBar :tab="chosen" :tools :notice />
-        <TabsContent v-for="tab in mounted" :key="tab.id" :value="tab.id" class="fill content" tabindex="-1">
+        <TabsContent
+          v-for="tab in mounted"
+          :key="tab.id"
+          :value="tab.id"
+          force-mount
+          class="fill content"
+          tabindex="-1"
+        >
           <TerminalScreen
             :ref="(view) => keepScreen(tab.id, view)"
             :tab
@@ -231,7 +237,8 @@ watch(
   outline: none;
 }
 
-.content[hidden] {
+/* TabsContent would show itself a tick later, too late to take the focus. */
+.content[data-state='inactive'] {
   display: none;
 }
 </style>
