@@ -141,7 +141,7 @@ export function addGitCommands(program: Command): void {
   const git = program
     .command('git')
     .description('drafted commits, and git actions that first say what they would lose');
-  git.command('status', { isDefault: true }).description('the branch and the uncommitted files').action(action(status));
+  git.command('status').description('the branch and the uncommitted files').action(action(status));
   git
     .command('commit')
     .description('commit what is staged, with a drafted message')

@@ -43,7 +43,9 @@ const rows = computed(() => {
 const isFree = computed(() => isWritable.value && !job.value);
 /** A branch and a tag can have the same name. */
 const fullName = ({ kind, name }: GitRef): string => `refs/${folders[kind]}/${name}`;
-const canSwitch = ({ kind, worktree }: GitRef): boolean => kind !== 'tag' && !worktree;
+const followed = computed(() => new Set(refs.value?.map(({ upstream }) => upstream)));
+const canSwitch = ({ kind, name, worktree }: GitRef): boolean =>
+  kind === 'remote' ? !followed.value.has(name) : kind === 'branch' && !worktree;
 const canDelete = ({ kind, worktree }: GitRef): boolean => kind !== 'remote' && !worktree;
 const remove = ({ kind, name }: GitRef): void =>
   desk.confirm({ kind: kind === 'tag' ? 'deleteTag' : 'deleteBranch', name });

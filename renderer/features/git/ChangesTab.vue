@@ -46,7 +46,10 @@ watch(
   (path) => typeof path === 'string' && (wanted.value = { path }),
   { immediate: true },
 );
-watch(files, () => moving.clear());
+watch(
+  () => status.loading,
+  (isLoading) => isLoading || moving.clear(),
+);
 
 function move(group: Group, path?: string): Promise<void> | undefined {
   const key = `${group}/${path}`;
@@ -58,7 +61,6 @@ function move(group: Group, path?: string): Promise<void> | undefined {
       if (group === 'staged') return await broker.call('git.unstage', request);
       const { leftOut } = await broker.call('git.stage', request);
       if (leftOut.length === 0) return null;
-      moving.delete(key);
       const names = leftOut.slice(0, MAX_NAMED_FILES).join(', ') + (leftOut.length > MAX_NAMED_FILES ? ', …' : '');
       return { text: t('git.leftOut', { names }), isWarning: true };
     } catch (error) {

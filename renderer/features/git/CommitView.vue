@@ -3,6 +3,7 @@ import { allPages } from '@shared/api/git-paging';
 import { Copy, FileDiff, GitBranchPlus, RotateCcw } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import { locale, t } from '../../locales';
+import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiMenu from '../../ui/UiMenu.vue';
@@ -16,6 +17,7 @@ import ChangeMark from './ChangeMark.vue';
 import { shortId, useDesk } from './desk';
 import DiffPane from './DiffPane.vue';
 import FileName from './FileName.vue';
+import { refTones } from './history';
 
 const ROW_PX = 26;
 /** Half a row more, which shows that the list goes on. */
@@ -88,6 +90,9 @@ useCommands(() => [
           <template v-if="commit.parents.length > 1">
             · {{ t('git.history.againstFirst', { id: shortId(commit.parents[0] ?? '') }) }}</template
           >
+        </p>
+        <p v-if="commit.refs.length" class="row wrap">
+          <UiBadge v-for="{ kind, name } in commit.refs" :key="kind + name" :tone="refTones[kind]">{{ name }}</UiBadge>
         </p>
         <p v-if="commit.body" class="verbatim body" tabindex="0">{{ commit.body }}</p>
       </div>

@@ -50,8 +50,8 @@ useCommands(() => [
     </UiCallout>
     <UiCallout v-if="operation && !job" tone="warning">
       <div class="row line">
+        <strong class="fixed">{{ t(`git.operation.${operation}`) }}</strong>
         <p class="grow" role="status">
-          <strong>{{ t(`git.operation.${operation}`) }}</strong>
           {{ conflicts ? t('git.resolveFirst', { count: conflicts }) : t('git.readyToContinue') }}
         </p>
         <UiButton :disabled="!canDecide" @click="abort">{{ t('git.abort') }}</UiButton>

@@ -69,45 +69,52 @@ useCommands(() => [
 </script>
 
 <template>
-  <p
-    v-if="status.upstream"
-    class="row muted small standing"
-    :title="t('git.standing', { upstream: status.upstream, ahead: status.ahead, behind: status.behind })"
-  >
-    <span class="truncate">{{
-      status.upstreamGone ? t('git.upstreamGone', { name: status.upstream }) : status.upstream
-    }}</span>
-    <span v-if="status.ahead" class="row fixed count"
-      ><ArrowUp role="img" :aria-label="t('git.ahead')" />{{ status.ahead }}</span
+  <div class="row fixed tools">
+    <p
+      v-if="status.upstream"
+      class="row muted small standing"
+      :title="t('git.standing', { upstream: status.upstream, ahead: status.ahead, behind: status.behind })"
     >
-    <span v-if="status.behind" class="row fixed count"
-      ><ArrowDown role="img" :aria-label="t('git.behind')" />{{ status.behind }}</span
+      <span class="truncate">{{
+        status.upstreamGone ? t('git.upstreamGone', { name: status.upstream }) : status.upstream
+      }}</span>
+      <span v-if="status.ahead" class="row fixed count"
+        ><ArrowUp role="img" :aria-label="t('git.ahead')" />{{ status.ahead }}</span
+      >
+      <span v-if="status.behind" class="row fixed count"
+        ><ArrowDown role="img" :aria-label="t('git.behind')" />{{ status.behind }}</span
+      >
+    </p>
+    <UiButton
+      :icon="RefreshCw"
+      :disabled="!isFree"
+      :title="shortcuts.hint(t('git.fetch'), 'git.fetch')"
+      @click="desk.fetch()"
+      >{{ t('git.fetch') }}</UiButton
     >
-  </p>
-  <UiButton
-    :icon="RefreshCw"
-    :disabled="!isFree"
-    :title="shortcuts.hint(t('git.fetch'), 'git.fetch')"
-    @click="desk.fetch()"
-    >{{ t('git.fetch') }}</UiButton
-  >
-  <UiButton v-if="status.behind" :icon="GitPullRequestArrow" :disabled="!isOnBranch" @click="update">{{
-    t('git.update')
-  }}</UiButton>
-  <UiButton
-    :icon="ArrowUpFromLine"
-    :disabled="!isOnBranch"
-    :title="shortcuts.hint(t('git.push'), 'git.push')"
-    @click="push"
-    >{{ t('git.push') }}</UiButton
-  >
-  <UiMenu :label="t('git.more')" :items="more" />
+    <UiButton v-if="status.behind" :icon="GitPullRequestArrow" :disabled="!isOnBranch" @click="update">{{
+      t('git.update')
+    }}</UiButton>
+    <UiButton
+      :icon="ArrowUpFromLine"
+      :disabled="!isOnBranch"
+      :title="shortcuts.hint(t('git.push'), 'git.push')"
+      @click="push"
+      >{{ t('git.push') }}</UiButton
+    >
+    <UiMenu :label="t('git.more')" :items="more" />
+  </div>
 </template>
 
 <style scoped>
+.tools {
+  gap: 6px;
+}
+
 .standing {
   gap: 5px;
   max-width: 200px;
+  margin-inline-end: 4px;
 }
 
 .count {

@@ -87,17 +87,24 @@ function onScroll({ target }: Event): void {
                 @click="wanted = item.id"
                 @focus="wanted = item.id"
               >
-                <span class="truncate" :title="item.subject">{{ item.subject }}</span>
+                <span class="row about">
+                  <span class="grow truncate" :title="item.subject">{{ item.subject }}</span>
+                  <span
+                    v-if="item.refs[0]"
+                    class="row fixed refs"
+                    :title="item.refs.map(({ name }) => name).join(', ')"
+                  >
+                    <UiBadge :tone="refTones[item.refs[0].kind]" class="first-ref"
+                      ><span class="truncate">{{ item.refs[0].name }}</span></UiBadge
+                    >
+                    <UiBadge v-if="item.refs.length > 1">+{{ item.refs.length - 1 }}</UiBadge>
+                  </span></span
+                >
                 <span class="row muted small about">
                   <GitMerge v-if="item.parents.length > 1" role="img" :aria-label="t('git.history.merge')" />
                   <code class="fixed">{{ shortId(item.id) }}</code>
                   <span class="truncate">{{ item.author }}</span>
                   <span class="fixed">{{ formatAge(item.time) }}</span>
-                  <span class="row grow refs">
-                    <UiBadge v-for="{ kind, name } in item.refs" :key="kind + name" :tone="refTones[kind]">{{
-                      name
-                    }}</UiBadge>
-                  </span>
                 </span>
               </button>
             </div>
@@ -123,13 +130,11 @@ function onScroll({ target }: Event): void {
   gap: 6px;
 }
 
-/* A name that does not fit drops out whole. */
 .refs {
-  flex-wrap: wrap;
-  align-content: flex-start;
-  justify-content: flex-end;
-  gap: 4px;
-  height: 18px;
-  overflow: hidden;
+  gap: 3px;
+}
+
+.first-ref {
+  max-width: 130px;
 }
 </style>

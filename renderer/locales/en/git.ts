@@ -72,8 +72,8 @@ export const git = {
     wasKept: 'A copy of what it took is kept.',
     showKept: 'Show the copy',
     resolveFirst:
-      'stopped at {count} file in conflict. Edit it, then mark it resolved. | stopped at {count} files in conflict. Edit each, then mark it resolved.',
-    readyToContinue: 'has no conflict left.',
+      '{count} file is in conflict. Edit it, then mark it resolved. | {count} files are in conflict. Edit each, then mark it resolved.',
+    readyToContinue: 'No conflict is left.',
     continue: 'Continue',
     continueCommand: 'Continue the rebase or merge',
     continuing: 'Continuing…',

@@ -1,6 +1,7 @@
 // Deleting a branch or a tag, and bringing back or letting go of what was kept.
 import type { KeptWork } from '@shared/domain/git-actions';
 import { ForgeError } from '@shared/errors';
+import { foldersAbove } from '../../files/entry';
 import type { Repository } from '../../repository/repository';
 import { listTree } from '../../repository/trees';
 import { findRef, refusal } from '../checkout';
@@ -96,8 +97,9 @@ export async function planRestore(situation: Situation, { id }: ActionOf<'restor
     repository.git.list(['ls-files', '-z', '--modified']),
   ]);
   // A tracked file can also stand where a folder is needed, or lie in a folder where a file is.
+  const [written, folders] = [new Set(paths), new Set(paths.flatMap(foldersAbove))];
   const meets = (file: string): boolean =>
-    paths.some((other) => `${other}/`.startsWith(`${file}/`) || file.startsWith(`${other}/`));
+    folders.has(file) || [file, ...foldersAbove(file)].some((step) => written.has(step));
   const { files, stamps } = await findOverwritten(
     situation,
     tracked,
