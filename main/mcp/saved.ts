@@ -34,10 +34,6 @@ export async function writeServers({ settings }: Tables, servers: SavedServer[])
   if (servers.length > 0) await settings.insert({ name: ROW_NAME, value: servers });
 }
 
-export async function mcpAccounts(tables: Tables): Promise<string[]> {
-  return (await readServers(tables)).flatMap(({ secrets }) => secrets.map(({ account }) => account));
-}
-
 export const isSameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
 
 /** By name. One that a project has accepted takes the place of the user's own of that name. */

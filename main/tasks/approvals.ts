@@ -44,8 +44,8 @@ async function saveRules({ row, tables }: TaskChange, request: ToolRequest): Pro
   const rules = rulesFor(request);
   const { access: saved } = await getProject(tables, row.projectId);
   const access = { ...saved, rules: withPermits(saved.rules, rules) };
-  const problem =
-    rules.length > 0 ? findProblems(ProjectAccess, access) : 'changed scripts are approved in their own task';
+  const never = request.mcp ? 'the tool is set to ask every time' : 'changed scripts are approved in their own task';
+  const problem = rules.length > 0 ? findProblems(ProjectAccess, access) : never;
   if (problem) {
     throw new ForgeError('INVALID_INPUT', `This cannot be saved as a project rule: ${problem}.`, {
       detail: 'Approve it once, or for this task.',

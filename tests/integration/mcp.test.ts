@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Task, ToolRequest } from '@shared/domain/task';
 import { readStartTime } from '@shared/node/process-tree';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { connectClient, startBench } from '../support/client';
+import { connectClient, processesWith, startBench } from '../support/client';
 import { hasKeyring, startKeyring } from '../support/keyring';
 import { awkward, everything, filesystem, local, pidsIn, remote, serveEverything } from '../support/mcp';
 import { calls, edits, type ModelRequest, plans } from '../support/model-server';
@@ -64,6 +64,7 @@ test('the official servers work in a whole task, over both transports and behind
   expect(requestOf(task).subject).toBe('web/get-tiny-image');
   task = await allow(bench, task);
   expect(requestOf(task)).toMatchObject({ subject: 'files/write_file', risk: 'high', mcp: { place: 'worktree' } });
+  expect(await processesWith(`index.js ${task.worktree}`)).toHaveLength(1);
   expect((await run(['show', task.id])).stdout).toMatch(/worktree, outside the sandbox/);
   task = await allow(bench, task);
   expect(task).toMatchObject({
@@ -72,6 +73,7 @@ test('the official servers work in a whole task, over both transports and behind
     changes: [{ path: 'greet.js' }],
   });
   expect(project.read('greet.js')).toBe(greeter['greet.js']);
+  await vi.waitFor(async () => expect(await processesWith(`index.js ${task.worktree}`)).toEqual([]), patiently);
 
   expect(model.toolResults('coder')).toEqual([
     expect.stringContaining('is 5'),

@@ -12,7 +12,7 @@ import { tempFolder } from '../support/project';
 
 const patiently = { timeout: 60_000, interval: 50 };
 
-function connect({ launch }: McpDefinition) {
+function connect({ launch }: McpDefinition, isLegacy = false) {
   const told: { method: string; lines?: string[]; departure?: { local: boolean } }[] = [];
   const broker = {
     notify: (method, params) => void told.push({ method, ...params }),
@@ -28,7 +28,7 @@ function connect({ launch }: McpDefinition) {
     env: {},
     proxy: {},
     launchDigest: '',
-    isLegacy: false,
+    isLegacy,
   };
   const connection = new Connection(params, broker as never);
   onTestFinished(() => connection.close());
@@ -95,6 +95,11 @@ test.each([
   const { connection, call } = connect(local([awkward], { REVISION }));
   expect(await connection.open()).toMatchObject({ protocol, version: '1.2.3' });
   expect((await call('say', { text: 'hi' })).text).toBe('say {"text":"hi"}');
+});
+
+test('a server that has moved to the new revision is met there', async () => {
+  const { connection } = connect(local([awkward], { REVISION: 'modern' }), true);
+  expect(await connection.open()).toMatchObject({ protocol: '2026-07-28', isLegacy: false });
 });
 
 test('a server that cannot start says why', async () => {

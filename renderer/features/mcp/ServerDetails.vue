@@ -15,6 +15,7 @@ import SecretFields from './SecretFields.vue';
 import ServerActivity from './ServerActivity.vue';
 import ServerLibrary from './ServerLibrary.vue';
 import type { Named } from './servers';
+import SwitchBox from './SwitchBox.vue';
 import ToolList from './ToolList.vue';
 
 type Tab = 'tools' | 'resources' | 'prompts' | 'calls' | 'log';
@@ -38,9 +39,14 @@ const place = computed(() => {
 });
 const secrets = computed(() => typedSecrets(server.missingSecrets, typed.value));
 
-async function change(changes: { approval?: McpApprovalLevel; networkTools?: boolean; reset?: true }): Promise<void> {
-  await changing.run(() => connection.broker.call('mcp.setSwitches', { ...named, ...changes }));
+async function change(changes: {
+  approval?: McpApprovalLevel;
+  networkTools?: boolean;
+  reset?: true;
+}): Promise<boolean> {
+  const isDone = await changing.run(() => connection.broker.call('mcp.setSwitches', { ...named, ...changes }));
   emit('changed');
+  return isDone;
 }
 
 async function saveSecrets(): Promise<void> {
@@ -76,11 +82,7 @@ async function saveSecrets(): Promise<void> {
         <ApprovalSelect :name="server.name" :level="server.approval" @choose="change({ approval: $event })" />
       </span>
       <label class="row small">
-        <input
-          type="checkbox"
-          :checked="server.networkTools"
-          @change="change({ networkTools: ($event.target as HTMLInputElement).checked })"
-        />
+        <SwitchBox :checked="server.networkTools" :change="(networkTools) => change({ networkTools })" />
         {{ t('mcp.networkTools') }}
       </label>
       <button

@@ -1,17 +1,18 @@
 <script setup lang="ts">
 import type { McpServer } from '@shared/domain/mcp';
 import { describeLaunch } from '@shared/domain/mcp-terms';
-import { ChevronRight, Pencil, Play, RotateCw, Square, Trash2 } from '@lucide/vue';
+import { ChevronRight, CircleStop, Pencil, Play, RotateCw, Trash2 } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
-import { useCommands } from '../commands/registry';
+import { type Command, useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
 import ServerDetails from './ServerDetails.vue';
 import StateDot from './StateDot.vue';
+import SwitchBox from './SwitchBox.vue';
 
 const { server, projectId } = defineProps<{ server: McpServer; projectId?: string }>();
 const open = defineModel<boolean>('open', { required: true });
@@ -48,14 +49,15 @@ async function stop(): Promise<void> {
   emit('changed');
 }
 
-async function switchTo(enabled: boolean): Promise<void> {
-  await changing.run(() => connection.broker.call('mcp.setSwitches', { ...named.value, enabled }));
+async function switchTo(enabled: boolean): Promise<boolean> {
+  const isDone = await changing.run(() => connection.broker.call('mcp.setSwitches', { ...named.value, enabled }));
   emit('changed');
+  return isDone;
 }
 
 useCommands(() => {
   const { name } = server;
-  const command = (verb: 'start' | 'stop' | 'edit' | 'remove', run: () => unknown) => ({
+  const command = (verb: 'start' | 'stop' | 'edit' | 'remove', run: () => unknown): Command => ({
     id: `mcp.${verb}.${name}`,
     group: t('mcp.title'),
     title: t(`mcp.named.${verb}`, { name }),
@@ -72,12 +74,11 @@ useCommands(() => {
 <template>
   <li :aria-label="server.name">
     <div class="row head">
-      <input
-        type="checkbox"
+      <SwitchBox
         :checked="server.enabled"
         :aria-label="t('mcp.use', { name: server.name })"
         :title="t('mcp.use', { name: server.name })"
-        @change="switchTo(($event.target as HTMLInputElement).checked)"
+        :change="switchTo"
       />
       <button type="button" class="row grow item" :aria-expanded="open" @click="open = !open">
         <strong class="truncate name">{{ server.name }}</strong>
@@ -99,7 +100,7 @@ useCommands(() => {
         />
         <UiButton
           variant="quiet"
-          :icon="Square"
+          :icon="CircleStop"
           :disabled="!isUp && state !== 'failed'"
           :label="t('mcp.named.stop', { name: server.name })"
           @click="stop"

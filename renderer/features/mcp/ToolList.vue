@@ -14,6 +14,7 @@ import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import ApprovalSelect from './ApprovalSelect.vue';
 import type { Named } from './servers';
+import SwitchBox from './SwitchBox.vue';
 import TrialDialog from './TrialDialog.vue';
 
 /** Each row has a menu, and hundreds of those would hold the window up. */
@@ -35,12 +36,13 @@ const matching = computed(() => {
   return (tools.value ?? []).filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted));
 });
 
-async function change(tool: string, changes: { enabled?: boolean; approval?: McpApprovalLevel }): Promise<void> {
+async function change(tool: string, changes: { enabled?: boolean; approval?: McpApprovalLevel }): Promise<boolean> {
   // An action ignores a second run, and a second switch is no double click.
   const request = connection.broker.call('mcp.setSwitches', { ...named, tool, ...changes });
-  await Promise.allSettled([changing.run(() => request), request]);
+  const [{ status }] = await Promise.allSettled([request, changing.run(() => request)]);
   emit('changed');
   await tools.reload();
+  return status === 'fulfilled';
 }
 </script>
 
@@ -59,12 +61,11 @@ async function change(tool: string, changes: { enabled?: boolean; approval?: Mcp
       <UiError v-if="changing.error" :error="changing.error" />
       <ul v-if="matching.length">
         <li v-for="tool in matching.slice(0, shown)" :key="tool.name" class="row tool">
-          <input
-            type="checkbox"
+          <SwitchBox
             :checked="tool.enabled && !tool.problem"
             :disabled="tool.problem !== null"
             :aria-label="t('mcp.use', { name: tool.name })"
-            @change="change(tool.name, { enabled: ($event.target as HTMLInputElement).checked })"
+            :change="(enabled) => change(tool.name, { enabled })"
           />
           <div class="grow">
             <p class="row">

@@ -1,7 +1,7 @@
 export const mcp = {
   mcp: {
     title: 'MCP servers',
-    hint: 'Their tools are offered to the model once a plan is approved, and a first call asks you.',
+    hint: "An MCP server's tools are offered once a plan is approved. A first call asks you.",
     projectHint: 'These switches hold for this project, ahead of those for all projects.',
     none: 'No MCP servers yet',
     noneHint: 'Add one, or import those that you have set up in Claude, Cursor, VS Code or Codex.',

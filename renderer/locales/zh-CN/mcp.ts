@@ -3,7 +3,7 @@ import type { mcp as english } from '../en/mcp';
 export const mcp: typeof english = {
   mcp: {
     title: 'MCP 服务器',
-    hint: '计划获批后，模型即可使用它们的工具；首次调用会先征求你的同意。',
+    hint: '计划获批后，模型即可使用 MCP 服务器的工具；首次调用会先征求你的同意。',
     projectHint: '这些开关只对本项目生效，并优先于全局设置。',
     none: '还没有 MCP 服务器',
     noneHint: '添加一个，或导入你在 Claude、Cursor、VS Code 或 Codex 中配置好的服务器。',

@@ -80,11 +80,7 @@ export class Connection {
 
   async open(): Promise<McpGreeting> {
     try {
-      await this.greet(this.params.isLegacy).catch((error: unknown) => {
-        // Some older servers exit at any request that comes before their handshake.
-        if (this.params.isLegacy || this.closing || !this.exitCause) throw error;
-        return this.greet(true);
-      });
+      await this.greet(this.params.isLegacy).catch((error: unknown) => this.greetOtherwise(error));
       await (this.listing = this.list());
     } catch (error) {
       const cause = this.exitCause ?? causeOf(error);
@@ -211,6 +207,19 @@ export class Connection {
     await client.connect(transport, { timeout: START_LIMIT_MS });
     passListsUnchecked(transport);
     client.onclose = () => void (client === this.client && this.close(this.exitCause ?? 'it closed the connection'));
+  }
+
+  /**
+   * Some older servers exit at any request that comes before their handshake. A newer one refuses that handshake, which
+   * it gets if it was slow to start or has been updated.
+   */
+  private async greetOtherwise(error: unknown): Promise<void> {
+    const hasExited = this.exitCause !== null && !this.params.isLegacy;
+    if (!hasExited && !(error instanceof ProtocolError)) throw error;
+    await this.transport?.close();
+    if (this.closing) throw error;
+    this.log.beginAnew();
+    await this.greet(hasExited);
   }
 
   private async renew(): Promise<void> {

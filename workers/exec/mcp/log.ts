@@ -28,6 +28,11 @@ export class ServerLog {
     this.timer ??= setTimeout(() => this.flush(), INTERVAL_MS).unref();
   }
 
+  /** For a second attempt, whose last lines are its own. */
+  beginAnew(): void {
+    this.recent = [];
+  }
+
   /** Passes on all that is left, and returns the last lines, which say why a server failed. */
   finish(): string {
     this.add('\n');
