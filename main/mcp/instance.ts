@@ -135,7 +135,7 @@ export class Instance {
       if (!this.isDismissed) this.key = key;
       let greeting: McpGreeting | undefined = undefined;
       const list = (): Promise<void> => this.list(key, greeting, isRemote(params.launch));
-      this.listen(key, () => (this.listing = this.listing.then(list).catch(() => {})));
+      this.listen(key, () => void (this.listing = this.listing.then(list).catch(() => {})));
       const isLegacy = !isRestart && (known?.greeting.isLegacy ?? false);
       greeting = await this.exec.call('mcpConnect', { ...params, key: this.requireKey(), isLegacy });
       this.requireKey();
