@@ -58,7 +58,7 @@ export const useShortcuts = defineStore('shortcuts', () => {
       commands.value.find(({ id }) => id === secondKeys[keys]);
     if (!command) return;
     // A dialog may hold a draft, or wait for a decision. One that only picks something gives way.
-    const open = document.querySelector('[role=dialog], [role=alertdialog]');
+    const open = document.querySelector(':is([role=dialog], [role=alertdialog]):not(.monaco-editor *)');
     if (open && !open.querySelector('input[role=combobox]')) return;
     event.preventDefault();
     event.stopPropagation();
