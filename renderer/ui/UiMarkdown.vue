@@ -3,9 +3,6 @@ import { inject, onUnmounted, useTemplateRef, watchPostEffect } from 'vue';
 import { placeLinkerKey, renderMarkdown } from './markdown';
 import { type Cut, nextCut } from './markdown-pieces';
 
-/** Most texts are then there at once, and a long one leaves the page free between its parts. */
-const PIECES_AT_ONCE = 3;
-
 const { text } = defineProps<{ text: string }>();
 const root = useTemplateRef('root');
 const addressOf = inject(placeLinkerKey, null);
@@ -14,10 +11,10 @@ const addressOf = inject(placeLinkerKey, null);
 let settled = '';
 let cut: Cut = { at: 0, head: '' };
 let openNodes: Node[] = [];
-let timer: ReturnType<typeof setTimeout> | undefined;
+let frame = 0;
 
 function draw(): void {
-  clearTimeout(timer);
+  cancelAnimationFrame(frame);
   const [element, whole] = [root.value, text];
   if (!element) return;
   if (!whole.startsWith(settled)) {
@@ -25,8 +22,10 @@ function draw(): void {
     [settled, cut, openNodes] = ['', { at: 0, head: '' }, []];
   }
   for (const node of openNodes.splice(0)) element.removeChild(node);
-  for (let count = 0; count < PIECES_AT_ONCE; count++) {
+  // One full piece a frame, and the rest with it if that is the last.
+  for (let isFirst = true; ; isFirst = false) {
     const next = nextCut(whole, cut);
+    if (next && !isFirst) break;
     const fragment = renderMarkdown(cut.head + whole.slice(cut.at, next?.at), addressOf);
     if (cut.head) fragment?.firstElementChild?.classList.add('continued');
     if (!next) openNodes = [...(fragment?.childNodes ?? [])];
@@ -34,11 +33,11 @@ function draw(): void {
     if (!next) return;
     [settled, cut] = [whole.slice(0, next.at), next];
   }
-  timer = setTimeout(draw);
+  frame = requestAnimationFrame(draw);
 }
 
 watchPostEffect(draw);
-onUnmounted(() => clearTimeout(timer));
+onUnmounted(() => cancelAnimationFrame(frame));
 </script>
 
 <template>

@@ -55,10 +55,11 @@ export function findMentions(text: string): Mention[] {
   return [...prose.matchAll(mention)].flatMap(({ 0: whole, 1: kind, 2: quoted, 3: lines = '', 4: word, index }) => {
     if (whole.length > MAX_NAME_LENGTH) return [];
     const name = word === undefined ? `${quoted}${lines}` : word.replace(sentenceEnd, '');
-    // Chinese may follow a Latin name with no space between them.
+    // Chinese may follow a Latin name, or a file's extension, with no space between them.
     const latin = word && /^[!-~]+/.exec(name)?.[0].replace(sentenceEnd, '');
+    const file = word && /^.+?\.[a-z][!-~]*(?=[^ -~])/i.exec(name)?.[0].replace(sentenceEnd, '');
     const isKeyword = !kind && (latin === 'changes' || latin === 'terminal');
-    const names = isKeyword ? [latin] : [...new Set([name, latin || name])];
+    const names = isKeyword ? [latin] : [...new Set([name, file || name, latin || name])];
     const readings = name ? names.flatMap((each) => readingsOf(kind, each)) : [];
     const end = index + whole.length - (word === undefined ? 0 : word.length - name.length);
     return readings.length > 0 ? { start: index, end, readings, isCertain: isKeyword || kind !== undefined } : [];

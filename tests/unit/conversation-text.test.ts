@@ -27,6 +27,7 @@ describe('mentions', () => {
     const found = findMentions('@types/node @Override @file:a @terminal');
     expect(found.map(({ isCertain }) => isCertain)).toEqual([false, false, true, true]);
     expect(findMentions('看@a.ts的实现')[0]!.readings).toContainEqual({ kind: 'file', path: 'a.ts' });
+    expect(findMentions('看@文档/说明.md的内容')[0]!.readings).toContainEqual({ kind: 'file', path: '文档/说明.md' });
   });
 
   it.each(['a.ts', 'my notes.md', 'changes', 'app/(shop)/[id]', '~draft.txt'])(

@@ -9,7 +9,6 @@ import UiBoundary from '../../ui/UiBoundary.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiFollow from '../../ui/UiFollow.vue';
-import UiMarkdown from '../../ui/UiMarkdown.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
 import { setAsideEntries } from '../history/set-aside';
@@ -23,6 +22,8 @@ import type { Timeline } from './timeline';
 const PAGE_ENTRIES = 150;
 /** Reasoning is a sign of life rather than something to read back, so only its end is shown. */
 const REASONING_TAIL_CHARACTERS = 400;
+/** In the place of a sequence, for the reply that has no event yet. */
+const STREAMED = 0;
 const repliedTo = new Set<Entry['kind']>(['user', 'plan', 'questions', 'approval']);
 
 const { task, timeline } = defineProps<{ task: Task; timeline: Timeline }>();
@@ -42,15 +43,24 @@ watch(
   (length) => following.value && (hiddenCount.value = Math.max(0, length - PAGE_ENTRIES)),
   { immediate: true },
 );
-const shown = computed(() => {
+const countReplies = (some: Entry[]): number => some.filter(({ kind }) => kind === 'assistant').length;
+// Replies are keyed by their count, so that a streamed one becomes the stored one without being drawn again.
+const stored = computed(() => {
+  let replies = countReplies(entries.value.slice(0, hiddenCount.value));
   let isExplained = false;
   return entries.value.slice(hiddenCount.value).map((entry) => {
     const isSetAside = setAside.value.has(entry);
     // A rewind that was undone was never the model's to forget, so alone it needs no note.
     const opensAside = isSetAside && !isExplained && entry.kind !== 'rewound';
     isExplained = isSetAside && (isExplained || opensAside);
-    return { entry, isSetAside, opensAside };
+    return { key: entry.kind === 'assistant' ? `reply-${replies++}` : entry.sequence, entry, isSetAside, opensAside };
   });
+});
+const nextReplyKey = computed(() => `reply-${countReplies(entries.value)}`);
+const shown = computed(() => {
+  if (!stream.value) return stored.value;
+  const entry: Entry = { kind: 'assistant', role: stream.value.role, text: stream.value.text, sequence: STREAMED };
+  return [...stored.value, { key: nextReplyKey.value, entry, isSetAside: false, opensAside: false }];
 });
 const latestStop = computed(() =>
   entries.value.findLast(
@@ -96,13 +106,16 @@ watch(
           {{ t('conversation.earlier', { count: hiddenCount }) }}
         </UiButton>
         <div
-          v-for="{ entry, isSetAside, opensAside } in shown"
-          :key="entry.sequence"
+          v-for="{ key, entry, isSetAside, opensAside } in shown"
+          :key="key"
           v-memo="[entry, showsTask(entry) && task, entry === latestStop, isSetAside, opensAside]"
-          :data-kind="entry.kind"
+          :data-kind="entry.sequence === STREAMED ? 'streamed' : entry.kind"
           :data-set-aside="isSetAside || undefined"
         >
           <p v-if="opensAside" class="row small medium aside-note"><EyeOff />{{ t('history.setAside') }}</p>
+          <p v-if="entry.sequence === STREAMED && stream?.reasoning" class="muted small quote verbatim reasoning">
+            {{ stream.reasoning.slice(-REASONING_TAIL_CHARACTERS).trim() }}
+          </p>
           <div class="entry">
             <UiBoundary
               ><ConversationEntry
@@ -115,10 +128,6 @@ watch(
             <SentAlong v-if="entry.kind !== 'user'" :task-id="task.id" :attachments="attachmentsOf(entry)" />
           </div>
         </div>
-        <p v-if="stream?.reasoning" class="muted small quote verbatim">
-          {{ stream.reasoning.slice(-REASONING_TAIL_CHARACTERS).trim() }}
-        </p>
-        <UiMarkdown v-if="stream?.text" :text="stream.text" />
         <p v-if="isRunning(task.status)" class="row muted"><UiSpinner />{{ t(`statuses.${task.status}`) }}…</p>
       </div>
     </UiFollow>
@@ -179,7 +188,8 @@ watch(
   opacity: 0.7;
 }
 
-.aside-note {
+.aside-note,
+.reasoning {
   margin-bottom: 10px;
 }
 

@@ -86,7 +86,7 @@ li[aria-selected='true'] {
 }
 
 .command {
-  width: 72px;
+  min-width: 72px;
 }
 
 .state {

@@ -42,6 +42,8 @@ test('five tasks stream long replies', async ({ openWindow }) => {
   const finish = await watchMainThread(app.page);
   go.resolve();
   await Promise.all(others);
-  await expect(app.page.locator('[data-kind=assistant] .markdown > p:last-child')).toHaveText('The very end.');
+  await app.page.waitForFunction(
+    () => document.querySelector('[data-kind=assistant] .markdown')?.lastElementChild?.textContent === 'The very end.',
+  );
   await finish(`${TASKS} replies of ${Math.round(reply.length / 1000)} KB`);
 });
