@@ -3,7 +3,7 @@ import type { Attachment } from '@shared/domain/modes';
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { ArrowDown, Clock, EyeOff } from '@lucide/vue';
-import { computed, ref, useTemplateRef, watch } from 'vue';
+import { computed, ref, useTemplateRef, watch, watchEffect } from 'vue';
 import { t } from '../../locales';
 import UiBoundary from '../../ui/UiBoundary.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -18,8 +18,10 @@ import MessageComposer from './MessageComposer.vue';
 import SentAlong from './SentAlong.vue';
 import type { Timeline } from './timeline';
 
-/** Entries drawn at first, and added by "Show earlier": more than most tasks have, and few enough to draw at once. */
+/** Entries drawn at first, and added by "Show earlier": more than most tasks have. */
 const PAGE_ENTRIES = 150;
+/** A whole page at once would hold the window up, so it is drawn from its end, this many entries a frame. */
+const FRAME_ENTRIES = 25;
 /** Reasoning is a sign of life rather than something to read back, so only its end is shown. */
 const REASONING_TAIL_CHARACTERS = 400;
 /** In the place of a sequence, for the reply that has no event yet. */
@@ -38,17 +40,30 @@ const entries = computed(() =>
 const stream = computed(() => timeline.conversation.value.stream);
 
 const hiddenCount = ref(0);
+/** The first entry that is drawn so far. It moves up to `hiddenCount`. */
+const firstDrawn = ref(0);
 watch(
   () => entries.value.length,
-  (length) => following.value && (hiddenCount.value = Math.max(0, length - PAGE_ENTRIES)),
+  (length, before) => {
+    if (!following.value) return;
+    hiddenCount.value = Math.max(0, length - PAGE_ENTRIES);
+    firstDrawn.value = Math.max(hiddenCount.value, before ? firstDrawn.value : length - FRAME_ENTRIES);
+  },
   { immediate: true },
 );
+watchEffect((onCleanup) => {
+  if (firstDrawn.value <= hiddenCount.value) return;
+  const frame = requestAnimationFrame(
+    () => (firstDrawn.value = Math.max(hiddenCount.value, firstDrawn.value - FRAME_ENTRIES)),
+  );
+  onCleanup(() => cancelAnimationFrame(frame));
+});
 const countReplies = (some: Entry[]): number => some.filter(({ kind }) => kind === 'assistant').length;
 // Replies are keyed by their count, so that a streamed one becomes the stored one without being drawn again.
 const stored = computed(() => {
-  let replies = countReplies(entries.value.slice(0, hiddenCount.value));
+  let replies = countReplies(entries.value.slice(0, firstDrawn.value));
   let isExplained = false;
-  return entries.value.slice(hiddenCount.value).map((entry) => {
+  return entries.value.slice(firstDrawn.value).map((entry) => {
     const isSetAside = setAside.value.has(entry);
     // A rewind that was undone was never the model's to forget, so alone it needs no note.
     const opensAside = isSetAside && !isExplained && entry.kind !== 'rewound';
