@@ -94,6 +94,8 @@ test("the page works over the desktop's bridge, relayed here to a real broker", 
       },
       chooseFolder: async () => chosen,
       onOpenFolder: (listener) => listener(announced),
+      pathOf: () => announced,
+      showWindow() {},
     };
     Object.assign(window, { forgepilot });
   }, relay);
@@ -104,4 +106,10 @@ test("the page works over the desktop's bridge, relayed here to a real broker", 
   await expect(page.getByRole('button', { name: 'Approve plan' })).toBeVisible();
   await page.getByRole('button', { name: 'Open a folder' }).click();
   await expect(page.getByRole('alert').filter({ hasText: 'PROJECT_NOT_FOUND' })).toBeVisible();
+
+  const dataTransfer = await page.evaluateHandle(() => new DataTransfer());
+  await dataTransfer.evaluate((transfer) => transfer.items.add(new File([], 'sample app')));
+  await page.getByRole('heading', { name: 'Home' }).dispatchEvent('dragenter', { dataTransfer });
+  await page.getByText('Drop a folder to open it').dispatchEvent('drop', { dataTransfer });
+  await expect(page.getByRole('heading', { name: 'sample app' })).toBeVisible();
 });
