@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { ArrowUpFromLine, Cloud, Pencil, Plus, RefreshCw, Trash2 } from '@lucide/vue';
-import { computed } from 'vue';
+import { type Component, computed } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
-import { useCommands } from '../commands/registry';
+import { type Command, useCommands } from '../commands/registry';
 import { useDesk } from './desk';
 import { useLiveGit } from './live';
 
@@ -17,7 +17,7 @@ const remotes = useLiveGit(
 );
 const isFree = computed(() => isWritable.value && !job.value);
 
-const actionsOf = (name: string, url: string) =>
+const actionsOf = (name: string, url: string): (Command & { icon: Component })[] =>
   (
     [
       ['fetch', RefreshCw, () => desk.fetch(name)],

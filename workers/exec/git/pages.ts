@@ -47,17 +47,22 @@ export function listMoved(): ForgeError {
   return refusal('moved', 'The list changed while it was being read.', 'Start again from the first page.');
 }
 
+interface Stamped<Item> {
+  stamp: string;
+  items: Item[];
+}
+
+const stamped = <Item>(items: Item[]): Stamped<Item> => ({ items, stamp: digest(JSON.stringify(items)) });
+
 /** Serves long lists of one kind by the page, and reads each of them once. */
 export class PagedLists<Item> {
-  private readonly lists = new Recent<{ stamp: string; items: Item[] }>(4);
+  private readonly lists = new Recent<Stamped<Item>>(4);
 
   constructor(private readonly pageBytes = PAGE_BYTES) {}
 
   async page(key: string, cursor: string | undefined, read: () => Promise<Item[]>): Promise<Page<Item>> {
     const { list, offset } = cursor === undefined ? { list: null, offset: 0 } : parseCursor(cursor);
-    const whole =
-      (list ? this.lists.get(list + key) : undefined) ??
-      (await read().then((items) => ({ items, stamp: digest(JSON.stringify(items)) })));
+    const whole = this.lists.get(`${list}${key}`) ?? stamped(await read());
     if (list && list !== whole.stamp) throw listMoved();
     const items = fitPage(whole.items.slice(offset), this.pageBytes);
     const end = offset + items.length;
