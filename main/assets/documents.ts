@@ -146,7 +146,10 @@ export async function* wholeTaskText(source: Source): AsyncGenerator<string> {
     if (kinds.has(kind)) yield masked(`\n${await sectionOf(source, kind)}\n`);
   yield `\n## ${words.asset.conversation}\n`;
   for await (const page of eventPages(source))
-    yield page.map((event) => sections.conversationPart(event, words)).join('').replaceAll('\n\n\n', '\n\n');
+    yield page
+      .map((event) => sections.conversationPart(event, words))
+      .join('')
+      .replaceAll('\n\n\n', '\n\n');
   if (!kinds.has('patch')) return;
   // The rest is worth having where the project's folder, and with it the change, is gone.
   const patch = await inlinePatch(source).catch((error: unknown) => inline(toErrorData(error).message));

@@ -42,7 +42,10 @@ export function fenced(text: string, language = 'text'): string {
   return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
 }
 
-function titledLists<Name extends string>(titles: Record<Name, string>, lists: NoInfer<Partial<Record<Name, string[]>>>): string[] {
+function titledLists<Name extends string>(
+  titles: Record<Name, string>,
+  lists: NoInfer<Partial<Record<Name, string[]>>>,
+): string[] {
   return (Object.keys(titles) as Name[]).flatMap((name) => {
     const items = lists[name] ?? [];
     return items.length > 0 ? `### ${titles[name]}\n\n${list(items.map(inline))}` : [];
