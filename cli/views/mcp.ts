@@ -1,7 +1,8 @@
 import { showInvisible } from '@shared/domain/approvals';
 import { clipEnd } from '@shared/domain/clip';
 import type { McpCall, McpCandidate, McpLaunch, McpServer, McpToolState } from '@shared/domain/mcp';
-import { describeLaunch, type McpApprovalLevel, pairsOf } from '@shared/domain/mcp-terms';
+import { describeLaunch, pairsOf } from '@shared/domain/mcp-launch';
+import type { McpApprovalLevel } from '@shared/domain/mcp-terms';
 import {
   bold,
   count,

@@ -1,5 +1,5 @@
 // A model's call to a server's tool, put in the terms of the pipeline.
-import { describeLaunch } from '@shared/domain/mcp-terms';
+import { describeLaunch } from '@shared/domain/mcp-launch';
 import { ForgeError, toErrorData } from '@shared/errors';
 import { findTool } from '@shared/tools';
 import type { Tool } from '@shared/tools/define';

@@ -1,6 +1,6 @@
 // A server's definition on its way in, where secrets are taken out of it, and at a start, where they are put back.
 import type { McpDefinition, McpLaunch } from '@shared/domain/mcp';
-import { mapLaunch, pairsOf, secretsNamedBy } from '@shared/domain/mcp-terms';
+import { mapLaunch, pairsOf, secretsNamedBy } from '@shared/domain/mcp-launch';
 import { ForgeError } from '@shared/errors';
 import { tokenShapes } from '../gate/token-shapes';
 

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Caller } from '@shared/domain/caller';
 import { type McpCandidate, McpDefinition } from '@shared/domain/mcp';
-import { secretsNamedBy } from '@shared/domain/mcp-terms';
+import { secretsNamedBy } from '@shared/domain/mcp-launch';
 import { type ErrorData, ForgeError, toErrorData } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import type { ExecMcpProtocol, McpEntry } from '@shared/workers/exec-mcp';

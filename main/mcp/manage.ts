@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Caller } from '@shared/domain/caller';
 import type { McpDefinition } from '@shared/domain/mcp';
-import { describeLaunch, pairsOf, secretsNamedBy } from '@shared/domain/mcp-terms';
+import { describeLaunch, pairsOf, secretsNamedBy } from '@shared/domain/mcp-launch';
 import { ForgeError, hasCode } from '@shared/errors';
 import { forgetSecrets, withNewSecrets } from '../models/profile-secrets';
 import type { Services } from '../services';

@@ -1,5 +1,5 @@
 import type { McpServer, McpToolState } from '@shared/domain/mcp';
-import { secretsNamedBy } from '@shared/domain/mcp-terms';
+import { secretsNamedBy } from '@shared/domain/mcp-launch';
 import { activityOf } from './activity';
 import { type Catalog, emptyLibrary, readCatalog } from './catalog';
 import { started, taskInstancesOf } from './running';

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { showInvisible } from '@shared/domain/approvals';
 import type { McpLaunch } from '@shared/domain/mcp';
-import { describeLaunch, pairsOf } from '@shared/domain/mcp-terms';
+import { describeLaunch, pairsOf } from '@shared/domain/mcp-launch';
 import { t } from '../../locales';
 
 /** Whole, because the user decides by it. */

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { McpServer } from '@shared/domain/mcp';
-import { MAX_MCP_TIMEOUT_SECONDS, secretsNamedBy } from '@shared/domain/mcp-terms';
+import { secretsNamedBy } from '@shared/domain/mcp-launch';
+import { MAX_MCP_TIMEOUT_SECONDS } from '@shared/domain/mcp-terms';
 import { computed, reactive, shallowRef, useId } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { McpServer } from '@shared/domain/mcp';
-import { describeLaunch } from '@shared/domain/mcp-terms';
+import { describeLaunch } from '@shared/domain/mcp-launch';
 import { ChevronRight, CircleStop, Pencil, Play, RotateCw, Trash2 } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';

@@ -1,7 +1,8 @@
 // A server's definition as the fields of a form, and back.
 import { formatCommand, parseCommandLine } from '@shared/domain/command-line';
 import type { McpDefinition, McpLaunch, McpServer } from '@shared/domain/mcp';
-import { DEFAULT_MCP_TIMEOUT_SECONDS, pairsOf } from '@shared/domain/mcp-terms';
+import { pairsOf } from '@shared/domain/mcp-launch';
+import { DEFAULT_MCP_TIMEOUT_SECONDS } from '@shared/domain/mcp-terms';
 import { ForgeError } from '@shared/errors';
 import { t } from '../../locales';
 

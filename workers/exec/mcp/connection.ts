@@ -12,7 +12,7 @@ import {
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { clipEnd } from '@shared/domain/clip';
 import type { McpLibrary, McpTool } from '@shared/domain/mcp';
-import { pairsOf } from '@shared/domain/mcp-terms';
+import { pairsOf } from '@shared/domain/mcp-launch';
 import { ForgeError } from '@shared/errors';
 import { readBuildId } from '@shared/node/installation';
 import { type Network, Outbound } from '@shared/node/outbound';
