@@ -1,0 +1,34 @@
+import type { Catalogue } from '../translator';
+import { broker } from './broker';
+import { checks } from './checks';
+import { context } from './context';
+import { edits } from './edits';
+import { evaluation } from './evaluation';
+import { files } from './files';
+import { git } from './git';
+import { groups } from './groups';
+import { mcp } from './mcp';
+import { models } from './models';
+import { projects } from './projects';
+import { search } from './search';
+import { tasks } from './tasks';
+import { tools } from './tools';
+import { words } from './words';
+
+export const catalogue: Catalogue = {
+  ...broker,
+  ...checks,
+  ...context,
+  ...edits,
+  ...evaluation,
+  ...files,
+  ...git,
+  ...groups,
+  ...mcp,
+  ...models,
+  ...projects,
+  ...search,
+  ...tasks,
+  ...tools,
+  ...words,
+};
