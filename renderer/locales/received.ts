@@ -22,3 +22,14 @@ export function translate(text: string | null | undefined): string {
   if (!text) return '';
   return locale.value === 'zh-CN' && toChinese.value ? toChinese.value(text) : text;
 }
+
+/** The notices about a goal list its criteria after a verdict, and those are the user's own words. */
+export function translateNotice(notice: string, message: string): string {
+  if (notice !== 'goalUnmet' && notice !== 'goalPursued') return translate(message);
+  const translateLine = (line: string, index: number): string => {
+    if (!line.startsWith('- ')) return index === 0 ? translate(line) : line;
+    const [verdict, ...criterion] = line.slice(2).split(': ');
+    return `- ${[translate(verdict), ...criterion].join(': ')}`;
+  };
+  return message.split('\n').map(translateLine).join('\n');
+}

@@ -2,6 +2,7 @@
 import type { ErrorData } from '@shared/errors';
 import { computed } from 'vue';
 import { t } from '../locales';
+import { translate } from '../locales/received';
 import UiCallout from './UiCallout.vue';
 
 const { error } = defineProps<{ error: ErrorData }>();
@@ -14,11 +15,11 @@ const paths = computed(() => (Array.isArray(error.context.paths) ? error.context
       <strong>{{ t(`errors.${error.code}`) }}</strong>
       <code class="muted">{{ error.code }}</code>
     </div>
-    <p class="verbatim">{{ error.message }}</p>
+    <p class="verbatim">{{ translate(error.message) }}</p>
     <ul v-if="paths.length" class="block">
       <li v-for="path in paths" :key="path" class="code">{{ path }}</li>
     </ul>
-    <p v-if="error.detail" class="muted verbatim">{{ error.detail }}</p>
+    <p v-if="error.detail" class="muted verbatim">{{ translate(error.detail) }}</p>
     <template #actions><slot /></template>
   </UiCallout>
 </template>

@@ -4,6 +4,7 @@ import { type AuditDecision, auditDecisions } from '@shared/domain/audit-terms';
 import { computed } from 'vue';
 import { RouterLink } from 'vue-router';
 import { locale, t } from '../../locales';
+import { translate } from '../../locales/received';
 import type { Tone } from '../../ui/tone';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
@@ -21,6 +22,14 @@ const tones: Record<AuditDecision, Tone> = {
 const { record } = defineProps<{ record: AuditRecord }>();
 const tasks = useTasks();
 const decision = computed(() => auditDecisions.find((known) => known === record.decision));
+/** A reason is JSON, which stays as it is, an error with its code in front, or the gate's grounds with commas between. */
+const reason = computed(() => {
+  if (record.reason.startsWith('{')) return record.reason;
+  const [code = ''] = /^[A-Z_]+: /.exec(record.reason) ?? [];
+  const text = record.reason.slice(code.length);
+  const whole = translate(text);
+  return code + (code || whole !== text ? whole : text.split(', ').map(translate).join(', '));
+});
 const time = computed(() =>
   new Date(record.ts).toLocaleString(locale.value, { dateStyle: 'short', timeStyle: 'medium', hourCycle: 'h23' }),
 );
@@ -37,7 +46,7 @@ const time = computed(() =>
           </UiBadge>
         </span>
         <code class="fixed">{{ record.action }}</code>
-        <code class="muted truncate grow">{{ record.resource || record.reason }}</code>
+        <code class="muted truncate grow">{{ record.resource || reason }}</code>
       </template>
       <dl class="facts">
         <dt>{{ t('audit.facts.record') }}</dt>
@@ -55,7 +64,7 @@ const time = computed(() =>
         <template v-for="fact in ['resource', 'reason', 'hash'] as const" :key="fact">
           <template v-if="record[fact]">
             <dt>{{ t(`audit.facts.${fact}`) }}</dt>
-            <dd class="code verbatim">{{ record[fact] }}</dd>
+            <dd class="code verbatim">{{ fact === 'reason' ? reason : record[fact] }}</dd>
           </template>
         </template>
       </dl>

@@ -6,6 +6,7 @@ import { t } from '../../locales';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import { formatTokens } from './format';
+import { reasonOf, titleOf } from './wording';
 
 export type Choice = 'pin' | 'remove' | 'summarise' | 'reset';
 
@@ -32,15 +33,15 @@ const buttons = computed(() => {
 <template>
   <div class="item small context-row">
     <div class="row">
-      <button class="truncate title" :class="{ muted: item.tokens === 0 }" :title="item.title" @click="emit('open')">
-        {{ item.title }}
+      <button class="truncate title" :class="{ muted: item.tokens === 0 }" :title="titleOf(item)" @click="emit('open')">
+        {{ titleOf(item) }}
       </button>
       <UiBadge v-if="item.pinned" class="fixed" tone="accent">{{ t('context.states.pinned') }}</UiBadge>
       <UiBadge v-else-if="item.state !== 'sent'" class="fixed">{{ t(`context.states.${item.state}`) }}</UiBadge>
     </div>
     <span class="number" :title="t('context.columns.tokens')">{{ tokens }}</span>
-    <span class="muted truncate" :title="item.reason"
-      >{{ t(`context.sources.${item.source}`) }} · {{ item.reason }}</span
+    <span class="muted truncate" :title="reasonOf(item)"
+      >{{ t(`context.sources.${item.source}`) }} · {{ reasonOf(item) }}</span
     >
     <span class="muted number" :title="t('context.columns.score')">{{ item.score?.toFixed(2) }}</span>
     <div class="row buttons">
@@ -49,7 +50,7 @@ const buttons = computed(() => {
         :key="label"
         variant="quiet"
         :icon
-        :label="t(`context.${label}`, { item: item.title })"
+        :label="t(`context.${label}`, { item: titleOf(item) })"
         :busy="busy === choice"
         @click="emit('choose', choice)"
       />

@@ -6,6 +6,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
+import { titleOf } from './wording';
 
 const { place, item } = defineProps<{ place: ContextPlace; item: ContextItem }>();
 const emit = defineEmits<{ close: [] }>();
@@ -13,7 +14,7 @@ const whole = useFetched((broker) => readContextItem(broker, { ...place, id: ite
 </script>
 
 <template>
-  <UiDialog :title="item.title" :description="t('context.itemText')" :width="820" @close="emit('close')">
+  <UiDialog :title="titleOf(item)" :description="t('context.itemText')" :width="820" @close="emit('close')">
     <UiResource v-slot="{ value }" :of="whole">
       <pre class="verbatim" tabindex="0">{{ value.text }}</pre>
     </UiResource>

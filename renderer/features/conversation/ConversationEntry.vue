@@ -19,6 +19,7 @@ import {
 } from '@lucide/vue';
 import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { translateNotice } from '../../locales/received';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
@@ -65,7 +66,7 @@ const milestoneIcons = {
 /** Notices that have a particular cause carry it in their message. The others are worded here, with the next step. */
 function explain({ notice, message }: EntryOf<'notice'>): string {
   const isGeneral = notice === 'checksNotTrusted' || notice === 'repairsExhausted' || notice === 'reviewMissing';
-  return isGeneral ? t(`noticeHints.${notice}`) : message;
+  return isGeneral ? t(`noticeHints.${notice}`) : translateNotice(notice, message);
 }
 </script>
 

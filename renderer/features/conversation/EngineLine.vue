@@ -9,6 +9,7 @@ import {
   MessagesSquare,
 } from '@lucide/vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import type { EntryOf } from './entries';
 import MilestoneLine from './MilestoneLine.vue';
 
@@ -18,7 +19,7 @@ const stepIcons = { pending: CircleDot, running: CircleDot, done: CircleCheck, s
 
 <template>
   <MilestoneLine v-if="event.type === 'model-switched'" :icon="ArrowRightLeft" tone="warning">
-    {{ t('engine.switched', { failed: event.failed, model: event.model }) }} {{ event.cause }}
+    {{ t('engine.switched', { failed: event.failed, model: event.model }) }} {{ translate(event.cause) }}
   </MilestoneLine>
   <MilestoneLine v-else-if="event.type === 'context-compacted'" :icon="FoldVertical">
     {{

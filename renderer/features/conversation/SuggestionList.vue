@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiSpinner from '../../ui/UiSpinner.vue';
 import type { Completion } from './completion';
 import { referenceIcons } from './reference-icons';
@@ -44,7 +45,7 @@ watch(
     </ul>
     <p v-else class="row muted small state" role="status">
       <template v-if="completion.isLoading"><UiSpinner />{{ t('references.looking') }}</template>
-      <template v-else>{{ completion.error?.message ?? t('references.noMatch') }}</template>
+      <template v-else>{{ translate(completion.error?.message) || t('references.noMatch') }}</template>
     </p>
     <p class="row muted keys" aria-hidden="true">
       <kbd>↑↓</kbd>{{ t('references.keys.move') }}<kbd>Tab</kbd>{{ t('references.keys.choose') }}<kbd>Esc</kbd

@@ -25,6 +25,7 @@ import {
 import { type Component, computed, inject } from 'vue';
 import { messages, t } from '../../locales';
 import { formatDuration } from '../../locales/format';
+import { translate } from '../../locales/received';
 import { placeLinkerKey } from '../../ui/markdown';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
@@ -99,7 +100,7 @@ const address = computed(() => {
         <p v-if="entry.reason" class="verbatim"><LinkedText :text="entry.reason" /></p>
         <RunRow v-for="run in entry.runs" :key="run.runId" :task :run />
         <p v-if="entry.result?.error" class="toned verbatim" data-tone="danger">
-          {{ entry.result.error.message }} <code>{{ entry.result.error.code }}</code>
+          {{ translate(entry.result.error.message) }} <code>{{ entry.result.error.code }}</code>
         </p>
         <pre
           v-else-if="entry.result?.preview"

@@ -4,6 +4,7 @@ import { clipEnd } from '@shared/domain/clip';
 import type { CaseResult } from '@shared/domain/evaluation';
 import type { TaskEvent } from '@shared/domain/events';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiResource from '../../ui/UiResource.vue';
 import { type Broker, useFetched } from '../connection/fetched';
 
@@ -25,7 +26,7 @@ async function readText(broker: Broker, artifact: string | null): Promise<string
 function stepOf(event: TaskEvent): string[] {
   if (event.type === 'assistant-message') return [`${event.role}: ${event.text}`];
   if (event.type === 'tool-start') return [`→ ${event.tool} ${event.subject}`];
-  return event.type === 'tool-result' && event.error ? [`  ✗ ${event.error.message}`] : [];
+  return event.type === 'tool-result' && event.error ? [`  ✗ ${translate(event.error.message)}`] : [];
 }
 
 const details = useFetched(async (broker) => {

@@ -3,6 +3,7 @@ import type { CaseResult, Evaluation } from '@shared/domain/evaluation';
 import { type CaseState, isDone } from '@shared/domain/evaluation-terms';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import type { Tone } from '../../ui/tone';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
@@ -36,14 +37,14 @@ const hasRun = computed(() => result.taskId !== null && isDone(result.state));
           ><UiBadge :tone="tones[result.state]">{{ label }}</UiBadge></span
         >
         <code class="truncate name">{{ result.id }}</code>
-        <span class="muted small truncate grow">{{ result.note }}</span>
+        <span class="muted small truncate grow">{{ translate(result.note) }}</span>
         <template v-if="hasRun">
           <span class="figure">{{ formatCount(result.inputTokens + result.outputTokens) }}</span>
           <span class="figure">{{ formatCost(result.costUsd) }}</span>
           <span class="figure">{{ formatSeconds(result.durationMs / 1000) }}</span>
         </template>
       </template>
-      <p v-if="result.note" class="verbatim">{{ result.note }}</p>
+      <p v-if="result.note" class="verbatim">{{ translate(result.note) }}</p>
       <p v-if="result.refusals > 0">{{ t('evaluation.refusals', { count: result.refusals }) }}</p>
       <ResultDetails v-if="hasRun && result.taskId" :task-id="result.taskId" :result />
       <p v-else-if="!result.note" class="muted">{{ t('evaluation.noResultYet') }}</p>

@@ -3,6 +3,7 @@ import type { MessageDraft } from '@shared/domain/git';
 import { Check, Sparkles } from '@lucide/vue';
 import { computed, shallowRef, useTemplateRef } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import { forgetStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
@@ -79,7 +80,8 @@ useCommands(() => [
         v-model="message"
         maxlength="50000"
         :aria-label="t('git.message')"
-        :placeholder="t('git.messageHint', { keys: showKeys('Mod+Enter') })" @keydown.enter="onEnter"
+        :placeholder="t('git.messageHint', { keys: showKeys('Mod+Enter') })"
+        @keydown.enter="onEnter"
       />
       <div class="row buttons">
         <UiButton
@@ -105,7 +107,7 @@ useCommands(() => [
     <p v-if="drafted" class="muted small note" role="status">
       {{ t(`git.draftedFrom.${drafted.source}`, { model: drafted.model ?? '' }) }}
       {{ drafted.withheld ? t('git.withheld', { count: drafted.withheld }) : '' }}
-      {{ drafted.problem ? t('git.draftProblem', { cause: drafted.problem.message }) : '' }}
+      {{ drafted.problem ? t('git.draftProblem', { cause: translate(drafted.problem.message) }) : '' }}
       <button v-if="drafted.replaced.trim()" type="button" class="link" @click="undoDraft">
         {{ t('git.undoDraft') }}
       </button>

@@ -4,6 +4,7 @@ import type { GuardedAction } from '@shared/domain/git-actions';
 import { toErrorData } from '@shared/errors';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiDialog from '../../ui/UiDialog.vue';
@@ -76,7 +77,7 @@ function forceInstead(): void {
   >
     <UiCallout v-if="hasMoved" tone="warning" role="alert">{{ t('git.confirm.moved') }}</UiCallout>
     <UiCallout v-if="preview.error && reason === 'nothingToDo'" role="status"
-      >{{ preview.error.message }} {{ preview.error.detail }}</UiCallout
+      >{{ translate(preview.error.message) }} {{ translate(preview.error.detail) }}</UiCallout
     >
     <UiError v-else-if="preview.error" :error="preview.error">
       <UiButton v-if="reason === 'behind'" @click="forceInstead">{{ t('git.menu.forcePush.label') }}</UiButton>

@@ -3,6 +3,7 @@ import type { Task } from '@shared/domain/task';
 import type { ErrorData } from '@shared/errors';
 import { Unplug } from '@lucide/vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiButton from '../../ui/UiButton.vue';
 import UiCard from '../../ui/UiCard.vue';
 import { useChangeView } from '../changes/store';
@@ -29,9 +30,9 @@ function look(): void {
           })
         }}
       </p>
-      <p class="muted small verbatim">{{ error.message }}</p>
+      <p class="muted small verbatim">{{ translate(error.message) }}</p>
       <!-- After a plain stop the buttons are the next step; a full disk needs more. -->
-      <p v-if="error.code !== 'PROCESS_EXITED'" class="muted small verbatim">{{ error.detail }}</p>
+      <p v-if="error.code !== 'PROCESS_EXITED'" class="muted small verbatim">{{ translate(error.detail) }}</p>
     </div>
     <div class="row wrap">
       <ResumeButton :task />

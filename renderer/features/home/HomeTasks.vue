@@ -6,6 +6,7 @@ import { computed } from 'vue';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import { formatAge } from '../../locales/format';
+import { translate } from '../../locales/received';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import LineCounts from '../changes/LineCounts.vue';
 import { useProjects } from '../projects/store';
@@ -36,7 +37,7 @@ function stateOf(task: Task): string {
         :key-of="({ task }) => task.id"
         :label="title"
       >
-        <RouterLink class="row item" :to="`/tasks/${task.id}`" :title="task.error?.message ?? task.title">
+        <RouterLink class="row item" :to="`/tasks/${task.id}`" :title="translate(task.error?.message) || task.title">
           <TaskIcon :task />
           <span class="truncate medium">{{ task.title }}</span>
           <span class="truncate muted small project" :class="{ named: !all.project }">

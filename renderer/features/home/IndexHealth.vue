@@ -2,6 +2,7 @@
 import { computed, onWatcherCleanup, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
 import IndexState from '../project-index/IndexState.vue';
@@ -36,7 +37,7 @@ watch(
       <li v-for="{ projectId, status, isStored } in value" :key="projectId">
         <button
           class="row item"
-          :title="status?.problems[0]?.message"
+          :title="translate(status?.problems[0]?.message) || undefined"
           @click="router.push(`/projects/${projectId}/index`)"
         >
           <span class="truncate grow">{{ projects.find(projectId)?.name }}</span>

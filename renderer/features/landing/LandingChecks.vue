@@ -2,6 +2,7 @@
 import type { Landing } from '@shared/domain/landing';
 import { ListChecks, PackageCheck } from '@lucide/vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiCard from '../../ui/UiCard.vue';
 import LandingRunRow from './LandingRunRow.vue';
 
@@ -14,7 +15,7 @@ defineProps<{ landing: Landing }>();
   </UiCard>
   <UiCard :icon="ListChecks" :title="t('landing.checks')">
     <p v-for="warning in landing.warnings" :key="warning" class="toned small verbatim" data-tone="warning">
-      {{ warning }}
+      {{ translate(warning) }}
     </p>
     <div class="runs"><LandingRunRow v-for="run in landing.checks" :key="run.command" :run /></div>
   </UiCard>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { McpCandidate } from '@shared/domain/mcp';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import LaunchText from './LaunchText.vue';
 
 defineProps<{ candidate: McpCandidate }>();
@@ -9,7 +10,7 @@ defineProps<{ candidate: McpCandidate }>();
 <template>
   <div class="stack tight small">
     <LaunchText v-if="candidate.definition" :launch="candidate.definition.launch" />
-    <p v-if="candidate.problem" class="toned" data-tone="danger">{{ candidate.problem }}</p>
+    <p v-if="candidate.problem" class="toned" data-tone="danger">{{ translate(candidate.problem) }}</p>
     <p v-if="candidate.commandFound === false" class="toned" data-tone="warning">{{ t('mcp.importing.notFound') }}</p>
     <p v-if="candidate.unknownFields.length" class="toned verbatim" data-tone="warning">
       {{ t('mcp.importing.unknown', { fields: candidate.unknownFields.join(', ') }) }}

@@ -2,6 +2,7 @@
 import type { McpServer } from '@shared/domain/mcp';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiResource from '../../ui/UiResource.vue';
 import { useServers } from './servers';
 import StateDot from './StateDot.vue';
@@ -29,7 +30,7 @@ function describe({ state, enabled, missingSecrets, definition }: McpServer): st
         <RouterLink
           :to="{ path: '/extensions', query: { server: server.name } }"
           class="row line"
-          :title="server.error?.message"
+          :title="translate(server.error?.message) || undefined"
         >
           <StateDot :state="server.state" />
           <span class="truncate grow">{{ server.name }}</span>

@@ -2,6 +2,7 @@
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import { formatClock, formatDuration } from '../../locales/format';
+import { translate } from '../../locales/received';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
@@ -24,7 +25,7 @@ const activity = keepFresh(useFetched((broker) => broker.call('mcp.activity', na
           <span v-else class="muted">{{ t('mcp.calls.trial') }}</span>
           <span class="muted">{{ formatDuration(call.durationMs) }}</span>
           <span class="toned verbatim" :data-tone="call.error ? 'danger' : 'success'">{{
-            call.error ?? t('mcp.calls.ok')
+            call.error === null ? t('mcp.calls.ok') : translate(call.error)
           }}</span>
         </li>
       </ul>

@@ -4,6 +4,7 @@ import type { McpServer, McpToolState } from '@shared/domain/mcp';
 import type { McpApprovalLevel } from '@shared/domain/mcp-terms';
 import { computed, ref, shallowRef } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -81,7 +82,9 @@ async function change(tool: string, changes: { enabled?: boolean; approval?: Mcp
                 {{ t('mcp.tools.changed') }}
               </button>
             </p>
-            <p class="muted small truncate" :title="tool.description">{{ tool.problem ?? tool.description }}</p>
+            <p class="muted small truncate" :title="tool.description">
+              {{ translate(tool.problem) || tool.description }}
+            </p>
           </div>
           <template v-if="!tool.problem">
             <ApprovalSelect

@@ -5,6 +5,7 @@ import { type ErrorData, toErrorData } from '@shared/errors';
 import { Pause, Play, RefreshCw } from '@lucide/vue';
 import { computed, shallowRef } from 'vue';
 import { locale, t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
@@ -85,7 +86,7 @@ async function pause(): Promise<void> {
     <UiError v-if="pausing.error" :error="pausing.error" />
     <UiCallout v-for="{ kind, message } in status.problems" :key="kind" tone="warning">
       <strong>{{ t(`index.problems.${kind}`) }}</strong>
-      <p>{{ message }}</p>
+      <p>{{ translate(message) }}</p>
     </UiCallout>
   </section>
 </template>

@@ -2,6 +2,7 @@
 import { formatCommand } from '@shared/domain/command-line';
 import type { ProjectFacts } from '@shared/domain/project';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiCallout from '../../ui/UiCallout.vue';
 
 defineProps<{ facts: ProjectFacts }>();
@@ -25,7 +26,7 @@ defineProps<{ facts: ProjectFacts }>();
   <UiCallout v-if="facts.problems.length" tone="warning">
     <strong>{{ t('projects.problems') }}</strong>
     <p v-for="{ path, message } in facts.problems" :key="path">
-      <code>{{ path }}</code>: {{ message }}
+      <code>{{ path }}</code>: {{ translate(message) }}
     </p>
   </UiCallout>
 </template>

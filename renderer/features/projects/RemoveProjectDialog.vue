@@ -4,6 +4,7 @@ import { isRunning } from '@shared/domain/task-status';
 import { computed, ref, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
@@ -73,7 +74,7 @@ async function remove(): Promise<void> {
     :description="t('projectRemoval.doneWithWarnings')"
     @close="emit('close')"
   >
-    <UiCallout v-for="warning in warnings" :key="warning" tone="warning">{{ warning }}</UiCallout>
+    <UiCallout v-for="warning in warnings" :key="warning" tone="warning">{{ translate(warning) }}</UiCallout>
     <template #actions>
       <UiButton @click="emit('close')">{{ t('common.dismiss') }}</UiButton>
     </template>

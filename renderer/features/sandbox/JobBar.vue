@@ -2,6 +2,7 @@
 import { CircleStop } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -21,7 +22,7 @@ function stop({ runId }: Run): Promise<boolean> {
 <template>
   <ul v-if="jobs.length > 0" class="row jobs" :aria-label="t('sandbox.jobs')">
     <li v-if="stopping.error" class="toned small truncate" data-tone="danger" role="alert">
-      {{ stopping.error.message }}
+      {{ translate(stopping.error.message) }}
     </li>
     <li v-for="run in jobs" :key="run.runId" class="row">
       <UiBadge tone="accent">{{ t('sandbox.job') }}</UiBadge>

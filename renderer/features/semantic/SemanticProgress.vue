@@ -3,6 +3,7 @@ import type { SemanticStatus } from '@shared/api/semantic';
 import { formatBytes } from '@shared/domain/disk-use';
 import { computed, ref, watch } from 'vue';
 import { locale, t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
@@ -59,7 +60,9 @@ async function turnOff(): Promise<void> {
   </UiError>
   <UiCallout v-else-if="status.rankingError" tone="warning">
     <p>{{ t('semantic.rankedWithout') }}</p>
-    <p class="muted verbatim">{{ status.rankingError.message }} {{ status.rankingError.detail }}</p>
+    <p class="muted verbatim">
+      {{ translate(status.rankingError.message) }} {{ translate(status.rankingError.detail) }}
+    </p>
   </UiCallout>
   <UiError v-if="disabling.error" :error="disabling.error" />
   <UiConfirm

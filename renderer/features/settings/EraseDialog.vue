@@ -2,6 +2,7 @@
 import { ERASE_WORD } from '@shared/domain/data-terms';
 import { computed, ref } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiDialog from '../../ui/UiDialog.vue';
@@ -50,7 +51,7 @@ function close(): void {
   <UiDialog :title="t('storedData.erase.title')" :description="t('storedData.erase.stays')" :width="520" @close="close">
     <template v-if="warnings">
       <p role="status">{{ t('storedData.erase.done') }}</p>
-      <UiCallout v-for="warning in warnings" :key="warning" tone="warning">{{ warning }}</UiCallout>
+      <UiCallout v-for="warning in warnings" :key="warning" tone="warning">{{ translate(warning) }}</UiCallout>
     </template>
     <UiResource
       v-else

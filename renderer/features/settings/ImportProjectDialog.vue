@@ -5,6 +5,7 @@ import type { ProjectSettingName } from '@shared/domain/project-setting-table';
 import { FileQuestion } from '@lucide/vue';
 import { ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -82,7 +83,7 @@ async function take(): Promise<void> {
             <dt class="muted small">{{ t('projectSettings.import.new') }}</dt>
             <dd class="code verbatim">{{ shown(to) }}</dd>
           </dl>
-          <p v-if="problem" class="toned small problem" data-tone="danger">{{ problem }}</p>
+          <p v-if="problem" class="toned small problem" data-tone="danger">{{ translate(problem) }}</p>
         </li>
       </ul>
     </UiResource>

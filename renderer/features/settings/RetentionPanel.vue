@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
@@ -68,6 +69,6 @@ useCommands(() => [
       @close="isAsking = false"
     />
   </UiResource>
-  <UiCallout v-for="warning in warnings" :key="warning" tone="warning">{{ warning }}</UiCallout>
+  <UiCallout v-for="warning in warnings" :key="warning" tone="warning">{{ translate(warning) }}</UiCallout>
   <UiError v-if="job.error" :error="job.error" />
 </template>

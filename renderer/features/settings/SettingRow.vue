@@ -4,6 +4,7 @@ import type { Settings } from '@shared/domain/settings';
 import { RotateCcw } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiSelect from '../../ui/UiSelect.vue';
@@ -44,7 +45,7 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
         variant="quiet"
         :icon="RotateCcw"
         :label="t('settings.reset', { value: choiceLabel(name, String(entry.initial)) || t('settings.empty') })"
-        :title="resetting.error?.message"
+        :title="translate(resetting.error?.message) || undefined"
         @click="resetting.run(() => store(entry.initial))"
       />
     </template>

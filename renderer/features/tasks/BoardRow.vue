@@ -6,6 +6,7 @@ import { computed } from 'vue';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import { formatAge, formatDollars } from '../../locales/format';
+import { translate } from '../../locales/received';
 import LineCounts from '../changes/LineCounts.vue';
 import { useProjects } from '../projects/store';
 import { toneOf } from './task-state';
@@ -43,7 +44,7 @@ const tokens = computed(() =>
         <span class="truncate muted small">{{ origin }}</span>
       </span>
     </span>
-    <span class="truncate small toned" :data-tone="toneOf(task)" :title="task.error?.message">
+    <span class="truncate small toned" :data-tone="toneOf(task)" :title="translate(task.error?.message) || undefined">
       {{ t(`statuses.${task.status}`) }}
     </span>
     <span class="truncate muted small" :title="step?.title">

@@ -10,7 +10,7 @@ import UiResource from '../../ui/UiResource.vue';
 import { codeAddress } from '../code/address';
 import { useFetched } from '../connection/fetched';
 import CommandOutput from '../panel/CommandOutput.vue';
-import { formatCount } from './wording';
+import { formatCount, translateOwn } from './wording';
 
 /** An apply can name thousands. The event below has them all. */
 const MAX_FILES = 50;
@@ -77,7 +77,9 @@ const spent = computed(() => {
       <template v-if="run || (!spent && outputOf(row))">
         <dt>{{ t('timeline.output') }}</dt>
         <dd class="stack tight">
-          <pre v-if="outputOf(row)" class="block" tabindex="0">{{ outputOf(row) }}</pre>
+          <pre v-if="outputOf(row)" class="block" tabindex="0">{{
+            translateOwn(row.end ?? row.event, outputOf(row))
+          }}</pre>
           <div v-if="run" class="stack run"><CommandOutput :task-id="task.id" :run /></div>
         </dd>
       </template>

@@ -7,7 +7,7 @@ import { computed } from 'vue';
 import { t } from '../../locales';
 import { formatClock, formatDuration } from '../../locales/format';
 import UiSpinner from '../../ui/UiSpinner.vue';
-import { formatCount, titleOf, toneOfKind } from './wording';
+import { formatCount, titleOf, toneOfKind, translateOwn } from './wording';
 
 /** More than a row can show at any width. */
 const ROW_CHARACTERS = 300;
@@ -50,7 +50,7 @@ const span = computed(() => {
       <span :class="{ medium: row.kind === 'status' }">{{ titleOf(row) }}</span>
       {{ ' ' }}
       <span class="muted gist" :class="{ code: row.kind === 'command' }">{{
-        gistOf(row).slice(0, ROW_CHARACTERS)
+        translateOwn(row.event, gistOf(row)).slice(0, ROW_CHARACTERS)
       }}</span>
     </span>
     <span v-if="tokensOf(row) > 0" class="muted fixed figure tokens">

@@ -5,6 +5,7 @@ import { type RowKind, rowKinds, type RowStatus, rowStatuses } from '@shared/dom
 import { ArrowDownToLine, ChartNoAxesGantt } from '@lucide/vue';
 import { computed, reactive, useTemplateRef } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -82,7 +83,7 @@ useCommands(() => {
       v-if="requests.error"
       class="toned truncate"
       data-tone="danger"
-      :title="requests.error.message"
+      :title="translate(requests.error.message)"
       @click="requests.reload"
     >
       {{ t('timeline.noRequests') }}

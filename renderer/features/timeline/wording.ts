@@ -1,6 +1,8 @@
+import type { TaskEvent } from '@shared/domain/events';
 import type { RowKind, TimelineRow } from '@shared/domain/timeline-rows';
 import type { TimeShare } from '@shared/domain/timeline-totals';
 import { locale, messages } from '../../locales';
+import { translate, translateNotice } from '../../locales/received';
 import type { Tone } from '../../ui/tone';
 
 export const shareTones: Record<TimeShare, Tone> = {
@@ -27,6 +29,13 @@ export function titleOf({ event, request }: TimelineRow): string {
   if (event.type === 'command-started' && event.purpose) return words.checks.purposes[event.purpose];
   if (event.type === 'command-started' && event.check) return words.timeline.check;
   return 'tool' in event ? wordFor(words.tools, event.tool) : wordFor(words.timeline.events, event.type);
+}
+
+/** Of these events, the text is ForgePilot's own. Of the others it is a user's, a model's or a command's. */
+export function translateOwn(event: TaskEvent | null | undefined, text: string): string {
+  if (event?.type === 'notice') return translateNotice(event.notice, text);
+  const isOwn = ['failed', 'interrupted', 'command-finished', 'model-switched'].includes(event?.type ?? '');
+  return isOwn ? translate(text) : text;
 }
 
 export const formatCount = (count: number): string => count.toLocaleString(locale.value);

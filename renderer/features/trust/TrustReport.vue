@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { TrustReport } from '@shared/domain/trust-report';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiBadge from '../../ui/UiBadge.vue';
 import ReportSection from './ReportSection.vue';
 
@@ -39,7 +40,9 @@ defineProps<{ report: TrustReport }>();
       :count="report.problems.length"
       tone="warning"
     >
-      <li v-for="{ path, message } in report.problems" :key="path" class="small">{{ path }}: {{ message }}</li>
+      <li v-for="{ path, message } in report.problems" :key="path" class="small">
+        {{ path }}: {{ translate(message) }}
+      </li>
     </ReportSection>
     <p class="muted small">
       <template v-if="report.truncated">{{ t('trust.report.truncated') }}{{ ' ' }}</template>

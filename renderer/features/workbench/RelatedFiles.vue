@@ -3,6 +3,7 @@ import type { Task } from '@shared/domain/task';
 import { Files } from '@lucide/vue';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { codeAddress } from '../code/address';
@@ -25,7 +26,7 @@ const ranked = useFetched(async (broker) =>
       <li v-for="{ path, reason, ranges } in files" :key="path">
         <RouterLink class="item stack tight" :to="codeAddress({ projectId }, { path, ...ranges[0] })">
           <span class="row"><PathLabel :path /></span>
-          <span class="muted small truncate" :title="reason">{{ reason }}</span>
+          <span class="muted small truncate" :title="translate(reason)">{{ translate(reason) }}</span>
         </RouterLink>
       </li>
     </ol>

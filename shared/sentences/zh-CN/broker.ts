@@ -16,8 +16,6 @@ export const broker: Catalogue = {
   'This connection already has a session.': '此连接已有会话。',
   'The identity is not valid: {0}.': '身份无效：{0*}。',
   'Dropped {0} bytes of a record whose write was cut short.': '已丢弃一条未写完的记录（{0}字节）。',
-  '[not a URL]': '[不是 URL]',
-  '[not recorded]': '[未记录]',
   'Remote models are refused, so nothing was sent to {0}.': '已禁止使用远程模型，未向{0}发送任何内容。',
   'Use a model on this machine, or set "remoteModels" to "allow" in the privacy settings.':
     '请使用本机上的模型，或在隐私设置中允许远程模型。',

@@ -169,4 +169,13 @@ export const tasks: Catalogue = {
   'The record of what this task reviews is gone.': '此任务评审对象的记录已丢失。',
   'Start a new review.': '请新建评审。',
   'The reviewed change leaves no file "{0}".': '被评审的变更中没有文件“{0}”。',
+  'Reviewing part {0} of {1}.': '正在评审第{0}部分，共{1}部分。',
+  'The patch does not apply to this project, so only its own lines are reviewed and shown.':
+    '补丁无法应用到此项目，因此只评审和显示补丁自身的行。',
+  'This task was to change documentation.': '此任务本应只修改文档。',
+  'See that only comments have changed in: {0}.': '请确认这些文件只改了注释：{0}。',
+  'A refactoring is proved by tests that stay as they are.': '重构要靠保持不变的测试来证明。',
+  'See that these still expect the same: {0}.': '请确认这些测试的预期没有变：{0}。',
+  'The task has no test among its checks, so nothing shows that behaviour is unchanged.':
+    '此任务的检查中没有测试，无法证明行为未变。',
 };
