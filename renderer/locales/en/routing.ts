@@ -7,7 +7,6 @@ export const routing = {
   models: {
     description: 'The model plans, edits and reviews. It must be able to call tools.',
     missing: 'No model is set up yet.',
-    notSetUp: 'Not set up',
     setUp: 'Set up a model',
     open: 'Open Models',
     environmentInForce: '{model} is in use, set by the environment',

@@ -58,7 +58,7 @@ export const evaluation = {
     more: '显示更多',
     refusals: '已拒绝 {count} 个计划之外的请求。',
     noResultYet: '还没有结果。',
-    parts: { request: '请求', steps: '步骤', patch: '改动', testOutput: '隐藏测试' },
+    parts: { request: '需求', steps: '步骤', patch: '补丁', testOutput: '隐藏测试' },
     resume: '继续',
     remove: '删除',
     removeTitle: '删除这次评测？',

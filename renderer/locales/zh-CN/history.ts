@@ -3,14 +3,14 @@ import type { history as english } from '../en/history';
 export const history: typeof english = {
   outcome: {
     applyPart: '应用已接受的部分',
-    nothingAccepted: '所有改动都已拒绝，没有可应用的内容。',
+    nothingAccepted: '所有改动都已被拒绝，没有可应用的内容。',
     checking: '正在运行检查…',
     stale: '检查已过期',
     causes: {
       otherPart: '检查针对的不是你接受的这部分。',
-      otherFiles: '检查之后，变更已有不同。',
+      otherFiles: '检查之后，变更又有了改动。',
       notYet: '任务在检查全部完成之前就停止了。',
-      notTrusted: '此项目未被信任运行命令。',
+      notTrusted: '此项目未获准运行命令。',
     },
     recheck: '运行检查',
     recheckAgain: '在你当前的文件上重新运行检查',

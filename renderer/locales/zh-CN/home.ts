@@ -5,7 +5,7 @@ export const home: typeof english = {
     running: '运行中',
     failed: '失败的任务',
     patches: '最近的补丁',
-    quiet: '目前没有需要你处理的任务。',
+    quiet: '目前没有等你处理的任务。',
     showAll: '查看全部 {count} 项',
     applied: '已应用',
     committed: '已提交',

@@ -25,7 +25,7 @@ export const limits = {
     },
     toolCalls: { title: '已达到工具调用次数上限（{value}），任务已暂停', hint: goOn },
     minutes: { title: '已达到运行时间上限（{value} 分钟），任务已暂停', hint: goOn },
-    tokens: { title: '已达到 Token 上限（{value}），任务已暂停', hint: goOn },
+    tokens: { title: '已达到 token 上限（{value}），任务已暂停', hint: goOn },
     cost: { title: '已达到费用上限（${value}），任务已暂停', hint: goOn },
     filesCreated: { title: '已达到新建文件数上限（{value}），任务已暂停', hint: goOn },
     filesChanged: { title: '已达到改动文件数上限（{value}），任务已暂停', hint: goOn },

@@ -116,7 +116,7 @@ export const mcp: typeof english = {
     importing: {
       title: '导入 MCP 服务器',
       hint: '只会读取其他工具的文件；在你选择之前，不会保存或启动任何东西。',
-      found: '在这台电脑上找到',
+      found: '在本机上找到',
       choose: '选择文件…',
       paste: '或粘贴配置',
       preview: '预览',
@@ -133,7 +133,7 @@ export const mcp: typeof english = {
       cwd: '运行目录：{folder}',
     },
     offered: {
-      title: '本仓库提供的',
+      title: '本仓库提供的服务器',
       hint: '在你接受之前，它们都不会启动。服务器拥有你的全部权限，并能读到它所列出的环境变量。',
       changed: '在你接受之后有变动',
       accept: '接受',

@@ -13,11 +13,11 @@ export const sandbox = {
     unconfined: '命令将不受限制地运行，可以访问你的全部文件、凭据和网络。',
     cannotRun: '无法运行任何命令。',
     problems: {
-      fullAccess: '此项目的沙箱级别为“full-access”。',
+      fullAccess: '此项目的沙箱级别为“完全访问”。',
       missingPrograms: '沙箱需要 {cause}，但本机没有。请用包管理器安装，例如“apt install bubblewrap socat”。',
       blocked:
         'bubblewrap 无法在此创建沙箱（{cause}）。请允许非特权用户命名空间；在 Ubuntu 上，请为 bwrap 添加允许“userns”的 AppArmor 配置。',
-      unsupported: 'ForgePilot 在此系统上没有沙箱。请在 WSL 2 中运行，或选择“container”沙箱级别。',
+      unsupported: 'ForgePilot 在此系统上没有沙箱。请在 WSL 2 中运行，或选择“容器”沙箱级别。',
       noEngine: '未安装 Docker 或 Podman。请安装其中之一，或选择其他沙箱级别。',
       noImage: '此项目尚未设置容器镜像。请设置镜像，或选择其他沙箱级别。',
     },

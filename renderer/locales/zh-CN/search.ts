@@ -17,8 +17,8 @@ export const search: typeof english = {
     },
     relevant: {
       tab: '相关文件',
-      field: '描述一项改动，或粘贴问题报告、堆栈跟踪',
-      idle: '以此为请求的任务会拿到的文件',
+      field: '描述一项改动，或粘贴问题单、调用栈',
+      idle: '任务针对此需求会得到的文件',
       idleHint: '每个文件都附有入选原因和最相关的行。按 Enter 进入列表。',
       waiting: '正在等待索引…',
       none: '没有找到相关文件',
@@ -76,7 +76,7 @@ export const search: typeof english = {
   },
   index: {
     title: '索引',
-    description: '搜索和任务所了解的文件信息，保存在这台电脑上。',
+    description: '搜索和任务所了解的文件信息，保存在本机上。',
     state: '索引状态',
     states: {
       listing: '正在列出文件',
@@ -113,13 +113,13 @@ export const search: typeof english = {
     },
     weights: {
       title: '排序',
-      hint: '为请求挑选文件时各项依据的权重。设为 0 即不考虑该项。',
+      hint: '为需求挑选文件时各项依据的权重。设为 0 即不考虑该项。',
       save: '保存权重',
       reset: '恢复默认值',
       names: {
-        words: { label: '词语', hint: '文件中用到了请求里的词语。' },
-        symbols: { label: '定义', hint: '文件定义了请求提到的名称。' },
-        paths: { label: '路径', hint: '请求或其中的堆栈跟踪提到了它的路径。' },
+        words: { label: '词语', hint: '文件中用到了需求中的词语。' },
+        symbols: { label: '定义', hint: '文件定义了需求提到的名称。' },
+        paths: { label: '路径', hint: '需求或其中的调用栈提到了它的路径。' },
         imports: { label: '导入', hint: '它被某个相关文件导入。' },
         recency: { label: '近期改动', hint: '最近的提交修改过它。' },
         changes: { label: '未提交的改动', hint: '它有尚未提交的改动。' },

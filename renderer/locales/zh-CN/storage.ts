@@ -10,7 +10,7 @@ export const storage: typeof english = {
     emptyHint: '每个任务都在项目的副本中工作。用完的副本会保留，让下一个任务更快开始。',
     lastUsed: '上次使用：{age}',
     stranded: '{path} 不属于任何任务。请取走需要的内容，然后将其删除。',
-    states: { inUse: '使用中', unapplied: '有未应用的改动', free: '空闲', orphan: '无主' },
+    states: { inUse: '使用中', unapplied: '有未应用的变更', free: '空闲', orphan: '无主' },
   },
   inPlace: {
     label: '就地工作，不使用工作树',

@@ -8,7 +8,7 @@ export const task: typeof english = {
   },
   bases: {
     current: { label: '当前文件', hint: '包含你未提交的改动' },
-    head: { label: '最近的提交', hint: '不包含你未提交的改动' },
+    head: { label: '最近一次提交', hint: '不包含你未提交的改动' },
   },
   statuses: {
     draft: '草稿',
@@ -120,13 +120,13 @@ export const task: typeof english = {
     rawRequests: '调试模式正在保存原始请求',
   },
   noticeHints: {
-    checksNotTrusted: '此项目未被信任运行命令。可在项目页面更改信任级别，然后发送消息以运行检查。',
+    checksNotTrusted: '此项目未获准运行命令。可在项目页面更改信任级别，然后发送消息以运行检查。',
     repairsExhausted: '检查仍未通过。请查看输出，然后发送消息让模型再试一次。',
     reviewMissing: '模型没有评审此变更，请更仔细地查看差异。',
   },
   engine: {
     switched: '{failed} 请求失败，改由 {model} 继续。',
-    summarised: '较早的步骤已汇总：从 {before} 个 token 减至 {after} 个',
+    summarised: '较早的步骤已压缩为摘要：从 {before} 个 token 减至 {after} 个',
     shortened: '较早的步骤已省略：从 {before} 个 token 减至 {after} 个',
     steps: {
       pending: '第 {step} 步待完成：{title}',
@@ -134,7 +134,7 @@ export const task: typeof english = {
       done: '第 {step} 步已完成：{title}',
       skipped: '已跳过第 {step} 步：{title}',
     },
-    lessons: '引用了以往任务的 {count} 条经验',
+    lessons: '调取了以往任务的 {count} 条经验',
   },
   milestones: {
     worktree: '在分支 {branch} 上工作',
