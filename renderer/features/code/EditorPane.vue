@@ -9,7 +9,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiError from '../../ui/UiError.vue';
 import UiSplit from '../../ui/UiSplit.vue';
-import { useCommands } from '../commands/registry';
+import { type Command, useCommands } from '../commands/registry';
 import { useShortcuts } from '../commands/store';
 import FileOutline from '../search/FileOutline.vue';
 import type { Where } from '../search/places';
@@ -27,8 +27,13 @@ import { useSecrets } from './secrets';
 import StatusLine from './StatusLine.vue';
 import type { Tabs } from './tabs';
 
-const props = defineProps<{ where: Where; tabs: Tabs; actions: EntryActions; mark: GitMark | undefined }>();
-const { where, tabs, actions } = props;
+const { where, tabs, actions } = defineProps<{
+  where: Where;
+  tabs: Tabs;
+  actions: EntryActions;
+  mark: GitMark | undefined;
+}>();
+const { action } = actions;
 const [drafts, finder, secrets, shortcuts] = [useFileDrafts(), useFinder(), useSecrets(), useShortcuts()];
 const pane = useTemplateRef('pane');
 const viewer = shallowRef<editor.IStandaloneCodeEditor>();
@@ -80,7 +85,7 @@ useCommands(() => {
     | 'wrap'
     | 'compareBase'
     | 'unmask';
-  const command = (id: Name, run: () => unknown, keys?: string) => ({
+  const command = (id: Name, run: () => unknown, keys?: string): Command => ({
     id: `code.${id}`,
     group: t('search.code'),
     title: t(`editor.commands.${id}`),
@@ -149,9 +154,9 @@ useCommands(() => {
         @click="toggleSide('outline')"
       />
     </div>
-    <div v-if="actions.action.error" class="fixed failure">
-      <UiError :error="actions.action.error">
-        <UiButton @click="actions.action.error = null">{{ t('common.dismiss') }}</UiButton>
+    <div v-if="action.error" class="fixed failure">
+      <UiError :error="action.error">
+        <UiButton @click="action.error = null">{{ t('common.dismiss') }}</UiButton>
       </UiError>
     </div>
     <UiSplit

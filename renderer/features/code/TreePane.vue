@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ChevronsDownUp, ListFilter, RefreshCw } from '@lucide/vue';
 import type { GitMark } from '@shared/domain/files';
-import { computed, useTemplateRef } from 'vue';
+import { computed, toRefs, useTemplateRef } from 'vue';
 import { t } from '../../locales';
 import type { Resource } from '../../ui/resource';
 import UiButton from '../../ui/UiButton.vue';
@@ -15,21 +15,26 @@ import type { EntryActions } from './entry-actions';
 import FileTree from './FileTree.vue';
 import { ageMinutes, MAX_FILTERED, type Tree } from './tree';
 
-const props = defineProps<{ where: Where; tree: Tree; marks: Resource<Map<string, GitMark>>; actions: EntryActions }>();
+const { tree, marks } = defineProps<{
+  where: Where;
+  tree: Tree;
+  marks: Resource<Map<string, GitMark>>;
+  actions: EntryActions;
+}>();
 defineEmits<{ open: [path: string, keepsFocus: boolean] }>();
-const { tree } = props;
+const { name, age, chosen } = toRefs(tree);
 const [pane, field] = [useTemplateRef('pane'), useTemplateRef('field')];
 const ages = computed(() =>
   (Object.keys(ageMinutes) as Tree['age'][]).map((value) => ({ value, label: t(`tree.ages.${value}`) })),
 );
 
 const focusTree = (): void => pane.value?.querySelector<HTMLElement>('[role=tree]')?.focus();
-const refresh = (): Promise<unknown> => Promise.all([tree.reload(), props.marks.reload()]);
+const refresh = (): Promise<unknown> => Promise.all([tree.reload(), marks.reload()]);
 
 function toFirstFile(event: KeyboardEvent): void {
   if (event.isComposing) return;
   event.preventDefault();
-  tree.chosen = tree.rows?.find(({ kind }) => kind === 'file' || !tree.isFiltered)?.path ?? '';
+  chosen.value = tree.rows?.find(({ kind }) => kind === 'file' || !tree.isFiltered)?.path ?? '';
   focusTree();
 }
 
@@ -56,7 +61,7 @@ useCommands(() => {
       <ListFilter class="muted" />
       <input
         ref="field"
-        v-model="tree.name"
+        v-model="name"
         class="grow"
         maxlength="200"
         spellcheck="false"
@@ -65,9 +70,9 @@ useCommands(() => {
         :placeholder="t('tree.filterExample')"
         @keydown.down="toFirstFile"
         @keydown.enter="toFirstFile"
-        @keydown.esc="$event.isComposing || (tree.name = '')"
+        @keydown.esc="$event.isComposing || (name = '')"
       />
-      <UiSelect v-model="tree.age" quiet :class="{ link: tree.age !== 'any' }" :label="t('tree.age')" :options="ages" />
+      <UiSelect v-model="age" quiet :class="{ link: age !== 'any' }" :label="t('tree.age')" :options="ages" />
     </div>
     <div v-if="tree.error" class="fixed failure">
       <UiError :error="tree.error"
@@ -76,7 +81,7 @@ useCommands(() => {
     </div>
     <FileTree
       v-if="tree.rows?.length"
-      v-model:chosen="tree.chosen"
+      v-model:chosen="chosen"
       :where
       :tree
       :rows="tree.rows"

@@ -27,6 +27,7 @@ export class OpenDocument {
   private readonly drafts = useFileDrafts();
   private readonly secrets = useSecrets();
   private latestLoad = 0;
+  private reading: Promise<void> | undefined;
 
   constructor(
     readonly where: Where,
@@ -58,7 +59,13 @@ export class OpenDocument {
     return Boolean(form && this.draft && this.draft.hash !== form.hash);
   }
 
+  /** A load that is overtaken waits for the later one, so that its caller never acts on the state from before. */
   async load(): Promise<void> {
+    this.reading = this.read();
+    for (let awaited: Promise<void> | undefined; awaited !== this.reading;) await (awaited = this.reading);
+  }
+
+  private async read(): Promise<void> {
     const { broker } = this.connection;
     const own = ++this.latestLoad;
     const isRevealed = this.secrets.isRevealed(this.where.projectId, this.path);

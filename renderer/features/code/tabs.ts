@@ -50,7 +50,7 @@ export function useTabs(where: Where): Tabs {
     if (activePath.value === path) activePath.value = paths.value[at] ?? paths.value.at(-1) ?? '';
     drafts.drop(where, path);
     documents.delete(path);
-    delete lines.value[path];
+    lines.value = Object.fromEntries(Object.entries(lines.value).filter(([other]) => other !== path));
   }
 
   function open(place: NonNullable<Tabs['target']>): void {
