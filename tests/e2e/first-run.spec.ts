@@ -68,4 +68,11 @@ test('the window follows the system theme, and keeps Chinese and dark', async ({
   await expect(page.locator('body')).toHaveCSS('background-color', dark);
   await page.getByRole('link', { name: '模型', exact: true }).click();
   await expect(page.getByText('正在使用环境变量指定的 test-model')).toBeVisible();
+
+  await page.getByRole('link', { name: '首页', exact: true }).click();
+  await app.button('新建工作区').first().click();
+  await app.dialog.getByLabel('名称').fill('a/b');
+  await app.button('创建').click();
+  await expect(app.dialog.getByRole('alert')).toContainText('“a/b”不能用作工作区名称。');
+  await expect(app.dialog.getByRole('alert')).toContainText('请填写单个文件夹的名称');
 });
