@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { Finding } from '@shared/domain/review';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { severityTones } from '../../ui/tone';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiMarkdown from '../../ui/UiMarkdown.vue';
@@ -19,7 +20,7 @@ defineProps<{ finding: Finding }>();
     <p v-if="finding.trigger" class="muted verbatim">{{ t('review.trigger', { text: finding.trigger }) }}</p>
     <p v-if="finding.suggestion" class="muted verbatim">{{ t('review.suggestion', { text: finding.suggestion }) }}</p>
     <p v-if="finding.patchProblem" class="muted small verbatim">
-      {{ t('review.fixDropped', { cause: finding.patchProblem }) }}
+      {{ t('review.fixDropped', { cause: translate(finding.patchProblem) }) }}
     </p>
   </div>
 </template>

@@ -3,6 +3,7 @@ import { ChevronsDownUp, ListFilter, RefreshCw } from '@lucide/vue';
 import type { GitMark } from '@shared/domain/files';
 import { computed, toRefs, useTemplateRef } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import type { Resource } from '../../ui/resource';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -93,7 +94,12 @@ useCommands(() => {
     <UiEmpty v-else-if="tree.rows" :title="t('tree.empty')" />
     <UiLoading v-else-if="!tree.error" />
     <p v-if="tree.isTruncated" class="muted small foot">{{ t('tree.truncated', { count: MAX_FILTERED }) }}</p>
-    <p v-if="marks.error && !tree.error" class="toned small foot" data-tone="warning" :title="marks.error.message">
+    <p
+      v-if="marks.error && !tree.error"
+      class="toned small foot"
+      data-tone="warning"
+      :title="translate(marks.error.message)"
+    >
       {{ t('tree.noMarks') }}
     </p>
   </section>

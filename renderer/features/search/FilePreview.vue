@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { FileCode, FileX } from '@lucide/vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
@@ -43,7 +44,7 @@ const fetched = useFetched(
       v-if="fetched.error?.code === 'INVALID_INPUT'"
       :icon="FileX"
       :title="t('search.preview.unavailable')"
-      :hint="fetched.error.message"
+      :hint="translate(fetched.error.message)"
     />
     <UiResource v-else v-slot="{ value: { at, first } }" :of="fetched">
       <div class="columns">

@@ -2,6 +2,7 @@
 import { CaseSensitive, Regex, Search, SearchX, WholeWord } from '@lucide/vue';
 import { computed, ref, useId, useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiError from '../../ui/UiError.vue';
@@ -89,7 +90,8 @@ function onKey(event: KeyboardEvent): void {
       />
     </div>
     <p v-if="refusal" :id="refusalId" class="small toned verbatim" data-tone="danger" role="alert">
-      {{ t('search.refused', { cause: refusal.message }) }} <span class="muted">{{ refusal.detail }}</span>
+      {{ t('search.refused', { cause: translate(refusal.message) }) }}
+      <span class="muted">{{ translate(refusal.detail) }}</span>
     </p>
     <div class="row filters">
       <input

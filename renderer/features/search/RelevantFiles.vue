@@ -3,6 +3,7 @@ import type { RankedFile } from '@shared/domain/search';
 import { SearchX } from '@lucide/vue';
 import { useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
+import { translate } from '../../locales/received';
 import { useStored } from '../../ui/stored';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiLoading from '../../ui/UiLoading.vue';
@@ -78,7 +79,7 @@ function onKey(event: KeyboardEvent, at: number): void {
       >
         <button type="button" class="stack tight" @focus="show(file)" @click="show(file)">
           <PathLabel :path="file.path" />
-          <span class="muted small verbatim">{{ file.reason }}</span>
+          <span class="muted small verbatim">{{ translate(file.reason) }}</span>
         </button>
         <div v-if="file.ranges.length" class="row wrap ranges">
           <button

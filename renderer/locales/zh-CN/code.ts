@@ -130,7 +130,7 @@ export const code: typeof english = {
     noOutline: '此文件未被索引',
     locks: {
       role: '你的角色不能编辑文件。',
-      untrusted: '只读：此项目尚未获得编辑信任。',
+      untrusted: '只读：此项目未获准修改文件。',
       taskRuns: '任务进行期间只读。请暂停任务，或等待它给出变更。',
       taskClosed: '只读：此任务没有可应用的变更。',
       rejected: '只读：你已拒绝此文件，修改不会被应用。',
