@@ -58,8 +58,9 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
       void session.peer.closed.then(() => sessions.delete(session));
     },
     isIdle: () =>
-      sessions.size === 0 && !handle.hasRunningTasks() && services.embeddings.isIdle && services.terminals.isIdle,
+      sessions.size === 0 && !handle.hasRunningTasks() && !handle.hasRunningShells() && services.embeddings.isIdle,
     hasRunningTasks: () => !services.engine.isIdle || !services.landings.isIdle || hasEvaluations(),
+    hasRunningShells: () => !services.terminals.isIdle,
     stop: () => control.stop({}),
   };
   return handle;

@@ -34,10 +34,12 @@ export interface Connections {
 }
 
 export interface BrokerHandle extends Connections {
-  /** Whether no client is attached and no task is running. */
+  /** Whether no client is attached, and no task or shell is running. */
   isIdle(): boolean;
   /** Whether stopping now would interrupt a task. */
   hasRunningTasks(): boolean;
+  /** Whether stopping now would end a terminal's shell. */
+  hasRunningShells(): boolean;
   /** Interrupts running tasks, ends the workers, closes the database, and then calls the host's `exit`. */
   stop(): Promise<void>;
 }

@@ -2,11 +2,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { QuitGuard } from '../../main/hosts/desktop/quit-guard';
 
-function guarded(hasRunningTasks: boolean, answers: boolean[] = []) {
+function guarded(hasRunningTasks: boolean, answers: boolean[] = [], hasRunningShells = false) {
   const confirm = vi.fn(async () => answers.shift()!);
   const guard = new QuitGuard(confirm);
   const stop = vi.fn(async () => guard.release());
-  guard.protect({ hasRunningTasks: () => hasRunningTasks, stop });
+  guard.protect({ hasRunningTasks: () => hasRunningTasks, hasRunningShells: () => hasRunningShells, stop });
   function isHeldBack() {
     const preventDefault = vi.fn();
     guard.onQuit({ preventDefault });
@@ -35,4 +35,15 @@ test('with tasks running, one question is asked at a time, and only a yes stops 
   await nextTurn();
   expect(stop).toHaveBeenCalledOnce();
   expect(isHeldBack()).toBe(false);
+});
+
+test.each([
+  [false, 'Quit while terminals are running?', /^Terminals will be ended/],
+  [true, 'Quit while tasks and terminals are running?', /^Tasks will be.*Terminals will be ended/s],
+])('a live shell is asked about too (tasks: %s)', async (hasRunningTasks, message, detail) => {
+  const { confirm, stop, isHeldBack } = guarded(hasRunningTasks, [false], true);
+  expect(isHeldBack()).toBe(true);
+  await nextTurn();
+  expect(confirm).toHaveBeenCalledExactlyOnceWith({ message, detail: expect.stringMatching(detail) });
+  expect(stop).not.toHaveBeenCalled();
 });

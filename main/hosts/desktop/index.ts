@@ -13,18 +13,17 @@ import { serveWeb } from '../web';
 import { asWorker } from './channels';
 import { folderArgument, takeOver, userEnvironment } from './launch';
 import { installMenu } from './menu';
-import { QuitGuard } from './quit-guard';
+import { QuitGuard, type QuitQuestion } from './quit-guard';
 import { confinePages, servePages } from './security';
 import { WorkbenchWindow } from './window';
 
 /** On macOS an app stays, and its tasks run on, without a window. */
 const endsWithWindow = process.platform !== 'darwin';
 
-async function confirmQuit(): Promise<boolean> {
+async function confirmQuit(question: QuitQuestion): Promise<boolean> {
   const options: MessageBoxOptions = {
     type: 'question',
-    message: 'Quit while tasks are running?',
-    detail: 'They will be interrupted. Their work is kept, and you can resume them the next time.',
+    ...question,
     buttons: ['Keep Running', 'Quit'],
     defaultId: 0,
     cancelId: 0,

@@ -2,14 +2,35 @@
 import type { Event } from 'electron';
 import type { BrokerHandle } from '../../host';
 
-type Broker = Pick<BrokerHandle, 'hasRunningTasks' | 'stop'>;
+type Broker = Pick<BrokerHandle, 'hasRunningTasks' | 'hasRunningShells' | 'stop'>;
 
-/** Holds back quitting until the broker has stopped, and asks before that would interrupt a task. */
+export interface QuitQuestion {
+  message: string;
+  detail: string;
+}
+
+/** Null if nothing would be cut short. A shell at its prompt counts too, since it can have jobs in the background. */
+function questionFor(broker: Broker): QuitQuestion | null {
+  const running = Object.entries({
+    tasks:
+      broker.hasRunningTasks() &&
+      'Tasks will be interrupted. Their work is kept, and you can resume them the next time.',
+    terminals:
+      broker.hasRunningShells() && 'Terminals will be ended, with all that runs in them. Their output is kept.',
+  }).filter(([, consequence]) => consequence);
+  if (running.length === 0) return null;
+  return {
+    message: `Quit while ${running.map(([what]) => what).join(' and ')} are running?`,
+    detail: running.map(([, consequence]) => consequence).join('\n\n'),
+  };
+}
+
+/** Holds back quitting until the broker has stopped, and asks before that would interrupt a task or end a shell. */
 export class QuitGuard {
   private broker: Broker | null = null;
   private isDeciding = false;
 
-  constructor(private readonly confirm: () => Promise<boolean>) {}
+  constructor(private readonly confirm: (question: QuitQuestion) => Promise<boolean>) {}
 
   protect(broker: Broker): void {
     this.broker = broker;
@@ -30,6 +51,7 @@ export class QuitGuard {
   }
 
   private async decide(broker: Broker): Promise<void> {
-    if (!broker.hasRunningTasks() || (await this.confirm())) await broker.stop();
+    const question = questionFor(broker);
+    if (!question || (await this.confirm(question))) await broker.stop();
   }
 }
