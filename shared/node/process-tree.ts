@@ -11,6 +11,8 @@ const KILL_WAIT_MS = 250;
 const POLL_MS = 20;
 /** Where `starttime` is in /proc/PID/stat, counted from the state. */
 const START_TIME_FIELD = 19;
+/** And `tpgid`, the group that has the terminal. */
+const FOREGROUND_GROUP_FIELD = 5;
 
 const run = promisify(execFile);
 
@@ -59,6 +61,12 @@ export async function readStartTime(pid: number): Promise<string | null> {
   }));
   const [state, ...start] = stdout.trim().split(/[\s:]+/);
   return state && !state.startsWith('Z') ? start.join('-') : null;
+}
+
+/** Whether a shell has handed its terminal to a job. It is known on Linux only. */
+export function hasForegroundJob(shellPid: number): boolean {
+  const group = Number(readStatFields(shellPid)?.[FOREGROUND_GROUP_FIELD]);
+  return group > 0 && group !== shellPid;
 }
 
 async function listProcesses(): Promise<ProcessRow[]> {

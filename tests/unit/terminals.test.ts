@@ -119,6 +119,23 @@ describe('the shell', () => {
     });
   });
 
+  it.runIf(process.platform === 'linux')('tells a script in its own language from its prompt', async () => {
+    const folder = tempFolder(onTestFinished);
+    fs.writeFileSync(path.join(folder, 'deploy'), 'echo started; read answer\n');
+    const env = { PATH: process.env.PATH!, PS1: 'ready' };
+    const shell = await Shell.start({ id: '', folder, shell: '/bin/sh', cwd: folder, env, columns: 80, rows: 24 });
+    onTestFinished(() => shell.kill());
+    async function shown(word: string) {
+      for (let text = ''; !text.includes(word);)
+        text += textOf(await shell.output.read({ offset: text.length, followBytes: 10_000 }));
+    }
+    await shown('ready');
+    expect(shell.foregroundProgram).toBeNull();
+    shell.write(Buffer.from('sh deploy\r'));
+    await shown('started');
+    expect(shell.foregroundProgram).toBe('sh');
+  });
+
   it('is found by a path with spaces, or by a name with arguments', async () => {
     const folder = tempFolder(onTestFinished);
     for (const name of ['my shell', 'fish']) fs.writeFileSync(path.join(folder, name), '', { mode: 0o700 });

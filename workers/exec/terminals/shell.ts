@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import path from 'node:path';
 import { ForgeError } from '@shared/errors';
-import { endProcessTree } from '@shared/node/process-tree';
+import { endProcessTree, hasForegroundJob } from '@shared/node/process-tree';
 import type { ShellRequest } from '@shared/workers/exec-terminals';
 import type { IPty } from 'node-pty';
 import { statOf } from '../files/entry';
@@ -65,7 +65,8 @@ export class Shell {
   get foregroundProgram(): string | null {
     if (this.hasExited || process.platform === 'win32') return null;
     const name = path.basename(this.pty.process).replace(/^-/, '');
-    return name === this.name ? null : name;
+    // A script has the name of the shell that it is written for.
+    return name !== this.name || hasForegroundJob(this.pid) ? name : null;
   }
 
   write(bytes: Buffer): void {
