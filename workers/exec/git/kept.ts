@@ -6,6 +6,7 @@ import path from 'node:path';
 import { clipEnd } from '@shared/domain/clip';
 import type { KeptWork } from '@shared/domain/git-actions';
 import type { Git } from '@shared/node/git';
+import { NO_CONVERSION } from '../repository/private-git';
 import type { Repository } from '../repository/repository';
 import { nulTerminated, type TreeItem } from '../repository/trees';
 import { nameSome } from '../wording';
@@ -14,6 +15,14 @@ import { fitPage } from './pages';
 import { queryRefs } from './refs';
 
 export const KEPT = 'refs/forgepilot/kept/';
+
+/** The settings that describe a repository's disk, which may be of another kind than the temporary folder's. */
+const diskDefaults: Record<string, string> = {
+  'core.fileMode': 'true',
+  'core.symlinks': 'true',
+  'core.ignoreCase': 'false',
+  'core.sharedRepository': 'umask',
+};
 
 export interface Keepsakes {
   /** Files and links on disk, from the top of the repository. */
@@ -27,9 +36,29 @@ export function holdsAnything({ files = [], staged = [], refs = [] }: Keepsakes)
   return files.length + staged.length + refs.length > 0;
 }
 
-export async function withEmptyIndex<Value>({ git }: Repository, use: (git: Git) => Promise<Value>): Promise<Value> {
+/**
+ * Reads and writes files byte for byte. The repository's attributes would change line ends, and a filter can drop
+ * content, such as a notebook's results. Only a git directory's own attributes outrank them, so it gets another.
+ */
+async function withoutConversion({ git, commonDir }: Repository, folder: string): Promise<Git> {
+  const exact = git.withVariables({ GIT_DIR: folder, GIT_OBJECT_DIRECTORY: path.join(commonDir, 'objects') });
+  await exact.run(['init', '--quiet', `--object-format=${await git.text(['rev-parse', '--show-object-format'])}`]);
+  await fs.mkdir(path.join(folder, 'info'), { recursive: true });
+  await fs.writeFile(path.join(folder, 'info', 'attributes'), NO_CONVERSION);
+  const settings = { ...diskDefaults };
+  for (const [key, usual] of Object.entries(diskDefaults)) settings[key] = (await git.configured(key)) || usual;
+  return exact.withSettings(settings);
+}
+
+/** What is kept as `files` is as it was on disk, and what is kept as `staged` as git stores it. */
+export async function withEmptyIndex<Value>(
+  repository: Repository,
+  kind: KeptWork['kind'],
+  use: (git: Git) => Promise<Value>,
+): Promise<Value> {
   const folder = await fs.mkdtemp(path.join(tmpdir(), 'forgepilot-index-'));
   try {
+    const git = kind === 'files' ? await withoutConversion(repository, folder) : repository.git;
     return await use(
       git
         .withVariables({ GIT_INDEX_FILE: path.join(folder, 'index') })
@@ -41,8 +70,14 @@ export async function withEmptyIndex<Value>({ git }: Repository, use: (git: Git)
 }
 
 /** A commit of these files alone, so that restoring it touches no other. */
-function commitFiles(repository: Repository, flags: string[], lines: string[], paths: string[]): Promise<string> {
-  return withEmptyIndex(repository, async (git) => {
+function commitFiles(
+  repository: Repository,
+  kind: 'files' | 'staged',
+  lines: string[],
+  paths: string[],
+): Promise<string> {
+  const flags = kind === 'files' ? ['--add', '--stdin'] : ['--index-info'];
+  return withEmptyIndex(repository, kind, async (git) => {
     await git.run(['update-index', '-z', ...flags], { input: nulTerminated(lines) });
     return git.text(['commit-tree', await git.text(['write-tree'])], { input: `${nameSome(paths)}\n` });
   });
@@ -78,17 +113,11 @@ export async function keep(repository: Repository, action: string, keepsakes: Ke
   if (!holdsAnything(keepsakes)) return [];
   const { files = [], staged = [], refs = [] } = keepsakes;
   const pins = refs.map(({ kind, name, id }) => `${kind}/${name} ${id}`);
-  if (files.length > 0) pins.push(`files ${await commitFiles(repository, ['--add', '--stdin'], files, files)}`);
+  if (files.length > 0) pins.push(`files ${await commitFiles(repository, 'files', files, files)}`);
   if (staged.length > 0) {
     const lines = staged.map(({ mode, id, path: file }) => `${mode} ${id}\t${file}`);
-    pins.push(
-      `staged ${await commitFiles(
-        repository,
-        ['--index-info'],
-        lines,
-        staged.map((item) => item.path),
-      )}`,
-    );
+    const paths = staged.map((item) => item.path);
+    pins.push(`staged ${await commitFiles(repository, 'staged', lines, paths)}`);
   }
   const folder = `${new Date().toISOString().replace(/[-:.Z]/g, '')}-${action}/`;
   await repository.git.run(['update-ref', '--stdin'], {

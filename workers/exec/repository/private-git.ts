@@ -19,7 +19,7 @@ const excludeRules = [
 ].join('');
 
 /** Nobody else reads this store, so it holds each file's exact bytes. */
-const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding\n';
+export const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding\n';
 
 /** The git directory, in the data folder, of a project that has none. Several tasks may ask for it at once. */
 export async function ensurePrivateGit(scope: ExecScope): Promise<string> {

@@ -111,7 +111,7 @@ export async function planRestore(situation: Situation, { id }: ActionOf<'restor
     state: stamps,
     keeps: { files },
     run: () =>
-      withEmptyIndex(repository, async (git) => {
+      withEmptyIndex(repository, kept.kind, async (git) => {
         await git.run(['read-tree', kept.commit]);
         await git.run(['checkout-index', '--all', '--force']);
       }),
