@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { allItems, allPages } from '@shared/api/git-paging';
@@ -70,7 +71,8 @@ async function commit(
     note(describeDraftSource(draft));
     if (options.preview) return invocation.report(draft, () => draft.message);
     ({ message } = draft);
-    if (invocation.interactive) await requireYes(message, 'Commit with this message?');
+    const afterNo = options.all ? 'Nothing was committed. The files stay staged.' : undefined;
+    if (invocation.interactive) await requireYes(message, 'Commit with this message?', afterNo);
   }
   const made = await following(invocation, broker, projectId, broker.call('git.commit', { projectId, message }));
   invocation.report({ ...made, leftOut }, () =>
@@ -81,10 +83,10 @@ async function commit(
   );
 }
 
-async function requireYes(shown: string, question: string): Promise<void> {
+async function requireYes(shown: string, question: string, afterNo = 'Nothing was done.'): Promise<void> {
   print(`${shown}\n`);
   if ((await askChoice(question, ['yes', 'no'])) !== 'yes')
-    throw new ForgeError('CANCELLED', 'Nothing was done.', { recoverable: true });
+    throw new ForgeError('CANCELLED', afterNo, { recoverable: true });
 }
 
 async function guarded(invocation: Invocation, request: GuardedAction, { confirm }: Confirmation): Promise<ExitCode> {
@@ -128,12 +130,20 @@ async function listWorktrees(invocation: Invocation): Promise<void> {
   const owners = { project: 'this project', user: 'yours', task: 'task', forgepilot: "ForgePilot's" };
   invocation.report(all, () =>
     table(
-      all.map(({ path, branch, commit: id, owner, task }) => [
-        oneLine(path),
+      all.map(({ path: folder, branch, commit: id, owner, task }) => [
+        oneLine(folder),
         branch ?? short(id ?? ''),
         oneLine(`${owners[owner]}${task ? `: ${task.title}` : ''}`),
       ]),
     ),
+  );
+}
+
+/** Without any, all of the project. */
+function inProject(paths: string[], root = '.'): string[] | undefined {
+  if (paths.length === 0) return undefined;
+  return paths.map((file) =>
+    path.isAbsolute(file) ? path.relative(root, file).replaceAll(path.sep, '/') || '.' : file.replaceAll(path.sep, '/'),
   );
 }
 
@@ -159,14 +169,15 @@ export function addGitCommands(program: Command): void {
   function addGuarded(
     usage: string,
     description: string,
-    read: (args: string[], options: { force?: boolean }) => GuardedAction,
+    read: (args: string[], options: { force?: boolean; C?: string }) => GuardedAction,
   ): Command {
     const command = git.command(usage).description(description);
     return command
       .option('--confirm <token>', "go ahead, if the repository is still as this token's preview showed it")
-      .action(action((invocation) => guarded(invocation, read(command.args, command.opts()), command.opts())));
+      .action(
+        action((invocation) => guarded(invocation, read(command.args, command.optsWithGlobals()), command.opts())),
+      );
   }
-  const orAll = (paths: string[]): string[] | undefined => (paths.length > 0 ? paths : undefined);
   addGuarded('push [remote]', 'push the current branch', ([remote], { force }) => ({
     kind: force ? 'forcePush' : 'push',
     remote,
@@ -175,11 +186,14 @@ export function addGitCommands(program: Command): void {
     kind: 'reset',
     target,
   }));
-  addGuarded('clean [paths...]', 'delete untracked files; paths are relative to the project', (paths) => ({
+  addGuarded('clean [paths...]', 'delete untracked files; paths are relative to the project', (paths, { C: root }) => ({
     kind: 'clean',
-    paths: orAll(paths),
+    paths: inProject(paths, root),
   }));
-  addGuarded('discard [paths...]', 'take back unstaged changes', (paths) => ({ kind: 'discard', paths: orAll(paths) }));
+  addGuarded('discard [paths...]', 'take back unstaged changes', (paths, { C: root }) => ({
+    kind: 'discard',
+    paths: inProject(paths, root),
+  }));
   addGuarded('rebase <revision>', 'rebase the current branch', ([target = '']) => ({ kind: 'rebase', target }));
   git.command('continue').description('go on with a rebase or merge whose conflicts are resolved').action(action(goOn));
   addGuarded('abort', 'give up the rebase or merge under way', () => ({ kind: 'abort' }));
