@@ -17,6 +17,7 @@ import {
 } from '../git/access';
 import { draftCommitMessage } from '../git/draft';
 import { performAction, previewAction } from '../git/guarded';
+import { inWriteQueue, stopWaitingActions } from '../git/stops';
 import { getProject } from '../projects/projects';
 import { worktreesFolder } from '../tasks/context';
 import { requireCommands } from '../tasks/user-files';
@@ -25,14 +26,14 @@ import type { HandlerFactory } from './context';
 const MAX_TITLE_LENGTH = 100;
 
 export const gitHandlers: HandlerFactory<'git'> = (services, caller) => {
-  const { store, supervisor, policies, userFileWrites, dataFolder } = services;
+  const { store, supervisor, policies, dataFolder } = services;
   const exec = supervisor.exec(null);
   const projectOf = (id: string): Promise<Project> =>
     store.transact(caller.identity.tenant, (tables) => getProject(tables, id));
   const looking = async (projectId: string): Promise<GitScope> => lookScope(await projectOf(projectId), caller);
   const writing = (projectId: string): Promise<GitAccess> => accessToWrite(services, caller, projectId);
 
-  /** In the queue of applies and rollbacks. `args` are those of the git command that does the same. */
+  /** `args` are those of the git command that does the same. */
   async function inTurn<Value>(
     projectId: string,
     args: string[],
@@ -40,7 +41,7 @@ export const gitHandlers: HandlerFactory<'git'> = (services, caller) => {
   ): Promise<Value> {
     const access = await writing(projectId);
     requireAllowed(access, args);
-    return userFileWrites(() => work(access));
+    return inWriteQueue(access, () => work(access));
   }
 
   async function diff({ projectId, ...query }: DiffQuery & { projectId: string }, reveals: boolean): Promise<DiffPage> {
@@ -120,6 +121,7 @@ export const gitHandlers: HandlerFactory<'git'> = (services, caller) => {
       requireAllowed(access, ['fetch']);
       const remote = await exec.call('gitFindRemote', { scope: access.scope, remote: name });
       await announce(access, [remote.fetch]);
+      access.stopped.throwIfAborted();
       await exec.call('gitFetch', { scope: access.scope, remote });
       return { remote: remote.name };
     },
@@ -127,6 +129,10 @@ export const gitHandlers: HandlerFactory<'git'> = (services, caller) => {
     'git.preview': async ({ projectId, action }) => previewAction(await writing(projectId), action),
     'git.perform': async ({ projectId, action, token }) => performAction(await writing(projectId), action, token),
     'git.progress': async ({ projectId }) => exec.call('gitProgress', { projectId: (await projectOf(projectId)).id }),
-    'git.cancel': async ({ projectId }) => exec.call('gitCancel', { projectId: (await projectOf(projectId)).id }),
+    async 'git.cancel'({ projectId }) {
+      const { id } = await projectOf(projectId);
+      stopWaitingActions(id);
+      return exec.call('gitCancel', { projectId: id });
+    },
   };
 };

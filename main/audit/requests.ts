@@ -19,6 +19,7 @@ const needsNoRecord = new Set([
   'groups.cancel',
   'groups.undo',
   'sandbox.stopJob',
+  'git.cancel',
   'terminals.kill',
   'terminals.close',
 ]);

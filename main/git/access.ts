@@ -14,7 +14,9 @@ import { getProject } from '../projects/projects';
 import { isOffline, readSettings } from '../settings';
 import type { TaskRow } from '../store/rows';
 import type { TaskServices } from '../tasks/context';
+import { isWithin } from '../tasks/steps/in-place';
 import { requireWritable } from '../tasks/user-files';
+import { stopSignal } from './stops';
 
 /** What ssh, gpg, credential helpers and proxies read, and what names the author. Hooks see these too. */
 const passedOn =
@@ -27,6 +29,8 @@ export interface GitAccess {
   policy: Policy;
   settings: Settings;
   scope: GitWriteScope;
+  /** Aborted once the user stops the project's git actions. */
+  stopped: AbortSignal;
 }
 
 export function lookScope({ path, trust }: Project, { commandEnv }: Caller): GitScope {
@@ -38,6 +42,7 @@ export async function accessToWrite(services: TaskServices, caller: Caller, proj
   const { tenant, role } = caller.identity;
   const project = await store.transact(tenant, (tables) => getProject(tables, projectId));
   requireWritable(project);
+  const stopped = stopSignal(project.id);
   const [policy, settings, offline] = await Promise.all([
     policies.resolve(caller),
     store.transact(tenant, readSettings),
@@ -47,7 +52,7 @@ export async function accessToWrite(services: TaskServices, caller: Caller, proj
   const runsPrograms = project.trust === 'commands' && policy.roles[role].allow.includes('command');
   const programs = runsPrograms ? { variables, offline, silenceSeconds: settings.commandTimeoutSeconds } : null;
   const scope = { ...lookScope(project, caller), projectId, patterns: pathPatterns(project.access, policy), programs };
-  return { services, caller, project, policy, settings, scope };
+  return { services, caller, project, policy, settings, scope, stopped };
 }
 
 /** `args` are those of the git command that does the same. */
@@ -56,19 +61,16 @@ export function requireAllowed({ policy }: GitAccess, args: string[]): void {
   if (line) throw new ForgeError('TOOL_NOT_ALLOWED', `"${line}" is forbidden by the policy.`);
 }
 
-export function tasksWithWorktrees(
-  { store }: TaskServices,
-  { identity }: Caller,
-  projectId?: string,
-): Promise<TaskRow[]> {
-  return store.transact(identity.tenant, ({ tasks }) =>
-    tasks.find({ ...(projectId && { projectId }), worktree: Not(IsNull()) }),
-  );
+export function tasksWithWorktrees({ store }: TaskServices, { identity }: Caller): Promise<TaskRow[]> {
+  return store.transact(identity.tenant, ({ tasks }) => tasks.find({ worktree: Not(IsNull()) }));
 }
 
-/** Such a task takes whatever changes in the folder for its own work. */
+/** Such a task takes whatever changes in the folder for its own work. It may be of another project in the repository. */
 export async function requireNoTaskInPlace({ services, caller, project }: GitAccess): Promise<void> {
-  const task = (await tasksWithWorktrees(services, caller, project.id)).find(({ worktree }) => worktree?.inPlace);
+  const task = (await tasksWithWorktrees(services, caller)).find(
+    ({ worktree }) =>
+      worktree?.inPlace && (isWithin(project.path, worktree.path) || isWithin(worktree.root, project.path)),
+  );
   if (!task) return;
   throw new ForgeError('INVALID_TASK_STATE', `The task "${task.title}" works in place in this folder.`, {
     detail: 'Apply it or roll it back first.',

@@ -2,6 +2,7 @@ import { runsPrograms } from '@shared/api/git';
 import type { ActionKind, GitOutcome, GitPreview, GuardedAction } from '@shared/domain/git-actions';
 import { requireCommands } from '../tasks/user-files';
 import { announce, type GitAccess, requireAllowed, requireNoTaskInPlace } from './access';
+import { inWriteQueue } from './stops';
 
 /** The git command of each action, in every spelling that a policy might forbid, and whether it writes files. */
 const traits: Record<ActionKind, { args: string[]; writesFiles?: true }> = {
@@ -33,11 +34,13 @@ export async function previewAction(access: GitAccess, action: GuardedAction, to
 }
 
 export async function performAction(access: GitAccess, action: GuardedAction, token: string): Promise<GitOutcome> {
-  const { services, scope } = access;
-  const perform = (): Promise<GitOutcome> =>
-    services.supervisor.exec(null).call('gitPerform', { scope, action, token });
+  const { services, scope, stopped } = access;
+  function perform(): Promise<GitOutcome> {
+    stopped.throwIfAborted();
+    return services.supervisor.exec(null).call('gitPerform', { scope, action, token });
+  }
   if (action.kind !== 'push' && action.kind !== 'forcePush') {
-    return services.userFileWrites(() => admit(access, action).then(perform));
+    return inWriteQueue(access, () => admit(access, action).then(perform));
   }
   // A push writes no file, so a slow one holds up no apply. The token covers the addresses that are announced here.
   const { sendsTo, names } = await previewAction(access, action, token);

@@ -13,6 +13,10 @@ import type {
 } from '../domain/git';
 import type { GitOutcome, GitPreview, GuardedAction, KeptWork } from '../domain/git-actions';
 import type { PathPatterns } from '../domain/path-rules';
+import { ForgeError } from '../errors';
+
+export const stoppedInTime = (): ForgeError =>
+  new ForgeError('CANCELLED', 'The git action was stopped before it began.', { recoverable: true });
 
 /** The user's own checkout. */
 export interface GitScope {

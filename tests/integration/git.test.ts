@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { spawn } from 'node-pty';
 import { expect, onTestFinished, test } from 'vitest';
 import { auditFiles } from '../support/audit';
 import { connectClient, startBench } from '../support/client';
 import { addOrigin, commitFile } from '../support/git-scope';
 import { edits, fails, plans, says } from '../support/model-server';
+import { cliPath } from '../support/workbench';
 
 const audited = (home: string) =>
   auditFiles(home)
@@ -15,11 +17,12 @@ const audited = (home: string) =>
 
 test('a commit is drafted from its task, by the model without any secret, or from the names', async () => {
   const script = {
-    planner: [plans(['a.txt'])],
-    coder: [edits('a.txt', 'old', 'new'), says('It is reworded.')],
+    planner: [plans(['a.txt']), plans(['a.txt'])],
+    coder: [edits('a.txt', 'old', 'new'), says('It is reworded.'), edits('a.txt', 'new', 'newer'), says('Again.')],
     summariser: [says('```\nAdd the client\nIt reads its key.\n```'), fails(400, 'Not today.')],
   };
-  const { client, project, model, json } = await startBench({ files: { 'a.txt': 'old\n' }, script });
+  const bench = await startBench({ files: { 'a.txt': 'old\n', 'docs/b.txt': 'b\n' }, script });
+  const { client, project, model, json } = bench;
   const { call } = client;
   const { id: taskId, projectId, title } = await client.runTask({ goal: 'reword the note' });
   expect((await call('git.worktrees', { projectId })).items).toContainEqual(
@@ -45,9 +48,19 @@ test('a commit is drafted from its task, by the model without any secret, or fro
     .poll(() => call('git.progress', { projectId }), { timeout: 60_000 })
     .toEqual({ line: 'Checking: 50% (1/2)', percent: 50 });
   expect((await call('git.status', { projectId })).counts).toMatchObject({ staged: 1, unstaged: 0 });
+
+  // So does an action in another project, and a stop takes it out of the queue.
+  const { id: innerId } = await call('projects.open', { path: project.path('docs') });
+  await call('projects.trust', { projectId: innerId, level: 'write' });
+  let refusal: unknown;
+  void call('git.createBranch', { projectId: innerId, name: 'unwanted' }).catch((error) => (refusal = error));
+  await expect
+    .poll(() => call('git.cancel', { projectId: innerId }).then(() => refusal), { timeout: 60_000 })
+    .toMatchObject({ code: 'CANCELLED' });
   response.end();
   expect(await committing).toMatchObject({ skipped: [] });
   await applying;
+  expect(project.git('branch', '--list', 'unwanted')).toBe('');
 
   await call('settings.update', { changes: { gitRunHooks: 'off', gitSignOff: 'on' } });
   expect(await json(['git', 'commit', '--all'])).toMatchObject({
@@ -74,6 +87,13 @@ test('a commit is drafted from its task, by the model without any secret, or fro
     problem: { message: expect.stringContaining('Not today') },
   });
   const asked = model.requests.length;
+  // The scripted server as the proxy to a remote model, so that it would hear a request that slipped through.
+  const far = { FORGEPILOT_BASE_URL: 'http://models.invalid/v1', http_proxy: model.origin, no_proxy: '', NO_PROXY: '' };
+  const offline = await connectClient(bench, { ...far, FORGEPILOT_OFFLINE: '1' });
+  expect(await offline.call('git.draft', { projectId })).toMatchObject({
+    source: 'files',
+    problem: { message: expect.stringContaining('Offline mode') },
+  });
   await call('settings.update', { changes: { gitDraftWithModel: 'off' } });
   expect(await call('git.draft', { projectId })).toMatchObject({ source: 'files', problem: null });
   expect(model.requests).toHaveLength(asked);
@@ -81,6 +101,19 @@ test('a commit is drafted from its task, by the model without any secret, or fro
   const secret = { projectId, of: 'staged', path: './.env' };
   await expect(call('git.diff', secret)).rejects.toMatchObject({ code: 'SENSITIVE_FILE_ACCESS_DENIED' });
   expect((await call('git.revealDiff', secret)).after).toContain('horse');
+
+  // A reset from the inner project would rewrite the files of a task that works in place in the outer one.
+  await call('worktrees.inPlace', { projectId, inPlace: true });
+  const reset = { kind: 'reset' as const, target: 'HEAD' };
+  const inPlace = await client.runTask({ goal: 'once more' });
+  for (const id of [projectId, innerId]) {
+    const refused = { code: 'INVALID_TASK_STATE', message: expect.stringContaining('works in place') };
+    await expect(call('git.perform', { projectId: id, action: reset, token: '' })).rejects.toMatchObject(refused);
+    await expect(call('git.switch', { projectId: id, name: 'main' })).rejects.toMatchObject(refused);
+  }
+  expect(project.read('a.txt')).toBe('newer\n');
+  await call('tasks.rollback', { taskId: inPlace.id });
+  expect(await call('git.preview', { projectId: innerId, action: reset })).toMatchObject({ keeps: true });
 });
 
 test('a guarded action needs its token, the role, trust, the policy and the network', async () => {
@@ -134,10 +167,36 @@ test('a guarded action needs its token, the role, trust, the policy and the netw
     { resource: origin.folder, decision: 'allow' },
   ]);
 
+  for (const url of ['https://staple@example.invalid/a.git', 'ssh://me:staple@example.invalid/a.git']) {
+    const action = { kind: 'setRemote' as const, name: 'far', url };
+    await expect(call('git.perform', { projectId, action, token: 'stale' })).rejects.toThrow();
+  }
+  expect(JSON.stringify(audited(home))).not.toContain('staple');
+
   project.write('-draft.txt', 'mine');
-  const clean = await json(['git', 'clean']);
+  /** At a terminal. `meanwhile` happens between the preview and the answer. */
+  function answer(word: string, meanwhile = () => {}) {
+    const env = JSON.parse(JSON.stringify(bench.env));
+    const cli = spawn(process.execPath, [cliPath, 'git', 'clean'], { cwd: project.root, env });
+    onTestFinished(() => cli.kill());
+    let screen = '';
+    const asking = cli.onData((text) => {
+      if (!/-draft\.txt[^]*›/.test((screen += text))) return;
+      asking.dispose();
+      meanwhile();
+      cli.write(`${word}\r`);
+    });
+    return new Promise((resolve) => cli.onExit(({ exitCode }) => resolve(exitCode)));
+  }
+  expect(await answer('n')).not.toBe(0);
+  expect(await answer('y', () => project.write('-draft.txt', 'more of mine'))).not.toBe(0);
+  expect(project.read('-draft.txt')).toBe('more of mine');
+  expect([await answer('y'), project.exists('-draft.txt')]).toEqual([0, false]);
+
+  project.write('-draft.txt', 'mine');
+  const clean = await json(['git', 'clean', project.path('-draft.txt')]);
   expect(clean).toMatchObject({ exit: 3, keeps: true, names: [{ kind: 'deleted', names: ['-draft.txt'] }] });
-  expect((await run(['git', 'clean', '--confirm', clean.token])).stdout).toMatch(
+  expect((await run(['git', 'clean', '--confirm', clean.token, '--', '-draft.txt'])).stdout).toMatch(
     /forgepilot git restore \w+-clean\/files/,
   );
   expect(await json(['git', 'status'])).toMatchObject({ branch: 'main', ahead: 0, files: [] });

@@ -98,6 +98,46 @@ test('a clean and a discard stay in the project, and spare what cannot be kept',
   expect(project.git('show', `${discarded.kept[0]?.ref}:app/a.txt`)).toBe('app/a.txt');
 });
 
+test.each(['sha1', 'sha256'])('a copy is exact, whatever git would convert (%s)', async (format) => {
+  const attributes = '* text=auto\n*.bat eol=crlf\n*.ipynb filter=strip\n';
+  const project = createProject(
+    onTestFinished,
+    { '.gitattributes': attributes, 'old.ipynb': 'cell\n' },
+    { git: false },
+  );
+  project.git('init', '--quiet', `--object-format=${format}`);
+  project.git('config', 'filter.strip.clean', 'sed /result/d');
+  project.commit();
+  const scope = trustedGitScope(project);
+  const files = {
+    'old.ipynb': 'changed cell\nresult\n',
+    'new.ipynb': 'cell\nresult\n',
+    '说明 "1".txt': '\ufeffone\r\ntwo\n',
+    'run.bat': 'bare\n',
+  };
+  for (const [file, text] of Object.entries(files)) project.write(file, text);
+  fs.chmodSync(project.path('run.bat'), 0o755);
+  fs.symlinkSync('nowhere', project.path('link'));
+  const settings = project.read('.git/config');
+
+  const taken = [await confirm(scope, { kind: 'discard' }), await confirm(scope, { kind: 'clean' })];
+  expect(project.git('status', '--porcelain')).toBe('');
+  for (const { kept } of taken) await confirm(scope, { kind: 'restore', id: kept[0]?.id ?? '' });
+  expect(Object.keys(files).map((file) => fs.readFileSync(project.path(file), 'utf8'))).toEqual(Object.values(files));
+  expect(fs.statSync(project.path('run.bat')).mode & 0o100).toBe(0o100);
+  expect([fs.readlinkSync(project.path('link')), project.read('.git/config')]).toEqual(['nowhere', settings]);
+});
+
+test('a clean that is stopped while it looks deletes nothing', async () => {
+  const project = createProject(onTestFinished);
+  const [scope, action] = [gitScope(project), { kind: 'clean' } as const];
+  project.write('notes.txt', 'mine');
+  const cleaning = git.gitPerform({ scope, action, token: (await previewAction(scope, action)).token });
+  await git.gitCancel(scope);
+  await expect(cleaning).rejects.toMatchObject({ code: 'CANCELLED' });
+  expect(project.read('notes.txt')).toBe('mine');
+});
+
 test('a push names what it sends, and a forced one never replaces an unseen commit', async () => {
   const project = createProject(onTestFinished);
   const [scope, origin] = [trustedGitScope(project), addOrigin(project)];

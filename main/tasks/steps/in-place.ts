@@ -20,7 +20,7 @@ async function findObstacle({ row, tables }: TaskChange): Promise<string | null>
   return rival ? `The task "${rival.title}" (${rival.id.slice(0, 8)}) is working in your files` : null;
 }
 
-function isWithin(inner: string, outer: string): boolean {
+export function isWithin(inner: string, outer: string): boolean {
   return (inner + path.sep).startsWith(outer + path.sep);
 }
 

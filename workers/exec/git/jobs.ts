@@ -1,5 +1,6 @@
 // The git action under way in each project, which any client can follow and stop.
 import type { GitProgress } from '@shared/domain/git';
+import { stoppedInTime } from '@shared/workers/exec-git';
 import { refusal } from './checkout';
 
 export interface Job {
@@ -11,6 +12,11 @@ export interface Job {
 const jobs = new Map<string, Job>();
 
 export const findJob = (projectId: string): Job | undefined => jobs.get(projectId);
+
+/** For the steps that start no program which a stop could end. */
+export function requireNotStopped({ projectId }: { projectId: string }): void {
+  if (findJob(projectId)?.controller.signal.aborted) throw stoppedInTime();
+}
 
 export async function asJob<Value>({ projectId }: { projectId: string }, work: () => Promise<Value>): Promise<Value> {
   if (jobs.has(projectId))

@@ -2,6 +2,7 @@ import type { GitOutcome, GitPreview, GuardedAction } from '@shared/domain/git-a
 import type { GitWriteScope } from '@shared/workers/exec-git';
 import type { Repository } from '../../repository/repository';
 import { openForWriting, readHead, refusal } from '../checkout';
+import { requireNotStopped } from '../jobs';
 import { holdsAnything, keep } from '../kept';
 import { digest } from '../pages';
 import { planAbort, planClean, planDiscard, planReset } from './files';
@@ -67,9 +68,11 @@ export async function previewAction(scope: GitWriteScope, action: GuardedAction,
 
 export async function performAction(scope: GitWriteScope, action: GuardedAction, token: string): Promise<GitOutcome> {
   const { repository, plan } = await workOut(scope, action, token);
+  requireNotStopped(scope);
   const kept = await keep(repository, action.kind, plan.keeps ?? {});
   // Copying many files takes a while, and one that was saved meanwhile is not in the copy.
   if (plan.keeps?.files?.length) await workOut(scope, action, token);
+  requireNotStopped(scope);
   await plan.run();
   return { kept, stopped: action.kind === 'rebase' && (await isStopped(repository)) };
 }

@@ -1,0 +1,33 @@
+// The worker stops an action that it has. These are for one that has not reached it yet.
+import { stoppedInTime } from '@shared/workers/exec-git';
+import { unlessAborted } from '../unless-aborted';
+import type { GitAccess } from './access';
+
+const nextStops = new Map<string, AbortController>();
+
+/** Aborted by the project's next stop. */
+export function stopSignal(projectId: string): AbortSignal {
+  const controller = nextStops.get(projectId) ?? new AbortController();
+  nextStops.set(projectId, controller);
+  return controller.signal;
+}
+
+export function stopWaitingActions(projectId: string): void {
+  nextStops.get(projectId)?.abort(stoppedInTime());
+  nextStops.delete(projectId);
+}
+
+/** In the queue of applies and rollbacks, which a stop takes it out of. Once begun, it is waited for. */
+export async function inWriteQueue<Value>(
+  { services, stopped }: GitAccess,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  const turn = Promise.withResolvers<void>();
+  const outcome = services.userFileWrites(() => {
+    stopped.throwIfAborted();
+    turn.resolve();
+    return work();
+  });
+  await unlessAborted(stopped, Promise.race([turn.promise, outcome]));
+  return outcome;
+}
