@@ -138,6 +138,7 @@ export const git: Catalogue = {
   '{0} has that address already.': '{0}已经是这个地址。',
   'Another git action is under way in this project.': '此项目中有另一项 git 操作正在进行。',
   'Wait for it, or stop it.': '请等待，或停止它。',
+  'The git action was stopped before it began.': '这项 git 操作在开始之前已被停止。',
   'The cursor is not one that an earlier page gave.': '此游标不是之前的分页结果给出的。',
   'The list changed while it was being read.': '读取期间列表发生了变化。',
   'Start again from the first page.': '请从第一页重新开始。',
