@@ -84,6 +84,8 @@ onMounted(() => {
 onBeforeUnmount(() => {
   diff.value?.setModel(null);
   diff.value?.dispose();
+  // Monaco makes every tooltip through the newest editor's services, and a diff's end with it. A plain editor's stay.
+  monaco.editor.create(document.createElement('div'), { model: null }).dispose();
   release(shown);
   shown = undefined;
 });

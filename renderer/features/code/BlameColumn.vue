@@ -21,16 +21,14 @@ const notes = shallowRef<(BlameRange & { top: number })[]>([]);
 
 /** A range that begins above the view is named at its first line in sight. */
 function place(): void {
-  notes.value = viewer
-    .getVisibleRanges()
-    .flatMap(({ startLineNumber: first, endLineNumber: last }) =>
-      (blame.value ?? [])
-        .filter(({ line, endLine }) => line <= last && endLine >= first)
-        .map((range) => ({
-          ...range,
-          top: viewer.getTopForLineNumber(Math.max(first, range.line)) - viewer.getScrollTop(),
-        })),
-    );
+  notes.value = viewer.getVisibleRanges().flatMap(({ startLineNumber: first, endLineNumber: last }) =>
+    (blame.value ?? [])
+      .filter(({ line, endLine }) => line <= last && endLine >= first)
+      .map((range) => ({
+        ...range,
+        top: viewer.getTopForLineNumber(Math.max(first, range.line)) - viewer.getScrollTop(),
+      })),
+  );
 }
 
 function describe({ id, author, time, subject }: NonNullable<BlameRange['commit']>): string {
