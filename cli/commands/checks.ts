@@ -42,14 +42,14 @@ async function rerun(invocation: Invocation, id: string | undefined, { all }: { 
 async function show(invocation: Invocation, id?: string): Promise<void> {
   const broker = await invocation.broker();
   const task = await findTask(invocation, id);
-  const { id: taskId, verdict, gate, newTests } = task;
+  const { id: taskId, verdict, failuresOf, gate, newTests } = task;
   const checks = await Promise.all(
     task.checks.map(async (check) => ({
       ...check,
       diagnostics: await broker.call('checks.diagnostics', { taskId, runId: check.runId }),
     })),
   );
-  invocation.report({ taskId, verdict, checks, gate, newTests }, () =>
+  invocation.report({ taskId, verdict, failuresOf, checks, gate, newTests }, () =>
     paragraphs(
       ...checks.map((check) => check.diagnostics.length > 0 && describeDiagnostics(check, check.diagnostics)),
       describeChecks(task) || 'No check has run in this task.',

@@ -69,8 +69,12 @@ export const checksHandlers: HandlerFactory<'checks'> = (services, caller) => {
       // The user's files are not those that such a task's checks are about.
       if (isRunning(row.status) || (row.worktree && !row.options.inPlace && !row.options.checksOnly))
         return present(await actions.decide('recheck', request, startRecheck));
-      while (row.options.checksOnly && row.options.rerunsFailuresOf)
-        row = await ledger.row({ tenant, id: row.options.rerunsFailuresOf });
+      while (row.options.checksOnly && row.options.rerunsFailuresOf) {
+        const id: string = row.options.rerunsFailuresOf;
+        const earlier: TaskRow | null = await store.transact(tenant, ({ tasks }) => tasks.first({ id }));
+        // Where it has expired, the project's own checks are all that there are.
+        row = earlier ?? { ...row, options: { ...row.options, checks: [], rerunsFailuresOf: undefined } };
+      }
       const { checks, checksOnly, base } = row.options;
       const anew = { checks: checks.length > 0 ? checks.map(formatCommand) : undefined, ...(checksOnly && { base }) };
       return start(await createChecksTask(services, caller, { projectId: row.projectId, ...anew }));

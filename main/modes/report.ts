@@ -46,6 +46,7 @@ function gaps(task: Task): Remainder[] {
       evidence.filter(({ passed }) => !passed).map(({ command }) => command),
     ),
     ...each('unrunCheck', unrun),
+    ...when('failuresOnly', task.failuresOf !== undefined),
     ...each(
       'gate',
       holdsAtGate(task) ? task.gate?.conditions.filter(({ passed }) => !passed).map(describeCondition) : [],

@@ -81,6 +81,7 @@ export const reportWords = {
     step: 'A step is not done, or not all of it: {subject}',
     failedCheck: 'A check fails: {subject}',
     unrunCheck: 'A check has not run on these files: {subject}',
+    failuresOnly: 'Run all of the checks: only those that had failed ran again',
     gate: 'The quality gate is not met: {subject}',
     unreviewed: 'The change has no review',
     notShown: 'The reviewer was not shown all of: {subject}',

@@ -77,6 +77,11 @@ test("a task's assets leave masked, and none that apply or rollback needs can be
   const first = await client.settled((await client.call('checks.run', { projectId, checks })).id);
   const failures = await client.settled((await client.call('checks.rerunFailed', { taskId: first.id })).id);
   expect(failures).toMatchObject({ failuresOf: first.id, checkCommands: ['node --test'] });
+  expect(await json(['checks', 'show'])).toMatchObject({ taskId: failures.id, failuresOf: first.id });
+  expect((await client.call('reports.get', { taskId: failures.id })).remaining).toContainEqual({
+    kind: 'failuresOnly',
+    subject: '',
+  });
   const all = await json(['checks', 'rerun', failures.id, '--all']);
   expect(all).toMatchObject({ exit: 1, checkCommands: checks, checks: [{ passed: true }, { part: null }] });
   expect(all.failuresOf).toBeUndefined();

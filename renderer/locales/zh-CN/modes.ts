@@ -156,6 +156,7 @@ export const modes = {
       step: '步骤未完成或未全部完成：{subject}',
       failedCheck: '检查失败：{subject}',
       unrunCheck: '检查尚未在这些文件上运行：{subject}',
+      failuresOnly: '运行全部检查：这次只重跑了之前失败的检查',
       gate: '未满足质量门禁：{subject}',
       unreviewed: '变更未经评审',
       notShown: '评审未看到这些文件的全部内容：{subject}',
