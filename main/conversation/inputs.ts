@@ -9,7 +9,7 @@ import { readUploads } from '../modes/inputs';
 import { artifactFolder, type CallerContext, type TaskServices } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import type { TaskChange } from '../tasks/task-change';
-import { readReferences, type Source } from './references';
+import { type ReadReferences, readReferences, type Source } from './references';
 
 /** Their list travels with the task, to every client. */
 const MAX_TASK_ATTACHMENTS = 100;
@@ -25,8 +25,8 @@ export async function takeReferences(
   services: TaskServices,
   caller: Caller,
   record: TaskRecord,
-  { goal, references, referencesFrom }: Params<BrokerProtocol, 'tasks.create'>,
-): Promise<Attachment[]> {
+  { goal: text, references, referencesFrom, strictMentions }: Params<BrokerProtocol, 'tasks.create'>,
+): Promise<{ attachments: Attachment[]; unread: string[] }> {
   const { ledger, dataFolder } = services;
   const { id, projectId } = record.row;
   const other = referencesFrom && (await ledger.read(await ledger.resolve(caller.identity.tenant, referencesFrom)));
@@ -35,17 +35,24 @@ export async function takeReferences(
       detail: 'Name a task of this project.',
     });
   }
-  const contents = await readReferences(sourceOf(services, caller, other || record), goal, references);
-  return storeAttachments(contents, artifactFolder(dataFolder, id), true);
+  const source = sourceOf(services, caller, other || record);
+  const { contents, unread } = await readReferences(source, { text, references, strictMentions });
+  return { attachments: await storeAttachments(contents, artifactFolder(dataFolder, id), true), unread };
+}
+
+export function noteUnread(task: TaskChange, unread: string[]): void {
+  if (unread.length > 0) task.emit({ type: 'notice', notice: 'mentionUnread', message: unread.join('\n') });
 }
 
 export async function readMessageInputs(
   context: CallerContext,
   record: TaskRecord,
-  { text, references, attachments = [] }: Params<BrokerProtocol, 'tasks.send'>,
-): Promise<Content[]> {
+  { attachments = [], ...wording }: Params<BrokerProtocol, 'tasks.send'>,
+): Promise<ReadReferences> {
   const uploads = await readUploads(context, { caller: context.caller, project: record.project }, attachments);
-  return [...uploads, ...(await readReferences({ context, record }, text, references))];
+  const room = MAX_TASK_ATTACHMENTS - (record.row.options.attachments?.length ?? 0) - uploads.length;
+  const { contents, unread } = await readReferences({ context, record }, wording, room);
+  return { contents: [...uploads, ...contents], unread };
 }
 
 export async function attachToMessage(

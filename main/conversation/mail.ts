@@ -14,11 +14,11 @@ export function takesMail(role: AgentRole): boolean {
   return role !== 'reviewer' && role !== 'researcher';
 }
 
-async function presentUnsent(run: TaskRun, choice: Choice | null, unsent: string[]): Promise<UserMessage> {
+async function presentUnsent(run: TaskRun, choice: Choice | null, unsent: string[]): Promise<UserMessage | null> {
   const record = await run.ledger.read(run.ref);
   const waiting = record.row.options.attachments?.filter(({ artifact }) => unsent.includes(artifact)) ?? [];
   const parts = contributedParts(await contributeAttachments(run, record, waiting));
-  return withImagesDescribed(run, choice, { kind: 'user', text: '', parts });
+  return parts.length > 0 ? withImagesDescribed(run, choice, { kind: 'user', text: '', parts }) : null;
 }
 
 async function handOver(task: TaskChange, thread: string, material: UserMessage | null): Promise<void> {

@@ -5,6 +5,8 @@ export interface Pursuit {
   /** How often the change has gone back to the coder, and the version of the patch when it last did. */
   attempts: number;
   patchVersion: number | null;
+  /** From then on the criteria are only judged, so that they never undo what a later message asks for. */
+  wasMet?: true;
 }
 
 export interface ConversationOptions {

@@ -59,8 +59,16 @@ function findUnmet({ row, patch, checks }: TaskRecord): string[] {
 export async function judgePursuit(task: TaskChange, record: TaskRecord): Promise<'met' | 'retry' | 'unmet'> {
   const { row } = task;
   const { pursuit } = row.options;
-  const unmet = pursuit ? findUnmet(record) : [];
-  if (!pursuit || unmet.length === 0) return 'met';
+  if (!pursuit) return 'met';
+  const unmet = findUnmet(record);
+  if (unmet.length === 0) {
+    pursuit.wasMet = true;
+    return 'met';
+  }
+  if (pursuit.wasMet) {
+    task.emit({ type: 'notice', notice: 'goalUnmet', message: bullets(unmet) });
+    return 'unmet';
+  }
   const gaveUp = pursuit.patchVersion === row.patchVersion;
   if (gaveUp || pursuit.attempts >= MAX_ATTEMPTS) {
     const cause = gaveUp ? 'The model found nothing more to change.' : `It has gone back ${MAX_ATTEMPTS} times.`;

@@ -2,7 +2,7 @@
 import { findMentions, type Mention, tidyPath } from '@shared/domain/mentions';
 import { labelOf, MAX_REFERENCE_LENGTH, MAX_REFERENCES, type Reference } from '@shared/domain/reference-terms';
 import { isRunning } from '@shared/domain/task-status';
-import { ForgeError, hasCode } from '@shared/errors';
+import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { requireReadable } from '../context/sources';
 import type { Content } from '../modes/attachments';
 import { taskScope } from '../search/scope';
@@ -166,20 +166,53 @@ async function readMention(source: Source, { readings, isCertain }: Mention): Pr
   return null;
 }
 
-/** Each passes the gate as a task's read does. One that is refused refuses the message. */
-export async function readReferences(source: Source, text: string, given: Reference[] = []): Promise<Content[]> {
+export interface Wording {
+  text: string;
+  references?: Reference[];
+  strictMentions?: boolean;
+}
+
+export interface ReadReferences {
+  contents: Content[];
+  /** Why mentions have stayed text, for the user. */
+  unread: string[];
+}
+
+/**
+ * Each passes the gate as a task's read does. A given one that is refused refuses the message. A mention does so only on
+ * request, because a script's text, such as Kotlin's `@file:JvmName`, need not mean one. `room` is what the task still takes.
+ */
+export async function readReferences(
+  source: Source,
+  { text, references = [], strictMentions }: Wording,
+  room = MAX_REFERENCES,
+): Promise<ReadReferences> {
   const mentions = [...new Map(findMentions(text).map((each) => [JSON.stringify(each.readings), each])).values()];
-  if (mentions.length + given.length === 0) return [];
+  if (mentions.length + references.length === 0) return { contents: [], unread: [] };
   await learnSecrets(source.context, source.record);
   const contents = new Map<string, Content>();
-  function keep(content: Content | null): void {
-    if (content) contents.set(`${content.name}\n${content.data.toString()}`, content);
-    if (contents.size <= MAX_REFERENCES) return;
+  const unread: string[] = [];
+  const keyOf = ({ name, data }: Content): string => `${name}\n${data.toString()}`;
+  for (const reference of references) {
+    const content = await read(source, reference);
+    contents.set(keyOf(content), content);
+  }
+  for (const mention of mentions.slice(0, MAX_TRIED_MENTIONS)) {
+    const stays = `"${text.slice(mention.start, mention.end)}" stays text.`;
+    const content = await readMention(source, mention).catch((error: unknown) => {
+      if (strictMentions) throw error;
+      unread.push(`${stays} ${toErrorData(error).message}`);
+      return null;
+    });
+    if (!content || contents.has(keyOf(content))) continue;
+    if (!strictMentions && contents.size >= Math.min(room, MAX_REFERENCES)) {
+      unread.push(`${stays} There is no room for it, or for any later mention.`);
+      break;
+    }
+    if (contents.set(keyOf(content), content).size <= MAX_REFERENCES) continue;
     throw new ForgeError('INVALID_INPUT', `A message takes at most ${MAX_REFERENCES} references.`, {
       detail: 'Name a folder instead, or put pasted text in backticks.',
     });
   }
-  for (const reference of given) keep(await read(source, reference));
-  for (const mention of mentions.slice(0, MAX_TRIED_MENTIONS)) keep(await readMention(source, mention));
-  return [...contents.values()];
+  return { contents: [...contents.values()], unread };
 }

@@ -6,7 +6,7 @@ import type { ActionRequest, TaskActions } from '../tasks/actions';
 import { requireAction } from '../tasks/allowed-actions';
 import { send } from '../tasks/decisions';
 import type { TaskRecord } from '../tasks/record';
-import { attachToMessage, readMessageInputs } from './inputs';
+import { attachToMessage, noteUnread, readMessageInputs } from './inputs';
 import { criteriaOf, pursue } from './pursuit';
 
 /** Whatever is refused of a message is refused before any of it is recorded. */
@@ -15,19 +15,20 @@ export async function sendMessage(
   request: ActionRequest,
   message: Params<BrokerProtocol, 'tasks.send'>,
 ): Promise<TaskRecord> {
-  const { text, about, references, attachments, criteria, untilMet } = message;
+  const { text, about, references, strictMentions, attachments, criteria, untilMet } = message;
   if (criteria?.length && !untilMet) {
     const detail = 'Add "--until-met", or say it in the message.';
     throw new ForgeError('INVALID_INPUT', 'A message takes criteria only to work until they are met.', { detail });
   }
-  const followUp = await actions.followUp(request, text, { references, attachments, criteria, untilMet });
+  const inputs = { references, strictMentions, attachments, criteria, untilMet };
+  const followUp = await actions.followUp(request, text, inputs);
   if (followUp) return followUp;
 
   const { caller } = request;
   const context = { ...actions.contextFor(request), caller };
   const record = await context.ledger.read(request.ref);
   requireAction(record, caller.identity.role, 'send');
-  const contents = await readMessageInputs(context, record, message);
+  const { contents, unread } = await readMessageInputs(context, record, message);
   return actions.decide('send', request, async (task) => {
     const { options, inbox, status } = task.row;
     const sequence = task.row.sequence + 1;
@@ -37,5 +38,6 @@ export async function sendMessage(
     await send(task, text, about);
     if (untilMet) await pursue(task, criteriaOf(text.trim(), criteria), sequence);
     await attachToMessage(task, context.dataFolder, contents, sequence);
+    noteUnread(task, unread);
   });
 }

@@ -10,7 +10,7 @@ import { checksOf } from '@shared/domain/project-checks';
 import { modeEdits } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
-import { takeReferences } from '../conversation/inputs';
+import { noteUnread, takeReferences } from '../conversation/inputs';
 import { beginPursuit, criteriaOf } from '../conversation/pursuit';
 import { firstModelName } from '../models/first-model';
 import { defaultGoal, discardInputs, takeInputs } from '../modes/inputs';
@@ -125,17 +125,20 @@ export async function createTask(
     createdAt: now,
     updatedAt: now,
   };
+  const unread: string[] = [];
   // What the engine writes holds no mentions, and the members of a group have those of their plan's task.
   if (!origin || origin.continues) {
     const record = { row: { ...row, number: 0 }, project, plan: null, patch: null, checks: [], gate: null };
     const references = await takeReferences(services, caller, record, request).catch((error: unknown) =>
       discardInputs(dataFolder, id, error),
     );
-    row.options.attachments?.push(...references);
+    row.options.attachments?.push(...references.attachments);
+    unread.push(...references.unread);
   }
   await ledger
     .create(tenant, row, async (task) => {
       task.emit({ type: 'session-started', goal, mode, continues: origin?.continues });
+      noteUnread(task, unread);
       await origin?.prepare(task);
       task.moveTo('queued');
     })

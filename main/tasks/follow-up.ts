@@ -15,7 +15,7 @@ import type { TaskChange } from './task-change';
 
 export type FollowUpInputs = Pick<
   Params<BrokerProtocol, 'tasks.send'>,
-  'attachments' | 'references' | 'criteria' | 'untilMet'
+  'attachments' | 'references' | 'strictMentions' | 'criteria' | 'untilMet'
 >;
 
 /** No planner is asked, so the steps are the request itself and then the checks. */

@@ -29,6 +29,8 @@ const inputs = {
   /** Text files and images. */
   attachments: Type.Optional(Type.Array(Upload, { maxItems: MAX_ATTACHMENTS })),
   references: Type.Optional(References),
+  /** A mention that cannot be read refuses the call. Otherwise it stays text, and a notice says why. */
+  strictMentions: Type.Optional(Type.Boolean()),
   /** What must hold when the task is done. */
   criteria: Type.Optional(Type.Array(Type.String({ maxLength: MAX_CRITERION_LENGTH }), { maxItems: MAX_CRITERIA })),
   /** The change goes back to the coder until the checks pass and the criteria are met. The text is the default one. */

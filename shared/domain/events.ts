@@ -47,6 +47,7 @@ const Notice = oneOf([
   'goalPursued',
   'goalUnmet',
   'notCompacted',
+  'mentionUnread',
 ]);
 
 export const EventBody = Type.Union([

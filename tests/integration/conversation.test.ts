@@ -24,7 +24,14 @@ test('references reach the model through the gate, also in mid-task, and a conve
       'my notes.md': `The token is ${secret}\n`,
     },
     script: {
-      analyst: [first.step, says(`One.${' And on.'.repeat(200)}`), second.step, says('Two.')],
+      analyst: [
+        first.step,
+        says(`One.${' And on.'.repeat(200)}`),
+        second.step,
+        says('Two.'),
+        says('Three.'),
+        says('Four.'),
+      ],
       summariser: [says('It read the long file.'), says('It said one.')],
     },
   });
@@ -41,7 +48,7 @@ test('references reach the model through the gate, also in mid-task, and a conve
     [{ goal: 'See @terminal' }, 'INVALID_INPUT'],
     [{ untilMet: true }, 'INVALID_INPUT'],
   ] as [object, string][])
-    await expect(client.create({ mode: 'analyze', ...request })).rejects.toMatchObject({ code });
+    await expect(client.create({ mode: 'analyze', strictMentions: true, ...request })).rejects.toMatchObject({ code });
   expect((await client.call('tasks.list', {})).tasks).toEqual([]);
 
   const { id: terminalId } = await client.call('terminals.open', { projectId, columns: 80, rows: 24 });
@@ -67,7 +74,8 @@ test('references reach the model through the gate, also in mid-task, and a conve
     ...['lib/', 'totalOf', 'my notes.md', 'lib/big.txt', '@changes', '@terminal'],
     ...['image.png', 'Stack'],
   ]);
-  await expect(client.call('tasks.send', { taskId, text: 'And @.env' })).rejects.toThrow('may hold secrets');
+  const strict = { taskId, text: 'And @.env', strictMentions: true };
+  await expect(client.call('tasks.send', strict)).rejects.toThrow('may hold secrets');
   first.release();
   expect((await client.settled(taskId)).queuedMessages).toEqual([]);
   expect(await client.events(taskId)).toContainEqual(expect.objectContaining({ sequences: [queued.sequence] }));
@@ -86,6 +94,25 @@ test('references reach the model through the gate, also in mid-task, and a conve
   expect((await client.settled(taskId)).summary).toBe('Two.');
   expect(lastSent()).toContain('It said one.');
 
+  // A script's text need not mean a mention, so none stops it.
+  const unread = async (id: string) =>
+    (await client.events(id)).flatMap((event) =>
+      event.type === 'notice' && event.notice === 'mentionUnread' ? event.message.split('\n') : [],
+    );
+  const text = 'Why @file:JvmName in @@ -1 +1 @@, @someone? Leave @.env and @terminal:none, and see @greet.js';
+  const scripted = await json(['run', text, '--mode', 'analyze', '--model', 'seeing']);
+  expect(scripted).toMatchObject({ exit: 0, goal: text, summary: 'Three.', attachments: [{ name: 'greet.js' }] });
+  expect(await unread(scripted.id)).toEqual([
+    '"@file:JvmName" stays text. There is no file "JvmName".',
+    expect.stringMatching(/^"@.env" stays text.*may hold secrets/),
+    expect.stringMatching(/^"@terminal:none" stays text/),
+  ]);
+  const many = Array.from({ length: 22 }, (_, index) => `@lib/cart.js:${index + 1}`).join(' ');
+  await expect(client.call('tasks.send', { ...strict, text: many })).rejects.toThrow('at most 20 references');
+  await client.call('tasks.send', { taskId: scripted.id, text: many });
+  expect((await client.settled(scripted.id)).attachments).toHaveLength(21);
+  expect((await unread(scripted.id)).slice(3)).toEqual([expect.stringMatching(/^"@lib\/cart.js:21".*no room/)]);
+
   expect(JSON.stringify(model.requests.map(({ wire }) => wire))).not.toContain(secret);
   expect(textOfAllFiles(`${home}/tasks`)).not.toContain(secret);
 });
@@ -100,8 +127,17 @@ test('a goal is pursued until it is met or the coder gives up, a follow-up has s
         ...[edits('greet.js', 'Goodbye', 'Hello'), says('Done.')],
         ...[edits('greet.js', 'exports', '// Polite\nexports'), says('Commented.')],
         ...[edits('greet.js', 'Polite', 'Poli'), says('Tried.'), says('It cannot be done.')],
+        ...[edits('greet.js', 'Poli', 'Bonjour'), says('French.')],
+        ...[edits('greet.js', 'Bonjour', 'Hallo'), says('German.')],
       ],
-      reviewer: [judges('no', 'No comment.'), judges('yes'), judges('unsure'), judges('yes')],
+      reviewer: [
+        judges('no', 'No comment.'),
+        judges('yes'),
+        judges('unsure'),
+        judges('yes'),
+        judges('no'),
+        judges('yes'),
+      ],
     },
   });
   const task = await json(['run', 'Greet', '--approve-plan', '--apply', '--until-met', '--criterion', 'Has a comment']);
@@ -126,11 +162,21 @@ test('a goal is pursued until it is met or the coder gives up, a follow-up has s
     ],
   });
   expect(model.transcript('coder')).toMatch(/attached later[^]*const unchanged/);
-  const notices = (await client.events(next.id)).flatMap((event) => (event.type === 'notice' ? event.notice : []));
-  expect(notices.filter((notice) => notice.startsWith('goal'))).toEqual(['goalPursued', 'goalUnmet']);
+  const notices = async () =>
+    (await client.events(next.id)).flatMap((event) =>
+      event.type === 'notice' && event.notice.startsWith('goal') ? event.notice : [],
+    );
+  expect(await notices()).toEqual(['goalPursued', 'goalUnmet']);
 
   await client.runTask({ mode: 'analyze', goal: 'Explain @changes', referencesFrom: next.id });
   expect(model.transcript('analyst')).toMatch(/-\/\/ Polite\n\+\/\/ Poli\n/);
+
+  // A goal that has been met does not undo what is asked for afterwards.
+  for (const text of ['Say Bonjour', 'German after all']) {
+    await client.call('tasks.send', { taskId: next.id, text });
+    expect((await client.settled(next.id)).status).toBe('awaitingPatchApproval');
+  }
+  expect(await notices()).toEqual(['goalPursued', 'goalUnmet', 'goalUnmet']);
 
   const review = await json(['review', '--path', 'lib']);
   expect(review).toMatchObject({ status: 'completed', reviewed: 'lib', changes: [{ path: 'lib/a.js' }] });

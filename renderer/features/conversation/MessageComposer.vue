@@ -83,7 +83,8 @@ async function send(): Promise<void> {
   [attaching.error, note.value] = [null, intent.do === 'refuse' ? t(`slash.refusals.${intent.why}`) : ''];
   if (intent.do === 'refuse') return;
   await sending.run(async () => {
-    const next = await carryOut(intent, { attachments: attached.map(({ upload }) => upload), references: referenced });
+    const attachments = attached.map(({ upload }) => upload);
+    const next = await carryOut(intent, { attachments, references: referenced, strictMentions: true });
     // What was added while the message was on its way stays. The page may be gone by now, and its watchers with it.
     if (draft.value.startsWith(text)) draft.value = draft.value.slice(text.length);
     if (!draft.value) forgetStored(draftName);

@@ -12,7 +12,7 @@ import { t } from '../../locales';
 import type { Broker } from '../connection/fetched';
 import { readPicked } from '../modes/files';
 
-export type Inputs = { attachments: Upload[]; references: Reference[] };
+export type Inputs = { attachments: Upload[]; references: Reference[]; strictMentions: true };
 type Request = Params<BrokerProtocol, 'tasks.create'>;
 
 async function patchOf(broker: Broker, task: Task): Promise<Upload> {
@@ -32,7 +32,7 @@ export async function requestFrom(
   broker: Broker,
   task: Task,
   intent: Extract<SlashIntent, { do: 'start' | 'reviewChange' }>,
-  { attachments, references }: Inputs,
+  { references, ...inputs }: Inputs,
 ): Promise<Request> {
   const { id, projectId, approval, profile, mode, summary } = task;
   const answer: Reference[] =
@@ -43,7 +43,7 @@ export async function requestFrom(
     projectId,
     approval,
     profile: profile ?? undefined,
-    attachments,
+    ...inputs,
     references: [...references, ...answer],
   };
   if (intent.do === 'reviewChange')

@@ -156,6 +156,7 @@ async function create({ mode, goal, criteria = [], untilMet, review }: Start): P
     untilMet,
     review: review ?? given.review,
     references: referenced,
+    strictMentions: true,
     profile: profile.value.trim() || undefined,
   });
   forgetStored(draftName);

@@ -77,17 +77,11 @@ export const useTasks = defineStore('tasks', () => {
     await router.push(`/tasks/${id}`);
   }
 
-  /** A message to an applied task goes on in a new one. */
-  async function send(taskId: string, text: string): Promise<void> {
-    const { id } = await call('tasks.send', { taskId, text });
-    if (id !== taskId) await router.push(`/tasks/${id}`);
-  }
-
   async function startDemo(): Promise<void> {
     const { project, goal } = await broker.call('projects.openDemo', {});
     await create({ projectId: projects.remember(project).id, goal });
   }
 
   const find = (taskId: string): Task | undefined => byId.get(taskId);
-  return { listing, newestFirst, find, remember, call, create, send, startDemo };
+  return { listing, newestFirst, find, remember, call, create, startDemo };
 });

@@ -42,7 +42,13 @@ export const task = {
     discardTitle: 'Discard this task?',
     discardEffect: 'The task ends, and its worktree and branch are removed. Your own files are not touched.',
   },
-  conversation: { label: 'Conversation', earlier: 'Show earlier ({count})', toEnd: 'Go to the latest', about: 'On' },
+  conversation: {
+    label: 'Conversation',
+    earlier: 'Show earlier ({count})',
+    toEnd: 'Go to the latest',
+    about: 'On',
+    loading: 'Loading the conversation… {percent}%',
+  },
   composer: {
     label: 'Message',
     send: 'Send',
@@ -112,6 +118,7 @@ export const task = {
     goalPursued: 'The criteria are not met yet, so the work goes on',
     goalUnmet: 'Stopped with criteria unmet',
     notCompacted: 'The conversation was not compacted',
+    mentionUnread: 'A mention was sent as plain text',
     nothingFails: 'No check fails',
     oldFailures: 'These failures were there before',
     mcpServer: 'An MCP server is not available',

@@ -44,7 +44,13 @@ export const task: typeof english = {
     discardTitle: '放弃此任务？',
     discardEffect: '任务将结束，其工作树和分支会被删除。你自己的文件不受影响。',
   },
-  conversation: { label: '对话', earlier: '显示更早的内容（{count}）', toEnd: '跳到最新', about: '针对' },
+  conversation: {
+    label: '对话',
+    earlier: '显示更早的内容（{count}）',
+    toEnd: '跳到最新',
+    about: '针对',
+    loading: '正在加载对话… {percent}%',
+  },
   composer: {
     label: '消息',
     send: '发送',
@@ -114,6 +120,7 @@ export const task: typeof english = {
     goalPursued: '验收标准尚未满足，继续处理',
     goalUnmet: '已停止，仍有验收标准未满足',
     notCompacted: '对话未压缩',
+    mentionUnread: '有引用被当作普通文字发送',
     nothingFails: '没有失败的检查',
     oldFailures: '这些失败在改动前就存在',
     mcpServer: '有 MCP 服务器不可用',

@@ -114,6 +114,8 @@ export const context: Catalogue = {
   'To keep it as plain text, put it in backticks.': '如果只想当作普通文字，请用反引号括起来。',
   'The project defines no symbol "{0}".': '项目中没有定义符号“{0}”。',
   'There is no {0} "{1}".': '没有{0*}“{1}”。',
+  '"{0}" stays text.': '“{0}”仍是普通文字。',
+  'There is no room for it, or for any later mention.': '引用数量已达上限，它和之后的引用都未读取。',
   'A message takes at most {0} references.': '一条消息最多可带{0}项引用。',
   'Name a folder instead, or put pasted text in backticks.': '请改为引用文件夹，或把粘贴的文字用反引号括起来。',
   'Add "--until-met", or say it in the message.': '请加上“--until-met”，或直接写在消息中。',
