@@ -25,6 +25,7 @@ import SettingsPage from './features/settings/SettingsPage.vue';
 import AssetsPage from './features/assets/AssetsPage.vue';
 import GitPage from './features/git/GitPage.vue';
 import ExtensionsPage from './features/shell/ExtensionsPage.vue';
+import { useLayout } from './features/shell/layout';
 import NoTaskPage from './features/workbench/NoTaskPage.vue';
 import { useStored } from './ui/stored';
 import PanelledPage from './features/workbench/PanelledPage.vue';
@@ -78,8 +79,11 @@ export function createAppRouter(): Router {
   router.beforeEach((to, from) => {
     const { token, folder } = parseSignIn(to.fullPath);
     if (token !== null) useConnection().signIn(token, folder);
-    else if (from !== START_LOCATION || to.fullPath !== '/' || lastAddress.value === '/') return true;
+    // An address that this version does not know leads back to the start, and must not be tried again.
+    else if (from !== START_LOCATION || to.fullPath !== '/' || to.redirectedFrom || lastAddress.value === '/')
+      return true;
     const { path, query } = router.resolve(lastAddress.value);
+    useLayout().isRestoring = path !== '/';
     return { path, query, replace: true };
   });
   router.afterEach((to, _from, failure) => void (failure || (lastAddress.value = to.fullPath)));

@@ -5,7 +5,7 @@ import UiButton from './UiButton.vue';
 import UiError from './UiError.vue';
 import UiLoading from './UiLoading.vue';
 
-defineProps<{ of: Resource<Value> }>();
+defineProps<{ of: Resource<Value>; loadingLabel?: string }>();
 defineSlots<{ default(props: { value: Value }): unknown }>();
 </script>
 
@@ -15,7 +15,7 @@ defineSlots<{ default(props: { value: Value }): unknown }>();
       <UiButton :busy="of.loading" @click="of.reload">{{ t('common.retry') }}</UiButton>
     </UiError>
   </div>
-  <UiLoading v-else-if="of.value === undefined" />
+  <UiLoading v-else-if="of.value === undefined" :label="loadingLabel" />
   <slot v-else :value="of.value" />
 </template>
 

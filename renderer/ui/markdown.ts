@@ -24,6 +24,15 @@ DOMPurify.addHook('afterSanitizeAttributes', (element) => {
   element.setAttribute('title', address);
 });
 
+/** Running text does not show where a name in Chinese begins, but code that is one path does. */
+const WHOLE_PATH = /^(?:[\p{L}\p{N}_.+-]+\/)+[\p{L}\p{N}_.+-]+\.[a-z]\w{0,9}(?::\d+(?:-\d+)?)?$/u;
+
+function piecesOf({ data: text, parentElement: parent }: Text): ReturnType<typeof splitAtPlaces> {
+  if (!text.includes('.') || parent?.closest('a, pre')) return [];
+  const isPath = parent?.tagName === 'CODE' && /[^ -~]/.test(text) && WHOLE_PATH.test(text);
+  return isPath ? [{ text, place: asPlace(text) ?? undefined }] : splitAtPlaces(text);
+}
+
 function linkPlaces(fragment: DocumentFragment, addressOf: PlaceLinker): void {
   for (const link of fragment.querySelectorAll<HTMLAnchorElement>('a[data-file]')) {
     const place = asPlace(link.dataset.file ?? '');
@@ -33,7 +42,7 @@ function linkPlaces(fragment: DocumentFragment, addressOf: PlaceLinker): void {
   for (const walker = document.createTreeWalker(fragment, NodeFilter.SHOW_TEXT); walker.nextNode();)
     texts.push(walker.currentNode as Text);
   for (const node of texts) {
-    const pieces = node.data.includes('.') && !node.parentElement?.closest('a, pre') ? splitAtPlaces(node.data) : [];
+    const pieces = piecesOf(node);
     if (!pieces.some(({ place }) => place)) continue;
     const linked = pieces.map(({ text, place }) =>
       place ? Object.assign(document.createElement('a'), { href: addressOf(place), textContent: text }) : text,

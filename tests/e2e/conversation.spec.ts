@@ -6,7 +6,7 @@ import { expect, test } from './window';
 test('mentions, commands, a queued message and links, from the request to the rollback', async ({ openWindow }) => {
   const reading = stall({
     ...calls('read_file', { path: 'lib/cart.js' }),
-    text: 'See `lib/cart.js:2` and [it](greet.js#L1).',
+    text: 'See `lib/cart.js:2` and [it](greet.js#L1), `文档/说明.md:3`.',
   });
   const app = await openWindow({
     files: { ...greeter, 'lib/cart.js': "// The cart\nfunction totalOf() {\n  return 'body of totalOf';\n}\n" },
@@ -88,6 +88,7 @@ test('mentions, commands, a queued message and links, from the request to the ro
       'href',
       /path=greet\.js&line=1$/,
     );
+    await expect(conversation.getByRole('link', { name: '文档/说明.md:3' })).toHaveAttribute('href', /\.md&line=3$/);
     await expect(conversation.getByRole('link', { name: 'Open lib/cart.js' })).toBeAttached();
     await expect(card('Plan').getByRole('link', { name: 'greet.js' }).first()).toBeAttached();
   });

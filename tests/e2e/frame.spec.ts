@@ -70,4 +70,23 @@ test('the frame is driven from the keyboard, and comes back as it was left', asy
   await again.goto(signInUrl(origin, token!));
   await expect(again.getByRole('complementary', { name: 'Risks' })).toContainText('Callers may expect Goodbye');
   await expect(again.getByRole('tab', { name: /^Output/ })).toHaveAttribute('aria-selected', 'true');
+
+  const code = (await again.getByRole('link', { name: 'Code', exact: true }).getAttribute('href'))!.replace(/\?.*/, '');
+  const search = code.slice(1).replace(/code$/, 'search');
+  for (const [remembered, shown] of [
+    ['/tasks/gone', '/'],
+    ['/projects/gone/git', '/'],
+    ['/of/another/version', '/'],
+    [`${search}?task=gone`, search],
+  ]) {
+    await again.evaluate(
+      (address) => localStorage.setItem('forgepilot.v1.address', JSON.stringify(address)),
+      remembered,
+    );
+    await again.goto('about:blank');
+    await again.goto(origin);
+    await expect(again.getByRole('main').locator('h1, input').first()).toBeVisible();
+    await expect(again).toHaveURL(`${origin}/#${shown}`);
+    await expect(again.getByRole('alert')).toHaveCount(0);
+  }
 });

@@ -17,9 +17,19 @@ type Source = () => (Command | false | null | undefined)[];
 
 const sources = shallowReactive(new Set<Source>());
 
+/** A region that has failed loses its own commands, and no others. */
+function offeredBy(source: Source): ReturnType<Source> {
+  try {
+    return source();
+  } catch (error) {
+    reportError(error);
+    return [];
+  }
+}
+
 /** Of two with one id, the one from the component that was mounted later counts. */
 export const commands = computed((): Command[] => {
-  const offered = [...sources].flatMap((source) => source()).filter((command) => !!command);
+  const offered = [...sources].flatMap(offeredBy).filter((command) => !!command);
   return [...new Map(offered.map((command) => [command.id, command])).values()];
 });
 

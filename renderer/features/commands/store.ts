@@ -62,6 +62,8 @@ export const useShortcuts = defineStore('shortcuts', () => {
     if (open && !open.querySelector('input[role=combobox]')) return;
     event.preventDefault();
     event.stopPropagation();
+    // A key that is held down would go on to approve, or to run, what nobody has seen yet.
+    if (event.repeat) return;
     dialog.value = null;
     void run(command);
   }

@@ -24,12 +24,23 @@ export const useConnection = defineStore('connection', () => {
   let retryTimer: ReturnType<typeof setTimeout> | undefined;
   let attempt = 0;
 
+  /** A region that fails on some news must not keep it from the others. */
+  function tell(hear: (listener: Partial<ClientProtocol>) => void): void {
+    for (const listener of listeners) {
+      try {
+        hear(listener);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+
   const dispatch = dispatchTo<ClientProtocol>({
-    event: (event) => listeners.forEach((listener) => listener.event?.(event)),
-    delta: (delta) => listeners.forEach((listener) => listener.delta?.(delta)),
-    task: (task) => listeners.forEach((listener) => listener.task?.(task)),
-    landingChanged: (news) => listeners.forEach((listener) => listener.landingChanged?.(news)),
-    groupChanged: (news) => listeners.forEach((listener) => listener.groupChanged?.(news)),
+    event: (event) => tell((listener) => listener.event?.(event)),
+    delta: (delta) => tell((listener) => listener.delta?.(delta)),
+    task: (task) => tell((listener) => listener.task?.(task)),
+    landingChanged: (news) => tell((listener) => listener.landingChanged?.(news)),
+    groupChanged: (news) => tell((listener) => listener.groupChanged?.(news)),
   });
 
   const broker = markRaw<Remote<BrokerProtocol>>({

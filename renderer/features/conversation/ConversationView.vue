@@ -38,6 +38,7 @@ const entries = computed(() =>
   allEntries.value.filter((entry) => entry.kind !== 'checkpoint' || entry.checkpoint.reason === 'turn'),
 );
 const stream = computed(() => timeline.conversation.value.stream);
+const percent = computed(() => Math.min(100, Math.floor((100 * timeline.arrived.value) / task.sequence)));
 
 const hiddenCount = ref(0);
 /** The first entry that is drawn so far. It moves up to `hiddenCount`. */
@@ -107,7 +108,7 @@ watch(
 </script>
 
 <template>
-  <UiResource :of="timeline.history">
+  <UiResource :of="timeline.history" :loading-label="t('conversation.loading', { percent })">
     <UiFollow
       ref="scroller"
       v-model:following="following"

@@ -15,6 +15,8 @@ const FOLD_BATCH_ITEMS = 100;
 
 export interface Timeline {
   history: Resource<true>;
+  /** How many of its events have arrived, while the history loads. */
+  arrived: ShallowRef<number>;
   events: ShallowRef<readonly TaskEvent[]>;
   conversation: ShallowRef<Conversation>;
   runs: ComputedRef<Run[]>;
@@ -24,6 +26,7 @@ export interface Timeline {
 export function useTimeline(taskId: string): Timeline {
   const events = shallowRef<readonly TaskEvent[]>([]);
   const conversation = shallowRef(emptyConversation);
+  const arrived = shallowRef(0);
   const news: (TaskEvent | MessageDelta)[] = [];
   let drawTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -52,6 +55,7 @@ export function useTimeline(taskId: string): Timeline {
     if (news.push(item) >= FOLD_BATCH_ITEMS) fold();
     // History is drawn once, when all of it is here.
     if (history.value) drawTimer ??= setTimeout(draw, DRAW_INTERVAL_MS);
+    else arrived.value = undrawn.length;
   }
 
   const cursor = new EventCursor(taskId, receive);
@@ -68,5 +72,5 @@ export function useTimeline(taskId: string): Timeline {
 
   const entries = computed(() => conversation.value.entries);
   const runs = computed(() => entries.value.flatMap((entry) => ('runs' in entry ? entry.runs : [])));
-  return { history, events, conversation, runs };
+  return { history, arrived, events, conversation, runs };
 }

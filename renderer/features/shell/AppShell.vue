@@ -5,6 +5,7 @@ import { t } from '../../locales';
 import { startClock } from '../../locales/format';
 import UiBoundary from '../../ui/UiBoundary.vue';
 import UiButton from '../../ui/UiButton.vue';
+import UiLoading from '../../ui/UiLoading.vue';
 import UiSplit from '../../ui/UiSplit.vue';
 import FolderPicker from '../projects/FolderPicker.vue';
 import ProjectDialogs from '../projects/ProjectDialogs.vue';
@@ -17,6 +18,7 @@ import AppHeader from './AppHeader.vue';
 import AppSidebar from './AppSidebar.vue';
 import { useLayout } from './layout';
 import ProjectTabs from './ProjectTabs.vue';
+import { useRestoring } from './restoring';
 import { useWindowCommands } from './window-commands';
 
 const route = useRoute();
@@ -24,6 +26,7 @@ const [finder, layout, projects] = [useFinder(), useLayout(), useProjects()];
 const main = useTemplateRef('main');
 onUnmounted(startClock());
 useWindowCommands();
+useRestoring();
 </script>
 
 <template>
@@ -41,8 +44,9 @@ useWindowCommands();
     <template #second>
       <UiBoundary compact><ProjectTabs v-if="finder.where" :where="finder.where" /></UiBoundary>
       <main ref="main" class="fill" tabindex="-1">
+        <UiLoading v-if="layout.isRestoring" />
         <!-- The key gives each task and project a page, and so drafts and errors, of its own. -->
-        <UiBoundary :key="route.path"><RouterView /></UiBoundary>
+        <UiBoundary v-else :key="route.path"><RouterView /></UiBoundary>
       </main>
     </template>
   </UiSplit>

@@ -1,4 +1,5 @@
 import { defineStore } from 'pinia';
+import { ref } from 'vue';
 import { useStored } from '../../ui/stored';
 
 export type PanelTab = 'terminal' | 'problems' | 'tests' | 'output' | 'events' | 'logs' | 'usage' | 'report';
@@ -10,10 +11,12 @@ export const useLayout = defineStore('layout', () => {
   const panel = useStored('panel', { open: false, tab: 'output' as PanelTab });
   /** By project, the task that its Plan and Changes lead to. */
   const lastTasks = useStored<Record<string, string>>('lastTasks', {});
+  /** The address is a remembered one, and it is not yet known that what it names still exists. */
+  const isRestoring = ref(false);
 
   function showPanel(tab: PanelTab): void {
     panel.value = { open: true, tab };
   }
 
-  return { hidesSidebar, hidesPane, panel, lastTasks, showPanel };
+  return { hidesSidebar, hidesPane, panel, lastTasks, isRestoring, showPanel };
 });

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { computed, watch } from 'vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
 import { useTasks } from '../tasks/store';
@@ -10,6 +10,8 @@ const tasks = useTasks();
 const loaded = useFetched(() => tasks.call('tasks.get', { taskId }));
 // The address may hold only a prefix of the id.
 const task = computed(() => tasks.find(loaded.value?.id ?? taskId));
+// Deleted while it is shown. The broker's answer says so, where the page would otherwise be blank.
+watch(task, (present) => present ?? loaded.reload());
 </script>
 
 <template>

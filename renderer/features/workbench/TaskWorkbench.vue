@@ -3,6 +3,7 @@ import type { Task } from '@shared/domain/task';
 import { computed, watch } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import UiBoundary from '../../ui/UiBoundary.vue';
 import UiSplit from '../../ui/UiSplit.vue';
 import ChangeActions from '../changes/ChangeActions.vue';
 import ChangeColumn from '../changes/ChangeColumn.vue';
@@ -62,20 +63,22 @@ useCommands(() => {
 </script>
 
 <template>
-  <TaskHeader :task />
-  <GroupBanner v-if="task.group" :task />
+  <UiBoundary><TaskHeader :task /></UiBoundary>
+  <UiBoundary v-if="task.group"><GroupBanner :task /></UiBoundary>
   <UiSplit name="panel" stacked :initial="64" :min="15" :max="85" :collapsed="!layout.panel.open">
     <template #first>
       <div class="columns">
         <UiSplit name="change" :initial="48" :min="30" :max="75" :hidden-pane="pane ? undefined : 'second'">
           <template #first>
-            <ConversationView :task :timeline />
-            <ChangeActions v-if="pane !== 'changes' && !leadsGroup" :task />
+            <UiBoundary><ConversationView :task :timeline /></UiBoundary>
+            <UiBoundary v-if="pane !== 'changes' && !leadsGroup"><ChangeActions :task /></UiBoundary>
           </template>
           <template #second>
-            <SidePane v-if="pane && pane !== 'changes'" :key="pane" :task :pane />
-            <div v-else-if="pane && task.group && leadsGroup" class="fill"><GroupPage :group-id="task.group.id" /></div>
-            <ChangeColumn v-else-if="pane" :task :runs="timeline.runs.value" />
+            <UiBoundary v-if="pane" :key="pane">
+              <SidePane v-if="pane !== 'changes'" :task :pane />
+              <div v-else-if="task.group && leadsGroup" class="fill"><GroupPage :group-id="task.group.id" /></div>
+              <ChangeColumn v-else :task :runs="timeline.runs.value" />
+            </UiBoundary>
           </template>
         </UiSplit>
         <PaneRail :shown="pane" :has-risks @choose="$event === pane ? (layout.hidesPane = true) : show($event)" />
