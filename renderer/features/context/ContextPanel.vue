@@ -21,6 +21,7 @@ import ItemDialog from './ItemDialog.vue';
 import SentDialog from './SentDialog.vue';
 import { usePulse } from './pulse';
 import ValueDialog from './ValueDialog.vue';
+import { nameOfThread } from './wording';
 
 const { task } = defineProps<{ task: Task }>();
 const connection = useConnection();
@@ -74,7 +75,7 @@ async function setCap(tokens: string): Promise<void> {
             v-model="thread"
             quiet
             :label="t('context.conversation')"
-            :options="value.threads.map((name) => ({ value: name, label: name }))"
+            :options="value.threads.map((name) => ({ value: name, label: nameOfThread(name) }))"
           />
           <span class="small medium">{{
             t('context.total', { used: formatTokens(used), window: formatTokens(value.window) })

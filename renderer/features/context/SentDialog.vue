@@ -13,6 +13,7 @@ import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useFetched } from '../connection/fetched';
 import { formatTokens } from './format';
+import { nameOfThread } from './wording';
 
 /** `number` is the request to begin with; the newest by default. */
 const { taskId, number } = defineProps<{ taskId: string; number?: number }>();
@@ -34,7 +35,10 @@ function optionOf({ number, startedAt, thread, model, inputTokens, errorCode }: 
   label: string;
 } {
   const outcome = errorCode ?? t('context.sent.tokens', { count: formatTokens(inputTokens ?? 0) });
-  return { value: String(number), label: [`#${number}`, formatClock(startedAt), thread, model, outcome].join(' · ') };
+  return {
+    value: String(number),
+    label: [`#${number}`, formatClock(startedAt), thread && nameOfThread(thread), model, outcome].join(' · '),
+  };
 }
 
 function headingOf(message: Message): string {

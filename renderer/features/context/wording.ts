@@ -12,3 +12,8 @@ export function titleOf({ id, source, title }: ContextItem): string {
 export function reasonOf({ source, reason }: ContextItem): string {
   return source === 'result' && !ownReasonsOfResults.includes(reason) ? reason : translate(reason);
 }
+
+/** A conversation is named after its role, as in `reviewer-2`. */
+export function nameOfThread(thread: string): string {
+  return thread.replace(/^[a-z]+/, (role) => translate(role));
+}

@@ -47,4 +47,5 @@ export const words: Catalogue = {
   applying: '应用中',
   applied: '已应用',
   'and {0} more': '另有{0}项',
+  research: '调研',
 };
