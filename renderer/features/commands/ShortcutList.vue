@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { X } from '@lucide/vue';
+import { VisuallyHidden } from 'reka-ui';
 import { computed, onUnmounted, ref, watch } from 'vue';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
@@ -47,12 +48,12 @@ function record(event: KeyboardEvent, command: Command): void {
           <span class="grow truncate">{{ command.title }}</span>
           <UiButton
             variant="quiet"
-            :aria-label="t('shortcuts.change', { title: command.title })"
             :aria-pressed="recording === command.id"
             @click="recording = command.id"
             @keydown="record($event, command)"
             @blur="recording = null"
           >
+            <VisuallyHidden>{{ t('shortcuts.change', { title: command.title }) }}</VisuallyHidden>
             <template v-if="recording === command.id">{{ t('shortcuts.press') }}</template>
             <kbd v-else-if="shortcuts.keysFor(command)">{{ showKeys(shortcuts.keysFor(command)) }}</kbd>
             <span v-else class="small">{{ t('shortcuts.add') }}</span>
@@ -72,6 +73,7 @@ function record(event: KeyboardEvent, command: Command): void {
 
 <style scoped>
 li {
+  position: relative;
   gap: 2px;
   padding: 2px 4px 2px 12px;
 }
