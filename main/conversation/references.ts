@@ -150,7 +150,8 @@ async function exists({ context, record }: Source, reference: Reference): Promis
   return (await onceMoreIfWorkerDies(() => context.exec.call('kindOfEntry', wanted))) === reference.kind;
 }
 
-async function readMention(source: Source, { readings, isCertain }: Mention): Promise<Content | null> {
+/** Gives the cause where it names a file that cannot be quoted, such as an image. The name alone may be what is meant. */
+async function readMention(source: Source, { readings, isCertain }: Mention): Promise<Content | string | null> {
   for (const [index, reading] of readings.entries()) {
     const mustFit = isCertain && index === readings.length - 1;
     if (!(await exists(source, reading))) {
@@ -161,6 +162,7 @@ async function readMention(source: Source, { readings, isCertain }: Mention): Pr
       return await read(source, reading);
     } catch (error) {
       if (mustFit || !hasCode(error, 'INVALID_INPUT')) throw error;
+      if ('path' in reading) return toErrorData(error).message;
     }
   }
   return null;
@@ -201,10 +203,10 @@ export async function readReferences(
     const stays = `"${text.slice(mention.start, mention.end)}" stays text.`;
     const content = await readMention(source, mention).catch((error: unknown) => {
       if (strictMentions) throw error;
-      unread.push(`${stays} ${toErrorData(error).message}`);
-      return null;
+      return toErrorData(error).message;
     });
-    if (!content || contents.has(keyOf(content))) continue;
+    if (typeof content === 'string') unread.push(`${stays} ${content}`);
+    if (!content || typeof content === 'string' || contents.has(keyOf(content))) continue;
     if (!strictMentions && contents.size >= Math.min(room, MAX_REFERENCES)) {
       unread.push(`${stays} There is no room for it, or for any later mention.`);
       break;

@@ -99,19 +99,21 @@ test('references reach the model through the gate, also in mid-task, and a conve
     (await client.events(id)).flatMap((event) =>
       event.type === 'notice' && event.notice === 'mentionUnread' ? event.message.split('\n') : [],
     );
-  const text = 'Why @file:JvmName in @@ -1 +1 @@, @someone? Leave @.env and @terminal:none, and see @greet.js';
+  const text =
+    'Why @file:JvmName in @@ -1 +1 @@, @someone? Leave @.env and @terminal:none, and see @greet.js @greet.js:99';
   const scripted = await json(['run', text, '--mode', 'analyze', '--model', 'seeing']);
   expect(scripted).toMatchObject({ exit: 0, goal: text, summary: 'Three.', attachments: [{ name: 'greet.js' }] });
   expect(await unread(scripted.id)).toEqual([
     '"@file:JvmName" stays text. There is no file "JvmName".',
     expect.stringMatching(/^"@.env" stays text.*may hold secrets/),
     expect.stringMatching(/^"@terminal:none" stays text/),
+    expect.stringMatching(/^"@greet.js:99" stays text/),
   ]);
   const many = Array.from({ length: 22 }, (_, index) => `@lib/cart.js:${index + 1}`).join(' ');
   await expect(client.call('tasks.send', { ...strict, text: many })).rejects.toThrow('at most 20 references');
   await client.call('tasks.send', { taskId: scripted.id, text: many });
   expect((await client.settled(scripted.id)).attachments).toHaveLength(21);
-  expect((await unread(scripted.id)).slice(3)).toEqual([expect.stringMatching(/^"@lib\/cart.js:21".*no room/)]);
+  expect((await unread(scripted.id)).slice(4)).toEqual([expect.stringMatching(/^"@lib\/cart.js:21".*no room/)]);
 
   expect(JSON.stringify(model.requests.map(({ wire }) => wire))).not.toContain(secret);
   expect(textOfAllFiles(`${home}/tasks`)).not.toContain(secret);
