@@ -3,17 +3,18 @@
 // docs/performance.md.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { ensureBrowser } from './bootstrap/browser.js';
 import { prepare } from './bootstrap/build.js';
 import { findOnPath, main, packageScript, SetupError, succeeds } from './bootstrap/run.js';
 
-const needNoRepository = ['gate', 'engine', 'suite', 'model-servers'];
+const needNoRepository = ['gate', 'engine', 'suite', 'model-servers', 'window'];
 
 await main(() => {
   const [given = '', name = needNoRepository.includes(given) ? given : undefined] = process.argv.slice(2);
   const repository = given && path.resolve(process.env.INIT_CWD ?? '.', given);
   if (!needNoRepository.includes(name ?? '') && (!repository || !existsSync(path.join(repository, '.git')))) {
     throw new SetupError(
-      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite or model-servers.',
+      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers or window.',
     );
   }
   if ((name ?? 'search') === 'search' && !['rg', 'cindex'].every(findOnPath)) {
@@ -22,6 +23,19 @@ await main(() => {
     );
   }
   const node = prepare();
+  if (name === 'window') {
+    const args = [
+      packageScript('@playwright/test', 'playwright'),
+      'test',
+      '-c',
+      'tests/bench/window',
+      '--grep-invert',
+      'every screen',
+    ];
+    const env = { ...process.env, FORGEPILOT_BROWSER: ensureBrowser(node) };
+    if (!succeeds(node, args, { env, stdio: ['ignore', 1, 2] })) process.exitCode = 1;
+    return;
+  }
   const only = name ? [`${name}.bench`] : [];
   const args = [packageScript('vitest', 'vitest'), 'run', '--config', 'tests/bench/vitest.config.ts', ...only];
   const env = { ...process.env, BENCH_REPOSITORY: repository };

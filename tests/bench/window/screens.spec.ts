@@ -17,16 +17,23 @@ const looks = sizes
   .filter(({ name }) => new RegExp(process.env.LOOKS ?? '').test(name));
 const panes = ['changes', 'plan', 'brief', 'context', 'related', 'risks'];
 const panelTabs = ['terminal', 'problems', 'tests', 'output', 'timeline', 'logs', 'requests', 'report'];
-const sections = 'general appearance models agent permissions terminal git index mcp privacy data about'.split(' ');
+const sections = 'general appearance keyboard models agent permissions terminal git index mcp privacy data about'.split(
+  ' ',
+);
 
 test('every screen', async ({ openWindow }) => {
   test.setTimeout(3_600_000);
-  const { page, button, reaches, run, json } = await openWindow({ trust: null });
+  const { page, button, reaches, run, json, project: sample } = await openWindow({ trust: null });
   await button('Run the demo').click();
   await button('Approve plan').click();
   await reaches('Change ready');
   const taskId = page.url().match(/tasks\/([^?]+)/)![1]!;
   const [task, project] = [`/tasks/${taskId}`, `/projects/${(await json(['show', taskId])).projectId}`];
+
+  // The demo's sample has no git.
+  sample.write('greet.js', 'exports.greet = (name) => `Hello, ${name}`;\n');
+  sample.write('notes.md', '# Notes\n');
+  const repository = `/projects/${(await json(['trust', 'commands'])).id}`;
 
   const addresses = {
     home: '/',
@@ -38,12 +45,10 @@ test('every screen', async ({ openWindow }) => {
     ),
     ...Object.fromEntries(sections.map((name) => [`settings-${name}`, `/settings?section=${name}`])),
     overview: project,
+    'project-git': `${repository}/git`,
     code: `${project}/code?task=${taskId}&path=src/cart.js`,
     ...Object.fromEntries(
-      ['search', 'terminal', 'git', 'index', 'assets', 'settings'].map((name) => [
-        `project-${name}`,
-        `${project}/${name}`,
-      ]),
+      ['search', 'terminal', 'index', 'assets', 'settings'].map((name) => [`project-${name}`, `${project}/${name}`]),
     ),
     ...Object.fromEntries(panes.map((name) => [`task-${name}`, `${task}?pane=${name}`])),
   };
