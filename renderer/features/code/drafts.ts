@@ -75,6 +75,9 @@ export const useFileDrafts = defineStore('fileDrafts', () => {
   return {
     put,
     drop,
+    /** Of one project, its worktrees included, or of all. */
+    allOf: (projectId?: string): Draft[] =>
+      [...drafts.values()].filter((draft) => projectId === undefined || draft.projectId === projectId),
     find: (where: Where, path: string): Draft | undefined => drafts.get(keyOf(where, path)),
     isFleeting: (where: Where, path: string): boolean => fleeting.has(keyOf(where, path)),
     pathsIn: ({ projectId, taskId }: Where): string[] =>
