@@ -29,7 +29,7 @@ const chosen = defineModel<Value | undefined>({ required: true });
 <style scoped>
 .bar {
   gap: 2px;
-  height: 38px;
+  height: var(--strip-height);
   padding-inline: 8px;
 }
 

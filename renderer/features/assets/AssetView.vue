@@ -79,7 +79,7 @@ useCommands(() => {
     <div class="row bar">
       <h2 class="truncate" :title="titleOf(asset)">{{ titleOf(asset) }}</h2>
       <code class="muted truncate grow">{{ asset.name }}</code>
-      <UiButton :icon="Download" :busy="exportedShare !== null" @click="save(asset.name)">
+      <UiButton variant="quiet" :icon="Download" :busy="exportedShare !== null" @click="save(asset.name)">
         {{ exportedShare ? `${Math.floor(exportedShare * 100)}%` : t('assets.export') }}
       </UiButton>
       <UiButton variant="quiet" :icon="FolderOpen" :label="t('assets.reveal')" @click="showInFolder" />
@@ -118,7 +118,9 @@ useCommands(() => {
 
 <style scoped>
 .bar {
+  height: var(--strip-height);
   gap: 6px;
+  padding-right: 6px;
 }
 
 .note {

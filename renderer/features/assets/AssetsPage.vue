@@ -79,6 +79,7 @@ const chosen = computed(() => ofProject.value.find(({ id }) => id.startsWith(tas
 }
 
 .bar {
+  height: var(--strip-height);
   padding-inline: 12px;
 }
 

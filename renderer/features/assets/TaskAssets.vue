@@ -77,6 +77,7 @@ async function onDeleted(): Promise<void> {
 }
 
 .bar {
+  height: var(--strip-height);
   padding-inline: 14px 12px;
 }
 

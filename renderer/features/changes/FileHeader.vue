@@ -100,6 +100,9 @@ watch([() => change.path, () => task.tree, () => task.status], () => {
 }
 
 .why {
+  display: flex;
+  flex-wrap: wrap;
+  column-gap: 10px;
   max-height: 74px;
   padding-bottom: 2px;
   overflow: auto;

@@ -69,6 +69,10 @@ export function defineThemes(): void {
         'gutter.added': added,
         'gutter.modified': type,
         'gutter.removed': removed,
+        'editor.wordHighlightBackground': `${muted}26`,
+        'scrollbarSlider.background': `${muted}38`,
+        'scrollbarSlider.hoverBackground': `${muted}66`,
+        'scrollbarSlider.activeBackground': `${muted}88`,
         'scrollbar.shadow': '#00000000',
       },
     });

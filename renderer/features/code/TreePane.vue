@@ -108,7 +108,7 @@ useCommands(() => {
 <style scoped>
 .bar {
   gap: 0;
-  height: 36px;
+  height: var(--strip-height);
   padding-inline: 4px;
 }
 

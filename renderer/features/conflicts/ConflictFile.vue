@@ -131,6 +131,6 @@ watchEffect(() => {
 }
 
 header.bar {
-  height: 38px;
+  height: var(--strip-height);
 }
 </style>

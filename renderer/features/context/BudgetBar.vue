@@ -31,6 +31,7 @@ const groups = computed(() => budgetGroups.filter((group) => tokens[group] > 0))
   display: flex;
   gap: 1px;
   height: 6px;
+  margin-block: 4px;
   overflow: hidden;
   border-radius: 3px;
   background: var(--selected);

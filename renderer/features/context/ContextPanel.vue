@@ -144,7 +144,8 @@ async function setCap(tokens: string): Promise<void> {
 <style scoped>
 .head {
   flex: none;
-  padding: 4px 16px 6px;
+  padding: 4px 16px 10px;
+  border-bottom: 1px solid var(--border);
 }
 
 .tools {
@@ -153,7 +154,7 @@ async function setCap(tokens: string): Promise<void> {
 }
 
 .items {
-  padding: 0 8px 6px;
+  padding: 4px 8px 6px;
   scrollbar-gutter: stable;
 }
 </style>

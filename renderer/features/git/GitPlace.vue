@@ -126,7 +126,7 @@ useCommands(() =>
 
 .git-bar {
   flex: none;
-  height: 38px;
+  height: var(--strip-height);
   padding: 0 8px 0 16px;
   border-bottom: 1px solid var(--border);
 }

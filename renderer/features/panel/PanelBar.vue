@@ -3,12 +3,11 @@
 </template>
 
 <style scoped>
-/* Lower than a page's bar, because the panel can be as little as 200 pixels high. */
 .panel-bar {
   --control-height: 24px;
   flex: none;
   gap: 6px;
-  height: 34px;
+  height: var(--strip-height);
   padding: 0 12px 0 16px;
   overflow: auto hidden;
   border-bottom: 1px solid var(--border);

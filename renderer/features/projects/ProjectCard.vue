@@ -62,7 +62,7 @@ const checks = computed(() => checksOf(project).map(formatCommand));
         <template v-if="checks.length === 0">{{ t('projects.noneFound') }}</template>
       </dd>
     </dl>
-    <div class="row wrap">
+    <div class="row wrap buttons">
       <UiButton :icon="Shield" @click="projects.askTrust(project)">
         {{ t('trust.current', { level: t(`trust.levels.${project.trust}.label`) }) }}
       </UiButton>
@@ -81,6 +81,11 @@ const checks = computed(() => checksOf(project).map(formatCommand));
 
 h1 {
   font-size: var(--text-lg);
+}
+
+.buttons > * {
+  flex: auto;
+  justify-content: center;
 }
 
 .facts {

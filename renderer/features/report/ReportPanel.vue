@@ -22,7 +22,7 @@ const markdown = computed(() => (report.value ? reportAsMarkdown(report.value, m
   <UiResource :of="report">
     <div class="scroll">
       <div class="row report">
-        <UiMarkdown class="grow" :text="markdown" />
+        <UiMarkdown class="grow text" :text="markdown" />
         <CopyButtons class="buttons" :text="markdown" :file-name="`report-${task.id.slice(0, 8)}.md`" />
       </div>
     </div>
@@ -32,8 +32,12 @@ const markdown = computed(() => (report.value ? reportAsMarkdown(report.value, m
 <style scoped>
 .report {
   align-items: flex-start;
-  max-width: calc(var(--reading-width) + 200px);
-  padding: 12px 16px 20px;
+  justify-content: space-between;
+  padding: 12px 12px 20px 16px;
+}
+
+.text {
+  max-width: var(--reading-width);
 }
 
 .buttons {

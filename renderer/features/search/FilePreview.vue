@@ -61,7 +61,7 @@ const fetched = useFetched(
 }
 
 .bar {
-  height: 38px;
+  height: var(--strip-height);
 }
 
 .columns {

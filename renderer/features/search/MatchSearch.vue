@@ -123,7 +123,7 @@ function onKey(event: KeyboardEvent): void {
   />
   <UiLoading v-else-if="matches.loading" :label="t('search.searching')" />
   <UiEmpty v-else-if="matches.found" :icon="SearchX" :title="t('search.none')" :hint="t('search.noneHint')" />
-  <UiEmpty v-else-if="!matches.error" :title="t(`search.${mode}.idle`)" :hint="t('search.keys')" />
+  <UiEmpty v-else-if="!matches.error" :icon="Search" :title="t(`search.${mode}.idle`)" :hint="t('search.keys')" />
 </template>
 
 <style scoped>

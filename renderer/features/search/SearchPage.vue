@@ -111,7 +111,7 @@ onUnmounted(() => (finder.shown = null));
 
 <style scoped>
 header.bar {
-  height: 36px;
+  height: var(--strip-height);
   padding-left: 4px;
 }
 

@@ -111,7 +111,7 @@ useCommands(() => {
 .tabs {
   flex: none;
   gap: 0;
-  height: 36px;
+  height: var(--strip-height);
   padding-inline: 6px;
   overflow: auto hidden;
   box-shadow: inset 0 -1px var(--border);

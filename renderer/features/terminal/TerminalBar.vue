@@ -62,7 +62,7 @@ const place = computed(() => {
   --control-height: 26px;
 
   flex: none;
-  height: 34px;
+  height: var(--strip-height);
   padding: 0 6px 0 12px;
   border-bottom: 1px solid var(--border);
   container-type: inline-size;

@@ -91,7 +91,7 @@ function iconOf({ shell: { ending, taskId } }: ShellTab): Component {
 .heading {
   flex: none;
   gap: 0;
-  height: 34px;
+  height: var(--strip-height);
   padding: 0 6px 0 14px;
 }
 

@@ -35,7 +35,7 @@ const icons = {
 .rail {
   flex: none;
   gap: 4px;
-  padding: 5px 4px;
+  padding: 4px;
   border-left: 1px solid var(--border);
 }
 

@@ -19,7 +19,7 @@ const project = computed(() => projects.find(task.projectId));
 <template>
   <aside class="fill" :aria-label="t(`pane.titles.${pane}`)">
     <div v-if="pane === 'brief'" class="scroll padded">
-      <UiResource :of="projects.list"><ProjectBrief v-if="project" :project /></UiResource>
+      <UiResource :of="projects.list"><ProjectBrief v-if="project" class="brief" :project /></UiResource>
     </div>
     <template v-else>
       <h2 class="row bar">{{ t(`pane.titles.${pane}`) }}</h2>
@@ -33,10 +33,18 @@ const project = computed(() => projects.find(task.projectId));
 
 <style scoped>
 .bar {
-  height: 38px;
+  height: var(--strip-height);
 }
 
 .padded {
-  padding: 6px 16px 16px;
+  padding: 0 16px 16px;
+}
+
+/* The brief brings its own heading, which here stands in for the pane's bar. */
+.brief > :deep(:first-child) {
+  min-height: var(--strip-height);
+  margin-inline: -16px;
+  padding: 3px 6px 3px 16px;
+  border-bottom: 1px solid var(--border);
 }
 </style>

@@ -90,7 +90,7 @@ watch(
 
 <style scoped>
 .bar {
-  height: 40px;
+  height: var(--strip-height);
   padding-right: 5px;
 }
 
