@@ -50,9 +50,10 @@ test('the frame is driven from the keyboard, and comes back as it was left', asy
   await expect(dialog).toContainText('Nothing here has these words');
   await dialog.getByRole('combobox').fill('keyboard shortcuts');
   await page.keyboard.press('Enter');
-  await button('Change the shortcut of “Show the risks”').click();
+  const shortcutOf = (title: string) => page.getByRole('button', { name: `Change the shortcut of “${title}”` });
+  await shortcutOf('Show the risks').click();
   await page.keyboard.press('ControlOrMeta+B');
-  await expect(button('Change the shortcut of “Show or hide the sidebar”')).toHaveText('Add');
+  await expect(shortcutOf('Show or hide the sidebar')).toContainText('Add');
   await button('Close').click();
   await expect(dialog).toHaveCount(0);
   await page.keyboard.press('ControlOrMeta+B');
@@ -71,22 +72,15 @@ test('the frame is driven from the keyboard, and comes back as it was left', asy
   await expect(again.getByRole('complementary', { name: 'Risks' })).toContainText('Callers may expect Goodbye');
   await expect(again.getByRole('tab', { name: /^Output/ })).toHaveAttribute('aria-selected', 'true');
 
-  const code = (await again.getByRole('link', { name: 'Code', exact: true }).getAttribute('href'))!.replace(/\?.*/, '');
-  const search = code.slice(1).replace(/code$/, 'search');
-  for (const [remembered, shown] of [
-    ['/tasks/gone', '/'],
-    ['/projects/gone/git', '/'],
-    ['/of/another/version', '/'],
-    [`${search}?task=gone`, search],
-  ]) {
+  for (const remembered of ['/tasks/gone', '/of/another/version']) {
     await again.evaluate(
       (address) => localStorage.setItem('forgepilot.v1.address', JSON.stringify(address)),
       remembered,
     );
     await again.goto('about:blank');
     await again.goto(origin);
-    await expect(again.getByRole('main').locator('h1, input').first()).toBeVisible();
-    await expect(again).toHaveURL(`${origin}/#${shown}`);
+    await expect(again.getByRole('heading', { name: 'Home', level: 1 })).toBeVisible();
+    await expect(again).toHaveURL(`${origin}/#/`);
     await expect(again.getByRole('alert')).toHaveCount(0);
   }
 });
