@@ -1,20 +1,20 @@
 <script setup lang="ts">
-defineProps<{ title: string; description?: string }>();
+import UiTitleBar from './UiTitleBar.vue';
+
+/** A `wide` page holds tables or columns, and not text to read. */
+defineProps<{ title: string; description?: string; wide?: boolean }>();
 </script>
 
 <template>
-  <div class="scroll">
-    <div class="page">
-      <header class="row wrap">
-        <div class="stack tight grow">
-          <h1 class="truncate">{{ title }}</h1>
-          <slot name="description"
-            ><p class="muted">{{ description }}</p></slot
-          >
-        </div>
-        <slot name="actions" />
-      </header>
-      <slot />
+  <div class="fill">
+    <UiTitleBar :title>
+      <slot name="description">
+        <p class="muted" :title="description">{{ description }}</p>
+      </slot>
+      <template #actions><slot name="actions" /></template>
+    </UiTitleBar>
+    <div class="scroll">
+      <div class="page" :class="{ wide }"><slot /></div>
     </div>
   </div>
 </template>
@@ -24,13 +24,12 @@ defineProps<{ title: string; description?: string }>();
   display: flex;
   flex-direction: column;
   gap: 24px;
-  max-width: calc(var(--reading-width) + 104px);
+  max-width: calc(var(--reading-width) + 168px);
   margin: 0 auto;
-  padding: clamp(24px, 7vh, 72px) 32px 48px;
+  padding: 24px 24px 48px;
 }
 
-h1 {
-  font-size: var(--text-xl);
-  letter-spacing: -0.015em;
+.wide {
+  max-width: 1400px;
 }
 </style>

@@ -1,15 +1,18 @@
 <script setup lang="ts">
+import type { ChainReport } from '@shared/domain/audit';
 import { auditDecisions, auditKinds } from '@shared/domain/audit-terms';
-import { RefreshCw, ScrollText, X } from '@lucide/vue';
-import { computed, reactive } from 'vue';
+import { RefreshCw, ScrollText, ShieldCheck, X } from '@lucide/vue';
+import { computed, reactive, ref } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiError from '../../ui/UiError.vue';
 import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
+import { useConnection } from '../connection/store';
 import AuditRow from './AuditRow.vue';
 import ChainCheck from './ChainCheck.vue';
 import { type Choices, useRecords } from './records';
@@ -26,11 +29,26 @@ const kinds = computed(() =>
 const decisions = computed(() =>
   (['all', ...auditDecisions] as const).map((value) => ({ value, label: t(`audit.decisions.${value}`) })),
 );
+
+const { broker } = useConnection();
+const report = ref<ChainReport | null>(null);
+const verifying = useAction();
+
+async function verify(): Promise<void> {
+  report.value = null;
+  report.value = await broker.call('audit.verify', {});
+}
 </script>
 
 <template>
-  <UiPage :title="t('audit.title')" :description="t('audit.description')">
-    <ChainCheck />
+  <UiPage wide :title="t('audit.title')" :description="t('audit.description')">
+    <template #actions
+      ><UiButton :icon="ShieldCheck" :busy="verifying.busy" @click="verifying.run(verify)">
+        {{ t('audit.verify') }}
+      </UiButton></template
+    >
+    <UiError v-if="verifying.error" :error="verifying.error" />
+    <ChainCheck v-else-if="report" :report />
     <div class="stack">
       <div class="row wrap">
         <input

@@ -131,7 +131,8 @@ watch(selected, (index) => list.value?.children[index]?.scrollIntoView({ block: 
 
   & > ul {
     flex: auto;
-    max-height: 380px;
+    max-height: min(412px, 60vh);
+    scroll-padding: 6px;
     padding: 6px;
   }
 

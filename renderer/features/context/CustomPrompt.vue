@@ -1,12 +1,11 @@
 <script setup lang="ts">
 import { MAX_CUSTOM_PROMPT_LENGTH } from '@shared/domain/context';
 import type { Project } from '@shared/domain/project';
-import { ref, watch } from 'vue';
+import { ref, useId, watch } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
-import UiField from '../../ui/UiField.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
@@ -16,6 +15,7 @@ const connection = useConnection();
 const saved = useFetched(async (broker) => (await broker.call('context.prompt', { projectId: project.id })).text);
 const saving = useAction();
 const typed = ref('');
+const id = useId();
 watch(
   () => saved.value,
   (text) => (typed.value = text ?? ''),
@@ -30,31 +30,39 @@ async function save(): Promise<void> {
 <template>
   <UiResource v-slot="{ value }" :of="saved">
     <form class="stack" @submit.prevent="saving.run(save)">
-      <UiField v-slot="{ id }" :label="t('context.prompt.label')" :hint="t('context.prompt.hint')">
-        <div class="row field">
-          <textarea
-            :id
-            v-model="typed"
-            class="input grow"
-            :maxlength="MAX_CUSTOM_PROMPT_LENGTH"
-            @input="saving.error = null"
-          />
-          <UiButton type="submit" :busy="saving.busy" :disabled="typed.trim() === value">{{
-            t('context.prompt.save')
-          }}</UiButton>
-        </div>
-      </UiField>
+      <div>
+        <label :for="id" class="medium">{{ t('context.prompt.label') }}</label>
+        <p class="muted small">{{ t('context.prompt.hint') }}</p>
+      </div>
+      <div class="row field">
+        <textarea
+          :id
+          v-model="typed"
+          class="input grow"
+          :maxlength="MAX_CUSTOM_PROMPT_LENGTH"
+          @input="saving.error = null"
+        />
+        <UiButton type="submit" :busy="saving.busy" :disabled="typed.trim() === value">{{
+          t('context.prompt.save')
+        }}</UiButton>
+      </div>
       <UiError v-if="saving.error" :error="saving.error" />
     </form>
   </UiResource>
 </template>
 
 <style scoped>
+form {
+  gap: 8px;
+  padding: 11px 14px;
+}
+
 .field {
-  align-items: start;
+  align-items: end;
 }
 
 textarea {
+  min-height: 68px;
   max-height: 260px;
   resize: none;
   field-sizing: content;

@@ -41,7 +41,9 @@ const timeOf = (time: string): string =>
     <EvaluationForm v-show="!isRunning" @begun="showBegun" />
     <UiResource v-slot="{ value }" :of="runs">
       <EvaluationRun v-if="shown" :key="shown.id" :run="shown" :may-resume="!isRunning" @changed="runs.reload" />
-      <UiEmpty v-else :icon="FlaskConical" :title="t('evaluation.empty')" :hint="t('evaluation.emptyHint')" />
+      <div v-else class="group">
+        <UiEmpty :icon="FlaskConical" :title="t('evaluation.empty')" :hint="t('evaluation.emptyHint')" />
+      </div>
       <section v-if="value.length > 1" class="stack tight">
         <h2 class="caption">{{ t('evaluation.past') }}</h2>
         <ul :aria-label="t('evaluation.past')">

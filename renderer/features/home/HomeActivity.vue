@@ -47,7 +47,7 @@ const sections = computed(() => {
         <LandingOffers />
       </HomeTasks>
       <HomeSection v-else :title="t('home.waiting')">
-        <p class="muted">{{ t('homePage.quiet') }}</p>
+        <div class="group"><UiEmpty :title="t('homePage.quiet')" /></div>
       </HomeSection>
       <template v-for="status in ['running', 'failed'] as const" :key="status">
         <HomeTasks

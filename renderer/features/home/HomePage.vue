@@ -27,7 +27,7 @@ useCommands(() => [{ id: 'home.demo', group: t('nav.home'), title: t('demo.run')
 
 <template>
   <FolderDrop>
-    <UiPage class="wide" :title="t('nav.home')" :description="t('home.description')">
+    <UiPage wide :title="t('nav.home')" :description="t('home.description')">
       <template #actions>
         <UiButton v-if="models.overview.value?.active" variant="quiet" :icon="Play" :busy="demo.busy" @click="runDemo">
           {{ t('demo.run') }}
@@ -66,14 +66,6 @@ useCommands(() => [{ id: 'home.demo', group: t('nav.home'), title: t('demo.run')
 </template>
 
 <style scoped>
-.wide {
-  --reading-width: 1100px;
-}
-
-.wide > :deep(.page) {
-  padding-top: 32px;
-}
-
 .part {
   gap: 4px;
   padding: 10px 12px;

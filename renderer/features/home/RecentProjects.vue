@@ -64,7 +64,7 @@ const projects = useProjects();
 }
 
 .path {
-  grid-column: 2;
+  grid-column: 2 / -1;
 }
 
 .remove {

@@ -5,6 +5,7 @@ import { computed, ref, useTemplateRef } from 'vue';
 import { t } from '../../locales';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
+import UiTitleBar from '../../ui/UiTitleBar.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import { useCommands } from '../commands/registry';
 import { useTasks } from '../tasks/store';
@@ -55,21 +56,18 @@ useCommands(() => [
 
 <template>
   <FolderDrop>
-    <header class="row bar">
-      <h1>{{ t('nav.projects') }}</h1>
+    <UiTitleBar :title="t('nav.projects')">
       <input
         ref="field"
         v-model="text"
         type="search"
-        class="input search"
+        class="input"
         spellcheck="false"
         :aria-label="t('projectList.search')"
         :placeholder="t('projectList.search')"
-        @keydown.down="toFirstRow"
-      />
-      <span class="grow" />
-      <ProjectButtons />
-    </header>
+        @keydown.down="toFirstRow" />
+      <template #actions><ProjectButtons /></template
+    ></UiTitleBar>
     <div ref="list" class="fill rows">
       <OpeningError />
       <UiResource v-slot="{ value: all }" :of="projects.list">
@@ -97,17 +95,6 @@ useCommands(() => [
 </template>
 
 <style scoped>
-h1 {
-  flex: none;
-  margin-right: 8px;
-  font-size: var(--text-lg);
-}
-
-.search {
-  max-width: 340px;
-  min-height: 28px;
-}
-
 .rows {
   gap: 8px;
   padding: 8px;

@@ -1,16 +1,16 @@
 <script setup lang="ts">
 import type { Project } from '@shared/domain/project';
-import { computed, ref, watch } from 'vue';
+import { computed, ref, useId, watch } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
-import UiField from '../../ui/UiField.vue';
 import { useProjects } from './store';
 
 const { project } = defineProps<{ project: Project }>();
 const projects = useProjects();
 const saving = useAction();
+const id = useId();
 const saved = computed(() => project.setupCommand ?? '');
 const line = ref(saved.value);
 watch(saved, (command) => (line.value = command));
@@ -24,12 +24,21 @@ function save(): Promise<boolean> {
 
 <template>
   <form class="stack" @submit.prevent="save">
-    <UiField v-slot="{ id }" :label="t('setup.label')" :hint>
-      <div class="row">
-        <input :id v-model="line" class="input code grow" spellcheck="false" @input="saving.error = null" />
-        <UiButton type="submit" :busy="saving.busy" :disabled="line.trim() === saved">{{ t('setup.save') }}</UiButton>
-      </div>
-    </UiField>
+    <div>
+      <label :for="id" class="medium">{{ t('setup.label') }}</label>
+      <p class="muted small">{{ hint }}</p>
+    </div>
+    <div class="row">
+      <input :id v-model="line" class="input code grow" spellcheck="false" @input="saving.error = null" />
+      <UiButton type="submit" :busy="saving.busy" :disabled="line.trim() === saved">{{ t('setup.save') }}</UiButton>
+    </div>
     <UiError v-if="saving.error" :error="saving.error" />
   </form>
 </template>
+
+<style scoped>
+form {
+  gap: 8px;
+  padding: 11px 14px;
+}
+</style>

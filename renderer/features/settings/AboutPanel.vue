@@ -20,20 +20,33 @@ async function copy(): Promise<void> {
 
 <template>
   <UiResource v-slot="{ value }" :of="about">
-    <dl class="facts">
-      <dt>{{ t('settings.about.version') }}</dt>
-      <dd>ForgePilot {{ value.version }}</dd>
-      <dt>{{ t('settings.about.built') }}</dt>
-      <dd>{{ new Date(value.builtAt).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' }) }}</dd>
-      <dt>{{ t('settings.about.system') }}</dt>
-      <dd>{{ value.platform }}</dd>
-      <dt>{{ t('settings.about.runtime') }}</dt>
-      <dd>Node {{ value.node }}{{ value.electron ? ` · Electron ${value.electron}` : '' }}</dd>
-    </dl>
-    <div class="row">
-      <UiButton :icon="Copy" @click="copy">{{ t('settings.about.copy') }}</UiButton>
-      <span v-if="isCopied" class="muted small" role="status">{{ t('settings.about.copied') }}</span>
+    <div class="row group about">
+      <dl class="facts grow">
+        <dt>{{ t('settings.about.version') }}</dt>
+        <dd>ForgePilot {{ value.version }}</dd>
+        <dt>{{ t('settings.about.built') }}</dt>
+        <dd>{{ new Date(value.builtAt).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' }) }}</dd>
+        <dt>{{ t('settings.about.system') }}</dt>
+        <dd>{{ value.platform }}</dd>
+        <dt>{{ t('settings.about.runtime') }}</dt>
+        <dd>Node {{ value.node }}{{ value.electron ? ` · Electron ${value.electron}` : '' }}</dd>
+      </dl>
+      <div class="row copy">
+        <span v-if="isCopied" class="muted small" role="status">{{ t('settings.about.copied') }}</span>
+        <UiButton :icon="Copy" @click="copy">{{ t('settings.about.copy') }}</UiButton>
+      </div>
     </div>
     <UiError v-if="copying.error" :error="copying.error" />
   </UiResource>
 </template>
+
+<style scoped>
+.about {
+  align-items: start;
+  padding: 11px 14px;
+}
+
+.about > .copy {
+  border: 0;
+}
+</style>

@@ -34,15 +34,17 @@ async function add(): Promise<void> {
         <label :id="`${id}-label`" :for="id" class="medium">{{ label }}</label>
         <p class="muted small">{{ hint }}</p>
       </div>
-      <input
-        :id
-        v-model="typed"
-        class="input code fixed"
-        spellcheck="false"
-        autocomplete="off"
-        @input="saving.error = null"
-      />
-      <UiButton type="submit" :disabled="!typed.trim()" :busy="saving.busy">{{ t('access.add') }}</UiButton>
+      <div class="row fixed control">
+        <input
+          :id
+          v-model="typed"
+          class="input code grow"
+          spellcheck="false"
+          autocomplete="off"
+          @input="saving.error = null"
+        />
+        <UiButton type="submit" :disabled="!typed.trim()" :busy="saving.busy">{{ t('access.add') }}</UiButton>
+      </div>
     </div>
     <ul v-if="entries.length" class="row wrap">
       <li v-for="entry in entries" :key="entry" class="row chip">
@@ -67,8 +69,8 @@ async function add(): Promise<void> {
   padding: 11px 14px;
 }
 
-.input {
-  width: min(200px, 35%);
+.control {
+  width: min(340px, 50%);
 }
 
 ul,

@@ -43,12 +43,12 @@ function storeOf(name: 'checks' | 'ignoredPaths'): (change: (entries: string[]) 
     <section class="stack" data-part="general">
       <h2>{{ t('projectSettings.parts.general') }}</h2>
       <ProjectBasics :values :update />
-      <CustomPrompt :project />
+      <div class="group"><CustomPrompt :project /></div>
     </section>
     <section class="stack" data-part="commands">
       <h2>{{ t('projectSettings.parts.commands') }}</h2>
-      <SetupCommand :project />
       <div class="group">
+        <SetupCommand :project />
         <EntryList
           :label="t('projectSettings.names.checks')"
           :hint="t('projectSettings.hints.checks', { detected })"

@@ -94,11 +94,12 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
 
 <style scoped>
 .switch {
+  --track: light-dark(#8b8e9a, #686b78);
   width: 32px;
   height: 18px;
   margin: 0;
   border-radius: 9px;
-  background: radial-gradient(circle, var(--on-fill) 6.5px, transparent 7.5px) 0 / 18px no-repeat var(--text-muted);
+  background: radial-gradient(circle, var(--on-fill) 6.5px, transparent 7.5px) 0 / 18px no-repeat var(--track);
   cursor: pointer;
   transition: background 120ms;
   appearance: none;

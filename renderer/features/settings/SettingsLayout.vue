@@ -15,14 +15,13 @@ defineProps<{ label: string }>();
 .layout {
   display: flex;
   flex: 1;
-  height: 100%;
   min-height: 0;
 }
 
 .side {
   --gap: 2px;
   width: 184px;
-  padding: 20px 10px;
+  padding: 8px;
   overflow-y: auto;
   border-right: 1px solid var(--border);
 }
@@ -35,8 +34,8 @@ defineProps<{ label: string }>();
   display: flex;
   flex-direction: column;
   gap: 24px;
-  max-width: calc(var(--reading-width) + 104px);
+  max-width: calc(var(--reading-width) + 168px);
   margin: 0 auto;
-  padding: 22px 32px 48px;
+  padding: 24px 24px 48px;
 }
 </style>

@@ -7,6 +7,7 @@ import { t } from '../../locales';
 import UiBoundary from '../../ui/UiBoundary.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
+import UiTitleBar from '../../ui/UiTitleBar.vue';
 import { useCommands } from '../commands/registry';
 import { contentOf, type PageSection, pageSections } from './sections';
 import SettingRow from './SettingRow.vue';
@@ -63,74 +64,67 @@ useCommands(() => [
 </script>
 
 <template>
-  <SettingsLayout :label="t('settings.sectionList')">
-    <template #side>
-      <h1>{{ t('nav.settings') }}</h1>
+  <div class="fill">
+    <UiTitleBar :title="t('nav.settings')">
       <input
         ref="search"
         v-model="query"
-        class="input search"
+        class="input"
         type="search"
         spellcheck="false"
         :placeholder="t('settings.search')"
         :aria-label="t('settings.search')"
-      />
-      <RouterLink
-        v-for="section in pageSections"
-        :key="section"
-        v-slot="{ href, navigate }"
-        :to="addressOf(section)"
-        custom
-      >
-        <a
-          class="row item"
-          :href
-          :aria-current="section === current && !isSearching ? 'page' : undefined"
-          @click="((query = ''), navigate($event))"
+    /></UiTitleBar>
+    <SettingsLayout :label="t('settings.sectionList')">
+      <template #side>
+        <RouterLink
+          v-for="section in pageSections"
+          :key="section"
+          v-slot="{ href, navigate }"
+          :to="addressOf(section)"
+          custom
         >
-          {{ t(`settings.sections.${section}`) }}
-        </a>
-      </RouterLink>
-    </template>
-    <UiResource v-slot="{ value: values }" :of="settings.saved">
-      <template v-for="{ section, names, panels } in shown" :key="section">
-        <section v-if="names[0] || !isSearching || panels[0]?.untitled" class="stack">
-          <div class="stack tight">
-            <h2 class="title">{{ t(`settings.sections.${section}`) }}</h2>
-            <p v-if="!isSearching" class="muted">{{ t(`settings.introductions.${section}`) }}</p>
-          </div>
-          <div v-if="names[0]" class="group">
-            <div v-for="name in names" :key="name" v-focus-if="name === wanted?.[0] && !isSearching">
-              <SettingRow :name :values />
-            </div>
-          </div>
-        </section>
-        <section v-for="{ name, component, untitled } in panels" :key="name" class="stack">
-          <h2 v-if="!untitled">{{ t(`settings.panels.${name}.title`) }}</h2>
-          <UiBoundary><component :is="component" /></UiBoundary>
-        </section>
+          <a
+            class="row item"
+            :href
+            :aria-current="section === current && !isSearching ? 'page' : undefined"
+            @click="((query = ''), navigate($event))"
+          >
+            {{ t(`settings.sections.${section}`) }}
+          </a>
+        </RouterLink>
       </template>
-      <UiEmpty
-        v-if="shown.length === 0"
-        :icon="SearchX"
-        :title="t('settings.noMatch')"
-        :hint="t('settings.noMatchHint')"
-      />
-    </UiResource>
-  </SettingsLayout>
+      <UiResource v-slot="{ value: values }" :of="settings.saved">
+        <template v-for="{ section, names, panels } in shown" :key="section">
+          <section v-if="names[0] || !isSearching || panels[0]?.untitled" class="stack">
+            <div class="stack tight">
+              <h2 class="title">{{ t(`settings.sections.${section}`) }}</h2>
+              <p v-if="!isSearching" class="muted">{{ t(`settings.introductions.${section}`) }}</p>
+            </div>
+            <div v-if="names[0]" class="group">
+              <div v-for="name in names" :key="name" v-focus-if="name === wanted?.[0] && !isSearching">
+                <SettingRow :name :values />
+              </div>
+            </div>
+          </section>
+          <section v-for="{ name, component, untitled } in panels" :key="name" class="stack">
+            <h2 v-if="!untitled">{{ t(`settings.panels.${name}.title`) }}</h2>
+            <UiBoundary><component :is="component" /></UiBoundary>
+          </section>
+        </template>
+        <UiEmpty
+          v-if="shown.length === 0"
+          :icon="SearchX"
+          :title="t('settings.noMatch')"
+          :hint="t('settings.noMatchHint')"
+        />
+      </UiResource>
+    </SettingsLayout>
+  </div>
 </template>
 
 <style scoped>
-h1,
 .title {
   font-size: var(--text-lg);
-}
-
-h1 {
-  padding: 2px 8px 0;
-}
-
-.search {
-  margin: 10px 0 8px;
 }
 </style>

@@ -10,6 +10,7 @@ import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
+import UiTitleBar from '../../ui/UiTitleBar.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import { useCommands } from '../commands/registry';
 import { useProjects } from '../projects/store';
@@ -106,42 +107,40 @@ useCommands(() => {
 
 <template>
   <div class="fill board">
-    <header class="row bar">
-      <h1>{{ t('nav.tasks') }}</h1>
+    <UiTitleBar :title="t('nav.tasks')">
       <input
         ref="field"
         v-model="text"
         type="search"
-        class="input search"
+        class="input"
         spellcheck="false"
         :aria-label="t('taskBoard.search')"
         :placeholder="t('taskBoard.placeholder')"
-        @keydown.down="toFirstRow"
-      />
-      <span class="grow" />
-      <UiSelect
-        quiet
-        class="filter"
-        :model-value="query.project ?? ANY"
-        :label="t('projectList.project')"
-        :options="projectOptions"
-        @update:model-value="choose('project', $event)"
-      />
-      <UiSelect
-        quiet
-        :model-value="query.mode ?? ANY"
-        :label="t('tasks.mode')"
-        :options="modeOptions"
-        @update:model-value="choose('mode', $event)"
-      />
-      <UiSelect
-        quiet
-        :model-value="query.order ?? 'newest'"
-        :label="t('taskBoard.order')"
-        :options="orderOptions"
-        @update:model-value="choose('order', $event)"
-      />
-    </header>
+        @keydown.down="toFirstRow" />
+      <template #actions>
+        <UiSelect
+          quiet
+          class="filter"
+          :model-value="query.project ?? ANY"
+          :label="t('projectList.project')"
+          :options="projectOptions"
+          @update:model-value="choose('project', $event)"
+        />
+        <UiSelect
+          quiet
+          :model-value="query.mode ?? ANY"
+          :label="t('tasks.mode')"
+          :options="modeOptions"
+          @update:model-value="choose('mode', $event)"
+        />
+        <UiSelect
+          quiet
+          :model-value="query.order ?? 'newest'"
+          :label="t('taskBoard.order')"
+          :options="orderOptions"
+          @update:model-value="choose('order', $event)"
+        /> </template
+    ></UiTitleBar>
     <div class="row fixed standings" role="group" :aria-label="t('taskBoard.show')">
       <button
         v-for="{ name, label, count } in tabs"
@@ -192,26 +191,15 @@ useCommands(() => {
   grid-template-columns: minmax(160px, 3fr) 112px minmax(56px, 1.5fr) 62px 66px 104px 64px;
   align-items: center;
   gap: 14px;
-  font-variant-numeric: tabular-nums;
 
   & > :is(.elapsed, .cost, .diff, .checks) {
     justify-self: end;
+    font-variant-numeric: tabular-nums;
   }
 }
 </style>
 
 <style scoped>
-h1 {
-  flex: none;
-  margin-right: 8px;
-  font-size: var(--text-lg);
-}
-
-.search {
-  max-width: 340px;
-  min-height: 28px;
-}
-
 :deep(.filter) {
   max-width: 220px;
 }
@@ -224,11 +212,13 @@ h1 {
 .standing {
   gap: 6px;
   width: auto;
+  color: var(--text-muted);
+  font-weight: 500;
 }
 
 .standing[aria-pressed='true'] {
   background: var(--selected);
-  font-weight: 500;
+  color: var(--text);
 }
 
 .rows > * {

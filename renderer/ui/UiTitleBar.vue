@@ -1,0 +1,33 @@
+<script setup lang="ts">
+defineProps<{ title: string }>();
+</script>
+
+<template>
+  <header class="row bar title-bar">
+    <h1 class="truncate" :title>{{ title }}</h1>
+    <div class="row beside"><slot /></div>
+    <slot name="actions" />
+  </header>
+</template>
+
+<style scoped>
+h1 {
+  margin-right: 8px;
+  font-size: var(--text-lg);
+}
+
+.beside {
+  flex: 1 1 0;
+  min-width: 140px;
+}
+
+.beside > :deep(p) {
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+
+.beside > :deep(input) {
+  max-width: 340px;
+}
+</style>
