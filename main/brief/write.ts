@@ -54,12 +54,12 @@ async function draftFrom(
   { text, files }: { text: string; files: string[] },
   { signal, report }: Occasion,
 ): Promise<Omit<WrittenPart, 'keyDigest' | 'writtenAt'>> {
-  const { services, caller } = reader;
+  const { services, caller, projectId } = reader;
   for (let [repairs, request] = [0, 'Write the brief now, as one JSON object.']; ; repairs++) {
     signal.throwIfAborted();
     report(repairs === 0 ? 'asking' : 'repairing');
     const errand = { purpose: 'summariser', system, text: `${text}\n\n${request}`, files, signal } as const;
-    const reply = await askModel(services, caller, errand);
+    const reply = await askModel(services, caller, { ...errand, projectId });
     const draft = readReply(reply.text);
     if (typeof draft !== 'string') {
       const claims = maskClaims(services, (await verifyClaims(reader, draft.claims)).claims);

@@ -106,7 +106,9 @@ async function fromModel(access: GitAccess, facts: StagedFacts): Promise<{ messa
   });
   const timer = setTimeout(() => controller.abort(tooSlow), MODEL_LIMIT_MS);
   const errand = { purpose: 'summariser', system, text, files: facts.quoted, signal: controller.signal } as const;
-  const { text: reply, model } = await askModel(services, caller, errand).finally(() => clearTimeout(timer));
+  const { text: reply, model } = await askModel(services, caller, { ...errand, projectId: project.id }).finally(() =>
+    clearTimeout(timer),
+  );
   return { message: readReply(reply, model), model };
 }
 

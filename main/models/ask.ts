@@ -1,5 +1,7 @@
 import type { Caller } from '@shared/domain/caller';
 import type { Prompt } from '@shared/workers/agent';
+import { getProject } from '../projects/projects';
+import { projectProfile } from '../projects/task-defaults';
 import type { TaskServices } from '../tasks/context';
 import { requireSameServer, sourcesForTask } from '../tasks/task-model';
 import { connectTo, findSources, isModelFailure, type Source } from './choice';
@@ -10,6 +12,8 @@ export interface Errand extends Prompt {
   purpose: 'summariser' | 'vision';
   /** The task that pays for it, and whose model and limits hold. */
   taskId?: string;
+  /** Outside a task: the project that it quotes, whose own model comes before the routed ones. */
+  projectId?: string;
   /** The project's files that it quotes, for the audit log. */
   files?: string[];
   signal?: AbortSignal;
@@ -19,7 +23,7 @@ export interface Errand extends Prompt {
 export async function askModel(
   services: TaskServices,
   caller: Caller,
-  { purpose, taskId, files, signal, ...prompt }: Errand,
+  { purpose, taskId, projectId, files, signal, ...prompt }: Errand,
 ): Promise<{ text: string; model: string }> {
   const { store, ledger, redactor } = services;
   const row = taskId === undefined ? null : await ledger.row({ tenant: caller.identity.tenant, id: taskId });
@@ -36,9 +40,15 @@ export async function askModel(
     return { text, model: choice.model.model };
   }
 
+  const own =
+    projectId === undefined
+      ? undefined
+      : await store.transact(caller.identity.tenant, async (tables) =>
+          projectProfile(tables, caller, await getProject(tables, projectId)),
+        );
   const sources = await (row
     ? sourcesForTask(store, caller, row, purpose)
-    : findSources(store, caller, { duty: purpose }));
+    : findSources(store, caller, { duty: purpose, own }));
   for (const source of sources) {
     try {
       return await ask(source);

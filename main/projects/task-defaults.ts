@@ -4,12 +4,27 @@ import type { ApprovalMode, TaskBase } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import { environmentNamesModel } from '../models/connection';
 import { readSettings } from '../settings';
-import type { Store } from '../store/store';
+import type { Store, Tables } from '../store/store';
 
 interface Choices {
   approval?: ApprovalMode;
   base?: TaskBase;
   profile?: string;
+}
+
+/** The profile that the project has for itself, unless the caller's variables name a model. */
+export async function projectProfile(
+  { modelProfiles }: Tables,
+  caller: Caller,
+  { preferences }: Pick<Project, 'preferences'>,
+): Promise<string | undefined> {
+  const own = environmentNamesModel(caller) ? undefined : preferences?.profile;
+  if (own === undefined || (await modelProfiles.first({ name: own }))) return own;
+  // The project may have been kept to this model for privacy, so no other takes its place unasked.
+  throw new ForgeError('MODEL_UNAVAILABLE', `This project's model "${own}" has been removed.`, {
+    detail: 'Choose another in the project\'s settings, or run "forgepilot config project reset model".',
+    recoverable: true,
+  });
 }
 
 /** Fills in what the request for a new task leaves open: from its project's settings, then from the general ones. */
@@ -21,19 +36,11 @@ export function withTaskDefaults<Request extends Choices>(
 ): Promise<Request> {
   return store.transact(caller.identity.tenant, async (tables) => {
     const { defaultApproval, defaultBase } = await readSettings(tables);
-    const own = request.profile !== undefined || environmentNamesModel(caller) ? undefined : preferences?.profile;
-    // The project may have been kept to this model for privacy, so no other takes its place unasked.
-    if (own !== undefined && !(await tables.modelProfiles.first({ name: own }))) {
-      throw new ForgeError('MODEL_UNAVAILABLE', `This project's model "${own}" has been removed.`, {
-        detail: 'Choose another in the project\'s settings, or run "forgepilot config project reset model".',
-        recoverable: true,
-      });
-    }
     return {
       ...request,
       approval: request.approval ?? preferences?.approval ?? defaultApproval,
       base: request.base ?? defaultBase,
-      profile: request.profile ?? own,
+      profile: request.profile ?? (await projectProfile(tables, caller, { preferences })),
     };
   });
 }

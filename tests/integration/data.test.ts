@@ -121,6 +121,7 @@ test("a team on the project's own model is kept or deleted as one, in a folder w
   const { call } = client;
   for (const name of ['own', 'usual'])
     await json(['models', 'add', name, '--provider', 'openai', '--url', model.url, '--no-test']);
+  await json(['models', 'use', 'usual']);
   await json(['config', 'project', 'set', 'model', 'own']);
   const { id: taskId } = await client.runTask({ approvePlan: false, checks: [] });
   const { id: groupId } = await call('groups.startTeam', { taskId, apply: true });
@@ -140,6 +141,12 @@ test("a team on the project's own model is kept or deleted as one, in a folder w
   expect(await call('data.applyRetention', { days })).toEqual({ deleted: 4, warnings: [] });
   await expect(call('groups.get', { groupId })).rejects.toThrow();
   expect(['tasks', 'landings'].flatMap((folder) => fs.readdirSync(path.join(home, folder)))).toEqual([]);
+
+  const { id: projectId } = await call('projects.open', { path: bench.project.root });
+  const [sent, first] = [model.requests.length, await call('brief.write', { projectId })];
+  for (let progress: typeof first | null = first; progress;)
+    progress = await call('brief.progress', { projectId, seen: progress.step });
+  expect(new Set(model.requests.slice(sent).map(({ wire }) => wire.model))).toEqual(new Set(['own']));
 
   await call('models.remove', { name: 'own' });
   await expect(client.create()).rejects.toThrow('model "own" has been removed');
