@@ -35,3 +35,9 @@ export function useStored<Value>(name: string, initial: Value): Ref<Value> {
 export function forgetStored(name: string): void {
   localStorage.removeItem(KEY_PREFIX + name);
 }
+
+/** Whatever is named after one of these projects or tasks. */
+export function forgetStoredOf(ids: string[]): void {
+  for (const key of Object.keys(localStorage))
+    if (key.startsWith(KEY_PREFIX) && ids.some((id) => key.includes(id))) localStorage.removeItem(key);
+}

@@ -107,15 +107,25 @@ test('the overview, a notification, the board, home, and creating and removing p
     await button('Bring back').click();
     await expect(region('Recent tasks')).toContainText('Greet politely');
 
+    const projectId = /projects\/([\w-]+)/.exec(page.url())![1];
+    const draft = { projectId, path: 'notes.txt', hash: '', text: 'Not saved', isSecret: false };
+    const stored = { [`code.${projectId}/notes.txt`]: draft, [`task.${projectId}`]: { goal: 'Not sent' } };
     await go('/projects');
+    await page.evaluate((drafts) => {
+      for (const [name, value] of Object.entries(drafts))
+        localStorage.setItem(`forgepilot.v1.draft.${name}`, JSON.stringify(value));
+    }, stored);
+    await page.reload();
+    await main.getByLabel('Search projects').waitFor();
     await button('Remove sample app…').click();
     await dialog.getByRole('radio', { name: 'Delete its data too' }).check();
-    await expect(dialog.getByRole('list')).toContainText(/Greet politely[^]*greet\.js/);
+    await expect(dialog.getByRole('list')).toContainText([/Greet politely[^]*greet\.js/, 'notes.txt']);
     await expect(button('Remove and delete')).toBeDisabled();
     await expectAccessible(page, 'removal');
     await dialog.getByRole('checkbox').check();
     await button('Remove and delete').click();
     await expect(listed).toHaveText([/fresh/]);
+    await expect.poll(() => page.evaluate(() => Object.values(localStorage).join())).not.toMatch(/Not s(aved|ent)/);
     expect(project.read('notes.txt')).toBe('To do\n');
   });
 });

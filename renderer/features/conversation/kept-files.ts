@@ -30,6 +30,14 @@ export function keepFiles(name: string, files: PickedFile[]): void {
     .catch(() => {});
 }
 
+/** Those of the drafts that are named after one of these projects or tasks. */
+export function forgetKeptFilesOf(ids: string[]): void {
+  openStore()
+    .then((store) => settled(store.getAllKeys() as IDBRequest<string[]>))
+    .then((names) => names.filter((name) => ids.some((id) => name.includes(id))).forEach((name) => keepFiles(name, [])))
+    .catch(() => {});
+}
+
 /** A draft's files, which survive a restart. They are too large for the storage that its text is in. */
 export function useKeptFiles(name: string): Ref<PickedFile[]> {
   const files = shallowRef<PickedFile[]>([]);

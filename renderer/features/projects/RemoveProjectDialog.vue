@@ -6,6 +6,7 @@ import { useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
+import { forgetStoredOf } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiChoice from '../../ui/UiChoice.vue';
@@ -13,11 +14,14 @@ import UiDialog from '../../ui/UiDialog.vue';
 import UiError from '../../ui/UiError.vue';
 import UiLoading from '../../ui/UiLoading.vue';
 import UiResource from '../../ui/UiResource.vue';
+import { useFileDrafts } from '../code/drafts';
 import { useFetched } from '../connection/fetched';
+import { forgetKeptFilesOf } from '../conversation/kept-files';
 import { useFinder } from '../search/store';
 import { useTasks } from '../tasks/store';
 import { useProjects } from './store';
 import UnappliedList from './UnappliedList.vue';
+import UnsavedFiles from './UnsavedFiles.vue';
 
 /** Of a project that `isUnlisted`, only the data is left to remove. */
 const { project, isUnlisted } = defineProps<{ project: Project; isUnlisted?: boolean }>();
@@ -43,6 +47,10 @@ const preview = useFetched(
 );
 const running = computed(() => (live.value.length > 0 ? live.value : (preview.value?.running ?? [])));
 
+const fileDrafts = useFileDrafts();
+const unsaved = computed(() => fileDrafts.allOf(project.id));
+const losesWork = computed(() => Boolean(preview.value?.digest) || unsaved.value.length > 0);
+
 const warnings = ref<string[]>([]);
 const agrees = ref(false);
 watch(
@@ -51,17 +59,26 @@ watch(
 );
 const mayRemove = computed(() => {
   if (running.value.length > 0) return false;
-  return !withData.value || (!!preview.value && !preview.loading && (preview.value.digest === null || agrees.value));
+  return !withData.value || (!!preview.value && !preview.loading && (!losesWork.value || agrees.value));
 });
 
+function forgetDrafts(ids: string[]): void {
+  for (const draft of unsaved.value) fileDrafts.drop(draft, draft.path);
+  forgetStoredOf(ids);
+  forgetKeptFilesOf(ids);
+}
+
 async function remove(): Promise<void> {
+  const isErasing = withData.value;
+  const taskIds = tasks.newestFirst.flatMap(({ id, projectId }) => (projectId === project.id ? id : []));
   const isShown = finder.where?.projectId === project.id;
   const losing = preview.value?.digest ?? undefined;
   // Its pages would go on asking about it, and open its index again.
   if (isShown) await router.push('/projects');
   const isDone = await removing.run(
-    async () => (warnings.value = await projects.remove(project.id, withData.value, losing)),
+    async () => (warnings.value = await projects.remove(project.id, isErasing, losing)),
   );
+  if (isDone && isErasing) forgetDrafts([project.id, ...taskIds]);
   if (!isDone) await preview.reload();
   else if (warnings.value.length === 0) emit('close');
 }
@@ -99,10 +116,11 @@ async function remove(): Promise<void> {
           <p>
             {{ t('projectRemoval.tasks', { count: value.tasks }) }}
             {{ value.applied && !project.demo ? t('projectRemoval.applied', { count: value.applied }) : '' }}
-            {{ value.unapplied.length ? '' : t('projectRemoval.nothingLost') }}
+            {{ losesWork ? '' : t('projectRemoval.nothingLost') }}
           </p>
-          <template v-if="value.unapplied.length">
-            <UnappliedList :work="value.unapplied" />
+          <template v-if="losesWork">
+            <UnappliedList v-if="value.unapplied.length" :work="value.unapplied" />
+            <UnsavedFiles :drafts="unsaved" />
             <label class="row"><input v-model="agrees" type="checkbox" />{{ t('projectRemoval.agree') }}</label>
           </template>
         </template>

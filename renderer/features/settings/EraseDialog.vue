@@ -9,8 +9,10 @@ import UiDialog from '../../ui/UiDialog.vue';
 import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
 import UiResource from '../../ui/UiResource.vue';
+import { useFileDrafts } from '../code/drafts';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
+import UnsavedFiles from '../projects/UnsavedFiles.vue';
 import { useDataJob } from './data-job';
 import DataProgressBar from './DataProgressBar.vue';
 import TaskLinks from './TaskLinks.vue';
@@ -19,6 +21,7 @@ const emit = defineEmits<{ close: [] }>();
 const { broker } = useConnection();
 const preview = useFetched(() => broker.call('data.previewErase', {}));
 const { job, progress } = useDataJob();
+const fileDrafts = useFileDrafts();
 const typed = ref('');
 /** Set once all is deleted. */
 const warnings = ref<string[] | null>(null);
@@ -26,6 +29,8 @@ const isConfirmed = computed(() => preview.value && typed.value.normalize('NFKC'
 
 /** Drafts, sizes and shortcuts go too. The sign-in of a browser's tab is kept elsewhere, and stays. */
 function startAfresh(): void {
+  // One that is not stored would make the browser ask before it reloads.
+  for (const draft of fileDrafts.allOf()) fileDrafts.drop(draft, draft.path);
   history.replaceState(null, '', '#/');
   addEventListener('pagehide', () => localStorage.clear());
   localStorage.clear();
@@ -64,6 +69,7 @@ function close(): void {
       <UiCallout v-if="unrecovered.total" tone="danger">
         <TaskLinks :label="t('storedData.erase.unrecovered', { count: unrecovered.total })" :of="unrecovered" />
       </UiCallout>
+      <UnsavedFiles :drafts="fileDrafts.allOf()" />
       <form @submit.prevent="erase">
         <UiField v-slot="{ id }" :label="t('storedData.erase.type', { word: ERASE_WORD })">
           <input :id v-model="typed" class="input code" spellcheck="false" autocomplete="off" :readonly="job.busy" />

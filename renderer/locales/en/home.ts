@@ -66,6 +66,7 @@ export const home = {
     applied:
       '{count} applied change stays in your files, and can no longer be rolled back. | {count} applied changes stay in your files, and can no longer be rolled back.',
     nothingLost: 'No unapplied work would be lost.',
+    unsaved: 'These files have unsaved edits in Code, which would be lost',
     lost: 'This work was never applied, and would be lost',
     demo: 'This is the demo’s copy of a sample. Deleting its data deletes the copy too, with any edits in it.',
     doneWithWarnings: 'It was removed, but something could not be cleared away.',

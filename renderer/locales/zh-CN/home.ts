@@ -67,6 +67,7 @@ export const home: typeof english = {
     tasks: '该项目没有任务。 | 将删除 {count} 个任务。 | 将删除 {count} 个任务。',
     applied: '{count} 个已应用的变更会留在你的文件中，但无法再回滚。',
     nothingLost: '不会丢失任何未应用的工作。',
+    unsaved: '以下文件在“代码”中有未保存的修改，将会丢失',
     lost: '以下工作从未应用，将会丢失',
     demo: '这是演示用的示例副本。删除数据时，副本及其中的修改也会一并删除。',
     doneWithWarnings: '项目已移除，但有些内容未能清理。',
