@@ -14,7 +14,10 @@ test('what fixed a failure is kept, recalled by that failure and by a similar re
     says(advice),
   ];
   const { client, model } = await startBench({
-    script: { planner: [plan, plan, plan], coder: [...failsFirst, ...failsFirst, fix] },
+    script: {
+      planner: [plan, plan, plan, plan],
+      coder: [...failsFirst, ...failsFirst, fix, says('Done.'), ...failsFirst],
+    },
   });
   const { id, projectId } = await client.runTask({ goal: 'Write the manual' });
   const lessons = async () => (await client.call('lessons.list', { projectId })).lessons;
@@ -36,6 +39,11 @@ test('what fixed a failure is kept, recalled by that failure and by a similar re
   await client.runTask({ goal: 'Correct the salutation in greet.js' });
   expect(model.transcript('planner')).toContain(advice);
   expect(await lessons()).toMatchObject([{ seen: 2, recalled: 2, helped: 2 }]);
+
+  await client.call('settings.update', { changes: { recordLessons: 'off' } });
+  const unrecorded = await client.runTask({ goal: 'Describe licensing' });
+  expect(await client.events(unrecorded.id)).toContainEqual(expect.objectContaining({ type: 'lessons-recalled' }));
+  expect(await lessons()).toMatchObject([{ seen: 2 }]);
 });
 
 test("a person's lessons are masked, grant nothing, and stay in their tenant and project", async () => {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { connectClient, startBench } from '../support/client';
+import { local } from '../support/mcp';
 import { calls, edits, plans } from '../support/model-server';
 
 test("settings bind tasks, and a project's file counts only as far as it is accepted", async () => {
@@ -47,7 +48,26 @@ test("settings bind tasks, and a project's file counts only as far as it is acce
   const sent = model.requests.length;
   const relayed = await connectClient(bench, { FORGEPILOT_MODEL: 'big:cloud' });
   expect((await relayed.runTask()).error?.message).toContain('Remote models are refused');
+
+  await call('settings.update', { changes: { defaultBase: 'head' } });
+  expect(await relayed.runTask()).toMatchObject({ approval: 'balanced', base: 'head' });
+  await call('projectSettings.update', { projectId, changes: { approval: 'default', network: 'ask' } });
+  expect(await relayed.runTask({ base: 'current' })).toMatchObject({ approval: 'strict', base: 'current' });
   expect(model.requests).toHaveLength(sent);
+  expect((await call('sandbox.status', { projectId })).offline).toBe(false);
+  await call('settings.update', { changes: { networkTools: 'refuse' } });
+  expect((await call('sandbox.status', { projectId })).offline).toBe(true);
+  await call('projectSettings.update', { projectId, changes: { approval: 'balanced', network: 'off' } });
+
+  await call('mcp.save', { name: 'files', definition: local(['never-started.js']) });
+  const switchOff = (...mcpServersOff: string[]) =>
+    call('projectSettings.update', { projectId, changes: { mcpServersOff } });
+  const isOn = async (where = {}) => (await call('mcp.get', { name: 'files', ...where })).enabled;
+  await expect(switchOff('flies')).rejects.toThrow('no MCP server "flies"');
+  expect((await switchOff('FILES')).mcpServersOff).toEqual(['files']);
+  expect([await isOn({ projectId }), await isOn()]).toEqual([false, true]);
+  await switchOff();
+  expect(await isOn({ projectId })).toBe(true);
 
   const waiting = await json(['config', 'project', 'import']);
   expect(waiting).toMatchObject({ exit: 3, imported: [] });
