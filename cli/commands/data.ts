@@ -80,7 +80,8 @@ async function archive(invocation: Invocation, kind: ArchiveKind, given?: string
   invocation.report({ path: target, bytes, entries }, () =>
     lines(
       `Wrote ${oneLine(target)}: ${count(entries, 'file')}, ${formatBytes(bytes, 'en')}.`,
-      kind === 'export' && 'It holds your conversations and code, and no keys.',
+      kind === 'export' &&
+        'It has no keys of models or MCP servers, but your conversations and code are in it unmasked.',
     ),
   );
 }
@@ -160,7 +161,7 @@ export function addDataCommands(program: Command): void {
   data.command('about').description('print the versions of ForgePilot and of what it runs on').action(action(about));
   data
     .command('export')
-    .description('write all tasks, settings and records to a ZIP file, without keys')
+    .description('write all tasks, settings and records to a ZIP file, without the keys of models and MCP servers')
     .argument('[file]')
     .action(action((invocation, file?: string) => archive(invocation, 'export', file)));
   data

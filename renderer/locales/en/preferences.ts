@@ -110,7 +110,7 @@ export const preferences = {
     },
     export: {
       label: 'All data',
-      hint: 'Tasks, conversations, patches, settings and the audit log. It holds your code, and no keys.',
+      hint: 'Tasks, conversations, patches, settings and the audit log. It has no keys of models or MCP servers, but your code is in it unmasked.',
       action: 'Export data',
     },
     diagnostics: {
@@ -219,7 +219,8 @@ export const preferences = {
       action: 'Import…',
       command: 'Import settings…',
       title: 'Import project settings',
-      description: 'Nothing in {file} counts until you import it. A marked change gives tasks more, or directs them: tick it only if you trust its author.',
+      description:
+        'Nothing in {file} counts until you import it. A marked change gives tasks more, or directs them: tick it only if you trust its author.',
       absent: 'This project has no {file}',
       absentHint: "Choose a file from elsewhere, or export one from another project's settings.",
       same: 'The file would change nothing.',

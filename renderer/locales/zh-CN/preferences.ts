@@ -153,7 +153,7 @@ export const preferences: typeof english = {
     },
     export: {
       label: '全部数据',
-      hint: '任务、对话、补丁、设置和审计日志。包含你的代码，不含密钥。',
+      hint: '任务、对话、补丁、设置和审计日志。不含模型和 MCP 服务器的密钥，但包含未经遮盖的代码。',
       action: '导出数据',
     },
     diagnostics: {
