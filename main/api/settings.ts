@@ -19,11 +19,13 @@ export const settingsHandlers: HandlerFactory<'settings'> = (
   'settings.update': async ({ changes }) => {
     const sensitivePatterns = checkedPatterns(changes.sensitivePatterns);
     const checked = { ...changes, sensitivePatterns, ignoredPaths: checkedPatterns(changes.ignoredPaths) };
-    const settings = await store.transact(tenant, (tables) => updateSettings(tables, checked));
+    const settings = await store.transact(tenant, async (tables) => {
+      if (changes.retentionDays !== undefined) await postponeRetention(tables);
+      return updateSettings(tables, checked);
+    });
     engine.slotsOf(tenant).setLimit(settings.maxRunningTasks);
     policies.sensitivePatterns.set(tenant, settings.sensitivePatterns);
     if (sensitivePatterns) forgetScans();
-    if (changes.retentionDays !== undefined) postponeRetention(tenant);
     return settings;
   },
 });

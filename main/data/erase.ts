@@ -17,11 +17,11 @@ import { archiveFile, backupFiles } from './places';
 import { purgeProject, removeLeftovers, requireAtRest } from './purge';
 import { findUnrecovered } from './unrecovered';
 
-export async function previewErase({ store }: ApiServices, { identity }: Caller): Promise<ErasePreview> {
+export async function previewErase({ store, dataFolder }: ApiServices, { identity }: Caller): Promise<ErasePreview> {
   const keepsBackups = await store.isShared(identity.tenant);
   return store.transact(identity.tenant, async (tables) => {
     const projects = new Map((await tables.projects.find()).map((project) => [project.id, project]));
-    const unrecovered = await findUnrecovered(tables);
+    const unrecovered = await findUnrecovered(tables, dataFolder);
     return {
       projects: projects.size,
       tasks: await tables.tasks.count({}),
@@ -106,7 +106,9 @@ export function eraseEverything(
     engine.slotsOf(tenant).setLimit(defaultSettings.maxRunningTasks);
 
     await deleteRawRequests(dataFolder, tenant);
-    const archives = archiveKinds.flatMap((kind) => ['', '.partial'].map((end) => archiveFile(dataFolder, tenant, kind) + end));
+    const archives = archiveKinds.flatMap((kind) =>
+      ['', '.partial'].map((end) => archiveFile(dataFolder, tenant, kind) + end),
+    );
     const copies = preview.keepsBackups ? [] : await databaseCopies(dataFolder);
     await supervisor.exec(null).call('removePaths', { paths: [...archives, ...copies] });
     // With other tenants' rows in it, rewriting the database would hold up their work.

@@ -9,7 +9,9 @@ import { ForgeError } from '@shared/errors';
 import type { Leftovers } from '@shared/workers/exec-data';
 import { In, Like } from 'typeorm';
 import type { ApiServices } from '../api/context';
+import { writings } from '../brief/writing';
 import { forgetMcp } from '../mcp/manage';
+import { forgetSwitchesOf } from '../mcp/saved';
 import { rawPath } from '../models/raw-requests';
 import { getProject } from '../projects/projects';
 import type { Tables } from '../store/store';
@@ -79,6 +81,10 @@ export async function purgeLinked(
   return true;
 }
 
+export async function hasLeftovers({ settings }: Tables): Promise<boolean> {
+  return (await settings.count({ name: Like(`${NOTE_PREFIX}%`) })) > 0;
+}
+
 /** Deletes the files of all that has been purged, also by an earlier broker. Returns warnings. */
 export async function removeLeftovers(
   { store, supervisor, dataFolder }: ApiServices,
@@ -118,6 +124,7 @@ export async function purgeProject(services: ApiServices, caller: Caller, projec
     async (tables) => [await getProject(tables, projectId), await findLinkedTasks(tables, projectId)] as const,
   );
   sets.forEach(requireAtRest);
+  writings.get(projectId)?.cancel();
   await terminals.remove({ tenant, projectId });
   for (const linked of sets) await purgeLinked(services, tenant, project, linked);
 
@@ -133,6 +140,7 @@ export async function purgeProject(services: ApiServices, caller: Caller, projec
     }
     for (const table of [tables.lessons, tables.briefs, tables.landings]) await table.delete({ projectId });
     await tables.settings.delete({ name: Like(`%:${project.id}`) });
+    await forgetSwitchesOf(tables, projectId);
     await tables.projects.delete({ id: projectId });
     await note(tables, project, { ids: [], wholeProject: true, files: isDemoCopy ? [path.dirname(project.path)] : [] });
   });

@@ -8,9 +8,10 @@ import { isEnded } from '@shared/domain/task-status';
 import type { ApiServices } from '../api/context';
 import { readSettings } from '../settings';
 import type { TaskRow } from '../store/rows';
+import type { Tables } from '../store/store';
 import { asDataJob, dataJobs, MAX_LISTED_TASKS, nameTask } from './job';
 import { findLinkedTasks, type LinkedTasks } from './linked';
-import { purgeLinked, removeLeftovers } from './purge';
+import { hasLeftovers, purgeLinked, removeLeftovers } from './purge';
 import { isUnrecovered } from './unrecovered';
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -28,7 +29,7 @@ interface Verdict {
 const appliedPaths = ({ status, applied }: TaskRow): string[] => (status === 'completed' && applied) || [];
 
 async function judgeProject(services: ApiServices, caller: Caller, project: Project, before: string): Promise<Verdict> {
-  const { store, supervisor } = services;
+  const { store, supervisor, dataFolder } = services;
   const { tenant } = caller.identity;
   const isOld = ({ updatedAt }: TaskRow): boolean => updatedAt <= before;
   const all = await store.transact(tenant, (tables) => findLinkedTasks(tables, project.id));
@@ -38,7 +39,7 @@ async function judgeProject(services: ApiServices, caller: Caller, project: Proj
   const uncommitted = new Set(paths.length > 0 ? await supervisor.exec(null).call('findUncommitted', request) : []);
 
   async function reasonToKeep(row: TaskRow): Promise<KeepingReason | null> {
-    if (await store.transact(tenant, (tables) => isUnrecovered(tables, row))) return 'unapplied';
+    if (await store.transact(tenant, (tables) => isUnrecovered(tables, dataFolder, row))) return 'unapplied';
     if (!isEnded(row.status)) return 'unfinished';
     return appliedPaths(row).some((file) => uncommitted.has(file)) ? 'uncommitted' : null;
   }
@@ -113,11 +114,31 @@ export function applyRetention(
 /** Git runs in a client's environment and never in the broker's, so each tenant's passes use its latest caller's. */
 const latestCallers = new WeakMap<ApiServices, Map<string, Caller>>();
 
-const changedAt = new Map<string, number>();
+/** Names the row that holds when `retentionDays` was last set. A broker seldom lives for an hour. */
+const CHANGE_MARK = 'retentionChangedAt';
 
 /** A slip of the finger must not delete anything before it can be seen in the preview, and corrected. */
-export function postponeRetention(tenant: string): void {
-  changedAt.set(tenant, Date.now());
+export async function postponeRetention({ settings }: Tables): Promise<void> {
+  await settings.delete({ name: CHANGE_MARK });
+  await settings.insert({ name: CHANGE_MARK, value: new Date().toISOString() });
+}
+
+async function isDue(tables: Tables): Promise<boolean> {
+  if ((await readSettings(tables)).retentionDays === 0) return false;
+  const mark = await tables.settings.first({ name: CHANGE_MARK });
+  return !mark || Date.now() - Date.parse(String(mark.value)) >= PASS_INTERVAL_MS;
+}
+
+/** With nothing to do it is no job, which would refuse an export or a removal that is asked for just then. */
+async function runPass(services: ApiServices, caller: Caller): Promise<void> {
+  const { tenant } = caller.identity;
+  const [isTime, isUnfinished] = await services.store.transact(
+    tenant,
+    async (tables) => [await isDue(tables), await hasLeftovers(tables)] as const,
+  );
+  if (dataJobs.has(tenant)) return;
+  if (isTime) await applyRetention(services, caller);
+  else if (isUnfinished) await asDataJob(tenant, () => removeLeftovers(services, caller));
 }
 
 /** Applies a tenant's retention for as long as the broker runs. */
@@ -128,8 +149,7 @@ export function keepRetention(services: ApiServices, caller: Caller): void {
   latestCallers.set(services, callers.set(tenant, caller));
   async function pass(): Promise<void> {
     try {
-      const isPostponed = Date.now() - (changedAt.get(tenant) ?? 0) < PASS_INTERVAL_MS;
-      if (!isPostponed && !dataJobs.has(tenant)) await applyRetention(services, callers.get(tenant) ?? caller);
+      await runPass(services, callers.get(tenant) ?? caller);
     } catch (error) {
       services.log.failure({ module: 'broker', operation: 'retention' }, error);
     }

@@ -1,19 +1,22 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import type { TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
+import { worktreesFolder } from '../tasks/context';
 
 /** Whether the task may hold work that is neither applied, committed nor discarded. */
-export async function isUnrecovered({ patches }: Tables, row: TaskRow): Promise<boolean> {
+export async function isUnrecovered({ patches }: Tables, dataFolder: string, row: TaskRow): Promise<boolean> {
   if (row.writing !== null) return true;
-  const hasWorktree = row.worktree !== null && !row.worktree.inPlace;
-  if (hasWorktree) return true;
+  if (row.worktree !== null && !row.worktree.inPlace) return true;
+  // A database that was restored from a backup does not know of the worktrees that were made since.
+  if (existsSync(path.join(worktreesFolder(dataFolder), row.id))) return true;
   if (row.status === 'completed' || row.status === 'rolledBack' || !row.planApproved) return false;
   return Boolean((await patches.first({ taskId: row.id, version: row.patchVersion }))?.changes.length);
 }
 
-/** Of one project, or of all. */
-export async function findUnrecovered(tables: Tables, projectId?: string): Promise<TaskRow[]> {
+export async function findUnrecovered(tables: Tables, dataFolder: string): Promise<TaskRow[]> {
   const found: TaskRow[] = [];
-  for (const row of await tables.tasks.find(projectId === undefined ? {} : { projectId }, { order: { number: 'ASC' } }))
-    if (await isUnrecovered(tables, row)) found.push(row);
+  for (const row of await tables.tasks.find({}, { order: { number: 'ASC' } }))
+    if (await isUnrecovered(tables, dataFolder, row)) found.push(row);
   return found;
 }

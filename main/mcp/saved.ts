@@ -76,3 +76,9 @@ export async function switchOffIn(tables: Tables, projectId: string, names: stri
   }
   await writeServers(tables, all);
 }
+
+export async function forgetSwitchesOf(tables: Tables, projectId: string): Promise<void> {
+  const all = await readServers(tables);
+  for (const server of all) server.switches = server.switches.filter((layer) => layer.projectId !== projectId);
+  await writeServers(tables, all);
+}

@@ -4,7 +4,7 @@ import type { RemovalPreview } from '@shared/domain/project-removal';
 import { isRunning } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import type { ApiServices } from '../api/context';
-import { writings } from '../brief/writing';
+import { asDataJob } from '../data/job';
 import { purgeProject } from '../data/purge';
 import type { TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
@@ -73,7 +73,6 @@ function removeWithData(services: ApiServices, caller: Caller, projectId: string
         recoverable: true,
       });
     }
-    writings.get(projectId)?.cancel();
     return purgeProject(services, caller, projectId);
   });
 }
@@ -84,8 +83,8 @@ export async function removeProject(
   caller: Caller,
   { projectId, withData, losing }: { projectId: string; withData: boolean; losing?: string },
 ): Promise<string[]> {
-  if (withData) return removeWithData(services, caller, projectId, losing);
   const { tenant } = caller.identity;
+  if (withData) return asDataJob(tenant, () => removeWithData(services, caller, projectId, losing));
   await services.store.transact(tenant, async (tables) => {
     requireRest(await readStanding(tables, (await getProject(tables, projectId)).id));
     await unlistProject(tables, projectId);

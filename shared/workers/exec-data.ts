@@ -24,7 +24,7 @@ export interface ProjectFile {
 }
 
 export interface ExecDataProtocol {
-  /** Safe to repeat. Returns what git refused, which stays in the user's repository. */
+  /** Safe to repeat. Returns warnings about what could not be deleted. */
   removeLeftovers(params: { dataFolder: string; tenant: string; env: Variables; leftovers: Leftovers }): string[];
   /** Those of the paths whose present content no commit holds: all of them, where there is no repository. */
   findUncommitted(params: { projectPath: string; env: Variables; paths: string[] }): string[];

@@ -109,6 +109,7 @@ export const projects: Catalogue = {
   'An archive holds at most 4 GB and {0} files.': '归档最多包含 4 GB、{0}个文件。',
   'Stop ForgePilot and copy the data folder instead, or let retention remove old tasks first.':
     '请停止 ForgePilot 后直接复制数据文件夹，或先按保留期限删除旧任务。',
+  '{0} could not be deleted, and is left to you: {1}': '无法删除{0}，请手动处理：{1}',
   'Refs or worktree entries may be left in {0}: {1}': '{0}中可能残留引用或工作树记录：{1}',
   '{0} is not an ordinary file in an ordinary folder.': '{0}不是普通文件夹中的普通文件。',
   'Remove the link, or whatever else has that name.': '请移除同名的链接或其他内容。',

@@ -49,6 +49,11 @@ export async function removeLeftovers(request: Request): Promise<string[]> {
   const warnings: string[] = [];
   const warn = (error: unknown): void =>
     void warnings.push(`Refs or worktree entries may be left in ${projectPath}: ${toErrorData(error).message}`);
+  // A file that is locked, or belongs to root, would otherwise stand in the way of every later deletion.
+  const remove = (folder: string, how: (folder: string) => Promise<unknown> = removeFolder): Promise<unknown> =>
+    how(folder).catch((error: unknown) =>
+      warnings.push(`${folder} could not be deleted, and is left to you: ${toErrorData(error).message}`),
+    );
 
   const present = new Set((await unlessMissing(fs.readdir(worktrees))) ?? []);
   for (const [name, task] of names) {
@@ -56,8 +61,8 @@ export async function removeLeftovers(request: Request): Promise<string[]> {
     const folders = { project, task, artifacts: path.join(task, 'artifacts'), worktrees };
     const scope: ExecScope = { taskId: name, tenant, projectPath, worktree: null, folders, env };
     await removeWorktree(scope, { keepsSlot: false }).catch(warn);
-    await removeFolder(path.join(worktrees, name));
-    await deleteSlot(path.join(worktrees, name + SLOT_SUFFIX));
+    await remove(path.join(worktrees, name));
+    await remove(path.join(worktrees, name + SLOT_SUFFIX), deleteSlot);
   }
 
   const privateGit = path.join(project, 'git');
@@ -65,12 +70,12 @@ export async function removeLeftovers(request: Request): Promise<string[]> {
   if (!wholeProject && (await statOf(privateGit)))
     await unpin(Git.in(privateGit, env).withVariables({ GIT_DIR: privateGit }), names).catch(warn);
 
-  for (const folder of [...names.values(), ...files]) await removeFolder(folder);
+  for (const folder of [...names.values(), ...files]) await remove(folder);
   if (!wholeProject) return warnings;
   for (const name of present) {
     const slot = /^(free|preparing|removing)\./.test(name) ? await readSlot(path.join(worktrees, name)) : null;
-    if (slot?.record.projectFolder === project) await deleteSlot(slot.folder);
+    if (slot?.record.projectFolder === project) await remove(slot.folder, deleteSlot);
   }
-  for (const folder of [project, path.join(dataFolder, 'indexes', projectId)]) await removeFolder(folder);
+  for (const folder of [project, path.join(dataFolder, 'indexes', projectId)]) await remove(folder);
   return warnings;
 }
