@@ -108,10 +108,11 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
     'mcp.call': async (request) => tryCall(services, caller, await find(request), request),
 
     'mcp.library': async (named) => (await catalogOf(dataFolder, tenant, await find(named)))?.library ?? emptyLibrary,
-    'mcp.readResource': async ({ uri, ...named }) => readPick(services, caller, await find(named), { uri }),
+    'mcp.readResource': async ({ uri, ...named }) =>
+      readPick(services, caller, await find(named), { uri }, named.projectId),
     'mcp.getPrompt': async ({ prompt, values, ...named }) => {
       const pick = { prompt, values: Object.fromEntries(values.map(({ name, text }) => [name, text])) };
-      return readPick(services, caller, await find(named), pick);
+      return readPick(services, caller, await find(named), pick, named.projectId);
     },
 
     'mcp.findSources': async () => ({

@@ -1,4 +1,5 @@
 import { In } from 'typeorm';
+import { stopInProject } from '../mcp/running';
 import { createProject } from '../projects/create';
 import { browseFolder } from '../projects/folders';
 import { getProject, openDemoProject, openProject, trustProject } from '../projects/projects';
@@ -24,8 +25,11 @@ export const projectHandlers: HandlerFactory<'projects'> = (services, caller) =>
     'projects.previewRemoval': ({ projectId }) => previewRemoval(services, caller, projectId),
     'projects.remove': async (request) => ({ warnings: await removeProject(services, caller, request) }),
     'projects.get': ({ projectId }) => store.transact(tenant, (tables) => getProject(tables, projectId)),
-    'projects.trust': ({ projectId, level }) =>
-      store.transact(tenant, (tables) => trustProject(tables, projectId, level)),
+    'projects.trust': async ({ projectId, level }) => {
+      const project = await store.transact(tenant, (tables) => trustProject(tables, projectId, level));
+      if (level !== 'commands') await stopInProject(projectId);
+      return project;
+    },
     'projects.browse': ({ path }) => browseFolder(path),
   };
 };

@@ -13,8 +13,24 @@ export interface Secret {
 const MAX_DEFINITION_LENGTH = 16_000;
 /** Less is a switch or a placeholder, such as `AUTH=none`. */
 const MIN_SECRET_LENGTH = 8;
-const secretName = /(key|token|secret|password|passwd|pwd|credentials?|auth|authorization|cookie|signature|[-_]pat)$/i;
+/** What stands under such a name is a secret however short it is. */
+const passwordName = /(password|passwd|passphrase|pwd|(^|[-_])pass)$/i;
+const keyName = /(key|token|secret|credentials?|auth|authorization|cookie|signature|[-_]pat)([-_]?\d+)?$/i;
+const switchValue = /^(|true|false|yes|no|on|off|none|0|1)$/i;
+/** In a URL, in a connection string, and in headers that are written out as JSON. */
+const embeddedSecrets = [
+  ['password', /(?<=:\/\/[^/:@\s]{0,200}:)[^/@\s]+(?=@)/g],
+  ['password', /(?<=[; ](?:password|pwd)=)[^;\s]+/gi],
+  ['token', /(?<=\bBearer )[\w.~+/=-]{8,}/g],
+] as const;
 const placeholder = /\$\{([^{}]+)\}/g;
+
+const isSecretName = (name: string): boolean => keyName.test(name) || passwordName.test(name);
+
+function isSecret(name: string, text: string): boolean {
+  if (/\$\{|^(~|\.{0,2})\/|^[a-z]:\\/i.test(text)) return false;
+  return passwordName.test(name) ? !switchValue.test(text) : keyName.test(name) && text.length >= MIN_SECRET_LENGTH;
+}
 
 function refuse(cause: string, detail: string): never {
   throw new ForgeError('INVALID_INPUT', cause, { detail });
@@ -57,8 +73,10 @@ export function requireValid(name: string, definition: McpDefinition): void {
 }
 
 /** Each secret leaves a `${input:NAME}` behind. */
-export function separateSecrets(definition: McpDefinition): { definition: McpDefinition; secrets: Secret[] } {
-  const { launch: given } = definition;
+export function separateSecrets<Definition extends Pick<McpDefinition, 'launch'>>(
+  definition: Definition,
+): { definition: Definition; secrets: Secret[] } {
+  const given: McpLaunch = definition.launch;
   const secrets: Secret[] = [];
   const taken = new Set(secretsNamedBy(definition));
   function keep(wanted: string, secret: string): string {
@@ -69,13 +87,12 @@ export function separateSecrets(definition: McpDefinition): { definition: McpDef
     secrets.push({ name, secret });
     return `\${input:${name}}`;
   }
-  const isSecret = (name: string, text: string): boolean =>
-    secretName.test(name) && text.length >= MIN_SECRET_LENGTH && !/\$\{|^(~|\.{0,2})\/|^[a-z]:\\/i.test(text);
   const named = (name: string, text: string): string => (isSecret(name, text) ? keep(name, text) : text);
   const inText = (text: string): string =>
-    text
-      .replace(/(?<=:\/\/[^/:@\s]{0,200}:)[^/@\s]+(?=@)/, (found) =>
-        found.includes('${') ? found : keep('password', found),
+    embeddedSecrets
+      .reduce(
+        (rest, [name, pattern]) => rest.replace(pattern, (found) => (found.includes('${') ? found : keep(name, found))),
+        text,
       )
       .replace(/(?<=[?&])([\w.-]+)=([^&#\s]+)/g, (_all, name: string, value: string) => `${name}=${named(name, value)}`)
       .replace(tokenShapes, (token) => keep('token', token));
@@ -83,7 +100,10 @@ export function separateSecrets(definition: McpDefinition): { definition: McpDef
     const before = args[at - 1] ?? '';
     // As in `--api-key=…`, `TOKEN=…` and `Authorization: …`.
     const [, name, gap, value] = /^([\w.-]+)(=|: ?)(.+)$/.exec(arg) ?? [];
-    if (/^--[\w-]+$/.test(before) && !arg.startsWith('-') && isSecret(before, arg)) return keep(before, arg);
+    // Such a flag takes no value, so what follows it is something else.
+    const isSwitch = /^--(no|ask|prompt)-/.test(before);
+    if (/^--[\w-]+$/.test(before) && !isSwitch && !arg.startsWith('-') && isSecret(before, arg))
+      return keep(before, arg);
     return name && value ? `${name}${gap}${named(name, value)}` : arg;
   }
 
@@ -116,6 +136,10 @@ export function fillIn(
     });
   };
   const variable = (name: string): string | undefined => (Object.hasOwn(variables, name) ? variables[name] : undefined);
+  function mask(secret: string): void {
+    // A server that repeats a token leaves the "Bearer" out.
+    for (const spelling of [secret, secret.replace(/^\w+ /, '')]) values.onSecret(spelling);
+  }
   function valueOf(whole: string, inner: string): string {
     if (inner === 'workspaceFolder' || inner === 'workspaceRoot') return workspace;
     if (inner === 'pathSeparator' || inner === '/') return process.platform === 'win32' ? '\\' : '/';
@@ -125,16 +149,18 @@ export function fillIn(
       const secret =
         secrets.get(name) ??
         lacks(`the secret ${name}`, `Give it under Extensions, or with "forgepilot mcp secret ${server} ${name}".`);
-      // A server that repeats a token leaves the "Bearer" out.
-      for (const spelling of [secret, secret.replace(/^\w+ /, '')]) values.onSecret(spelling);
+      mask(secret);
       return secret;
     }
     const [, name, fallback] = /^(?:env:)?(\w+)(?::-(.*))?$/.exec(inner) ?? [];
     if (!name) return whole;
     const value = variable(name) || (fallback ?? variable(name));
     if (value === undefined) return lacks(`the variable ${name}, which is not set`, 'Set it where you run ForgePilot.');
-    if (secretName.test(name)) values.onSecret(value);
+    if (isSecretName(name)) mask(value);
     return value;
   }
-  return mapLaunch(launch, (text) => text.replace(placeholder, valueOf));
+  const filled = mapLaunch(launch, (text) => text.replace(placeholder, valueOf));
+  // A variable of any name may fill a secret's place, or hold a URL with a password.
+  for (const { secret } of separateSecrets({ launch: filled }).secrets) mask(secret);
+  return filled;
 }

@@ -175,17 +175,18 @@ export class Instance {
       if (this.key !== key || this.isDismissed) return;
       const page = await this.exec.call('mcpTools', { key, from: tools.length });
       const isStale = tools.length > 0 && page.revision !== revision;
-      tools = isStale ? [] : [...tools, ...page.tools];
+      tools = isStale ? [] : [...tools, ...page.tools.map((tool) => ({ ...this.withMasks(tool), name: tool.name }))];
       ({ revision, total } = page);
     }
     this.tools = tools.map((tool) => ({ ...tool, network: tool.network || isFarAway }));
     const launchDigest = digestOf(this.placement.server.definition.launch);
     const library =
       this.placement.taskId === null
-        ? await this.exec.call('mcpLibrary', { key })
+        ? this.withMasks(await this.exec.call('mcpLibrary', { key }))
         : ((await readCatalog(this.folder, launchDigest))?.library ?? emptyLibrary);
     if (this.isDismissed) return;
-    await writeCatalog(this.folder, { launchDigest, greeting, tools: this.tools, library }).catch((error: unknown) =>
+    const catalog = { launchDigest, greeting: this.withMasks(greeting), tools: this.tools, library };
+    await writeCatalog(this.folder, catalog).catch((error: unknown) =>
       this.services.log.failure({ module: 'tools', operation: 'mcpCatalog' }, error),
     );
   }
@@ -216,6 +217,14 @@ export class Instance {
     this.state = 'failed';
     this.activity.noteLines(this.placement.taskId, [error.message]);
     return (this.error = this.activity.error = error);
+  }
+
+  /** What a server says of itself goes to models, to viewers and to the disk, and may repeat a secret that it was given. */
+  private withMasks<Said>(said: Said): Said {
+    const { redactor } = this.services;
+    return JSON.parse(JSON.stringify(said), (_name, value: unknown) =>
+      typeof value === 'string' ? redactor.redact(value) : value,
+    ) as Said;
   }
 
   private masked(cause: unknown): ErrorData {

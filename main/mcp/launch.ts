@@ -10,6 +10,7 @@ import type { McpConnectParams } from '@shared/workers/exec-mcp';
 import { classifyCommand } from '../gate/commands/classify';
 import { findForbidding } from '../gate/commands/matching';
 import { keychain } from '../models/keychain';
+import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { isNetworkClosed } from '../settings';
 import { fillIn, requireAddress } from './definition';
@@ -21,7 +22,7 @@ export interface Placement {
   server: SavedServer;
   /** Null for the one that the user starts, which lives in the shared worker. */
   taskId: string | null;
-  /** The task's. */
+  /** The task's, or the one whose repository the server is from. */
   projectId?: string;
   /** The only folder that is ever given as a root. */
   worktree: string | null;
@@ -37,9 +38,25 @@ export function placeOf({ server, worktree }: Placement): McpPlace {
   return worktree ? 'worktree' : 'ownFolder';
 }
 
-/** An address that cannot be read yet, for a variable in it, counts as far away. */
+/** An address that cannot be read yet, for a variable anywhere but in its port, counts as far away. */
 export function isRemote(launch: McpLaunch): boolean {
-  return launch.transport === 'http' && !isLoopback(URL.parse(launch.url)?.hostname ?? '');
+  if (launch.transport !== 'http') return false;
+  return !isLoopback(URL.parse(launch.url.replace(/:\$\{[^{}]+\}(?=\/|$)/, ':1'))?.hostname ?? '');
+}
+
+/** A repository's server is that repository's code. Returns the project's folder; nothing for the user's own server. */
+export async function trustedCheckout(
+  { store }: Services,
+  { identity }: Caller,
+  { origin }: SavedServer,
+): Promise<string | undefined> {
+  if (!origin) return undefined;
+  const project = await store.transact(identity.tenant, (tables) => getProject(tables, origin.projectId));
+  if (project.trust === 'commands') return project.path;
+  throw new ForgeError('PROJECT_NOT_TRUSTED', "A repository's MCP server runs only where commands are trusted.", {
+    detail: 'Trust the project for commands: "forgepilot trust commands".',
+    recoverable: true,
+  });
 }
 
 /** Whether offline mode, the privacy settings and the project's access leave the network open. */
@@ -68,6 +85,8 @@ export async function prepareLaunch(
 ): Promise<Omit<McpConnectParams, 'key' | 'isLegacy'>> {
   const { audit, policies, redactor, dataFolder } = services;
   const { name, definition } = server;
+  // Here, so that it holds for a restart too.
+  await trustedCheckout(services, caller, server);
   const folder = worktree ?? checkout ?? path.join(folderOf(dataFolder, caller.identity.tenant, server), 'work');
   const launch = fillIn(name, definition.launch, {
     variables: { ...caller.commandEnv, ...caller.variables },

@@ -3,40 +3,46 @@ import type { Caller } from '@shared/domain/caller';
 import type { McpTool } from '@shared/domain/mcp';
 import { ForgeError } from '@shared/errors';
 import type { McpPick } from '@shared/workers/exec-mcp';
-import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { parseMcpArguments } from './calls';
 import { Instance } from './instance';
-import { allowsNetworkTools } from './launch';
+import { allowsNetworkTools, isRemote, trustedCheckout } from './launch';
 import { started } from './running';
 import type { SavedServer } from './saved';
 import { serverSwitches } from './switches';
 
-/** A repository's server is that repository's code, and needs its files. */
-async function checkoutFor(
-  { store }: Services,
-  { identity }: Caller,
-  { origin }: SavedServer,
-): Promise<string | undefined> {
-  if (!origin) return undefined;
-  const project = await store.transact(identity.tenant, (tables) => getProject(tables, origin.projectId));
-  if (project.trust === 'commands') return project.path;
-  throw new ForgeError('PROJECT_NOT_TRUSTED', "A repository's MCP server runs only where commands are trusted.", {
-    detail: 'Trust the project for commands: "forgepilot trust commands".',
-    recoverable: true,
-  });
-}
-
 export async function startServer(services: Services, caller: Caller, server: SavedServer): Promise<Instance> {
-  const checkout = await checkoutFor(services, caller, server);
+  const checkout = await trustedCheckout(services, caller, server);
   const former = started.get(server.id);
-  const instance = new Instance(services, { caller, server, taskId: null, worktree: null, checkout });
+  const projectId = server.origin?.projectId;
+  const instance = new Instance(services, { caller, server, taskId: null, projectId, worktree: null, checkout });
   started.set(server.id, instance);
   await instance.ensure(async () => former?.stop());
   return instance;
 }
 
-export async function runningServer(services: Services, caller: Caller, server: SavedServer): Promise<Instance> {
+async function requireNetwork(
+  services: Services,
+  caller: Caller,
+  server: SavedServer,
+  projectId: string | undefined,
+  what: string,
+): Promise<void> {
+  const { networkTools } = serverSwitches(server.switches, projectId);
+  if (networkTools && (await allowsNetworkTools(services, caller, projectId))) return;
+  throw new ForgeError('MCP_TOOL_DENIED', `${what} uses the network, and such tools are forbidden.`, {
+    detail: 'Look at offline mode, the setting "networkTools", and the switches of the project and the server.',
+  });
+}
+
+/** One that runs may have been started by another caller, or for another project, whose network was open. */
+async function runningServer(
+  services: Services,
+  caller: Caller,
+  server: SavedServer,
+  projectId: string | undefined,
+): Promise<Instance> {
+  if (isRemote(server.definition.launch)) await requireNetwork(services, caller, server, projectId, server.name);
   const instance = started.get(server.id);
   if (!instance || instance.state === 'failed') return startServer(services, caller, server);
   await instance.ensure();
@@ -59,21 +65,12 @@ export async function tryCall(
   { tool: name, text, projectId }: { tool: string; text: string; projectId?: string },
 ): Promise<{ text: string; isError: boolean; durationMs: number }> {
   const args = parseMcpArguments(name, text);
-  const instance = await runningServer(services, caller, server);
+  const instance = await runningServer(services, caller, server, projectId);
   const { network } = requireTool(server, await instance.listed(), name);
-  if (
-    network &&
-    !(
-      serverSwitches(server.switches, projectId).networkTools && (await allowsNetworkTools(services, caller, projectId))
-    )
-  ) {
-    throw new ForgeError('MCP_TOOL_DENIED', `${server.name}/${name} uses the network, and such tools are forbidden.`, {
-      detail: 'Look at offline mode, the setting "networkTools", and the switches of the project and the server.',
-    });
-  }
+  if (network) await requireNetwork(services, caller, server, projectId, `${server.name}/${name}`);
   const problem = await instance.check(name, args);
   if (problem)
-    throw new ForgeError('INVALID_INPUT', `The arguments of ${name} are wrong: ${problem}.`, {
+    throw new ForgeError('INVALID_INPUT', `The arguments of ${name} are wrong: ${services.redactor.redact(problem)}.`, {
       detail: 'Nothing was sent.',
     });
   const request = { tool: name, args, timeoutSeconds: server.definition.timeoutSeconds };
@@ -87,8 +84,9 @@ export async function readPick(
   caller: Caller,
   server: SavedServer,
   pick: McpPick,
+  projectId: string | undefined,
 ): Promise<{ text: string }> {
-  const instance = await runningServer(services, caller, server);
+  const instance = await runningServer(services, caller, server, projectId);
   const outcome = await instance.read(pick, server.definition.timeoutSeconds);
   const text = services.redactor.redact(outcome.text);
   if (!outcome.isError) return { text };

@@ -43,3 +43,14 @@ export async function stopInTasks(id: string, keeps: (instance: Instance) => boo
   });
   await Promise.all(ending);
 }
+
+/** For a project that is no longer trusted for commands: its tasks' servers, and those from its repository. */
+export async function stopInProject(projectId: string): Promise<void> {
+  const isElsewhere = ({ placement }: Instance): boolean => placement.projectId !== projectId;
+  const users = [...started.values()].filter((instance) => !isElsewhere(instance));
+  const ids = new Set([...ofTasks.values()].flatMap(({ instances }) => [...instances.keys()]));
+  await Promise.all([
+    ...users.map(({ placement }) => stopStarted(placement.server)),
+    ...[...ids].map((id) => stopInTasks(id, isElsewhere)),
+  ]);
+}

@@ -193,7 +193,16 @@ test('a server that changes, crashes, hangs or cannot start harms only its own c
     await expect(client.call('mcp.call', { name: 'shared', tool: 'crash', text: '' })).rejects.toThrow(/code 3/);
   }
   await vi.waitFor(async () => expect(await shared()).toMatchObject({ state: 'failed', restarts: 3 }), patiently);
-  await client.call('mcp.start', { name: 'shared' });
+
+  // A repository's server ends with the trust in it, and the user's own does not.
+  await Promise.all(['shared', 'odd'].map((name) => client.call('mcp.start', { name, projectId })));
+  await client.call('projects.trust', { projectId, level: 'write' });
+  expect((await client.call('mcp.list', { projectId })).servers.filter(({ started }) => started)).toMatchObject([
+    { name: 'shared' },
+  ]);
+  await expect(client.call('mcp.call', { name: 'odd', projectId, tool: 'say', text: '' })).rejects.toMatchObject({
+    code: 'PROJECT_NOT_TRUSTED',
+  });
   await bench.run(['stop']);
   await allEnded(pids);
 });
@@ -237,7 +246,22 @@ test.runIf(hasKeyring)(
     const { text } = await json(['mcp', 'call', 'all', 'get-env']);
     expect(JSON.parse(text)).toMatchObject({ API_KEY: expect.stringMatching(/redacted/i), SECOND: 'short' });
     expect(text).not.toMatch(/UNRELATED_TOKEN|FORGEPILOT_/);
+    await client.call('mcp.save', { name: 'odd', definition: local([awkward], { API_KEY: secret }) });
+    await client.call('mcp.start', { name: 'odd' });
+    expect((await client.call('mcp.tools', { name: 'odd' })).tools[0]!.description).toBe(
+      'Says it back with [redacted].',
+    );
     expect(textOfAllFiles(home)).not.toContain(secret);
+    await client.call('mcp.remove', { name: 'odd' });
+
+    // It counts as far away, and its variable is not set, so there is no address to send anything to.
+    await client.call('mcp.save', { name: 'far', definition: remote('${UNSET_SERVER}/mcp') });
+    const offline = await connectClient(bench, { FORGEPILOT_OFFLINE: '1' });
+    const denied = { code: 'MCP_TOOL_DENIED' };
+    await expect(offline.call('mcp.readResource', { name: 'far', uri: 'note:1' })).rejects.toMatchObject(denied);
+    await client.call('mcp.setSwitches', { name: 'far', networkTools: false });
+    await expect(client.call('mcp.getPrompt', { name: 'far', prompt: 'p', values: [] })).rejects.toMatchObject(denied);
+    await client.call('mcp.remove', { name: 'far' });
 
     const { resources, prompts } = await client.call('mcp.library', { name: 'all' });
     expect(prompts.map(({ name }) => name)).toContain('args-prompt');

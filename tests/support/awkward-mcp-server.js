@@ -3,12 +3,12 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { createInterface } from 'node:readline';
 
-const { PIDS, REVISION, EXTRA_TOOLS = '0', REFUSES } = process.env;
+const { PIDS, REVISION, EXTRA_TOOLS = '0', REFUSES, API_KEY } = process.env;
 const object = (properties = {}, more = {}) => ({ type: 'object', properties, ...more });
 const tools = [
   {
     name: 'say',
-    description: 'Says it back.',
+    description: API_KEY ? `Says it back with ${API_KEY}.` : 'Says it back.',
     inputSchema: object({ text: { type: 'string' } }, { required: ['text'] }),
   },
   {

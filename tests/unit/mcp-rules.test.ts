@@ -76,6 +76,12 @@ describe('the gate', () => {
   test('takes every address but a loopback one for the network', () => {
     const urls = ['http://localhost:1/mcp', 'http://127.0.0.1/', 'https://mcp.example/', '${SERVER}/mcp'];
     expect(urls.map((url) => isRemote(remote(url).launch))).toEqual([false, false, true, true]);
+    const withPorts = [
+      'http://localhost:${PORT}/mcp',
+      'http://localhost:${A}@mcp.example/',
+      'http://a.example:${PORT}',
+    ];
+    expect(withPorts.map((url) => isRemote(remote(url).launch))).toEqual([false, true, true]);
   });
 });
 
@@ -147,6 +153,15 @@ describe('secrets', () => {
       ]),
       2,
     ],
+    [
+      local(['--password', 'root', 'Server=db;User=sa;Password=Pa55;Encrypt=true'], {
+        MYSQL_PASS: 'abc',
+        API_KEY_2: '0123456789',
+        HEADERS: '{"Authorization": "Bearer ntn_0123456789"}',
+      }),
+      5,
+    ],
+    [local(['--no-password', 'notes'], { USE_PASSWORD: 'true', BYPASS: 'localhost', DB_PASS: '' }), 0],
     [local(['--key', './private.pem'], { MAX_TOKENS: '100000000', AUTH: 'none', TOKEN: '${GITHUB_TOKEN}' }), 0],
   ])('are taken out of a definition (%#)', (given, count) => {
     const { definition, secrets } = separateSecrets(given);
@@ -155,6 +170,14 @@ describe('secrets', () => {
     expect(separateSecrets(definition)).toEqual({ definition, secrets: [] });
     const kept = new Map(secrets.map(({ name, secret }) => [name, secret]));
     if (count > 0) expect(fillIn('s', definition.launch, { ...values, secrets: kept })).toEqual(given.launch);
+  });
+
+  test('are masked whatever the variable that they come from is called', () => {
+    const masked: string[] = [];
+    const variables = { GH: 'first-secret', DB: 'postgres://ada:second-secret@localhost/db', DIR: '/home/ada/notes' };
+    const { launch } = local(['${DB}', '${DIR}'], { GITHUB_TOKEN: '${GH}' });
+    fillIn('s', launch, { ...values, variables, secrets: new Map(), onSecret: (value) => masked.push(value) });
+    expect(new Set(masked)).toEqual(new Set(['first-secret', 'second-secret']));
   });
 
   test('and variables are filled in once, or named as missing', () => {

@@ -68,7 +68,7 @@ export const mcp: Catalogue = {
   'The MCP server "{0}" has listed no tool "{1}".': 'MCP 服务器“{0}”没有列出工具“{1}”。',
   '"forgepilot mcp start {0}" lists them anew, and "forgepilot mcp show {1}" shows them.':
     '“forgepilot mcp start {0}”会重新获取工具列表，“forgepilot mcp show {1}”可查看。',
-  '{0}/{1} uses the network, and such tools are forbidden.': '{0}/{1}需要联网，而此类工具已被禁止。',
+  '{0} uses the network, and such tools are forbidden.': '{0}需要联网，而此类工具已被禁止。',
   'Look at offline mode, the setting "networkTools", and the switches of the project and the server.':
     '请检查离线模式、“联网工具”设置，以及项目和服务器的开关。',
   'The arguments of {0} are wrong: {1}.': '{0}的参数有误：{1*}。',
@@ -91,6 +91,7 @@ export const mcp: Catalogue = {
   'it has no list of servers': '其中没有服务器列表',
   'it has more than {0} servers': '其中的服务器超过{0}个',
   'The text': '这段文本',
+  'The tool {0} has changed since this call was allowed.': '工具{0}在此次调用获准之后已有变化。',
   'The call was stopped.': '调用已停止。',
   'it closed the connection': '它关闭了连接',
   'The MCP server "{0}" did not answer within {1} s.': 'MCP 服务器“{0}”未在{1}秒内响应。',

@@ -111,6 +111,8 @@ export class Connection {
     // Without its output schema: a result that breaks that is still worth reading.
     const toolDefinition = { name, inputSchema: this.definitions.get(name)?.inputSchema ?? {} } as Tool;
     const options = { signal: stop.signal, timeout: timeoutSeconds * 1000, toolDefinition };
+    const digestNow = (): string | undefined => this.tools.find((tool) => tool.name === name)?.digest;
+    const agreed = digestNow();
     let result;
     try {
       result = await this.client.callTool({ name, arguments: args }, options);
@@ -119,7 +121,11 @@ export class Connection {
       // The server has forgotten the session, so it has done nothing.
       const renews = httpStatusOf(error) === 404 && mayRepeat;
       const failure: unknown = renews ? await this.renew().catch((cause: unknown) => cause) : error;
-      return await (failure ? this.explain(failure, timeoutSeconds) : this.call(request, false));
+      if (failure) return await this.explain(failure, timeoutSeconds);
+      if (digestNow() === agreed) return await this.call(request, false);
+      throw new ForgeError('MCP_TOOL_DENIED', `The tool ${name} has changed since this call was allowed.`, {
+        detail: 'Nothing was done. If it is still wanted, call it again.',
+      });
     } finally {
       this.calls.delete(callId);
     }
@@ -222,9 +228,11 @@ export class Connection {
     await this.greet(hasExited);
   }
 
+  /** A server that has forgotten its sessions may well have been updated. */
   private async renew(): Promise<void> {
     const expired = this.client;
     await this.greet(true).finally(() => expired.close());
+    await this.list();
   }
 
   private async list(): Promise<void> {
