@@ -10,6 +10,8 @@ export interface DesktopBridge {
   pathOf(file: File): string;
   /** Brings the window to the front, also from being minimised, which a page cannot do itself. */
   showWindow(): void;
+  /** Whether the page holds edits that are stored nowhere, so that quitting asks first. */
+  reportUnsaved(hasAny: boolean): void;
 }
 
 export const PORT_MESSAGE = 'forgepilot:port';

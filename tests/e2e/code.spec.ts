@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { Page } from '@playwright/test';
 import { edits, plans, says } from '../support/model-server';
 import { greeter } from '../support/project';
@@ -56,6 +57,13 @@ test('files are browsed, edited and saved, and no draft, outside change or secre
   await expect(editor.locator('.gutter-change.modified')).toHaveCount(1);
   await page.reload();
   await expect(text).toContainText('// mine');
+  // Another window of this browser edits on, as far as its storage goes.
+  await page.evaluate(() => {
+    const { localStorage: other } = document.body.appendChild(document.createElement('iframe')).contentWindow!;
+    const key = Object.keys(other).find((name) => name.includes('draft.code'))!;
+    other.setItem(key, other.getItem(key)!.replace('// mine', '// mine too'));
+  });
+  await expect(text).toContainText('// mine too');
   project.write('src/cart.ts', files['src/cart.ts'].replace('return 1', 'return 2'));
   await keyboard.press('ControlOrMeta+s');
   await expect(dialog).toContainText('return 2');
@@ -63,7 +71,7 @@ test('files are browsed, edited and saved, and no draft, outside change or secre
   await button('Replace the file with my draft').click();
   await expect(row('cart.ts').getByRole('img', { name: 'Modified' })).toBeVisible();
   await expect(dialog).toBeHidden();
-  expect(project.read('src/cart.ts')).toBe(files['src/cart.ts'].replace('total() {', 'total() { // mine'));
+  expect(project.read('src/cart.ts')).toBe(files['src/cart.ts'].replace('total() {', 'total() { // mine too'));
   project.write('src/cart.ts', 'export class Cart {}\n');
   await expect(text).toHaveText('export class Cart {}');
 
@@ -92,6 +100,15 @@ test('files are browsed, edited and saved, and no draft, outside change or secre
   await keyboard.insertText('x');
   await expect(editor.getByText('Edits to a sensitive file are not stored.')).toBeVisible();
   expect(await stored()).not.toContain('hunter2');
+  // The draft of a file that is gone is masked too, and stays.
+  fs.rmSync(project.path('.env'));
+  await expect(editor).toContainText('There is no file');
+  await button('Mask again').click();
+  await expect(editor).not.toContainText('hunter2');
+  await button('Show the text').click();
+  await expect(text).toContainText('hunter2x');
+  project.write('.env', 'TOKEN=hunter2\n');
+  await expect(editor).not.toContainText('There is no file');
   await editor.getByRole('tab', { name: '.env' }).press('Delete');
   await dialog.getByRole('button', { name: 'Save', exact: true }).click();
   await expect(editor.getByRole('tab', { name: '.env' })).toBeHidden();

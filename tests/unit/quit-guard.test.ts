@@ -12,7 +12,7 @@ function guarded(hasRunningTasks: boolean, answers: boolean[] = [], hasRunningSh
     guard.onQuit({ preventDefault });
     return preventDefault.mock.calls.length > 0;
   }
-  return { confirm, stop, isHeldBack };
+  return { guard, confirm, stop, isHeldBack };
 }
 
 test('with no task running, quitting stops the broker unasked and then goes through', async () => {
@@ -45,5 +45,14 @@ test.each([
   expect(isHeldBack()).toBe(true);
   await nextTurn();
   expect(confirm).toHaveBeenCalledExactlyOnceWith({ message, detail: expect.stringMatching(detail) });
+  expect(stop).not.toHaveBeenCalled();
+});
+
+test('edits that are stored nowhere are asked about, while the broker can still save them', async () => {
+  const { guard, confirm, stop, isHeldBack } = guarded(false, [false]);
+  guard.page = { hasUnsavedEdits: true };
+  expect(isHeldBack()).toBe(true);
+  await nextTurn();
+  expect(confirm).toHaveBeenCalledExactlyOnceWith(expect.objectContaining({ message: 'Quit without saving?' }));
   expect(stop).not.toHaveBeenCalled();
 });

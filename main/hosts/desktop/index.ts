@@ -69,6 +69,7 @@ async function openWorkbench(dataFolder: string): Promise<WorkbenchWindow> {
   const broker = await hostBroker(dataFolder, env, guard);
   servePages();
   const window = new WorkbenchWindow((channel) => broker.attach(channel, caller));
+  guard.page = window;
   installMenu(() => void window.chooseFolder().then((folder) => folder !== null && window.show(folder)));
   app.on('activate', () => window.show());
   app.on('window-all-closed', () => endsWithWindow && app.quit());

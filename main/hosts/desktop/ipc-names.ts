@@ -7,4 +7,5 @@ export const ipcNames = {
   takeFolder: 'forgepilot:take-folder',
   folderWaiting: 'forgepilot:folder-waiting',
   showWindow: 'forgepilot:show-window',
+  reportUnsaved: 'forgepilot:report-unsaved',
 } as const;

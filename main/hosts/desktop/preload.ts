@@ -12,6 +12,7 @@ const bridge: DesktopBridge = {
   chooseFolder: () => ipcRenderer.invoke(ipcNames.chooseFolder) as Promise<string | null>,
   pathOf: (file) => webUtils.getPathForFile(file),
   showWindow: () => ipcRenderer.send(ipcNames.showWindow),
+  reportUnsaved: (hasAny) => ipcRenderer.send(ipcNames.reportUnsaved, hasAny),
   onOpenFolder(listener) {
     async function takeFolder(): Promise<void> {
       const folder = (await ipcRenderer.invoke(ipcNames.takeFolder)) as string | null;

@@ -10,7 +10,7 @@ export interface QuitQuestion {
 }
 
 /** Null if nothing would be cut short. A shell at its prompt counts too, since it can have jobs in the background. */
-function questionFor(broker: Broker): QuitQuestion | null {
+function questionFor(broker: Broker, hasUnsavedEdits: boolean): QuitQuestion | null {
   const running = Object.entries({
     tasks:
       broker.hasRunningTasks() &&
@@ -18,15 +18,21 @@ function questionFor(broker: Broker): QuitQuestion | null {
     terminals:
       broker.hasRunningShells() && 'Terminals will be ended, with all that runs in them. Their output is kept.',
   }).filter(([, consequence]) => consequence);
+  const consequences = running.map(([, consequence]) => consequence);
+  if (hasUnsavedEdits) {
+    const loss = 'Edits to a sensitive file, and those that there was no room to store, will be lost.';
+    return { message: 'Quit without saving?', detail: [loss, ...consequences].join('\n\n') };
+  }
   if (running.length === 0) return null;
   return {
     message: `Quit while ${running.map(([what]) => what).join(' and ')} are running?`,
-    detail: running.map(([, consequence]) => consequence).join('\n\n'),
+    detail: consequences.join('\n\n'),
   };
 }
 
-/** Holds back quitting until the broker has stopped, and asks before that would interrupt a task or end a shell. */
+/** Holds back quitting until the broker has stopped, and asks before that would cut work short or lose an edit. */
 export class QuitGuard {
+  page: { hasUnsavedEdits: boolean } | null = null;
   private broker: Broker | null = null;
   private isDeciding = false;
 
@@ -51,7 +57,7 @@ export class QuitGuard {
   }
 
   private async decide(broker: Broker): Promise<void> {
-    const question = questionFor(broker);
+    const question = questionFor(broker, this.page?.hasUnsavedEdits ?? false);
     if (!question || (await this.confirm(question))) await broker.stop();
   }
 }

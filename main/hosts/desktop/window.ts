@@ -10,6 +10,8 @@ const CRASH_LOOP_MS = 10_000;
 
 /** The one window, and the few things that its page may ask of this process. */
 export class WorkbenchWindow {
+  /** Edits that would end with the page. */
+  hasUnsavedEdits = false;
   private window: BrowserWindow | null = null;
   private waitingFolder: string | null = null;
   private lastCrashAt = 0;
@@ -23,6 +25,9 @@ export class WorkbenchWindow {
     });
     ipcMain.on(ipcNames.showWindow, (event) => {
       if (this.isOwnPage(event)) this.show();
+    });
+    ipcMain.on(ipcNames.reportUnsaved, (event, hasAny) => {
+      if (this.isOwnPage(event)) this.hasUnsavedEdits = hasAny === true;
     });
     ipcMain.handle(ipcNames.chooseFolder, (event) => (this.isOwnPage(event) ? this.chooseFolder() : null));
     ipcMain.handle(ipcNames.takeFolder, (event) => (this.isOwnPage(event) ? this.takeFolder() : null));
@@ -73,6 +78,8 @@ export class WorkbenchWindow {
     });
     this.window = window;
     window.once('ready-to-show', () => window.show()).once('closed', () => (this.window = null));
+    const forgetEdits = (): void => void (this.hasUnsavedEdits = false);
+    window.once('closed', forgetEdits).webContents.on('did-navigate', forgetEdits);
     window.webContents.on('render-process-gone', (_event, { reason }) => {
       if (reason !== 'clean-exit') this.recover(window, reason);
     });

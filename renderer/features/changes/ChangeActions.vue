@@ -4,7 +4,6 @@ import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { ArrowDownToLine, Check, Redo2, Undo2 } from '@lucide/vue';
 import { computed } from 'vue';
-import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
@@ -12,9 +11,8 @@ import UiConfirm from '../../ui/UiConfirm.vue';
 import CommitStanding from '../branches/CommitStanding.vue';
 import WaysOutMenu from '../branches/WaysOutMenu.vue';
 import GateConditions from '../checks/GateConditions.vue';
-import { codeAddress } from '../code/address';
-import { useFileDrafts } from '../code/drafts';
 import { useSecrets } from '../code/secrets';
+import UnsavedDrafts from '../code/UnsavedDrafts.vue';
 import ConflictDialog from '../conflicts/ConflictDialog.vue';
 import { useDrafts } from '../conflicts/drafts';
 import { type Outcome, useOutcome } from '../history/outcome';
@@ -40,9 +38,6 @@ const hasOwnChange = computed(() => task.changes.length > 0 && task.mode !== 're
 const hasWaysOut = computed(() => hasOwnChange.value && !isRunning(task.status) && outcome.accepted !== 'nothing');
 const isDoing = (deed: Outcome['deed']): boolean => outcome.action.busy && outcome.deed === deed;
 
-const fileDrafts = useFileDrafts();
-const where = computed(() => ({ projectId: task.projectId, taskId: task.id }));
-const unsaved = computed(() => fileDrafts.pathsIn(where.value));
 useChangeCommands(
   () => task,
   () => ({ apply: applyLabel.value, undo: undoKind.value }),
@@ -64,14 +59,7 @@ useChangeCommands(
       </div>
     </UiCallout>
     <TaskError v-else-if="outcome.refusal" :error="outcome.refusal" :project-id="task.projectId" />
-    <UiCallout v-if="unsaved[0]" tone="warning" role="status">
-      <div class="row">
-        <p class="grow">{{ t('editor.unsavedInTask', { count: unsaved.length }) }}</p>
-        <RouterLink class="link fixed" :to="codeAddress(where, { path: unsaved[0] })">{{
-          t('editor.openIn')
-        }}</RouterLink>
-      </div>
-    </UiCallout>
+    <UnsavedDrafts :project-id="task.projectId" :task-ids="[task.id]" />
     <CommitStanding v-if="task.commit" :task :commit="task.commit" />
     <div class="row wrap end">
       <p v-if="outcome.accepted === 'nothing' && task.actions.includes('choose')" class="muted nothing">

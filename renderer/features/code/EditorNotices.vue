@@ -25,7 +25,9 @@ const error = computed(() => document.state.error ?? (document.clashes || lock.v
     <TaskError :error :project-id="document.where.projectId">
       <UiButton v-if="document.state.error" @click="document.load()">{{ t('common.retry') }}</UiButton>
       <UiButton
-        v-if="document.state.error && secrets.isRevealed(document.where.projectId, document.path)"
+        v-if="
+          document.state.error && !document.isSensitive && secrets.isRevealed(document.where.projectId, document.path)
+        "
         @click="secrets.setRevealed(document.where.projectId, document.path, false)"
       >
         {{ t('secrets.hide') }}
@@ -36,12 +38,12 @@ const error = computed(() => document.state.error ?? (document.clashes || lock.v
     <TriangleAlert class="toned" /><span class="grow">{{ t('editor.clash') }}</span>
     <UiButton @click="$emit('compare')">{{ t('editor.compare') }}</UiButton>
   </div>
-  <div v-if="file?.sensitive" class="row notice" :data-tone="document.isMasked ? 'neutral' : 'warning'">
+  <div v-if="document.isSensitive" class="row notice" :data-tone="document.isMasked ? 'neutral' : 'warning'">
     <KeyRound class="toned" />
     <span class="grow">{{ t(document.isMasked ? 'editor.masked' : 'secrets.shown') }}</span>
     <UiButton
       :icon="document.isMasked ? Eye : EyeOff"
-      :disabled="file.lock === 'role'"
+      :disabled="file?.lock === 'role'"
       @click="secrets.setRevealed(document.where.projectId, document.path, document.isMasked)"
     >
       {{ t(document.isMasked ? 'secrets.show' : 'secrets.hide') }}

@@ -41,7 +41,9 @@ const side = useStored<'outline' | 'references' | 'none'>('code.side', 'outline'
 const [showsBlame, wraps] = [useStored('code.blame', false), useStored('code.wrap', false)];
 const [referenced, closing, compared] = [ref(''), ref<string>(), ref<'disk' | 'base'>()];
 const shownSide = computed(() => {
-  const hasOutline = tabs.active && (tabs.active.state.file?.kind ?? 'text') === 'text' && !tabs.active.state.error;
+  const { active } = tabs;
+  const hasOutline =
+    active && (active.state.file?.kind ?? 'text') === 'text' && !active.state.error && !active.isMasked;
   return side.value === 'references' ? tabs.active && side.value : side.value === 'outline' && hasOutline && side.value;
 });
 
@@ -104,8 +106,7 @@ useCommands(() => {
     command('blame', () => (showsBlame.value = !showsBlame.value)),
     command('wrap', () => (wraps.value = !wraps.value), 'Alt+Z'),
     active.state.base !== null && command('compareBase', () => (compared.value = 'base')),
-    active.state.file?.sensitive &&
-      command('unmask', () => secrets.setRevealed(where.projectId, active.path, active.isMasked)),
+    active.isSensitive && command('unmask', () => secrets.setRevealed(where.projectId, active.path, active.isMasked)),
     ...actions
       .of({ path: active.path, kind: 'file' })
       .map(({ id, title, run }) => ({ id: `code.${id}`, group: t('search.code'), title, run })),

@@ -34,8 +34,15 @@ export class OpenDocument {
     readonly path: string,
   ) {}
 
+  /** A draft says so too, for a file that can no longer be loaded. */
+  get isSensitive(): boolean {
+    return this.state.file?.sensitive ?? this.draft?.isSecret ?? false;
+  }
+
+  /** It does not wait for the broker's mask, which a missing file or a lost connection would keep from coming. */
   get isMasked(): boolean {
-    return this.state.file?.kind === 'masked';
+    if (this.state.file?.kind === 'masked') return true;
+    return this.isSensitive && !this.secrets.isRevealed(this.where.projectId, this.path);
   }
 
   get draft(): Draft | undefined {
@@ -45,12 +52,12 @@ export class OpenDocument {
   /** What the editor shows. A draft is shown even if its file is gone, so that it can be copied. */
   get text(): string | null {
     const { file, saved, error } = this.state;
-    if (this.isMasked) return saved;
+    if (this.isMasked) return file?.kind === 'masked' ? saved : '';
     return (file || error ? this.draft?.text : null) ?? (file?.kind === 'text' ? saved : null);
   }
 
   get isEditable(): boolean {
-    return this.state.file?.kind === 'text' && this.state.file.lock === null;
+    return !this.isMasked && this.state.file?.kind === 'text' && this.state.file.lock === null;
   }
 
   /** Whether the file on disk is no longer the one that the draft was begun from. */
@@ -99,7 +106,7 @@ export class OpenDocument {
 
   edit(text: string): void {
     const { file, saved } = this.state;
-    if (!file?.form) return;
+    if (!file?.form || this.isMasked) return;
     // While a save is under way, `saved` is about to be outdated.
     if (text === saved && !this.saving.busy) return this.discard();
     const hash = this.draft?.hash ?? file.form.hash;

@@ -18,23 +18,29 @@ export interface Draft extends Where {
 
 const keyOf = ({ projectId, taskId }: Where, path: string): string => `${KEY_PREFIX}${taskId ?? projectId}/${path}`;
 
-function storedDrafts(): [string, Draft][] {
-  return Object.keys(localStorage).flatMap((key): [string, Draft][] => {
-    try {
-      return key.startsWith(KEY_PREFIX) ? [[key, JSON.parse(localStorage.getItem(key) ?? '') as Draft]] : [];
-    } catch {
-      return [];
-    }
-  });
+function readDraft(key: string): Draft | null {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? 'null') as Draft | null;
+  } catch {
+    return null;
+  }
 }
 
 /** The unsaved text of files. Each has a key of its own, so that a large one costs the others nothing. */
 export const useFileDrafts = defineStore('fileDrafts', () => {
-  const drafts = shallowReactive(new Map(storedDrafts()));
+  const drafts = shallowReactive(new Map<string, Draft>());
   /** Those that would not survive a restart: secrets, and what the storage has no room for. */
   const fleeting = shallowReactive(new Set<string>());
   const unwritten = new Set<string>();
   let timer: ReturnType<typeof setTimeout> | undefined;
+
+  /** What has not reached the storage is only here, so no other window's version takes its place. */
+  function takeStored(key: string | null): void {
+    if (!key?.startsWith(KEY_PREFIX) || unwritten.has(key) || fleeting.has(key)) return;
+    const draft = readDraft(key);
+    if (draft) drafts.set(key, draft);
+    else drafts.delete(key);
+  }
 
   function flush(): void {
     for (const key of unwritten) {
@@ -49,6 +55,8 @@ export const useFileDrafts = defineStore('fileDrafts', () => {
       }
     }
     unwritten.clear();
+    // Electron has no question of its own for a page that is being closed.
+    desktop?.reportUnsaved(fleeting.size > 0);
   }
 
   function put(draft: Draft): void {
@@ -65,6 +73,9 @@ export const useFileDrafts = defineStore('fileDrafts', () => {
     flush();
   }
 
+  Object.keys(localStorage).forEach(takeStored);
+  // Or a second window would store its text over this one's draft, and apply a change without a word about it.
+  addEventListener('storage', ({ key }) => takeStored(key));
   addEventListener('pagehide', flush);
   addEventListener('beforeunload', (event) => {
     flush();

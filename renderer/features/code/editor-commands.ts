@@ -29,7 +29,7 @@ export function useEditorCommands({ tabs, actions, viewer, findReferences }: Sur
   /** Never a word of a sensitive file, which a search would send on and keep on show. */
   function nameAtCursor(): string {
     const position = viewer.value?.getPosition();
-    if (!position || tabs.active?.state.file?.sensitive) return '';
+    if (!position || tabs.active?.isSensitive) return '';
     return viewer.value?.getModel()?.getWordAtPosition(position)?.word ?? '';
   }
 
@@ -38,7 +38,7 @@ export function useEditorCommands({ tabs, actions, viewer, findReferences }: Sur
     if (!document) return;
     const { path } = document;
     if (!selection || selection.isEmpty()) return actions.addToContext({ kind: 'file', path });
-    if (document.state.file?.sensitive)
+    if (document.isSensitive)
       return void actions.action.run(() =>
         Promise.reject(new ForgeError('SENSITIVE_FILE_ACCESS_DENIED', t('editor.secretSelection'))),
       );

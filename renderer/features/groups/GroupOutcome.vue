@@ -5,6 +5,7 @@ import { t } from '../../locales';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
+import UnsavedDrafts from '../code/UnsavedDrafts.vue';
 import TaskError from '../tasks/TaskError.vue';
 import { useGroupDeeds } from './group-actions';
 import { statusTones } from './tones';
@@ -65,6 +66,7 @@ function ask(deed: (typeof deeds.value)[number]): void {
       </UiButton>
     </template>
   </UiCallout>
+  <UnsavedDrafts :project-id="group.projectId" :task-ids="group.members.flatMap(({ task }) => task?.id ?? [])" />
   <TaskError v-if="error" :error :project-id="group.projectId" />
   <UiConfirm
     v-if="confirming"

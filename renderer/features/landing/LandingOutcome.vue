@@ -9,6 +9,7 @@ import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
+import UnsavedDrafts from '../code/UnsavedDrafts.vue';
 import { useConnection } from '../connection/store';
 import { useTasks } from '../tasks/store';
 import TaskError from '../tasks/TaskError.vue';
@@ -100,6 +101,7 @@ const isDoing = (asked: Deed): boolean => action.busy && deed.value === asked;
     </template>
   </UiCallout>
   <UiCallout v-if="landing.stale && landing.status === 'applied'" tone="warning">{{ t('landing.stale') }}</UiCallout>
+  <UnsavedDrafts :project-id="landing.projectId" :task-ids="taskIds" />
   <TaskError v-if="error" :error :project-id="landing.projectId" />
   <UiConfirm
     v-if="isConfirming && canApply"

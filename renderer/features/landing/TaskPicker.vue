@@ -7,6 +7,7 @@ import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
+import UnsavedDrafts from '../code/UnsavedDrafts.vue';
 import { useTasks } from '../tasks/store';
 import TaskError from '../tasks/TaskError.vue';
 import CandidateRow from './CandidateRow.vue';
@@ -64,6 +65,7 @@ function submit(): void {
       </label>
       <CandidateRow v-for="candidate in candidates" :key="candidate.task.id" v-model="ticked" :candidate />
     </div>
+    <UnsavedDrafts :project-id :task-ids="chosen.map(({ id }) => id)" />
     <TaskError v-if="starting.error" :error="starting.error" :project-id />
     <div class="row wrap">
       <label class="row grow" :class="{ muted: isUnchecked }">
