@@ -1,11 +1,6 @@
 import { type Command, Option } from 'commander';
-import {
-  matchesWords,
-  settingEntries,
-  type SettingEntry,
-  type SettingName,
-  type SettingSection,
-} from '@shared/domain/setting-table';
+import { settingEntries, type SettingEntry, type SettingName, type SettingSection } from '@shared/domain/setting-table';
+import { matchesWords } from '@shared/domain/task-board';
 import { action, type Invocation } from '../invocation';
 import { findEntry, parseValue, plainValue, shownValue, type Value } from '../setting-values';
 import { bold, dim, indent, lines, paragraphs, table } from '../terminal/text';
@@ -35,7 +30,7 @@ async function list(invocation: Invocation, options: { section?: SettingSection 
 async function search(invocation: Invocation, words: string[]): Promise<void> {
   const saved = await (await invocation.broker()).call('settings.get', {});
   const found = settingEntries.filter(([name, { section, label, hint }]) =>
-    matchesWords(words.join(' '), [name, section, label, hint]),
+    matchesWords(words.join(' '), name, section, label, hint),
   );
   const describe = ([name, entry]: Entries[number]): string =>
     lines(

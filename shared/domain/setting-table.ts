@@ -150,12 +150,3 @@ export const personalSettings: string[] = [
   'terminalFontSize',
   'terminalScrollback',
 ] satisfies SettingName[];
-
-/** Whether every word of the query is in one of the texts, in any letter case. */
-export function matchesWords(query: string, texts: string[]): boolean {
-  const fold = (given: string): string => given.normalize('NFKC').toLowerCase();
-  const all = fold(texts.join('\n'));
-  return fold(query)
-    .split(/\s+/)
-    .every((word) => all.includes(word));
-}

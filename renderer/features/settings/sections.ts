@@ -1,5 +1,6 @@
 // What the settings page shows, and what its search goes by.
-import { matchesWords, settingEntries, type SettingName, settingSections } from '@shared/domain/setting-table';
+import { settingEntries, type SettingName, settingSections } from '@shared/domain/setting-table';
+import { matchesWords } from '@shared/domain/task-board';
 import type { Component } from 'vue';
 import { messages } from '../../locales';
 import ShortcutList from '../commands/ShortcutList.vue';
@@ -56,7 +57,7 @@ export function contentOf(section: PageSection, query = ''): SectionContent {
   const matches = (wordsIn: (language: (typeof languages)[number]) => string[]): boolean =>
     matchesWords(
       query,
-      languages.flatMap((language) => [messages[language].settings.sections[section], ...wordsIn(language)]),
+      ...languages.flatMap((language) => [messages[language].settings.sections[section], ...wordsIn(language)]),
     );
   const names = settingEntries.flatMap(([name, entry]) => (entry.section === section ? name : []));
   return {
