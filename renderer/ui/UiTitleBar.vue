@@ -3,7 +3,7 @@ defineProps<{ title: string }>();
 </script>
 
 <template>
-  <header class="row bar title-bar">
+  <header class="row wrap bar">
     <h1 class="truncate" :title>{{ title }}</h1>
     <div class="row beside"><slot /></div>
     <slot name="actions" />
@@ -11,6 +11,13 @@ defineProps<{ title: string }>();
 </template>
 
 <style scoped>
+/* In a narrow window the actions go on a second line. */
+header.bar {
+  height: auto;
+  min-height: var(--bar-height);
+  padding-block: 7px;
+}
+
 h1 {
   margin-right: 8px;
   font-size: var(--text-lg);

@@ -48,7 +48,9 @@ const check = (): Promise<boolean> => checking.run(async () => (checked.value = 
     </div>
     <slot name="before" />
     <template v-if="chats">
-      <UiButton :busy="testing.busy" @click="testing.run(test)">{{ t('models.testShort') }}</UiButton>
+      <UiButton :title="t('homePage.testHint')" :busy="testing.busy" @click="testing.run(test)">{{
+        t('models.testShort')
+      }}</UiButton>
       <UiButton
         :title="t('modelCheck.hint')"
         :busy="checking.busy"

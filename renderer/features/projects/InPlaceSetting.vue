@@ -24,7 +24,7 @@ function toggle(): void {
 
 <template>
   <div class="stack tight">
-    <label class="row">
+    <label class="row medium">
       <input type="checkbox" :checked="project.inPlace" :disabled="saving.busy" @click.prevent="toggle" />
       {{ t('inPlace.label') }}
     </label>
@@ -40,3 +40,13 @@ function toggle(): void {
     />
   </div>
 </template>
+
+<style scoped>
+.stack {
+  padding: 11px 14px;
+}
+
+p {
+  padding-left: 22px;
+}
+</style>

@@ -60,7 +60,7 @@ function storeOf(name: 'checks' | 'ignoredPaths'): (change: (entries: string[]) 
     <UiBoundary><ProjectChecks :project /></UiBoundary>
     <section class="stack" data-part="isolation">
       <h2>{{ t('projectSettings.parts.isolation') }}</h2>
-      <InPlaceSetting :project />
+      <div class="group"><InPlaceSetting :project /></div>
     </section>
     <SandboxChoice :project />
     <AccessGroup :project name="paths" data-part="paths">

@@ -28,12 +28,23 @@ const dialog = ref<'export' | 'import' | null>(null);
 const outcome = ref<'exported' | 'imported' | null>(null);
 /** Each part of the form holds its own copy of a value, so after an import it is made anew. */
 const imports = ref(0);
+const current = ref<(typeof parts)[number]>('general');
+
+function markCurrent(scroller: HTMLElement): void {
+  const line = scroller.getBoundingClientRect().top + 2 * SPACE_ABOVE_PX;
+  const topOf = (part: string): number =>
+    scroller.querySelector(`[data-part='${part}']`)?.getBoundingClientRect().top ?? Infinity;
+  const isAtEnd = scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 1;
+  // The last parts cannot reach the top, so one that was jumped to stays marked.
+  if (isAtEnd && topOf(current.value) > line) return;
+  current.value = parts.findLast((part) => topOf(part) <= line) ?? 'general';
+}
 
 function jumpTo(part: (typeof parts)[number]): void {
   const target = document.querySelector(`[data-part='${part}']`);
   const scroller = target?.closest('.scroll');
   if (!target || !scroller) return;
-  // Not `scrollIntoView`, which also moves the window's frame.
+  current.value = part;
   scroller.scrollTop += target.getBoundingClientRect().top - scroller.getBoundingClientRect().top - SPACE_ABOVE_PX;
   target.querySelector<HTMLElement>('input, button, a')?.focus({ preventScroll: true });
 }
@@ -55,9 +66,16 @@ useCommands(() => [
 </script>
 
 <template>
-  <SettingsLayout :label="t('projectSettings.partList')">
+  <SettingsLayout :label="t('projectSettings.partList')" @scrolled="markCurrent">
     <template #side>
-      <button v-for="part in parts" :key="part" type="button" class="row item" @click="jumpTo(part)">
+      <button
+        v-for="part in parts"
+        :key="part"
+        type="button"
+        class="row item"
+        :aria-current="part === current"
+        @click="jumpTo(part)"
+      >
         {{ t(`projectSettings.parts.${part}`) }}
       </button>
     </template>

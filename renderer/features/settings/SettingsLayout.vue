@@ -1,11 +1,20 @@
 <script setup lang="ts">
-defineProps<{ label: string }>();
+/** Another `page` begins at its top. */
+defineProps<{ label: string; page?: string }>();
+const emit = defineEmits<{ scrolled: [scroller: HTMLElement] }>();
 </script>
 
 <template>
   <div class="layout">
     <nav class="stack fixed side" :aria-label="label"><slot name="side" /></nav>
-    <div class="scroll" role="group" :aria-label="label" tabindex="0">
+    <div
+      :key="page"
+      class="scroll"
+      role="group"
+      :aria-label="label"
+      tabindex="0"
+      @scroll.passive="emit('scrolled', $event.target as HTMLElement)"
+    >
       <div class="content"><slot /></div>
     </div>
   </div>

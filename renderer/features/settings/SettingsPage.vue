@@ -75,7 +75,7 @@ useCommands(() => [
         :placeholder="t('settings.search')"
         :aria-label="t('settings.search')"
     /></UiTitleBar>
-    <SettingsLayout :label="t('settings.sectionList')">
+    <SettingsLayout :page="isSearching ? 'search' : current" :label="t('settings.sectionList')">
       <template #side>
         <RouterLink
           v-for="section in pageSections"

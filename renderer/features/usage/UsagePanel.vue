@@ -34,6 +34,7 @@ function taskRow(task: TaskTotals): FigureRow {
       <UiEmpty v-if="value.days.length === 0" :title="t('usage.empty')" />
       <template v-else>
         <FigureTable
+          class="totals"
           :label="t('usage.byDay')"
           :headings="totalsHeadings(t('usage.columns.day'))"
           :rows="[
@@ -42,6 +43,7 @@ function taskRow(task: TaskTotals): FigureRow {
           ]"
         />
         <FigureTable
+          class="totals"
           :label="t('usage.byModel')"
           :headings="totalsHeadings(t('usage.columns.model'))"
           :rows="value.models.map((row, key) => ({ ...totalsRow([nameOf(row)], row), key, hint: row.model }))"
@@ -54,6 +56,7 @@ function taskRow(task: TaskTotals): FigureRow {
     <h2>{{ t('usage.byTask') }}</h2>
     <UiResource v-slot="{ value }" :of="tasks.page">
       <FigureTable
+        class="totals"
         v-if="value.tasks.length"
         :label="t('usage.byTask')"
         :headings="totalsHeadings(t('usage.columns.task'))"
@@ -68,3 +71,14 @@ function taskRow(task: TaskTotals): FigureRow {
     <RequestList />
   </section>
 </template>
+
+<style scoped>
+/* The three tables have the same columns, which should stand under each other. */
+.totals :deep(table) {
+  table-layout: fixed;
+}
+
+.totals :deep(th:first-child) {
+  width: 30%;
+}
+</style>

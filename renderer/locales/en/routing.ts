@@ -99,7 +99,7 @@ export const routing = {
     pulled: 'Ollama now has {name}.',
   },
   modelCheck: {
-    start: 'Check',
+    start: 'Check abilities',
     hint: 'Measure its usable context, tool calls and edits, and fit tasks to it',
     confirm: 'Check {name}?',
     costs:

@@ -98,7 +98,7 @@ export const routing = {
     pulled: 'Ollama 已下载 {name}。',
   },
   modelCheck: {
-    start: '检测',
+    start: '检测能力',
     hint: '测量可用上下文、工具调用和编辑准确度，并据此调整任务',
     confirm: '检测 {name}？',
     costs: '检测会发送多个请求，其中一些很长，云端服务会为此收费。这些请求不含你的代码。',
