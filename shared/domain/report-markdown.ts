@@ -161,7 +161,7 @@ export function reportAsMarkdown(report: TaskReport, words: ReportWords): string
   ];
   return `${joined('\n\n', [
     `# ${inline(report.title)}`,
-    `**${words.outcomes[outcome]}** · ${fillIn(words.about, { id: id.slice(0, SHORT_ID_LENGTH), mode, model: code(model.name) })}`,
+    `**${words.outcomes[outcome]}** · ${fillIn(words.about, { id: id.slice(0, SHORT_ID_LENGTH), mode: words.modes[mode], model: code(model.name) })}`,
     ...sections.map(([heading, body]) => body && `## ${heading}\n\n${body}`),
   ])}\n`;
 }

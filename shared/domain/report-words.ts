@@ -32,6 +32,17 @@ export const reportWords = {
     rolledBack: 'Applied, then rolled back',
   },
   about: 'Task {id}, mode {mode}, model {model}',
+  /** As `--mode` takes them. */
+  modes: {
+    execute: 'execute',
+    analyze: 'analyze',
+    plan: 'plan',
+    review: 'review',
+    fix: 'fix',
+    test: 'test',
+    refactor: 'refactor',
+    docs: 'docs',
+  },
   attached: 'Attached: {names}',
   stepStates: { pending: 'not done', running: 'begun', done: 'done', skipped: 'skipped' },
   missing: 'no trace of {items}',

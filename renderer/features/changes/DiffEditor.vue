@@ -2,6 +2,7 @@
 import type { editor } from 'monaco-editor/editor';
 import { computed, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import { t } from '../../locales';
+import UiLoading from '../../ui/UiLoading.vue';
 import type { Monaco } from './load-monaco';
 import { useChangeView } from './store';
 
@@ -94,6 +95,7 @@ onBeforeUnmount(() => {
 <template>
   <div class="viewer">
     <div ref="container" class="editor" />
+    <UiLoading v-if="!changedLines" class="comparing" />
     <slot v-if="diff && changedLines" :viewer="diff.getModifiedEditor()" :changed-lines />
   </div>
 </template>
@@ -107,5 +109,13 @@ onBeforeUnmount(() => {
   position: absolute;
   inset: 0;
   isolation: isolate;
+}
+
+/* Until it has compared them, Monaco draws the two texts as if nothing differed. */
+.viewer > .comparing {
+  position: absolute;
+  inset: 0;
+  background: var(--surface);
+  pointer-events: none;
 }
 </style>

@@ -93,6 +93,10 @@ useCommands(() => [
   padding: 20px 24px 40px;
 }
 
+.overview > .stack.side {
+  flex-basis: max(320px, 32%);
+}
+
 .stack.risks {
   gap: 6px;
 }

@@ -5,6 +5,7 @@ import { t } from '../../locales';
 import type { Resource } from '../../ui/resource';
 import type { Tone } from '../../ui/tone';
 import UiResource from '../../ui/UiResource.vue';
+import FileName from '../git/FileName.vue';
 import HomeSection from '../home/HomeSection.vue';
 
 const tones: Record<FileChange, Tone> = {
@@ -36,7 +37,7 @@ const changeOf = ({ staged, unstaged }: GitFile): FileChange => unstaged ?? stag
             :to="{ path: `/projects/${projectId}/git`, query: { file: file.path } }"
             :title="file.path"
           >
-            <span class="truncate grow code">{{ file.path }}</span>
+            <FileName :path="file.path" />
             <span class="small toned fixed" :data-tone="tones[changeOf(file)]">
               {{ t(`projectOverview.changes.${changeOf(file)}`) }}
             </span>
