@@ -10,6 +10,7 @@ import type { TaskRecord } from '../tasks/record';
 import { changedScriptsFor } from '../tools/package-scripts';
 import { Instance } from './instance';
 import { allowsNetworkTools, isRemote } from './launch';
+import { findRewritten, namedPaths } from './named-code';
 import { areTooMany, LOOK_UP, type NamedTool, offersOf, withNames } from './offers';
 import { ofTasks, started, type TaskServers } from './running';
 import { readServers, type SavedServer, serversOf } from './saved';
@@ -34,16 +35,19 @@ export async function refuseChangedCode(run: TaskRun, { placement }: Instance): 
   if (!worktree || launch.transport !== 'stdio') return;
   await recordWorkSoFar(run);
   const record = await run.ledger.read(run.ref);
-  const { command: program, args, cwd = '.' } = launch;
-  const inWorktree = (word: string): string => word.replace(/\$\{workspace(Folder|Root)\}/g, () => worktree);
-  const named = [program, ...args].map((word) =>
-    path.resolve(worktree, inWorktree(cwd), inWorktree(word).replace(/^--[\w-]+=/, '')),
+  const { command: program, args } = launch;
+  const named = namedPaths(launch, worktree);
+  const where = { taskId: run.ref.id, role: 'coder', state: 'finished' } as const;
+  const firstCall = await run.store.transact(run.ref.tenant, ({ toolCalls }) =>
+    toolCalls.first(where, { finishedAt: 'ASC' }),
   );
+  const begun = firstCall?.startedAt ?? firstCall?.finishedAt;
   const changed =
-    record.patch?.changes.find((change) => named.includes(path.resolve(worktree, change.path))) ??
-    (await changedScriptsFor(run, record, [{ kind: 'command', program, args, cwd: '.' }]))[0];
+    record.patch?.changes.find((change) => named.includes(path.resolve(worktree, change.path)))?.path ??
+    (await changedScriptsFor(run, record, [{ kind: 'command', program, args, cwd: '.' }]))[0]?.path ??
+    (begun && (await findRewritten(named, worktree, Date.parse(begun))));
   if (!changed) return;
-  const message = `The MCP server "${server.name}" was not started: it runs ${changed.path}, which this task has changed.`;
+  const message = `The MCP server "${server.name}" was not started: it runs ${changed}, which this task has changed.`;
   throw new ForgeError('MCP_SERVER_UNAVAILABLE', message, { detail: 'It starts again once the change is applied.' });
 }
 

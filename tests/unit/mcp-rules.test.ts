@@ -1,16 +1,20 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { defaultAccess } from '@shared/domain/access';
 import type { McpLaunch, McpTool } from '@shared/domain/mcp';
 import { builtInPolicy } from '@shared/domain/policy';
 import type { McpEffect } from '@shared/tools/define';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { decide } from '../../main/gate/decide';
 import type { Permissions } from '../../main/gate/facts';
 import { fillIn, requireValid, separateSecrets } from '../../main/mcp/definition';
 import { isRemote } from '../../main/mcp/launch';
+import { findRewritten, namedPaths } from '../../main/mcp/named-code';
 import { offersOf, withNames } from '../../main/mcp/offers';
 import { serverSwitches, type Switches, toolSwitches, withChanges } from '../../main/mcp/switches';
 import { readEntries } from '../../workers/exec/mcp/configuration';
 import { local, remote } from '../support/mcp';
+import { tempFolder } from '../support/project';
 
 const tool = (name: string, more: Partial<McpTool> = {}): McpTool => ({
   name,
@@ -120,6 +124,17 @@ test('names are ones that providers take, and never collide', () => {
   expect(new Set(names).size).toBe(pairs.length);
   expect(names.filter((name) => !/^[\w-]{1,64}$/.test(name) || /^(read_file$|submit_)/.test(name))).toEqual([]);
   expect(names.at(-1)).toBe('my_notes_say');
+});
+
+test("a server's code is found however its command names it, and when a build has rewritten it", async () => {
+  const root = tempFolder(onTestFinished);
+  const named = (...args: string[]) => namedPaths(local(args).launch as never, root);
+  expect(named('-m', 'tools.notes')).toContain(path.join(root, 'tools/notes.py'));
+  for (const file of ['built.js', 'notes.db']) fs.writeFileSync(path.join(root, file), '');
+  const { ctimeMs } = fs.statSync(path.join(root, 'built.js'));
+  expect(await findRewritten(named('${workspaceFolder}/built'), root, ctimeMs - 1)).toBe('built.js');
+  expect(await findRewritten(named('built.js'), root, ctimeMs)).toBeUndefined();
+  expect(await findRewritten(named('--data=notes.db'), root, 0)).toBeUndefined();
 });
 
 test('many tools are looked up', () => {
