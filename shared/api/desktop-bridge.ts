@@ -12,6 +12,8 @@ export interface DesktopBridge {
   showWindow(): void;
   /** Whether the page holds edits that are stored nowhere, so that quitting asks first. */
   reportUnsaved(hasAny: boolean): void;
+  /** The language that the page shows, which the menu and the native dialogs then take. */
+  reportLanguage(language: string): void;
 }
 
 export const PORT_MESSAGE = 'forgepilot:port';

@@ -96,6 +96,7 @@ test("the page works over the desktop's bridge, relayed here to a real broker", 
       onOpenFolder: (listener) => listener(announced),
       pathOf: () => announced,
       showWindow() {},
+      reportLanguage() {},
       reportUnsaved() {},
     };
     Object.assign(window, { forgepilot });

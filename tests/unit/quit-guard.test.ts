@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { QuitGuard } from '../../main/hosts/desktop/quit-guard';
+import { wordsFor } from '../../main/hosts/desktop/words';
 
 function guarded(hasRunningTasks: boolean, answers: boolean[] = [], hasRunningShells = false) {
   const confirm = vi.fn(async () => answers.shift()!);
@@ -44,15 +45,31 @@ test.each([
   const { confirm, stop, isHeldBack } = guarded(hasRunningTasks, [false], true);
   expect(isHeldBack()).toBe(true);
   await nextTurn();
-  expect(confirm).toHaveBeenCalledExactlyOnceWith({ message, detail: expect.stringMatching(detail) });
+  expect(confirm).toHaveBeenCalledExactlyOnceWith({
+    message,
+    detail: expect.stringMatching(detail),
+    buttons: ['Keep Running', 'Quit'],
+  });
   expect(stop).not.toHaveBeenCalled();
 });
 
 test('edits that are stored nowhere are asked about, while the broker can still save them', async () => {
   const { guard, confirm, stop, isHeldBack } = guarded(false, [false]);
-  guard.page = { hasUnsavedEdits: true };
+  guard.page = { hasUnsavedEdits: true, words: wordsFor('en-GB') };
   expect(isHeldBack()).toBe(true);
   await nextTurn();
   expect(confirm).toHaveBeenCalledExactlyOnceWith(expect.objectContaining({ message: 'Quit without saving?' }));
   expect(stop).not.toHaveBeenCalled();
+});
+
+test("the question is in the page's language", async () => {
+  const { guard, confirm, isHeldBack } = guarded(true, [false]);
+  guard.page = { hasUnsavedEdits: false, words: wordsFor('zh-CN') };
+  isHeldBack();
+  await nextTurn();
+  expect(confirm).toHaveBeenCalledExactlyOnceWith({
+    message: '仍有任务在运行，要退出吗？',
+    detail: expect.stringMatching(/^任务将被中断/),
+    buttons: ['继续运行', '退出'],
+  });
 });

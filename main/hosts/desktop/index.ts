@@ -1,7 +1,7 @@
 // The broker as Electron's main process. It has no top-level await: `ready` fires only after this module has run.
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { app, BrowserWindow, dialog, type MessageBoxOptions, utilityProcess } from 'electron';
+import { app, BrowserWindow, dialog, Menu, type MessageBoxOptions, utilityProcess } from 'electron';
 import { toErrorData } from '@shared/errors';
 import { callerFromEnvironment } from '@shared/node/caller';
 import { brokerEnvironment } from '@shared/node/command-environment';
@@ -12,10 +12,11 @@ import { listenOnSocket, type SocketServer } from '../socket';
 import { serveWeb } from '../web';
 import { asWorker } from './channels';
 import { folderArgument, takeOver, userEnvironment } from './launch';
-import { installMenu } from './menu';
+import { menuTemplate } from './menu';
 import { QuitGuard, type QuitQuestion } from './quit-guard';
 import { confinePages, servePages } from './security';
 import { WorkbenchWindow } from './window';
+import { wordsFor } from './words';
 
 /** On macOS an app stays, and its tasks run on, without a window. */
 const endsWithWindow = process.platform !== 'darwin';
@@ -24,7 +25,6 @@ async function confirmQuit(question: QuitQuestion): Promise<boolean> {
   const options: MessageBoxOptions = {
     type: 'question',
     ...question,
-    buttons: ['Keep Running', 'Quit'],
     defaultId: 0,
     cancelId: 0,
     noLink: true,
@@ -62,15 +62,24 @@ async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv, guard: Qui
   return broker;
 }
 
+function installMenu(window: WorkbenchWindow): void {
+  const template = menuTemplate(window.words, {
+    isMac: process.platform === 'darwin',
+    isPackaged: app.isPackaged,
+    openFolder: () => void window.chooseFolder().then((folder) => folder !== null && window.show(folder)),
+  });
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}
+
 async function openWorkbench(dataFolder: string): Promise<WorkbenchWindow> {
   const [env] = await Promise.all([userEnvironment(process.env), app.whenReady()]);
   const caller = callerFromEnvironment(env);
   const guard = new QuitGuard(confirmQuit);
   const broker = await hostBroker(dataFolder, env, guard);
   servePages();
-  const window = new WorkbenchWindow((channel) => broker.attach(channel, caller));
+  const window = new WorkbenchWindow((channel) => broker.attach(channel, caller), installMenu);
   guard.page = window;
-  installMenu(() => void window.chooseFolder().then((folder) => folder !== null && window.show(folder)));
+  installMenu(window);
   app.on('activate', () => window.show());
   app.on('window-all-closed', () => endsWithWindow && app.quit());
   if (endsWithWindow)
@@ -80,7 +89,9 @@ async function openWorkbench(dataFolder: string): Promise<WorkbenchWindow> {
 
 function giveUp(error: unknown): void {
   const { code, message, detail } = toErrorData(error);
-  dialog.showErrorBox('ForgePilot could not start', `${message} (${code})\n\n${detail}`);
+  // The setting is in the data folder, which may be what failed. The locale is known only once the app is ready.
+  const { cannotStart } = wordsFor(app.isReady() ? app.getLocale() : 'en');
+  dialog.showErrorBox(cannotStart, `${message} (${code})\n\n${detail}`);
   app.exit(1);
 }
 

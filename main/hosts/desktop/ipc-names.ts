@@ -8,4 +8,5 @@ export const ipcNames = {
   folderWaiting: 'forgepilot:folder-waiting',
   showWindow: 'forgepilot:show-window',
   reportUnsaved: 'forgepilot:report-unsaved',
+  reportLanguage: 'forgepilot:report-language',
 } as const;

@@ -1,33 +1,72 @@
-import { app, Menu, type MenuItemConstructorOptions } from 'electron';
+// Only types are imported, so that it can be tested without electron.
+import type { MenuItemConstructorOptions as Item } from 'electron';
+import type { Words } from './words';
 
-export function installMenu(openFolder: () => void): void {
-  const isMac = process.platform === 'darwin';
-  const template: MenuItemConstructorOptions[] = [
-    { role: 'appMenu' },
+interface MenuOptions {
+  isMac: boolean;
+  isPackaged: boolean;
+  openFolder: () => void;
+}
+
+/** Electron's own labels for roles are English in every locale, so each item is given one. */
+export function menuTemplate({ menu: labels }: Words, { isMac, isPackaged, openFolder }: MenuOptions): Item[] {
+  const item = (role: keyof Words['menu'] & NonNullable<Item['role']>): Item => ({ role, label: labels[role] });
+  const line: Item = { type: 'separator' };
+  const appMenu: Item = {
+    role: 'appMenu',
+    submenu: [
+      item('about'),
+      line,
+      item('services'),
+      line,
+      item('hide'),
+      item('hideOthers'),
+      item('unhide'),
+      line,
+      item('quit'),
+    ],
+  };
+  return [
+    ...(isMac ? [appMenu] : []),
     {
-      label: '&File',
+      label: labels.fileMenu,
       submenu: [
-        { label: '&Open Folder…', accelerator: 'CmdOrCtrl+O', click: openFolder },
-        { type: 'separator' },
-        { role: isMac ? 'close' : 'quit' },
+        { label: labels.openFolder, accelerator: 'CmdOrCtrl+O', click: openFolder },
+        line,
+        item(isMac ? 'close' : 'quit'),
       ],
     },
-    // On macOS, copy and paste work only through these roles.
-    { role: 'editMenu' },
     {
-      label: '&View',
+      ...item('editMenu'),
+      // On macOS, copy and paste work only through these roles.
       submenu: [
-        { role: 'reload' },
-        { role: 'toggleDevTools', visible: !app.isPackaged },
-        { type: 'separator' },
-        { role: 'resetZoom' },
-        { role: 'zoomIn' },
-        { role: 'zoomOut' },
-        { type: 'separator' },
-        { role: 'togglefullscreen' },
+        item('undo'),
+        item('redo'),
+        line,
+        item('cut'),
+        item('copy'),
+        item('paste'),
+        item('delete'),
+        line,
+        item('selectAll'),
       ],
     },
-    { role: 'windowMenu' },
+    {
+      label: labels.viewMenu,
+      submenu: [
+        item('reload'),
+        { ...item('toggleDevTools'), visible: !isPackaged },
+        line,
+        item('resetZoom'),
+        item('zoomIn'),
+        item('zoomOut'),
+        line,
+        item('togglefullscreen'),
+      ],
+    },
+    {
+      ...item('windowMenu'),
+      submenu: [item('minimize'), ...(isMac ? [item('zoom'), line, item('front')] : [item('close')])],
+    },
   ];
-  Menu.setApplicationMenu(Menu.buildFromTemplate(template.filter(({ role }) => isMac || role !== 'appMenu')));
 }

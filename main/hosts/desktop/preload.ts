@@ -13,6 +13,7 @@ const bridge: DesktopBridge = {
   pathOf: (file) => webUtils.getPathForFile(file),
   showWindow: () => ipcRenderer.send(ipcNames.showWindow),
   reportUnsaved: (hasAny) => ipcRenderer.send(ipcNames.reportUnsaved, hasAny),
+  reportLanguage: (language) => ipcRenderer.send(ipcNames.reportLanguage, language),
   onOpenFolder(listener) {
     async function takeFolder(): Promise<void> {
       const folder = (await ipcRenderer.invoke(ipcNames.takeFolder)) as string | null;

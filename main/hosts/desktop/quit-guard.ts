@@ -1,38 +1,37 @@
 // Free of electron, so that it can be tested without it.
 import type { Event } from 'electron';
 import type { BrokerHandle } from '../../host';
+import { type Words, wordsFor } from './words';
 
 type Broker = Pick<BrokerHandle, 'hasRunningTasks' | 'hasRunningShells' | 'stop'>;
 
 export interface QuitQuestion {
   message: string;
   detail: string;
+  buttons: [stay: string, leave: string];
+}
+
+interface Page {
+  hasUnsavedEdits: boolean;
+  words: Words;
 }
 
 /** Null if nothing would be cut short. A shell at its prompt counts too, since it can have jobs in the background. */
-function questionFor(broker: Broker, hasUnsavedEdits: boolean): QuitQuestion | null {
-  const running = Object.entries({
-    tasks:
-      broker.hasRunningTasks() &&
-      'Tasks will be interrupted. Their work is kept, and you can resume them the next time.',
-    terminals:
-      broker.hasRunningShells() && 'Terminals will be ended, with all that runs in them. Their output is kept.',
-  }).filter(([, consequence]) => consequence);
-  const consequences = running.map(([, consequence]) => consequence);
-  if (hasUnsavedEdits) {
-    const loss = 'Edits to a sensitive file, and those that there was no room to store, will be lost.';
-    return { message: 'Quit without saving?', detail: [loss, ...consequences].join('\n\n') };
-  }
-  if (running.length === 0) return null;
+function questionFor(broker: Broker, { hasUnsavedEdits, words: { quit } }: Page): QuitQuestion | null {
+  const [tasks, shells] = [broker.hasRunningTasks(), broker.hasRunningShells()];
+  const consequences = [hasUnsavedEdits && quit.edits, tasks && quit.tasks, shells && quit.terminals].filter(Boolean);
+  if (consequences.length === 0) return null;
+  const whileRunning = tasks && shells ? quit.whileBoth : tasks ? quit.whileTasks : quit.whileTerminals;
   return {
-    message: `Quit while ${running.map(([what]) => what).join(' and ')} are running?`,
+    message: hasUnsavedEdits ? quit.withoutSaving : whileRunning,
     detail: consequences.join('\n\n'),
+    buttons: [quit.stay, quit.leave],
   };
 }
 
 /** Holds back quitting until the broker has stopped, and asks before that would cut work short or lose an edit. */
 export class QuitGuard {
-  page: { hasUnsavedEdits: boolean } | null = null;
+  page: Page = { hasUnsavedEdits: false, words: wordsFor('en') };
   private broker: Broker | null = null;
   private isDeciding = false;
 
@@ -57,7 +56,7 @@ export class QuitGuard {
   }
 
   private async decide(broker: Broker): Promise<void> {
-    const question = questionFor(broker, this.page?.hasUnsavedEdits ?? false);
+    const question = questionFor(broker, this.page);
     if (!question || (await this.confirm(question))) await broker.stop();
   }
 }

@@ -4,6 +4,7 @@ import type { Channel } from '@shared/rpc/channel';
 import { APP_URL, isAppUrl } from './addresses';
 import { portChannel } from './channels';
 import { ipcNames } from './ipc-names';
+import { wordsFor } from './words';
 
 /** A page that crashes again this soon after a reload would only keep crashing. */
 const CRASH_LOOP_MS = 10_000;
@@ -12,11 +13,13 @@ const CRASH_LOOP_MS = 10_000;
 export class WorkbenchWindow {
   /** Edits that would end with the page. */
   hasUnsavedEdits = false;
+  /** In the app's locale, until the page says which language it shows. */
+  words = wordsFor(app.getLocale());
   private window: BrowserWindow | null = null;
   private waitingFolder: string | null = null;
   private lastCrashAt = 0;
 
-  constructor(attach: (channel: Channel) => void) {
+  constructor(attach: (channel: Channel) => void, onNewWords: (window: WorkbenchWindow) => void) {
     ipcMain.on(ipcNames.requestPort, (event) => {
       if (!this.isOwnPage(event)) return;
       const { port1, port2 } = new MessageChannelMain();
@@ -28,6 +31,12 @@ export class WorkbenchWindow {
     });
     ipcMain.on(ipcNames.reportUnsaved, (event, hasAny) => {
       if (this.isOwnPage(event)) this.hasUnsavedEdits = hasAny === true;
+    });
+    ipcMain.on(ipcNames.reportLanguage, (event, language) => {
+      const words = wordsFor(String(language));
+      if (!this.isOwnPage(event) || words === this.words) return;
+      this.words = words;
+      onNewWords(this);
     });
     ipcMain.handle(ipcNames.chooseFolder, (event) => (this.isOwnPage(event) ? this.chooseFolder() : null));
     ipcMain.handle(ipcNames.takeFolder, (event) => (this.isOwnPage(event) ? this.takeFolder() : null));
@@ -43,7 +52,7 @@ export class WorkbenchWindow {
   }
 
   async chooseFolder(): Promise<string | null> {
-    const options = { properties: ['openDirectory' as const] };
+    const options = { title: this.words.openFolder, properties: ['openDirectory' as const] };
     const choice = await (this.window ? dialog.showOpenDialog(this.window, options) : dialog.showOpenDialog(options));
     return choice.canceled ? null : (choice.filePaths[0] ?? null);
   }
@@ -101,8 +110,7 @@ export class WorkbenchWindow {
       if (window.isDestroyed()) return;
       if (!isLoop) return this.load(window);
       window.show();
-      const message = `The window keeps crashing (${reason}).`;
-      const detail = 'Your tasks are safe. View > Reload tries again, and "forgepilot serve" opens them in a browser.';
+      const [message, detail] = [this.words.keepsCrashing(reason), this.words.afterCrash];
       void dialog.showMessageBox(window, { type: 'error', message, detail });
     });
   }

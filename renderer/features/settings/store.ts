@@ -3,6 +3,7 @@ import { defineStore } from 'pinia';
 import { computed, onScopeDispose, ref, watch, watchEffect } from 'vue';
 import { locale } from '../../locales';
 import { useStored } from '../../ui/stored';
+import { desktop } from '../connection/channels';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 
@@ -33,6 +34,7 @@ export const useSettings = defineStore('settings', () => {
     document.documentElement.lang = locale.value = language === 'system' ? systemLanguage : language;
     document.documentElement.dataset.theme = theme;
   });
+  watchEffect(() => desktop?.reportLanguage(locale.value));
 
   watchEffect(() => {
     const growth = textGrowth[saved.value?.textSize ?? 'medium'];
