@@ -95,7 +95,7 @@ onBeforeUnmount(() => {
 <template>
   <div class="viewer">
     <div ref="container" class="editor" />
-    <UiLoading v-if="!changedLines" class="comparing" />
+    <UiLoading v-if="!changedLines" class="comparing" label="" />
     <slot v-if="diff && changedLines" :viewer="diff.getModifiedEditor()" :changed-lines />
   </div>
 </template>

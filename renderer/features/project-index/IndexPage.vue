@@ -106,6 +106,6 @@ async function configure(changes: Partial<IndexSettings>): Promise<void> {
 }
 
 .name {
-  width: 130px;
+  width: 84px;
 }
 </style>

@@ -71,11 +71,11 @@ function submit(): Promise<boolean> {
 }
 
 label {
-  width: 130px;
+  width: 84px;
 }
 
 .input {
-  width: 76px;
+  width: 68px;
   min-height: var(--control-height);
   padding-block: 2px;
 }

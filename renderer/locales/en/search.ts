@@ -79,7 +79,7 @@ export const search = {
   },
   index: {
     title: 'Index',
-    description: 'What search and tasks know of its files. It is kept on this computer.',
+    description: 'What search and tasks know of this project. It is kept on this computer.',
     state: 'State of the index',
     states: {
       listing: 'Listing files',
