@@ -82,11 +82,15 @@ function remember({ event, panes }: SplitpanesResizedPayload): void {
     background: var(--border);
   }
 
-  /* The line is one pixel wide, and this is what the pointer catches. */
+  /* The line is one pixel wide, and this is what the pointer catches. Any longer, and its parent could scroll. */
   & > .splitpanes__splitter::after {
     position: absolute;
-    inset: -3px;
+    inset: 0 -3px;
     content: '';
+  }
+
+  &.splitpanes--horizontal > .splitpanes__splitter::after {
+    inset: -3px 0;
   }
 
   & > .splitpanes__splitter:is(:hover, :focus-visible) {
