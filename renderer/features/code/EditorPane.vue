@@ -214,7 +214,7 @@ useCommands(() => {
 <style scoped>
 .bar {
   gap: 2px;
-  height: 36px;
+  height: var(--strip-height);
   padding: 0 6px 0 0;
   background: var(--sunken);
 }
