@@ -1,7 +1,7 @@
 // The worker stops an action that it has. These are for one that has not reached it yet.
 import { stoppedInTime } from '@shared/workers/exec-git';
+import type { TaskServices } from '../tasks/context';
 import { unlessAborted } from '../unless-aborted';
-import type { GitAccess } from './access';
 
 const nextStops = new Map<string, AbortController>();
 
@@ -19,7 +19,7 @@ export function stopWaitingActions(projectId: string): void {
 
 /** In the queue of applies and rollbacks, which a stop takes it out of. Once begun, it is waited for. */
 export async function inWriteQueue<Value>(
-  { services, stopped }: GitAccess,
+  { services, stopped }: { services: TaskServices; stopped: AbortSignal },
   work: () => Promise<Value>,
 ): Promise<Value> {
   const turn = Promise.withResolvers<void>();
