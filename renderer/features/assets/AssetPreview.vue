@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { describeSize } from '@shared/domain/attachment-rules';
+import { formatBytes } from '@shared/domain/disk-use';
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { computed } from 'vue';
@@ -65,7 +65,7 @@ function toneOf(line = ''): string | undefined {
       <pre :class="toneOf(lines[item])">{{ lines[item]?.slice(0, MAX_LINE_LENGTH) }}</pre>
     </UiVirtualList>
     <p v-if="shownBytes < bytes" class="muted small clipped">
-      {{ t('assets.clipped', { shown: describeSize(shownBytes), all: describeSize(bytes) }) }}
+      {{ t('assets.clipped', { shown: formatBytes(shownBytes, locale), all: formatBytes(bytes, locale) }) }}
     </p>
   </UiResource>
 </template>

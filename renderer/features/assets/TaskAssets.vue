@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { listAllAssets } from '@shared/api/asset-paging';
 import { WHOLE_TASK_NAME } from '@shared/domain/asset-terms';
-import { describeSize } from '@shared/domain/attachment-rules';
+import { formatBytes } from '@shared/domain/disk-use';
 import type { Task } from '@shared/domain/task';
 import { computed, ref } from 'vue';
-import { t } from '../../locales';
+import { locale, t } from '../../locales';
 import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import { useFetched } from '../connection/fetched';
@@ -62,7 +62,7 @@ async function onDeleted(): Promise<void> {
           <component :is="assetIcons[item.kind]" class="muted" />
           <span v-if="item.kind === 'log'" class="muted code fixed">{{ item.name.replace(/\D/g, '') }}</span>
           <span class="truncate grow" :class="{ code: item.kind === 'log' }">{{ titleOf(item) }}</span>
-          <span v-if="item.bytes !== null" class="muted small fixed">{{ describeSize(item.bytes) }}</span>
+          <span v-if="item.bytes !== null" class="muted small fixed">{{ formatBytes(item.bytes, locale) }}</span>
         </button>
       </UiVirtualList>
     </UiResource>
