@@ -1,4 +1,4 @@
-import { ref } from 'vue';
+import { computed, ref } from 'vue';
 import { locale, t } from '.';
 
 const MINUTE_MS = 60_000;
@@ -11,6 +11,8 @@ const timeUnits = [
 ] as const;
 
 const now = ref(Date.now());
+// Making a format costs far more than using it, and lists use it in every row.
+const ageFormat = computed(() => new Intl.RelativeTimeFormat(locale.value, { style: 'narrow' }));
 
 /** Keeps `formatAge` current, until the returned function is called. */
 export function startClock(): () => void {
@@ -22,7 +24,7 @@ export function formatAge(time: string): string {
   const ageMs = now.value - Date.parse(time);
   const [unit, unitMs] = timeUnits.find(([, length]) => ageMs >= length) ?? [];
   if (!unit) return t('common.justNow');
-  return new Intl.RelativeTimeFormat(locale.value, { style: 'narrow' }).format(-Math.floor(ageMs / unitMs), unit);
+  return ageFormat.value.format(-Math.floor(ageMs / unitMs), unit);
 }
 
 export function formatClock(time: string): string {

@@ -4,6 +4,7 @@ import { isRunning } from '@shared/domain/task-status';
 import { Columns2, Keyboard, Pilcrow, Rows2, ScanSearch } from '@lucide/vue';
 import { computed, onBeforeUnmount, ref, useTemplateRef } from 'vue';
 import { t } from '../../locales';
+import UiLater from '../../ui/UiLater.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiTabs from '../../ui/UiTabs.vue';
@@ -99,7 +100,9 @@ const tabs = computed(() => {
       <div v-else-if="task.review" class="scroll stack review"><ReviewFindings :task :review="task.review" /></div>
       <UiEmpty v-else :icon="ScanSearch" :title="t('review.none')" :hint="t('review.noneHint')" />
     </UiTabs>
-    <ChangeActions :task />
+    <UiLater>
+      <ChangeActions :task />
+    </UiLater>
     <KeyHelp v-if="showsKeys" @close="showsKeys = false" />
   </section>
 </template>

@@ -3,6 +3,7 @@ import type { Change } from '@shared/domain/changes';
 import type { Task } from '@shared/domain/task';
 import { FileDiff as FileDiffIcon, Pilcrow } from '@lucide/vue';
 import { t } from '../../locales';
+import UiLater from '../../ui/UiLater.vue';
 import UiBoundary from '../../ui/UiBoundary.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
@@ -27,21 +28,23 @@ const view = useChangeView();
   <template v-else>
     <ChangeSummary :task />
     <div class="files">
-      <UiVirtualList
-        v-slot="{ item }"
-        :items="task.changes"
-        :row-height="28"
-        :key-of="({ path }) => path"
-        :in-sight="task.changes.indexOf(chosen)"
-        :label="t('changes.files')"
-      >
-        <FileRow
-          :change="item"
-          :choices
-          :aria-current="item.path === chosen.path"
-          @click="view.show({ path: item.path })"
-        />
-      </UiVirtualList>
+      <UiLater>
+        <UiVirtualList
+          v-slot="{ item }"
+          :items="task.changes"
+          :row-height="28"
+          :key-of="({ path }) => path"
+          :in-sight="task.changes.indexOf(chosen)"
+          :label="t('changes.files')"
+        >
+          <FileRow
+            :change="item"
+            :choices
+            :aria-current="item.path === chosen.path"
+            @click="view.show({ path: item.path })"
+          />
+        </UiVirtualList>
+      </UiLater>
     </div>
     <FileHeader :task :change="chosen" :choices />
     <UiBoundary><FileDiff :task :path="chosen.path" :choices /></UiBoundary>

@@ -2,6 +2,7 @@
 import type { editor } from 'monaco-editor/editor';
 import { computed, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import { t } from '../../locales';
+import { ownTask } from '../../ui/own-task';
 import UiLoading from '../../ui/UiLoading.vue';
 import type { Monaco } from './load-monaco';
 import { useChangeView } from './store';
@@ -70,9 +71,12 @@ watchEffect(() => setOptions(layout.value));
 watch([diff, () => path, () => before, () => after], showFile);
 watch(() => view.place, revealPlace);
 
-onMounted(() => {
+let made: editor.IStandaloneDiffEditor | undefined;
+
+onMounted(async () => {
+  await ownTask();
   if (!container.value) return;
-  diff.value = monaco.editor.createDiffEditor(container.value, {
+  made = monaco.editor.createDiffEditor(container.value, {
     ...monaco.viewerOptions,
     ...layout.value,
     useInlineViewWhenSpaceIsLimited: false,
@@ -80,11 +84,13 @@ onMounted(() => {
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
   });
+  await ownTask();
+  if (container.value) diff.value = made;
 });
 
 onBeforeUnmount(() => {
-  diff.value?.setModel(null);
-  diff.value?.dispose();
+  made?.setModel(null);
+  made?.dispose();
   // Monaco makes every tooltip through the newest editor's services, and a diff's end with it. A plain editor's stay.
   monaco.editor.create(document.createElement('div'), { model: null }).dispose();
   release(shown);

@@ -1,4 +1,5 @@
 import { locale } from '../../locales';
+import { ownTask } from '../../ui/own-task';
 
 export type Monaco = typeof import('./monaco');
 
@@ -13,7 +14,6 @@ const layers = [
   () => import('monaco-editor/editor'),
 ];
 
-const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 let loading: Promise<Monaco> | undefined;
 
 export function loadMonaco(): Promise<Monaco> {
@@ -29,8 +29,17 @@ async function loadInLayers(): Promise<Monaco> {
   for (const load of layers) await load();
   const [monaco] = await Promise.all([import('./monaco'), document.fonts.load('12px "JetBrains Mono Variable"')]);
   // The first theme starts all of Monaco's services.
-  await nextTask();
+  await ownTask();
   monaco.defineThemes();
-  await nextTask();
+  // The first editor and the first text cost several times as much as later ones, so each is paid for alone.
+  await ownTask();
+  const first = monaco.editor.create(document.createElement('div'), { ...monaco.editorOptions, model: null });
+  await ownTask();
+  const text = monaco.createModel('', 'f(a)');
+  first.setModel(text);
+  await ownTask();
+  first.dispose();
+  text.dispose();
+  await ownTask();
   return monaco;
 }

@@ -2,6 +2,7 @@
 import type { editor } from 'monaco-editor/editor';
 import { onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import { t } from '../../locales';
+import { ownTask } from '../../ui/own-task';
 import type { Monaco } from '../changes/load-monaco';
 import { useSettled } from '../search/settled';
 import { changedLines } from './changed-lines';
@@ -127,7 +128,7 @@ watchEffect(() =>
   }),
 );
 
-onMounted(() => {
+onMounted(async () => {
   if (!container.value) return;
   const view = monaco.editor.create(container.value, { ...monaco.editorOptions, model: null });
   view.onDidChangeModelContent(() => {
@@ -136,7 +137,9 @@ onMounted(() => {
   view.onDidChangeCursorPosition(
     ({ position }) => shown.value && tabs.rememberLine(shown.value.path, position.lineNumber),
   );
-  emit('ready', (viewer.value = view));
+  await ownTask();
+  if (container.value) emit('ready', (viewer.value = view));
+  else view.dispose();
 });
 
 onBeforeUnmount(() => {

@@ -2,6 +2,7 @@
 import { watch } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import UiLater from '../../ui/UiLater.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import UiSplit from '../../ui/UiSplit.vue';
 import { useCommands } from '../commands/registry';
@@ -64,15 +65,17 @@ useCommands(() =>
 <template>
   <UiSplit name="code.tree" :initial="23" :min="14" :max="50">
     <template #first>
-      <TreePane :where :tree :marks :actions @open="(path, keepsFocus) => tabs.open({ path, keepsFocus })">
-        <UiSelect
-          quiet
-          :label="t('search.source')"
-          :options="sources"
-          :model-value="taskId ?? projectId"
-          @update:model-value="chooseSource"
-        />
-      </TreePane>
+      <UiLater>
+        <TreePane :where :tree :marks :actions @open="(path, keepsFocus) => tabs.open({ path, keepsFocus })">
+          <UiSelect
+            quiet
+            :label="t('search.source')"
+            :options="sources"
+            :model-value="taskId ?? projectId"
+            @update:model-value="chooseSource"
+          />
+        </TreePane>
+      </UiLater>
     </template>
     <template #second><EditorPane :where :tabs :actions :mark="marks.value?.get(tabs.active?.path ?? '')" /></template>
   </UiSplit>

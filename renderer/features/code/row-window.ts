@@ -2,7 +2,7 @@ import { computed, onScopeDispose, reactive, type Ref, ref, watch } from 'vue';
 
 /** Browsers cannot make an element much taller. Beyond it, a pixel of scrolling stands for more than a pixel of rows. */
 const MAX_HEIGHT = 16_000_000;
-const OVERSCAN_ROWS = 8;
+const OVERSCAN_ROWS = 4;
 
 export interface RowWindow {
   /** Of the element that holds the rows, in pixels. */

@@ -21,7 +21,7 @@ import type { Timeline } from './timeline';
 /** Entries drawn at first, and added by "Show earlier": more than most tasks have. */
 const PAGE_ENTRIES = 150;
 /** A whole page at once would hold the window up, so it is drawn from its end, this many entries a frame. */
-const FRAME_ENTRIES = 25;
+const FRAME_ENTRIES = 15;
 /** Reasoning is a sign of life rather than something to read back, so only its end is shown. */
 const REASONING_TAIL_CHARACTERS = 400;
 /** In the place of a sequence, for the reply that has no event yet. */

@@ -5,6 +5,7 @@ import { ListChecks, SearchX } from '@lucide/vue';
 import { computed, onUnmounted, ref, useTemplateRef, watch } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import UiLater from '../../ui/UiLater.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
@@ -171,15 +172,17 @@ useCommands(() => {
         <div class="board-columns caption head" aria-hidden="true">
           <span v-for="name in columns" :key="name" :class="name">{{ t(`taskBoard.columns.${name}`) }}</span>
         </div>
-        <UiVirtualList
-          v-slot="{ item }"
-          :items="shown"
-          :row-height="46"
-          :key-of="({ id }) => id"
-          :label="t('nav.allTasks')"
-        >
-          <BoardRow :task="item" :now />
-        </UiVirtualList>
+        <UiLater>
+          <UiVirtualList
+            v-slot="{ item }"
+            :items="shown"
+            :row-height="46"
+            :key-of="({ id }) => id"
+            :label="t('nav.allTasks')"
+          >
+            <BoardRow :task="item" :now />
+          </UiVirtualList>
+        </UiLater>
       </div>
     </UiResource>
   </div>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { RouterView } from 'vue-router';
+import UiLater from '../../ui/UiLater.vue';
 import UiSplit from '../../ui/UiSplit.vue';
 import BottomPanel from '../panel/BottomPanel.vue';
 import { useFinder } from '../search/store';
@@ -18,7 +19,9 @@ const [finder, layout] = [useFinder(), useLayout()];
     :max="85"
     :collapsed="!layout.panel.open || layout.panel.tab !== 'terminal'"
   >
-    <template #first><RouterView /></template>
+    <template #first
+      ><UiLater> <RouterView /> </UiLater
+    ></template>
     <template #second><BottomPanel v-if="finder.where" v-bind="finder.where" /></template>
   </UiSplit>
 </template>

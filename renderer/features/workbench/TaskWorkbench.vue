@@ -3,6 +3,7 @@ import type { Task } from '@shared/domain/task';
 import { computed, watch } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import UiLater from '../../ui/UiLater.vue';
 import UiBoundary from '../../ui/UiBoundary.vue';
 import UiSplit from '../../ui/UiSplit.vue';
 import ChangeActions from '../changes/ChangeActions.vue';
@@ -70,21 +71,27 @@ useCommands(() => {
       <div class="columns">
         <UiSplit name="change" :initial="48" :min="30" :max="75" :hidden-pane="pane ? undefined : 'second'">
           <template #first>
-            <UiBoundary><ConversationView :task :timeline /></UiBoundary>
+            <UiBoundary
+              ><UiLater><ConversationView :task :timeline /></UiLater
+            ></UiBoundary>
             <UiBoundary v-if="pane !== 'changes' && !leadsGroup"><ChangeActions :task /></UiBoundary>
           </template>
           <template #second>
             <UiBoundary v-if="pane" :key="pane">
-              <SidePane v-if="pane !== 'changes'" :task :pane />
-              <div v-else-if="task.group && leadsGroup" class="fill"><GroupPage :group-id="task.group.id" /></div>
-              <ChangeColumn v-else :task :runs="timeline.runs.value" />
+              <UiLater>
+                <SidePane v-if="pane !== 'changes'" :task :pane />
+                <div v-else-if="task.group && leadsGroup" class="fill"><GroupPage :group-id="task.group.id" /></div>
+                <ChangeColumn v-else :task :runs="timeline.runs.value" />
+              </UiLater>
             </UiBoundary>
           </template>
         </UiSplit>
         <PaneRail :shown="pane" :has-risks @choose="$event === pane ? (layout.hidesPane = true) : show($event)" />
       </div>
     </template>
-    <template #second><BottomPanel :project-id="task.projectId" :of="{ task, timeline }" /></template>
+    <template #second
+      ><UiLater><BottomPanel :project-id="task.projectId" :of="{ task, timeline }" /></UiLater
+    ></template>
   </UiSplit>
 </template>
 

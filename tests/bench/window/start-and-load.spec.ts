@@ -11,6 +11,9 @@ const SOURCE_FILES = 40_000;
 const PIECE_MS = 10;
 const STREAM_MS = 20_000;
 
+const source = (file: number) =>
+  Array.from({ length: 60 }, (_, line) => `export function f${file}x${line}(a) { return a + ${line}; }\n`).join('');
+
 test('a cold start', async ({ defer, browser }) => {
   const workbench = await createWorkbench(defer);
   for (let start = 1; start <= STARTS; start++) {
@@ -37,7 +40,7 @@ test('a cold start', async ({ defer, browser }) => {
   }
 });
 
-test('five tasks stream while a project is indexed', async ({ openWindow }) => {
+test('five tasks stream while a project is indexed', async ({ openWindow, defer }) => {
   const paragraph =
     '\n\n## A finding\n\nThe **total** in `greet.js:1` is\n\n- rounded\n- summed\n\n```js\nconst a = 1;\n```';
   const pieces = paragraph.match(/[^]{1,6}/g)!;
@@ -50,9 +53,11 @@ test('five tasks stream while a project is indexed', async ({ openWindow }) => {
     }, PIECE_MS);
     void once(response, 'close').then(() => clearInterval(timer));
   }
-  const { page, project, conversation, startTask, button } = await openWindow({
+  const { page, project, conversation, startTask, button, run, start } = await openWindow({
     script: { analyst: Array.from({ length: TASKS }, () => ({ raw: stream })) },
   });
+  await run(['index', 'pause']);
+  for (let file = 0; file < SOURCE_FILES; file++) project.write(`src/${file % 200}/file${file}.js`, source(file));
   for (let task = 1; task <= TASKS; task++) {
     await page.getByRole('link', { name: 'Home' }).click();
     await startTask(`Question ${task}`, { mode: 'Ask' });
@@ -61,15 +66,10 @@ test('five tasks stream while a project is indexed', async ({ openWindow }) => {
   const banner = page.getByRole('banner');
   await expect(banner).toContainText('5 running');
 
-  const source = (file: number) =>
-    Array.from({ length: 60 }, (_, line) => `export function f${file}x${line}(a) { return a + ${line}; }\n`).join('');
   const finish = await watchMainThread(page);
-  for (let file = 0; file < SOURCE_FILES; file++) {
-    project.write(`src/${file % 200}/file${file}.js`, source(file));
-    // The model server runs in this process, and must go on streaming.
-    if (file % 20 === 0) await new Promise(setImmediate);
-  }
-  await expect(banner).toContainText('Indexing');
+  const indexing = start(['index']);
+  defer(() => void indexing.kill());
+  await expect(banner.getByRole('link', { name: 'Indexing', exact: true })).toBeVisible();
   await page.waitForTimeout(STREAM_MS / 2);
   await page.getByRole('link', { name: 'Tasks', exact: true }).click();
   await page.waitForTimeout(STREAM_MS / 4);
