@@ -6,6 +6,7 @@ import { startClock } from '../../locales/format';
 import UiBoundary from '../../ui/UiBoundary.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiLoading from '../../ui/UiLoading.vue';
+import UiLater from '../../ui/UiLater.vue';
 import UiSplit from '../../ui/UiSplit.vue';
 import FolderPicker from '../projects/FolderPicker.vue';
 import ProjectDialogs from '../projects/ProjectDialogs.vue';
@@ -46,7 +47,9 @@ useRestoring();
       <main ref="main" class="fill" tabindex="-1">
         <UiLoading v-if="layout.isRestoring" />
         <!-- The key gives each task and project a page, and so drafts and errors, of its own. -->
-        <UiBoundary v-else :key="route.path"><RouterView /></UiBoundary>
+        <UiBoundary v-else :key="route.path"
+          ><UiLater><RouterView /></UiLater
+        ></UiBoundary>
       </main>
     </template>
   </UiSplit>

@@ -3,6 +3,7 @@ import { AtSign, FileSearch, SlidersHorizontal } from '@lucide/vue';
 import { computed, onUnmounted } from 'vue';
 import { RouterLink, useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { ownTask } from '../../ui/own-task';
 import UiButton from '../../ui/UiButton.vue';
 import { useCommands } from '../commands/registry';
 import { useShortcuts } from '../commands/store';
@@ -50,6 +51,7 @@ function show(place: ProjectPlace): Promise<unknown> {
 
 async function beginTask(): Promise<void> {
   await show('overview');
+  await ownTask();
   document.querySelector<HTMLElement>('main .composer textarea')?.focus();
 }
 

@@ -53,7 +53,7 @@ test('five tasks stream while a project is indexed', async ({ openWindow, defer 
     }, PIECE_MS);
     void once(response, 'close').then(() => clearInterval(timer));
   }
-  const { page, project, conversation, startTask, button, run, start } = await openWindow({
+  const { page, project, conversation, startTask, run, start } = await openWindow({
     script: { analyst: Array.from({ length: TASKS }, () => ({ raw: stream })) },
   });
   await run(['index', 'pause']);
@@ -63,19 +63,20 @@ test('five tasks stream while a project is indexed', async ({ openWindow, defer 
     await startTask(`Question ${task}`, { mode: 'Ask' });
     await expect(conversation).toContainText('A finding');
   }
-  const banner = page.getByRole('banner');
+  // Finding an element by its role walks the whole page on the main thread, which would be measured too.
+  const banner = page.locator('#app > header');
   await expect(banner).toContainText('5 running');
 
   const finish = await watchMainThread(page);
   const indexing = start(['index']);
   defer(() => void indexing.kill());
-  await expect(banner.getByRole('link', { name: 'Indexing', exact: true })).toBeVisible();
+  await expect(banner).toContainText(/Indexing(?! paused)/);
   await page.waitForTimeout(STREAM_MS / 2);
-  await page.getByRole('link', { name: 'Tasks', exact: true }).click();
+  await page.locator('.sidebar a[href="#/tasks"]').click();
   await page.waitForTimeout(STREAM_MS / 4);
   await page.goBack();
-  await expect(button('Pause')).toBeVisible();
+  await expect(page.locator('[data-kind=streamed]')).toBeVisible();
   await page.waitForTimeout(STREAM_MS / 4);
-  await expect(banner).toContainText('5 running');
+  await expect(banner).toContainText(/Indexing\s*5 running/);
   await finish('indexing with five streams');
 });
