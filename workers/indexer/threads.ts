@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { distPath, outsideArchive } from '@shared/node/installation';
 import type { Piscina } from 'piscina';
+import { atLowPriority, BACKGROUND_NICENESS } from './low-priority';
 import type * as jobs from './thread';
 
 /** Each takes about 100 MB while it works. */
-export const THREAD_COUNT = Math.min(availableParallelism(), 3);
+const THREAD_COUNT = Math.min(availableParallelism(), 3);
 /** A thread's memory comes back only when it ends. */
 const IDLE_MS = 3000;
 
@@ -18,8 +19,7 @@ async function startPool(): Promise<Piscina> {
     minThreads: 0,
     maxThreads: THREAD_COUNT,
     idleTimeout: IDLE_MS,
-    // Queries, the user's editor and their builds all come first.
-    niceIncrement: 10,
+    niceIncrement: BACKGROUND_NICENESS,
     resourceLimits: { maxYoungGenerationSizeMb: 16 },
   });
 }
@@ -31,4 +31,10 @@ export async function onThread<Name extends keyof Jobs>(
   signal: AbortSignal,
 ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
   return (await (pool ??= startPool())).run(request, { name, signal }) as Promise<Awaited<ReturnType<Jobs[Name]>>>;
+}
+
+/** Runs a loop of background jobs for each thread, and settles only when all of them have ended. */
+export async function keepThreadsBusy(loop: () => Promise<void>): Promise<void> {
+  const outcomes = await atLowPriority(() => Promise.allSettled(Array.from({ length: THREAD_COUNT }, loop)));
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }

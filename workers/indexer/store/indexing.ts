@@ -1,6 +1,6 @@
 import { byPath, type FileEntry, totalBytes } from '../catalog/entry';
 import type { FileSet } from '../catalog/file-set';
-import { onThread, THREAD_COUNT } from '../threads';
+import { keepThreadsBusy, onThread } from '../threads';
 import { createOutput } from './build-segment';
 import type { Segment, SegmentStore } from './segments';
 import { MAX_SEGMENT_FILES } from './word-counts';
@@ -38,7 +38,7 @@ function takeBatch(queue: FileEntry[]): FileEntry[] {
 export async function indexText(store: SegmentStore, files: FileSet, signal: AbortSignal): Promise<void> {
   const queue = [...files.pending, ...filesToMove(store, files)].sort(byPath);
 
-  async function keepThreadBusy(): Promise<void> {
+  async function takeBatches(): Promise<void> {
     const output = createOutput();
     while (queue.length > 0) {
       const batch = takeBatch(queue);
@@ -51,8 +51,7 @@ export async function indexText(store: SegmentStore, files: FileSet, signal: Abo
     }
   }
 
-  const outcomes = await Promise.allSettled(Array.from({ length: THREAD_COUNT }, keepThreadBusy));
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  if (queue.length > 0) await keepThreadsBusy(takeBatches);
   for (const segment of store.segments) if (!segment.files.some((file) => files.holds(file))) store.drop(segment);
   store.settle();
 }

@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Progress } from '@shared/domain/project-index';
 import type { FileEntry } from '../catalog/entry';
 import { deleteDatabase } from '../store/database';
-import { onThread, THREAD_COUNT } from '../threads';
+import { keepThreadsBusy, onThread } from '../threads';
 import { languageOf } from './languages';
 import { SymbolTables } from './tables';
 
@@ -53,7 +53,7 @@ export class SymbolStore {
     );
     const progress = (this.progress = { done: files.length - queue.length, total: files.length });
 
-    const keepThreadBusy = async (): Promise<void> => {
+    const takeBatches = async (): Promise<void> => {
       while (queue.length > 0) {
         let bytes = 0;
         const end = queue.findIndex(({ file }, count) => count === BATCH.files || (bytes += file.size) > BATCH.bytes);
@@ -71,8 +71,7 @@ export class SymbolStore {
     };
 
     try {
-      const outcomes = await Promise.allSettled(Array.from({ length: THREAD_COUNT }, keepThreadBusy));
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+      if (queue.length > 0) await keepThreadsBusy(takeBatches);
       await this.prune(files, signal);
       this.opened?.settle();
     } finally {
