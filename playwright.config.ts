@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import which from 'which';
+import { findInstalled } from './scripts/bootstrap/browser.js';
 
 export default defineConfig({
   testDir: 'tests/e2e',
@@ -13,11 +13,13 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     locale: 'en-GB',
+    // Without a graphics card, a spinner alone keeps most of a core busy.
+    reducedMotion: 'reduce',
     actionTimeout: 60_000,
     screenshot: 'only-on-failure',
     launchOptions: {
       // With neither, Playwright uses the browser that it installed itself.
-      executablePath: process.env.FORGEPILOT_BROWSER || (which.sync('chromium', { nothrow: true }) ?? undefined),
+      executablePath: process.env.FORGEPILOT_BROWSER || findInstalled(),
       args: [
         '--disable-gpu',
         '--disable-quic',

@@ -3,9 +3,17 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { findOnPath, packageScript, root, say, SetupError, succeeds } from './run.js';
 
-const browserNames = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'microsoft-edge'];
+/** The headless shell comes first, because the tests take a third less time in it. */
+const browserNames = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'microsoft-edge',
+];
 
-const findInstalled = () => browserNames.map(findOnPath).find(Boolean);
+export const findInstalled = () => browserNames.map(findOnPath).find(Boolean);
 
 /** @param {string} node */
 function findPlaywrights(node) {
@@ -21,8 +29,8 @@ function install(node) {
   if (isRoot && findOnPath('apt-get')) {
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
     succeeds('apt-get', ['update', '-qq'], { env });
-    succeeds('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium'], { env });
-    // Ubuntu's package of that name only points to a snap.
+    succeeds('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium-headless-shell'], { env });
+    // Ubuntu has no such package, and its Chromium is a snap.
     const browser = findInstalled();
     if (browser && succeeds(browser, ['--version'])) return browser;
   }
