@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import pLimit from 'p-limit';
 import type { ApiServices } from './api/context';
 import { AuditLog } from './audit/log';
 import { Dispatcher } from './groups/dispatcher';
@@ -22,6 +21,7 @@ import { Engine } from './tasks/engine';
 import { guardAgainstFullDisk } from './tasks/full-disk';
 import { Ledger } from './tasks/ledger';
 import { catchUpWithJournals, interruptTask, recoverTasks } from './tasks/recovery';
+import { createWriteQueue } from './tasks/write-queue';
 import { Terminals } from './terminals/terminals';
 
 interface OpenServices {
@@ -58,7 +58,7 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
     redactor: ledger.redactor,
     embeddings: new EmbeddingJobs(),
     ledger,
-    userFileWrites: pLimit(1),
+    userFileWrites: createWriteQueue(),
   };
   try {
     for (const [tenant, patterns] of await store.settingByTenant<string[]>('sensitivePatterns'))

@@ -15,9 +15,10 @@ async function pick(context: TaskContext, commit: TaskCommit): Promise<void> {
 /** To recovery it is an apply, so a crash leaves all of the change in the user's files or none of it. */
 export async function cherryPickTask(context: TaskContext, message?: string): Promise<void> {
   const { ledger, ref } = context;
-  requireGate(await ledger.read(ref));
+  const record = await ledger.read(ref);
+  requireGate(record);
   const commit = await commitTask(context, message);
-  await context.userFileWrites(async () => {
+  await context.userFileWrites(record.project.path, async () => {
     await ledger.change(ref, ({ row }) => {
       row.writing = 'apply';
       row.commit = { ...commit, state: 'picking' };
@@ -37,5 +38,5 @@ export async function finishCherryPick(context: TaskContext): Promise<void> {
   if (status !== 'completed' || commit?.state !== 'picking') {
     throw new ForgeError('INVALID_TASK_STATE', 'The task has no cherry-pick left to finish.');
   }
-  await context.userFileWrites(() => pick(context, commit));
+  await context.userFileWrites(project.path, () => pick(context, commit));
 }

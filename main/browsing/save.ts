@@ -28,7 +28,7 @@ export async function saveFile(services: ApiServices, caller: Caller, save: Save
     const { scope, task, lock } = await sourceOf(services, caller, save);
     if (lock) throw refusal(lock);
     // In the queue of applies and rollbacks, which must not find a file changed between their check and their write.
-    const saved = await services.userFileWrites(() =>
+    const saved = await services.userFileWrites(scope.projectPath, () =>
       services.supervisor.exec(null).call('saveFile', { scope, path, hash, text }),
     );
     // This makes the checks stale. Should it fail, the file is saved all the same, and an apply looks again.

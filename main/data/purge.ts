@@ -72,7 +72,7 @@ export async function purgeLinked(
     await tables.tasks.delete({ id: taskId });
     return true;
   }
-  if (!(await userFileWrites(() => store.transact(tenant, deleteRows)))) return false;
+  if (!(await userFileWrites(project.path, () => store.transact(tenant, deleteRows)))) return false;
   for (const { id } of tasks) {
     await stopJobs({ tenant, id });
     await supervisor.release(id);

@@ -1,4 +1,5 @@
 // The worker stops an action that it has. These are for one that has not reached it yet.
+import type { Project } from '@shared/domain/project';
 import { stoppedInTime } from '@shared/workers/exec-git';
 import type { TaskServices } from '../tasks/context';
 import { unlessAborted } from '../unless-aborted';
@@ -19,11 +20,11 @@ export function stopWaitingActions(projectId: string): void {
 
 /** In the queue of applies and rollbacks, which a stop takes it out of. Once begun, it is waited for. */
 export async function inWriteQueue<Value>(
-  { services, stopped }: { services: TaskServices; stopped: AbortSignal },
+  { services, project, stopped }: { services: TaskServices; project: Project; stopped: AbortSignal },
   work: () => Promise<Value>,
 ): Promise<Value> {
   const turn = Promise.withResolvers<void>();
-  const outcome = services.userFileWrites(() => {
+  const outcome = services.userFileWrites(project.path, () => {
     stopped.throwIfAborted();
     turn.resolve();
     return work();

@@ -61,7 +61,8 @@ export async function applyLanding(context: LandingContext, signal?: AbortSignal
     // The worktrees go after an apply, so edits that the user made there must not go unnoticed.
     for (const { id } of row.tasks) await recordHandEdits(contextOfTask(context, id));
     await requireUnchanged(context, row);
-    await context.userFileWrites(() => write(context, row, signal));
+    const { projectPath } = await landingScope(context, row);
+    await context.userFileWrites(projectPath, () => write(context, row, signal));
   } catch (error) {
     if (error === signal?.reason) throw error;
     // That is worked out whenever the landing is shown. Stored, it would outlast the return of the tasks to what they were.

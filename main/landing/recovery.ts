@@ -28,8 +28,10 @@ export async function findUnfinished({ store }: TaskServices): Promise<TaskRef[]
 /** For a landing that nothing works on any more. */
 export async function recoverLanding(context: LandingContext, cause = brokerStopped): Promise<void> {
   const row = await readLanding(context);
-  if (!trialStatuses.includes(row.status)) return void (await context.userFileWrites(() => settleLanding(context)));
-  await closeWorktree(context, await landingScope(context, row));
+  const scope = await landingScope(context, row);
+  if (!trialStatuses.includes(row.status))
+    return void (await context.userFileWrites(scope.projectPath, () => settleLanding(context)));
+  await closeWorktree(context, scope);
   await endTrial(context, cause.code === 'CANCELLED' ? 'cancelled' : 'interrupted', toErrorData(cause));
 }
 

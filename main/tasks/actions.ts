@@ -175,7 +175,10 @@ export class TaskActions {
   private async settleUnfinished(request: ActionRequest): Promise<boolean> {
     const context = this.contextFor(request);
     const { writing, rewinding } = await context.ledger.row(request.ref);
-    if (writing) await context.userFileWrites(() => settleWrite(context));
+    if (writing) {
+      const { project } = await context.ledger.read(request.ref);
+      await context.userFileWrites(project.path, () => settleWrite(context));
+    }
     if (rewinding) await finishRewind(context);
     return Boolean(writing ?? rewinding);
   }

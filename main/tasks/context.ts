@@ -3,15 +3,15 @@ import type { Caller } from '@shared/domain/caller';
 import type { Remote } from '@shared/rpc/peer';
 import type { ExecScope } from '@shared/workers/exec';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
-import type { LimitFunction } from 'p-limit';
 import type { Services } from '../services';
 import type { Ledger, TaskRef } from './ledger';
 import type { TaskRecord } from './record';
+import type { WriteQueue } from './write-queue';
 
 export interface TaskServices extends Services {
   ledger: Ledger;
-  /** One apply or rollback at a time. Projects can lie inside each other, so the queue is not one for each. */
-  userFileWrites: LimitFunction;
+  /** One apply, rollback, save or git action at a time in a repository, and in folders that lie inside each other. */
+  userFileWrites: WriteQueue;
 }
 
 /** What work on one task needs. */

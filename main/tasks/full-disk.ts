@@ -46,7 +46,10 @@ export function guardAgainstFullDisk(
     const writing = await findWriting(services);
     // Those that are still being written settle themselves.
     await actions.drained();
-    for (const ref of writing) await services.userFileWrites(() => settleUnattended(services, ref));
+    for (const ref of writing) {
+      const { project } = await services.ledger.read(ref);
+      await services.userFileWrites(project.path, () => settleUnattended(services, ref));
+    }
   }
 
   async function handle(): Promise<void> {

@@ -76,7 +76,7 @@ async function write(
   work: () => Promise<string[]>,
 ): Promise<void> {
   await context.ledger.change(context.ref, (task) => void (task.row.writing = kind));
-  const paths = await context.userFileWrites(() =>
+  const paths = await context.userFileWrites(record.project.path, () =>
     work().catch(async (error: unknown) => {
       if (await settleWrite(context)) return null;
       throw error;

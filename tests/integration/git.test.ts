@@ -8,6 +8,7 @@ import { auditFiles } from '../support/audit';
 import { connectClient, startBench } from '../support/client';
 import { addOrigin, commitFile } from '../support/git-scope';
 import { edits, fails, plans, says } from '../support/model-server';
+import { createProject } from '../support/project';
 import { cliPath } from '../support/workbench';
 
 const audited = (home: string) =>
@@ -49,7 +50,14 @@ test('a commit is drafted from its task, by the model without any secret, or fro
     .toEqual({ line: 'Checking: 50% (1/2)', percent: 50 });
   expect((await call('git.status', { projectId })).counts).toMatchObject({ staged: 1, unstaged: 0 });
 
-  // So does an action in another project, and a stop takes it out of the queue.
+  // Another repository does not wait.
+  const elsewhere = createProject(onTestFinished);
+  const { id: elsewhereId } = await call('projects.open', { path: elsewhere.root });
+  await call('projects.trust', { projectId: elsewhereId, level: 'write' });
+  await call('git.createBranch', { projectId: elsewhereId, name: 'meanwhile' });
+  expect(elsewhere.git('branch', '--list', 'meanwhile')).toContain('meanwhile');
+
+  // An action in another project of this repository waits, and a stop takes it out of the queue.
   const { id: innerId } = await call('projects.open', { path: project.path('docs') });
   await call('projects.trust', { projectId: innerId, level: 'write' });
   let refusal: unknown;

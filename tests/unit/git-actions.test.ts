@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { GitPreview, GuardedAction } from '@shared/domain/git-actions';
 import type { GitWriteScope } from '@shared/workers/exec-git';
 import { expect, onTestFinished, test } from 'vitest';
+import { createWriteQueue } from '../../main/tasks/write-queue';
 import { performAction, previewAction } from '../../workers/exec/git/guarded';
 import { gitHandlers as git } from '../../workers/exec/git/handlers';
 import { describeAddress } from '../../workers/exec/git/remotes';
@@ -290,4 +291,34 @@ test.each([
   ['//server/share', '//server/share', false],
 ])('the address %s is shown as %s', (address, url, local) => {
   expect(describeAddress(address)).toEqual({ url, local });
+});
+
+test('a write holds up its repository, its worktrees and the folders inside and around it, and no others', async () => {
+  const project = createProject(onTestFinished, { 'a/x': '', 'b/x': '' });
+  const [first, second, apart] = ['first', 'second', 'sample app 2'].map((name) => `${project.scratch}/${name}`);
+  for (const linked of [first, second]) project.git('worktree', 'add', '--detach', linked);
+  project.git('init', '--quiet', 'nested');
+  project.git('init', '--quiet', apart);
+  const other = createProject(onTestFinished).root;
+  const pairs = [
+    [project.path('a'), project.path('b')],
+    [project.path('a'), project.path('nested')],
+    [project.root, project.scratch],
+    [project.root, first],
+    [first, second],
+  ];
+  for (const [holder, waiter] of [...pairs, ...pairs.map((pair) => pair.toReversed())]) {
+    const [queue, begun, hook] = [createWriteQueue(), Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    const order: string[] = [];
+    const holding = queue(holder, () => (begun.resolve(), hook.promise)).catch(() => {});
+    await begun.promise;
+    const waiting = queue(waiter, async () => order.push('waiter'));
+    // Each looks at the disk, so these outlast the waiter's own look.
+    for (let round = 0; round < 10; round++) await queue(other, async () => {});
+    if (![holder, waiter].includes(project.scratch)) await queue(apart, async () => {});
+    order.push('holder');
+    hook.reject(new Error('The hook failed.'));
+    await Promise.all([holding, waiting]);
+    expect(order, `${holder} and ${waiter}`).toEqual(['holder', 'waiter']);
+  }
 });
