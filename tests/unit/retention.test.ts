@@ -10,7 +10,8 @@ import { updateSettings } from '../../main/settings';
 import { entities } from '../../main/store/entities';
 import { Store } from '../../main/store/store';
 import { removeLeftovers } from '../../workers/exec/data/leftovers';
-import { tempFolder } from '../support/project';
+import { findUncommitted } from '../../workers/exec/data/uncommitted';
+import { createProject, tempFolder } from '../support/project';
 
 const [MINUTE_MS, HOUR_MS] = [60_000, 3_600_000];
 const longAgo = '2020-01-01T00:00:00.000Z';
@@ -38,7 +39,7 @@ test('the timer deletes nothing while retention is off or has just been set, eve
   const failures: unknown[] = [];
   const startBroker = () => {
     const services = {
-      ...{ store, dataFolder, userFileWrites: (work: () => unknown) => work() },
+      ...{ store, dataFolder, userFileWrites: (_path: string, work: () => unknown) => work() },
       supervisor: { exec: () => ({ call: (_method, request) => removeLeftovers(request) }), release() {} },
       ...{ audit: { record() {} }, engine: { forget() {} }, log: { failure: (_entry, error) => failures.push(error) } },
     };
@@ -76,4 +77,13 @@ test('a file that cannot be deleted is named, and does not keep the others', asy
     expect.stringContaining(`${stuck} could not be deleted`),
   ]);
   expect(fs.existsSync(other)).toBe(false);
+});
+
+test('a file that git has been told not to look at is not taken for committed', async () => {
+  const names = ['assumed', 'skipped', 'both', 'committed'];
+  const project = createProject(onTestFinished, Object.fromEntries(names.map((name) => [`app/${name}`, 'old'])));
+  project.git('update-index', '--assume-unchanged', 'app/assumed', 'app/both');
+  project.git('update-index', '--skip-worktree', 'app/skipped', 'app/both');
+  for (const name of names.slice(0, 3)) project.write(`app/${name}`, 'the only copy');
+  expect(await findUncommitted(project.path('app'), project.env, names)).toEqual(['assumed', 'skipped', 'both']);
 });

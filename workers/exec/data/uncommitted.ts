@@ -9,7 +9,10 @@ export async function findUncommitted(root: string, env: Record<string, string>,
     const entries = await git.list(['status', ...options, '--ignore-submodules=all', '--', '.']);
     // Each is two letters, a space and a path from the repository's top. A folder stands for all that is in it.
     const changed = entries.map((entry) => entry.slice(3));
-    const [files, folders] = [new Set(changed), changed.filter((entry) => entry.endsWith('/'))];
+    // Status does not look at a file marked assume-unchanged (a small letter here) or skip-worktree (S).
+    const tagged = await git.list(['ls-files', '-v', '-z', '--full-name', '--', '.']);
+    const unwatched = tagged.filter((entry) => /^[a-zS] /.test(entry)).map((entry) => entry.slice(2));
+    const [files, folders] = [new Set([...changed, ...unwatched]), changed.filter((entry) => entry.endsWith('/'))];
     return paths.filter((file) => files.has(prefix + file) || folders.some((top) => (prefix + file).startsWith(top)));
   } catch {
     return paths;
