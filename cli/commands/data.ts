@@ -146,7 +146,8 @@ async function erase(
   }
   const confirmation = confirm ?? (await askLine(`Type ${ERASE_WORD} to go ahead:`)) ?? '';
   const discards = confirm === undefined || discardUnrecovered ? preview.unrecovered.total : 0;
-  const outcome = await withProgress(invocation, broker.call('data.erase', { confirmation, discards }));
+  const consent = { confirmation, discards, unrecoveredDigest: preview.unrecoveredDigest };
+  const outcome = await withProgress(invocation, broker.call('data.erase', consent));
   invocation.report(outcome, () => lines('Everything has been deleted.', ...outcome.warnings.map(yellow)));
 }
 

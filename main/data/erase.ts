@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { ErasePreview } from '@shared/api/data';
@@ -30,6 +31,13 @@ export async function previewErase({ store, dataFolder }: ApiServices, { identit
         total: unrecovered.length,
         tasks: unrecovered.slice(0, MAX_LISTED_TASKS).map((row) => nameTask(row, projects.get(row.projectId))),
       },
+      unrecoveredDigest: hash(
+        'sha256',
+        unrecovered
+          .map(({ id }) => id)
+          .sort()
+          .join(),
+      ),
       keepsAudit: identity.role !== 'admin',
       keepsBackups,
     };
@@ -59,10 +67,19 @@ async function databaseCopies(dataFolder: string): Promise<string[]> {
   return [...(await backupFiles(dataFolder)), ...names.map((name) => path.join(damaged, name)), ...notice];
 }
 
-function requireConsent({ unrecovered }: ErasePreview, confirmation: string, discards: number): void {
+interface Consent {
+  confirmation: string;
+  discards: number;
+  unrecoveredDigest?: string;
+}
+
+function requireConsent(
+  { unrecovered, unrecoveredDigest: digest }: ErasePreview,
+  { confirmation, discards, unrecoveredDigest: seen = digest }: Consent,
+): void {
   if (confirmation.normalize('NFKC').trim().toUpperCase() !== ERASE_WORD)
     throw new ForgeError('INVALID_INPUT', 'Nothing was deleted.', { detail: `Type ${ERASE_WORD} to confirm.` });
-  if (unrecovered.total <= discards) return;
+  if (unrecovered.total === 0 || (unrecovered.total <= discards && seen === digest)) return;
   throw new ForgeError('APPROVAL_REQUIRED', `Unrecovered work would be lost, in ${unrecovered.total} of the tasks.`, {
     detail: 'Nothing was deleted. Apply or discard those tasks, or look at them again and agree to lose them.',
     recoverable: true,
@@ -74,13 +91,13 @@ function requireConsent({ unrecovered }: ErasePreview, confirmation: string, dis
 export function eraseEverything(
   services: ApiServices,
   caller: Caller,
-  { confirmation, discards }: { confirmation: string; discards: number },
+  consent: Consent,
 ): Promise<{ warnings: string[] }> {
   const { store, supervisor, dataFolder, audit, policies, engine, terminals } = services;
   const { tenant } = caller.identity;
   return asDataJob(tenant, async (job) => {
     const preview = await previewErase(services, caller);
-    requireConsent(preview, confirmation, discards);
+    requireConsent(preview, consent);
     await requireAllAtRest(services, tenant);
 
     for (const { id } of await store.transact(tenant, ({ evaluations }) => evaluations.find()))

@@ -31,6 +31,8 @@ export const ErasePreview = Type.Object({
   tasks: Type.Integer(),
   profiles: Type.Integer(),
   unrecovered: Listed,
+  /** Stands for exactly those tasks, listed or not. */
+  unrecoveredDigest: Type.String(),
   /** Only an admin deletes the audit log and the record of spending. */
   keepsAudit: Type.Boolean(),
   /** They also hold other tenants' data. */
@@ -77,9 +79,13 @@ export const dataApi = {
   'data.previewRetention': method({ days }, RetentionPreview, { needs: 'read', onlyLooks: true }),
   'data.applyRetention': method({ days }, Type.Object({ deleted: Type.Integer(), warnings: Strings })),
   'data.previewErase': method({}, ErasePreview, { onlyLooks: true }),
-  /** `discards` is how many tasks with unrecovered work the user has agreed to lose. */
+  /** `discards` is how many tasks with unrecovered work the user has agreed to lose, and the preview's digest says which. */
   'data.erase': method(
-    { confirmation: Type.String({ maxLength: 100 }), discards: Type.Integer({ minimum: 0 }) },
+    {
+      confirmation: Type.String({ maxLength: 100 }),
+      discards: Type.Integer({ minimum: 0 }),
+      unrecoveredDigest: Type.Optional(Type.String({ maxLength: 100 })),
+    },
     Type.Object({ warnings: Strings }),
   ),
 };

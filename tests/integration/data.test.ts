@@ -97,7 +97,16 @@ test('retention and deleting everything take only what they say, and archives ho
   await other.call('data.erase', { confirmation: 'DELETE', discards: 0 });
   expect((await call('tasks.list', {})).tasks).toHaveLength(2);
 
-  expect(await call('data.erase', { confirmation: 'delete', discards: 1 })).toEqual({ warnings: [] });
+  // Consent to lose other tasks is none for this one, whatever the count.
+  const consentOf = async (client: Pick<typeof other, 'call'>) => {
+    const { unrecoveredDigest } = await client.call('data.previewErase', {});
+    return { confirmation: 'delete', discards: 1, unrecoveredDigest };
+  };
+  await expect(call('data.erase', await consentOf(other))).rejects.toMatchObject({
+    code: 'APPROVAL_REQUIRED',
+    context: { taskIds: [ids.waiting] },
+  });
+  expect(await call('data.erase', await consentOf({ call }))).toEqual({ warnings: [] });
   expect(await call('data.previewErase', {})).toMatchObject({ projects: 0, tasks: 0, profiles: 0 });
   expect(pinned()).toEqual(['kept']);
   expect(project.git('worktree', 'list').trim().split('\n')).toHaveLength(1);

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ERASE_WORD } from '@shared/domain/data-terms';
-import { computed, ref } from 'vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
 import UiButton from '../../ui/UiButton.vue';
@@ -27,6 +27,9 @@ const typed = ref('');
 const warnings = ref<string[] | null>(null);
 const isConfirmed = computed(() => preview.value && typed.value.normalize('NFKC').trim().toUpperCase() === ERASE_WORD);
 
+// The field comes only with the preview, after the dialog has placed the focus.
+watch(useTemplateRef<HTMLElement>('field'), (field) => field?.focus());
+
 /** Drafts, sizes and shortcuts go too. The sign-in of a browser's tab is kept elsewhere, and stays. */
 function startAfresh(): void {
   // One that is not stored would make the browser ask before it reloads.
@@ -39,8 +42,9 @@ function startAfresh(): void {
 }
 
 async function erase(): Promise<void> {
-  if (!isConfirmed.value) return;
-  const consent = { confirmation: typed.value, discards: preview.value?.unrecovered.total ?? 0 };
+  if (!isConfirmed.value || !preview.value) return;
+  const { unrecovered, unrecoveredDigest } = preview.value;
+  const consent = { confirmation: typed.value, discards: unrecovered.total, unrecoveredDigest };
   await job.run(async () => ({ warnings: warnings.value } = await broker.call('data.erase', consent)));
   if (job.error) await preview.reload();
   else if (warnings.value?.length === 0) startAfresh();
@@ -72,7 +76,15 @@ function close(): void {
       <UnsavedFiles :drafts="fileDrafts.allOf()" />
       <form @submit.prevent="erase">
         <UiField v-slot="{ id }" :label="t('storedData.erase.type', { word: ERASE_WORD })">
-          <input :id v-model="typed" class="input code" spellcheck="false" autocomplete="off" :readonly="job.busy" />
+          <input
+            :id
+            ref="field"
+            v-model="typed"
+            class="input code"
+            spellcheck="false"
+            autocomplete="off"
+            :readonly="job.busy"
+          />
         </UiField>
       </form>
     </UiResource>
