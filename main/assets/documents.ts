@@ -20,6 +20,7 @@ import { presentTask } from '../tasks/present';
 import type { TaskRecord } from '../tasks/record';
 import { shownScope } from '../tasks/shown';
 import { listDocuments } from './catalog';
+import { maskData, maskText } from './masking';
 import * as sections from './sections';
 
 /** More would make the whole task too slow for most Markdown viewers. */
@@ -65,22 +66,17 @@ export async function* patchBytes(source: Source): AsyncGenerator<Buffer> {
   }
 }
 
-/** Field by field, before Markdown's escapes could hide a secret from the mask. */
-function maskedData<Value>({ ledger }: Source, data: Value): Value {
-  return JSON.parse(JSON.stringify(data), (name, value: unknown) =>
-    typeof value === 'string' && name !== 'type' && name !== 'role' ? ledger.redactor.redact(value) : value,
-  ) as Value;
-}
-
 /** A page at a time, so that the broker serves others in between. */
 async function* eventPages(source: Source, types?: EventBody['type'][]): AsyncGenerator<EventBody[]> {
-  const { store, ref } = source;
+  const { store, ref, ledger } = source;
   for (let after = 0; ;) {
     const where = { taskId: ref.id, sequence: MoreThan(after), ...(types && { type: In(types) }) };
     const rows: EventRow[] = await store.transact(ref.tenant, ({ events }) =>
       events.find(where, { order: { sequence: 'ASC' }, take: PAGE_ROWS }),
     );
-    yield rows.map(({ body }) => maskedData(source, body));
+    const page: EventBody[] = [];
+    for (const { body } of rows) page.push(await maskData(ledger.redactor, body));
+    yield page;
     if (rows.length < PAGE_ROWS) return;
     after = Math.max(...rows.map(({ sequence }) => sequence));
   }
@@ -108,8 +104,8 @@ async function testsOf({ store, ref, record, words }: Source): Promise<string> {
 }
 
 async function sectionOf(source: Source, kind: DocumentKind): Promise<string> {
-  const { record, words } = source;
-  if (kind === 'plan' && record.plan) return sections.planSection(maskedData(source, record.plan), words);
+  const { record, ledger, words } = source;
+  if (kind === 'plan' && record.plan) return sections.planSection(await maskData(ledger.redactor, record.plan), words);
   if (kind === 'review' && record.patch?.review) return sections.reviewSection(record.patch.review, words);
   return kind === 'tests' ? testsOf(source) : answersOf(source, record.row.mode === 'analyze');
 }
@@ -123,7 +119,7 @@ const titleOf = ({ record, ledger }: Source): string => `# ${inline(ledger.redac
 
 export async function documentText(source: Source, kind: Exclude<DocumentKind, 'patch'>): Promise<string> {
   const text = kind === 'report' ? reportOf(source) : `${titleOf(source)}\n${await sectionOf(source, kind)}\n`;
-  return source.ledger.redactor.redact(text);
+  return maskText(source.ledger.redactor, text);
 }
 
 async function inlinePatch(source: Source): Promise<string> {
@@ -139,11 +135,11 @@ async function inlinePatch(source: Source): Promise<string> {
 /** The documents that have not been deleted, the conversation and the patch. */
 export async function* wholeTaskText(source: Source): AsyncGenerator<string> {
   const { record, ledger, words } = source;
-  const masked = (text: string): string => ledger.redactor.redact(text);
+  const masked = (text: string): Promise<string> => maskText(ledger.redactor, text);
   const kinds = new Set((await listDocuments(source, record)).map(({ kind }) => kind));
-  yield masked(kinds.has('report') ? reportOf(source, { withReview: false }) : titleOf(source));
+  yield await masked(kinds.has('report') ? reportOf(source, { withReview: false }) : titleOf(source));
   for (const kind of ['plan', 'answers', 'tests', 'review'] as const)
-    if (kinds.has(kind)) yield masked(`\n${await sectionOf(source, kind)}\n`);
+    if (kinds.has(kind)) yield await masked(`\n${await sectionOf(source, kind)}\n`);
   yield `\n## ${words.asset.conversation}\n`;
   for await (const page of eventPages(source))
     yield page

@@ -22,7 +22,7 @@ function spellings(secret: string): string[] {
   return [whole, JSON.stringify(whole).slice(1, -1), encodeURIComponent(whole), Buffer.from(whole).toString('latin1')];
 }
 
-function merged(spans: Span[]): Span[] {
+export function merged(spans: Span[]): Span[] {
   const apart: Span[] = [];
   for (const [start, end] of spans.sort(([one], [other]) => one - other)) {
     const last = apart.at(-1);

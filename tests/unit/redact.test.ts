@@ -1,5 +1,6 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { maskData } from '../../main/assets/masking';
 import { Redactor } from '../../main/gate/redact';
 
 test('keys and tokens are masked, and placeholder keys are not', () => {
@@ -38,4 +39,22 @@ test("past its bound the redactor forgets the oldest values, and never a model's
   const values = Array.from({ length: 60 }, () => randomBytes(2000).toString('hex'));
   redactor.rememberValues(values);
   expect(redactor.redact(`long-model-key-1 ${values.at(-1)} ${values[0]}`)).toBe(`[redacted] [redacted] ${values[0]}`);
+});
+
+test('a long document is masked in slices, with turns for others between them, and no secret slips through a seam', async () => {
+  const redactor = new Redactor();
+  redactor.remember('correct-horse-battery');
+  const text = `correct-horse-battery 你好 ghp_${'a'.repeat(36)} `.repeat(10_000);
+  const whole = redactor.redact(text);
+  const find = vi.spyOn(redactor, 'find');
+  const slicesByTurn = new Set<number>();
+  let counting = setImmediate(function count() {
+    slicesByTurn.add(find.mock.calls.length);
+    counting = setImmediate(count);
+  });
+  const masked = await maskData(redactor, { type: 'note', parts: [{ text }], count: 1, error: null });
+  clearImmediate(counting);
+  expect(masked).toEqual({ type: 'note', parts: [{ text: whole }], count: 1, error: null });
+  expect(Math.max(...find.mock.calls.map(([slice]) => slice.length))).toBeLessThan(100_000);
+  expect(slicesByTurn.size).toBeGreaterThanOrEqual(find.mock.calls.length);
 });
