@@ -122,13 +122,14 @@ const sumFormats = {
 } as const;
 
 export function describeComparison(comparison: Comparison): string {
-  const { passed, baselineModel, compared, lost, gained, notCompared, allowedLosses, sums } = comparison;
+  const { passed, baselineModel, compared, lost, gained, notCompared, skipped, allowedLosses, sums } = comparison;
   const against = `against the baseline of ${oneLine(baselineModel)}, over ${count(compared, 'task')}.`;
   return lines(
     passed ? green(`No regression ${against}`) : red(`Regression ${against}`),
     lost.length > 0 && `Lost (${allowedLosses} allowed): ${lost.join(', ')}`,
     gained.length > 0 && `Gained: ${gained.join(', ')}`,
     notCompared.length > 0 && yellow(`Not run, so not compared: ${notCompared.join(', ')}`),
+    skipped.length > 0 && red(`Skipped, so the baseline is not met: ${skipped.join(', ')}`),
     ...sums.map(({ measure, before, now, allowedPercent, exceeded }) => {
       const [name, format] = sumFormats[measure];
       const line = `${name}: ${format(before)} → ${format(now)}`;

@@ -1,7 +1,9 @@
 import { formatCommand } from '@shared/domain/command-line';
-import { toErrorData } from '@shared/errors';
+import type { Check } from '@shared/domain/project';
+import { ForgeError, toErrorData } from '@shared/errors';
 import type { RunReading } from '@shared/workers/exec-checks';
 import { IsNull, MoreThan, Not } from 'typeorm';
+import { readSettings } from '../settings';
 import type { Tables } from '../store/store';
 import { type CheckedRun, describeCheck } from '../tasks/command-reports';
 import type { CommandReport } from '../tasks/commands';
@@ -26,10 +28,25 @@ async function findBaseline(
   const startedAt = MoreThan(new Date(Date.now() - BASELINE_LIFE_MS).toISOString());
   const where = { tree, command, startedAt, summary: Not(IsNull()) };
   for (const run of await tables.commandRuns.find(where, { order: { startedAt: 'DESC' }, take: MAX_CANDIDATES })) {
-    const isUsable = run.errorCode !== 'PROCESS_START_FAILED';
+    // What a run that timed out or was stopped did not reach would pass for new.
+    const isUsable = run.errorCode === null;
     if (isUsable && (await tables.tasks.count({ id: run.taskId, projectId })) > 0) return run;
   }
   return null;
+}
+
+/** Each of the task's repairs would wait out the same time limit again. Another task tries afresh. */
+function hasTimedOut({ store, ref }: TaskRun, check: Check, tree: string): Promise<boolean> {
+  return store.transact(ref.tenant, async (tables) => {
+    const { commandTimeoutSeconds } = await readSettings(tables);
+    const runs = await tables.commandRuns.find({
+      taskId: ref.id,
+      tree,
+      command: formatCommand(check),
+      errorCode: 'COMMAND_TIMEOUT',
+    });
+    return runs.some(({ durationMs }) => Math.round((durationMs ?? 0) / 1000) >= commandTimeoutSeconds);
+  });
 }
 
 async function compare(
@@ -57,11 +74,18 @@ async function compareAll(run: TaskRun, failed: CheckedRun[], tree: string): Pro
     return failed.filter((checked) => !readings.has(checked));
   }
   try {
-    const checks = (await compareTheRest()).map(({ check }) => check);
+    const checks: Check[] = [];
+    for (const { check } of await compareTheRest()) if (!(await hasTimedOut(run, check, tree))) checks.push(check);
     // Whoever works in place has chosen to have no worktrees.
     if (checks.length === 0 || record.row.options.inPlace) return readings;
-    await inScratch(run, record, atTree(tree), (scope) => runEachAside(run, scope, checks, 'baseline'));
+    const reports = await inScratch(run, record, atTree(tree), (scope) => runEachAside(run, scope, checks, 'baseline'));
     await compareTheRest();
+    const unfinished = checks.find((_check, at) => reports[at]?.error?.code === 'COMMAND_TIMEOUT');
+    if (unfinished)
+      throw new ForgeError(
+        'COMMAND_TIMEOUT',
+        `${formatCommand(unfinished)} did not finish on the files from before the change.`,
+      );
   } catch (error) {
     rethrowIfStopped(run, error);
     const message = `Old failures cannot be told from new ones. ${toErrorData(error).message}`;

@@ -68,13 +68,16 @@ export function compare(run: Evaluation, results: CaseResult[], baseline: Baseli
     return known.length > 0 ? { measure, before: sumOf(before), now: sumOf(now), allowedPercent, exceeded } : [];
   });
   const { allowedLosses = 0 } = baseline;
+  // A missing toolchain must not open the gate. Tasks that were not chosen have no result.
+  const skipped = results.flatMap(({ id }) => (id in before && !(id in now) ? id : []));
   return {
-    passed: lost.length <= allowedLosses && !sums.some(({ exceeded }) => exceeded),
+    passed: skipped.length === 0 && lost.length <= allowedLosses && !sums.some(({ exceeded }) => exceeded),
     baselineModel: baseline.model,
     compared: shared.length,
     lost,
     gained: shared.filter((id) => !before[id]?.solved && now[id]?.solved),
     notCompared: Object.keys(before).filter((id) => !(id in now)),
+    skipped,
     allowedLosses,
     sums,
   };

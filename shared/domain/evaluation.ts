@@ -99,6 +99,8 @@ export const Comparison = Type.Object({
   gained: Strings,
   /** In the baseline, but skipped or not chosen in the run. */
   notCompared: Strings,
+  /** Those of them that were chosen. Any of these fails the comparison. */
+  skipped: Strings,
   allowedLosses: Type.Integer(),
   /** Over the tasks that have the figure on both sides. */
   sums: Type.Array(

@@ -17,7 +17,7 @@ describe('a baseline', () => {
   const saved = writeBaseline(run, results({ a: 'solved', b: 'unsolved', c: 'solved' }), null);
 
   it('fails for a lost task, whatever is gained, unless the loss is allowed', () => {
-    const now = results({ a: 'unsolved', b: 'solved', c: 'skipped' });
+    const now = results({ a: 'unsolved', b: 'solved' });
     expect(compare(run, now, parse(saved))).toMatchObject({
       passed: false,
       lost: ['a'],
@@ -25,6 +25,16 @@ describe('a baseline', () => {
       notCompared: ['c'],
     });
     expect(compare(run, now, parse(saved.replace('"allowedLosses": 0', '"allowedLosses": 1'))).passed).toBe(true);
+  });
+
+  it('fails for a task that was skipped, and not for one that was not chosen', () => {
+    expect(compare(run, results({ a: 'solved', c: 'skipped' }), parse(saved))).toMatchObject({
+      passed: false,
+      lost: [],
+      notCompared: ['b', 'c'],
+      skipped: ['c'],
+    });
+    expect(compare(run, results({ a: 'solved' }), parse(saved))).toMatchObject({ passed: true, skipped: [] });
   });
 
   it('bounds the growth of a sum, over the tasks on both sides', () => {
@@ -87,6 +97,14 @@ describe("SWE-bench's files", () => {
   };
   const two = { ...one, instance_id: 'o__n-2' };
   const [first, second] = [one, two].map((instance) => JSON.stringify(instance));
+
+  it('names a file that does not exist', async () => {
+    const file = path.join(tempFolder(onTestFinished), 'gone.jsonl');
+    await expect(listInstances(file)).rejects.toMatchObject({
+      code: 'INVALID_INPUT',
+      message: `${file} cannot be used: there is no such file.`,
+    });
+  });
 
   it.each([
     ['a list', JSON.stringify([one, two], null, 2)],

@@ -49,7 +49,7 @@ async function compare(): Promise<void> {
   <UiCallout v-if="comparison" :tone="comparison.passed ? 'success' : 'danger'" role="status">
     <strong>{{ t(comparison.passed ? 'evaluation.noRegression' : 'evaluation.regression') }}</strong>
     <p>{{ t('evaluation.against', { model: comparison.baselineModel, count: comparison.compared }) }}</p>
-    <template v-for="list in ['lost', 'gained', 'notCompared'] as const" :key="list">
+    <template v-for="list in ['lost', 'gained', 'notCompared', 'skipped'] as const" :key="list">
       <p v-if="comparison[list].length > 0">
         {{ t(`evaluation.lists.${list}`, { tasks: comparison[list].join(', '), allowed: comparison.allowedLosses }) }}
       </p>

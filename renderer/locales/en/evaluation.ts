@@ -80,6 +80,7 @@ export const evaluation = {
       lost: 'Lost ({allowed} allowed): {tasks}',
       gained: 'Gained: {tasks}',
       notCompared: 'Not run, so not compared: {tasks}',
+      skipped: 'Skipped, so the baseline is not met: {tasks}',
     },
     exceeded: '(more than the allowed {percent}%)',
   },

@@ -73,6 +73,7 @@ export const evaluation = {
       lost: '不再解决（允许 {allowed} 个）：{tasks}',
       gained: '新解决：{tasks}',
       notCompared: '未运行，因此未比较：{tasks}',
+      skipped: '已跳过，因此未达到基线：{tasks}',
     },
     exceeded: '（超过允许的 {percent}%）',
   },

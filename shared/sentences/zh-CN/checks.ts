@@ -11,6 +11,7 @@ export const checks: Catalogue = {
   'A task in the mode "fix" starts from these failures.': '“修复”模式的任务会从这些失败项入手。',
   '{0} failed.': '{0}未通过。',
   'Old failures cannot be told from new ones.': '无法区分原有的失败和新出现的失败。',
+  '{0} did not finish on the files from before the change.': '{0}在修改前的文件上未能运行完毕。',
   'This task has no checks.': '此任务没有检查。',
   'Under strict approval nothing runs until the plan is approved.': '严格模式下，计划获批之前不会运行任何内容。',
   'This task works in place, so nothing runs until the plan is approved.':

@@ -80,6 +80,7 @@ export const evaluation: Catalogue = {
   "SWE-bench's harness goes by the ending": 'SWE-bench 的工具按扩展名识别格式',
   'Give it a name that ends in .jsonl or .json.': '请使用以 .jsonl 或 .json 结尾的文件名。',
   '{0} cannot be used: {1}.': '无法使用{0}：{1*}。',
+  'there is no such file': '该文件不存在',
   'it is not a file': '它不是文件',
   'Name a JSON or JSONL file.': '请指定 JSON 或 JSONL 文件。',
   'it is over {0} MB': '它超过了{0} MB',

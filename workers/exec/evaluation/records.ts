@@ -1,5 +1,6 @@
 import fs from 'node:fs/promises';
 import { ForgeError } from '@shared/errors';
+import { unlessMissing } from '../files/entry';
 
 /** Several times the whole SWE-bench test set, and it still fits in a string. */
 const MAX_FILE_MB = 400;
@@ -15,7 +16,8 @@ export function badFile(file: string, cause: string, detail: string): ForgeError
 }
 
 async function readText(file: string): Promise<string> {
-  const stats = await fs.stat(file);
+  const stats = await unlessMissing(fs.stat(file));
+  if (!stats) throw badFile(file, 'there is no such file', 'Name a JSON or JSONL file.');
   if (!stats.isFile()) throw badFile(file, 'it is not a file', 'Name a JSON or JSONL file.');
   if (stats.size > MAX_FILE_MB * 1024 * 1024) throw badFile(file, `it is over ${MAX_FILE_MB} MB`, 'Split it.');
   const bytes = await fs.readFile(file);
