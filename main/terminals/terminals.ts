@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import type { TerminalEnding } from '@shared/api/terminals';
 import type { Identity } from '@shared/domain/caller';
 import { MAX_RUNNING_TERMINALS } from '@shared/domain/terminal-limits';
+import { TERMINAL_WORKER } from '@shared/domain/vocabulary';
 import { ForgeError, hasCode } from '@shared/errors';
 import { listSegments, readSegments } from '@shared/node/terminal-files';
 import type { Remote } from '@shared/rpc/peer';
@@ -12,11 +13,6 @@ import type { Log } from '../logging';
 import type { Supervisor } from '../supervisor/supervisor';
 import { deleteFolder, findExpired, loadRecords, saveRecord, terminalFolder, type TerminalRecord } from './records';
 
-/**
- * Shells have an exec worker to themselves, under this name in place of a task's id. So no diff delays an echo, and
- * the worker stays until it is released.
- */
-export const TERMINAL_WORKER = 'terminals';
 /** A worker that has not ended a shell by then is stuck, and is ended with it. */
 const KILL_GRACE_MS = 15_000;
 const SWEEP_INTERVAL_MS = 3_600_000;

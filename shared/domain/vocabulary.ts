@@ -57,3 +57,9 @@ export function modeEdits(mode: TaskMode): boolean {
 /** Why the engine ran a command that is no evidence for the task's files. */
 export const runPurposes = ['baseline', 'affected', 'failedTests', 'withoutChange'] as const;
 export type RunPurpose = (typeof runPurposes)[number];
+
+/**
+ * Shells have an exec worker to themselves, under this name in place of a task's id, so no diff delays an echo. It runs
+ * only while a shell does, which is how another build tells that a broker has shells.
+ */
+export const TERMINAL_WORKER = 'terminals';

@@ -1,6 +1,7 @@
 import { createConnection } from 'node:net';
 import type { BrokerProtocol } from '../api';
 import type { BrokerInfo, BuildId, WorkerInfo } from '../api/system';
+import { TERMINAL_WORKER } from '../domain/vocabulary';
 import { ForgeError, hasCode } from '../errors';
 import type { Channel } from '../rpc/channel';
 import { connect, type Dispatch, type Peer } from '../rpc/peer';
@@ -73,8 +74,12 @@ export function compareBuilds(a: BuildId, b: BuildId): number {
   return releaseA.localeCompare(releaseB, 'en', { numeric: true }) || a.builtAt - b.builtAt;
 }
 
-/** Stops a background broker so that this build can take its place, or says why it may not. */
-export async function displaceBroker({ peer, info }: RunningBroker, ownBuild: BuildId): Promise<void> {
+/** Stops a background broker so that this build can take its place, or says why it may not. Shells end only by consent. */
+export async function displaceBroker(
+  { peer, info, workers }: RunningBroker,
+  ownBuild: BuildId,
+  mayEndShells?: () => Promise<boolean>,
+): Promise<void> {
   const refusal = (message: string, detail: string): ForgeError =>
     new ForgeError('UPGRADE_REQUIRED', message, { detail, recoverable: true, context: { ownBuild, broker: info } });
   try {
@@ -89,6 +94,13 @@ export async function displaceBroker({ peer, info }: RunningBroker, ownBuild: Bu
         `The desktop app is running another build of ForgePilot (${info.build.version}).`,
         'Quit it, or run "forgepilot stop", and try again.',
       );
+    }
+    if (workers.some(({ taskId }) => taskId === TERMINAL_WORKER) && !(await mayEndShells?.())) {
+      throw new ForgeError('UPGRADE_REQUIRED', 'Terminals are running in the broker that this build would replace.', {
+        detail: 'Exit their shells, or end them with "forgepilot stop", and try again.',
+        recoverable: true,
+        context: { ownBuild, broker: info, runsShells: true },
+      });
     }
     await stopBroker(peer, { atToolBoundary: true });
   } finally {

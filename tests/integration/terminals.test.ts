@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findBroker, stopBroker } from '@shared/node/broker-client';
+import { displaceBroker, findBroker } from '@shared/node/broker-client';
 import { readStartTime } from '@shared/node/process-tree';
 import { spawn } from 'node-pty';
 import { expect, it, onTestFinished } from 'vitest';
@@ -122,7 +122,15 @@ it('gives its owner alone a shell, keeps the output, and leaves no process after
   expect(await living(ofCrashed)).toEqual([]);
 
   const ofStopped = await (await openShell(client, projectId)).startJob();
-  await stopBroker((await findBroker(home))!.peer);
+  // Another build, or the desktop app, takes the broker's place only with consent.
+  const displace = async (mayEndShells?: () => Promise<boolean>) => {
+    const running = (await findBroker(home))!;
+    await displaceBroker(running, running.info.build, mayEndShells);
+  };
+  await expect(displace()).rejects.toThrow('Terminals are running');
+  await expect(displace(() => Promise.resolve(false))).rejects.toMatchObject({ context: { runsShells: true } });
+  expect(await living(ofStopped)).toHaveLength(2);
+  await displace(() => Promise.resolve(true));
   expect(await living(ofStopped)).toEqual([]);
   expect((await bench.json(['terminals'])).terminals).toMatchObject([
     { name: 'sh', ending: { cause: 'killed' } },

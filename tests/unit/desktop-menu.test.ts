@@ -4,8 +4,10 @@ import { wordsFor } from '../../main/hosts/desktop/words';
 
 type Items = ReturnType<typeof menuTemplate>;
 
+const reload = () => {};
+
 function itemsOf(locale: string, isMac: boolean): Items {
-  const menus = menuTemplate(wordsFor(locale), { isMac, isPackaged: true, openFolder() {} });
+  const menus = menuTemplate(wordsFor(locale), { isMac, isPackaged: true, openFolder() {}, reload });
   return menus
     .flatMap((menu) => [menu, ...(menu.submenu as Items)])
     .filter(({ type, role }) => type !== 'separator' && role !== 'appMenu');
@@ -15,6 +17,8 @@ test.each([true, false])('every item of the menu is in the chosen language (macO
   for (const { label } of itemsOf('zh-TW', isMac)) expect(label).toMatch(/\p{sc=Han}/u);
   for (const { label } of itemsOf('de', isMac)) expect(label).toMatch(/^[\w &…]+$/);
   const roles = itemsOf('zh-CN', isMac).map(({ role }) => role);
-  expect(roles).toEqual(expect.arrayContaining(['copy', 'paste', 'selectAll', 'reload', 'close', 'quit']));
+  expect(roles).toEqual(expect.arrayContaining(['copy', 'paste', 'selectAll', 'close', 'quit']));
+  expect(roles).not.toContain('reload');
+  expect(itemsOf('en', isMac)).toContainEqual({ label: 'Reload', accelerator: 'CmdOrCtrl+R', click: reload });
   expect(roles.includes('hide')).toBe(isMac);
 });

@@ -73,3 +73,23 @@ test("the question is in the page's language", async () => {
     buttons: ['继续运行', '退出'],
   });
 });
+
+test('a reload or a closed window asks before it loses an edit, and stops nothing', async () => {
+  const confirm = vi.fn().mockResolvedValueOnce(false).mockResolvedValue(true);
+  const [guard, stop, leave, preventDefault] = [new QuitGuard(confirm), vi.fn(), vi.fn(), vi.fn()];
+  guard.protect({ hasRunningTasks: () => true, hasRunningShells: () => true, stop });
+  const counts = () => [confirm, leave].map(({ mock }) => mock.calls.length);
+  await guard.leavePage(leave);
+  expect(counts()).toEqual([0, 1]);
+  guard.page.hasUnsavedEdits = true;
+  await guard.leavePage(leave);
+  expect(counts()).toEqual([1, 1]);
+  await guard.leavePage(leave);
+  expect(counts()).toEqual([2, 2]);
+  await new Promise<void>((closed) => guard.onClose({ preventDefault }, closed));
+  guard.release();
+  guard.onClose({ preventDefault }, leave);
+  expect(counts()).toEqual([3, 2]);
+  expect(preventDefault).toHaveBeenCalledOnce();
+  expect(stop).not.toHaveBeenCalled();
+});

@@ -55,18 +55,22 @@ async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv, guard: Qui
       void Promise.resolve(socket?.close()).finally(() => app.quit());
     },
   };
-  const broker = await takeOver(dataFolder, () => startBroker(host, dataFolder));
+  const { quit, takeOver: words } = wordsFor(app.getLocale());
+  const mayEndShells = (): Promise<boolean> =>
+    confirmQuit({ message: words.question, detail: quit.terminals, buttons: [words.stay, words.leave] });
+  const broker = await takeOver(dataFolder, () => startBroker(host, dataFolder), mayEndShells);
   guard.protect(broker);
   app.on('before-quit', (event) => guard.onQuit(event));
   socket = await listenOnSocket(broker, dataFolder);
   return broker;
 }
 
-function installMenu(window: WorkbenchWindow): void {
+function installMenu(window: WorkbenchWindow, guard: QuitGuard): void {
   const template = menuTemplate(window.words, {
     isMac: process.platform === 'darwin',
     isPackaged: app.isPackaged,
     openFolder: () => void window.chooseFolder().then((folder) => folder !== null && window.show(folder)),
+    reload: () => void guard.leavePage(() => window.reload()),
   });
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
 }
@@ -77,18 +81,24 @@ async function openWorkbench(dataFolder: string): Promise<WorkbenchWindow> {
   const guard = new QuitGuard(confirmQuit);
   const broker = await hostBroker(dataFolder, env, guard);
   servePages();
-  const window = new WorkbenchWindow((channel) => broker.attach(channel, caller), installMenu);
+  const window = new WorkbenchWindow(
+    (channel) => broker.attach(channel, caller),
+    (changed) => installMenu(changed, guard),
+  );
   guard.page = window;
-  installMenu(window);
+  installMenu(window, guard);
   app.on('activate', () => window.show());
   app.on('window-all-closed', () => endsWithWindow && app.quit());
-  if (endsWithWindow)
-    app.on('browser-window-created', (_event, made) => made.on('close', (event) => guard.onQuit(event)));
+  app.on('browser-window-created', (_event, made) =>
+    made.on('close', (event) => (endsWithWindow ? guard.onQuit(event) : guard.onClose(event, () => made.destroy()))),
+  );
   return window;
 }
 
 function giveUp(error: unknown): void {
-  const { code, message, detail } = toErrorData(error);
+  const { code, message, detail, context } = toErrorData(error);
+  // The user has just chosen to keep the shells.
+  if (context?.runsShells) return app.exit(0);
   // The setting is in the data folder, which may be what failed. The locale is known only once the app is ready.
   const { cannotStart } = wordsFor(app.isReady() ? app.getLocale() : 'en');
   dialog.showErrorBox(cannotStart, `${message} (${code})\n\n${detail}`);

@@ -28,12 +28,23 @@ export async function userEnvironment(env: NodeJS.ProcessEnv): Promise<NodeJS.Pr
 }
 
 /** Calls `start` until it gets the data folder, asking a background broker that holds it to stop. */
-export async function takeOver<Started>(dataFolder: string, start: () => Promise<Started | null>): Promise<Started> {
-  for (const deadline = Date.now() + TAKEOVER_TIMEOUT_MS; Date.now() < deadline;) {
+export async function takeOver<Started>(
+  dataFolder: string,
+  start: () => Promise<Started | null>,
+  mayEndShells?: () => Promise<boolean>,
+): Promise<Started> {
+  let deadline = Date.now() + TAKEOVER_TIMEOUT_MS;
+  async function ask(): Promise<boolean> {
+    const answer = await mayEndShells?.();
+    // The user may have taken any time over it.
+    deadline = Date.now() + TAKEOVER_TIMEOUT_MS;
+    return answer === true;
+  }
+  while (Date.now() < deadline) {
     const started = await start();
     if (started) return started;
     const running = await findBroker(dataFolder);
-    if (running) await displaceBroker(running, readBuildId());
+    if (running) await displaceBroker(running, readBuildId(), ask);
     else await sleep(POLL_INTERVAL_MS);
   }
   throw new ForgeError('PROCESS_START_FAILED', `Another broker holds "${dataFolder}" and cannot be reached.`, {

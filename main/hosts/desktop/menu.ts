@@ -6,10 +6,11 @@ interface MenuOptions {
   isMac: boolean;
   isPackaged: boolean;
   openFolder: () => void;
+  reload: () => void;
 }
 
 /** Electron's own labels for roles are English in every locale, so each item is given one. */
-export function menuTemplate({ menu: labels }: Words, { isMac, isPackaged, openFolder }: MenuOptions): Item[] {
+export function menuTemplate({ menu: labels }: Words, { isMac, isPackaged, openFolder, reload }: MenuOptions): Item[] {
   const item = (role: keyof Words['menu'] & NonNullable<Item['role']>): Item => ({ role, label: labels[role] });
   const line: Item = { type: 'separator' };
   const appMenu: Item = {
@@ -54,7 +55,8 @@ export function menuTemplate({ menu: labels }: Words, { isMac, isPackaged, openF
     {
       label: labels.viewMenu,
       submenu: [
-        item('reload'),
+        // The role would not ask about unsaved edits.
+        { label: labels.reload, accelerator: 'CmdOrCtrl+R', click: reload },
         { ...item('toggleDevTools'), visible: !isPackaged },
         line,
         item('resetZoom'),

@@ -55,6 +55,29 @@ export class QuitGuard {
     void this.decide(broker).finally(() => (this.isDeciding = false));
   }
 
+  /** For a reload, and for closing a window that the app outlives. Tasks and shells go on, so only edits are at stake. */
+  async leavePage(leave: () => void): Promise<void> {
+    if (this.isDeciding) return;
+    const {
+      hasUnsavedEdits,
+      words: { discard, quit },
+    } = this.page;
+    const question: QuitQuestion = {
+      message: discard.question,
+      detail: quit.edits,
+      buttons: [discard.stay, discard.leave],
+    };
+    this.isDeciding = hasUnsavedEdits;
+    if (!hasUnsavedEdits || (await this.confirm(question).finally(() => (this.isDeciding = false)))) leave();
+  }
+
+  /** Once the broker has stopped the app is quitting, and has asked already. */
+  onClose(event: Pick<Event, 'preventDefault'>, close: () => void): void {
+    if (!this.broker || !this.page.hasUnsavedEdits) return;
+    event.preventDefault();
+    void this.leavePage(close);
+  }
+
   private async decide(broker: Broker): Promise<void> {
     const question = questionFor(broker, this.page);
     if (!question || (await this.confirm(question))) await broker.stop();

@@ -51,6 +51,10 @@ export class WorkbenchWindow {
     if (folder !== null) this.window.webContents.send(ipcNames.folderWaiting);
   }
 
+  reload(): void {
+    this.window?.webContents.reload();
+  }
+
   async chooseFolder(): Promise<string | null> {
     const options = { title: this.words.openFolder, properties: ['openDirectory' as const] };
     const choice = await (this.window ? dialog.showOpenDialog(this.window, options) : dialog.showOpenDialog(options));

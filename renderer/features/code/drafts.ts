@@ -64,7 +64,9 @@ export const useFileDrafts = defineStore('fileDrafts', () => {
     drafts.set(key, draft);
     unwritten.add(key);
     clearTimeout(timer);
-    timer = setTimeout(flush, TYPING_PAUSE_MS);
+    // The desktop app must know of it before a reload that follows the last key at once.
+    if (draft.isSecret) flush();
+    else timer = setTimeout(flush, TYPING_PAUSE_MS);
   }
 
   function drop(where: Where, path: string): void {

@@ -21,6 +21,9 @@ export const projects: Catalogue = {
   'Apply or discard those tasks, or look at them again and agree to lose them.':
     '请应用或放弃这些任务，或重新查看后确认不再需要。',
   'All data was deleted, and with it the earlier records.': '已删除全部数据，包括更早的记录。',
+  'Terminals are running in the broker that this build would replace.': '此版本要替换的后台服务中仍有终端在运行。',
+  'Exit their shells, or end them with "forgepilot stop", and try again.':
+    '请退出这些终端，或运行“forgepilot stop”结束它们，然后重试。',
   'An export or a deletion is under way.': '正在导出或删除数据。',
   'Try again when it has finished.': '请在完成后重试。',
   '{0} is still at work.': '{0*}仍在进行中。',
