@@ -4,6 +4,7 @@ import { useRouter } from 'vue-router';
 import OfflineBanner from './features/audit/OfflineBanner.vue';
 import ConnectionBanner from './features/connection/ConnectionBanner.vue';
 import SignedOutPage from './features/connection/SignedOutPage.vue';
+import { followRole } from './features/connection/role';
 import { useConnection } from './features/connection/store';
 import { useSettings } from './features/settings/store';
 import AppShell from './features/shell/AppShell.vue';
@@ -14,6 +15,7 @@ import UiLoading from './ui/UiLoading.vue';
 const connection = useConnection();
 // Applies the last known theme and language before the broker answers.
 useSettings();
+followRole();
 void useRouter().isReady().then(connection.start);
 onUnmounted(connection.stop);
 </script>

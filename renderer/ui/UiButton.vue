@@ -1,5 +1,8 @@
 <script setup lang="ts">
+import type { Ability } from '@shared/domain/vocabulary';
 import type { Component } from 'vue';
+import { t } from '../locales';
+import { may } from './abilities';
 import UiSpinner from './UiSpinner.vue';
 
 const { variant = 'plain', type = 'button' } = defineProps<{
@@ -9,6 +12,10 @@ const { variant = 'plain', type = 'button' } = defineProps<{
   /** The name of a button that shows only its icon. */
   label?: string;
   busy?: boolean;
+  disabled?: boolean;
+  title?: string;
+  /** For a role without this ability, the button is disabled and says why. */
+  needs?: Ability;
 }>();
 </script>
 
@@ -18,7 +25,8 @@ const { variant = 'plain', type = 'button' } = defineProps<{
     class="button"
     :class="[variant, { square: label }]"
     :aria-label="label"
-    :title="label"
+    :title="needs && !may(needs) ? t(`roleLacks.${needs}`) : (title ?? label)"
+    :disabled="disabled || !may(needs)"
     :aria-busy="busy"
   >
     <UiSpinner v-if="busy" />

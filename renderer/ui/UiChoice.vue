@@ -1,7 +1,12 @@
 <script setup lang="ts" generic="Value extends string">
 import { useId } from 'vue';
 
-defineProps<{ label: string; options: { value: Value; label: string; hint: string }[]; inline?: boolean }>();
+defineProps<{
+  label: string;
+  options: { value: Value; label: string; hint: string }[];
+  inline?: boolean;
+  disabled?: boolean;
+}>();
 const chosen = defineModel<Value>({ required: true });
 const name = useId();
 </script>
@@ -9,7 +14,7 @@ const name = useId();
 <template>
   <div class="choices" :class="{ inline }" role="radiogroup" :aria-label="label">
     <label v-for="option in options" :key="option.value" class="choice">
-      <input v-model="chosen" type="radio" :name :value="option.value" />
+      <input v-model="chosen" type="radio" :disabled :name :value="option.value" />
       <span>
         <span class="medium">{{ option.label }}</span>
         <span class="muted small hint">{{ option.hint }}</span>

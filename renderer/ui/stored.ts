@@ -1,4 +1,4 @@
-import { ref, type Ref, watch } from 'vue';
+import { onScopeDispose, ref, type Ref, watch } from 'vue';
 
 const KEY_PREFIX = 'forgepilot.v1.';
 
@@ -10,14 +10,20 @@ function read<Value>(key: string, initial: Value): Value {
   }
 }
 
-/** A value that survives a reload. Its initial value takes no room, so sent drafts leave nothing behind. */
-export function useStored<Value>(name: string, initial: Value): Ref<Value> {
+/**
+ * A value that survives a reload. Its initial value takes no room, so sent drafts leave nothing behind. With
+ * `acrossTabs` it follows the browser's other tabs, whose work its next write would otherwise replace.
+ */
+export function useStored<Value>(name: string, initial: Value, { acrossTabs = false } = {}): Ref<Value> {
   const key = KEY_PREFIX + name;
   const initialJson = JSON.stringify(initial);
   const value = ref(read(key, structuredClone(initial))) as Ref<Value>;
+  let isFollowing = false;
   watch(
     () => JSON.stringify(value.value),
     (json) => {
+      // Written back, it could replace what the other tab has stored since.
+      if (isFollowing) return;
       try {
         if (json === initialJson) localStorage.removeItem(key);
         else localStorage.setItem(key, json);
@@ -28,6 +34,17 @@ export function useStored<Value>(name: string, initial: Value): Ref<Value> {
     // At once, because the component may be gone by the next tick.
     { flush: 'sync' },
   );
+
+  function follow(event: StorageEvent): void {
+    if (event.key !== key) return;
+    isFollowing = true;
+    value.value = read(key, JSON.parse(initialJson) as Value);
+    isFollowing = false;
+  }
+  if (acrossTabs) {
+    window.addEventListener('storage', follow);
+    onScopeDispose(() => window.removeEventListener('storage', follow));
+  }
   return value;
 }
 

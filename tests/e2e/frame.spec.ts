@@ -54,8 +54,31 @@ test('the frame is driven from the keyboard, and comes back as it was left', asy
   await shortcutOf('Show the risks').click();
   await page.keyboard.press('ControlOrMeta+B');
   await expect(shortcutOf('Show or hide the sidebar')).toContainText('Add');
+  await shortcutOf('Side by side').click();
+  await page.keyboard.press('ControlOrMeta+Alt+D');
   await button('Close').click();
   await expect(dialog).toHaveCount(0);
+
+  await test.step("a button's key holds in another language", async () => {
+    await command('简体中文');
+    await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN');
+    await expect(dialog).toHaveCount(0);
+    await page.keyboard.press('ControlOrMeta+Alt+D');
+    await expect(button('并排显示')).toHaveAttribute('aria-pressed', 'true');
+    await button('内联显示').click();
+    await command('English');
+    await expect(page.locator('html')).toHaveAttribute('lang', 'en');
+  });
+
+  await test.step('the diff keeps its room above the panel', async () => {
+    await page.setViewportSize({ width: 1280, height: 800 });
+    await page.getByRole('tab', { name: /^Output/ }).click();
+    await expect(button('Hide the panel')).toBeVisible();
+    await expect.poll(async () => (await page.locator('.file-diff').boundingBox())?.height).toBeGreaterThan(300);
+    await expect(button('Apply to my files')).toBeInViewport();
+    await button('Hide the panel').click();
+  });
+
   await page.keyboard.press('ControlOrMeta+B');
   await expect(pane('Risks')).toBeVisible();
   await page.keyboard.press('ControlOrMeta+J');
@@ -71,6 +94,19 @@ test('the frame is driven from the keyboard, and comes back as it was left', asy
   await again.goto(signInUrl(origin, token!));
   await expect(again.getByRole('complementary', { name: 'Risks' })).toContainText('Callers may expect Goodbye');
   await expect(again.getByRole('tab', { name: /^Output/ })).toHaveAttribute('aria-selected', 'true');
+
+  await test.step("two tabs keep each other's draft references", async () => {
+    const other = await openTab();
+    await other.goto(signInUrl(origin, token!));
+    await expect(other.getByRole('complementary', { name: 'Risks' })).toBeVisible();
+    const [key, taskId] = ['forgepilot.v1.draft.references', /tasks\/([^?]+)/.exec(other.url())![1]!];
+    const elsewhere = [{ kind: 'file', path: 'README.md' }];
+    const drafts = JSON.stringify({ [taskId]: [{ kind: 'file', path: 'greet.js' }], elsewhere });
+    await other.evaluate(([name, json]) => localStorage.setItem(name, json), [key, drafts] as const);
+    await again.getByRole('button', { name: 'Remove greet.js' }).click();
+    expect(await again.evaluate((name) => localStorage.getItem(name), key)).toBe(JSON.stringify({ elsewhere }));
+    await other.close();
+  });
 
   for (const remembered of ['/tasks/gone', '/of/another/version']) {
     await again.evaluate(

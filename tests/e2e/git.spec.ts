@@ -1,14 +1,14 @@
 import { addOrigin, commitFile } from '../support/git-scope';
 import { says } from '../support/model-server';
 import { expectAccessible } from './accessibility';
-import { expect, test } from './window';
+import { expect, onDesktop, serve, test } from './window';
 
 test('files are staged and committed with a draft, and history, branches and worktrees follow', async ({
   openWindow,
+  defer,
 }) => {
-  const { page, project, button, dialog, openFolder } = await openWindow({
-    script: { summariser: [says('Greet with hello')] },
-  });
+  const app = await openWindow({ script: { summariser: [says('Greet with hello')] } });
+  const { page, project, button, dialog, openFolder } = app;
   project.write('greet.js', "exports.greet = (name) => 'Hello, ' + name;\n");
   project.write('.env', 'TOKEN=open-sesame\n');
   await openFolder();
@@ -77,6 +77,36 @@ test('files are staged and committed with a draft, and history, branches and wor
     await button('Restore').click();
     await expect(page.getByText('Restored it as hello.')).toBeVisible();
     expect(project.git('log', '-1', '--format=%s', 'hello')).toBe('Greet with hello\n');
+  });
+  if (onDesktop) return;
+
+  await test.step('a viewer is offered nothing that would be refused', async () => {
+    const { hash } = new URL(page.url());
+    const { url } = await serve(defer, app, ['--port', '0'], { FORGEPILOT_ROLE: 'viewer' });
+    await page.goto(url);
+    await expect(button('Open a folder').first()).toBeVisible();
+    const visit = (address: string) => page.goto(`${new URL(url).origin}/${address}`);
+    await visit(hash);
+    await expect(page.getByText('Your role may look, but not make changes.')).toBeVisible();
+    await expect(files).toContainText('.env');
+    await expect(button('Stage all')).toHaveCount(0);
+    await expect(button('Fetch')).toBeDisabled();
+    await expect(button('Fetch')).toHaveAttribute('title', 'Your role may not run commands.');
+
+    await page.getByRole('link', { name: 'Overview' }).click();
+    await page.getByLabel('What should be done?').fill('What does greet do?');
+    await expect(button('Start task')).toBeEnabled();
+    await page.getByLabel('What should be done?').fill('/run say hello');
+    await expect(button('Start task')).toBeDisabled();
+    await page.keyboard.press('ControlOrMeta+K');
+    await dialog.getByRole('combobox').fill('trust');
+    await expect(dialog.getByRole('option', { name: /trust/i })).toHaveCount(0);
+    await page.keyboard.press('Escape');
+
+    const controls = page.getByRole('main').locator('.button, input, [role=combobox]');
+    await page.getByRole('link', { name: 'Project settings' }).click();
+    await expect(page.getByRole('heading', { name: 'Lessons' })).toBeVisible();
+    await expect(controls.and(page.locator('button:enabled'))).toHaveText([]);
   });
 });
 

@@ -2,6 +2,7 @@
 import type { Project } from '@shared/domain/project';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useProjects } from '../projects/store';
 import SettingFrame from '../settings/SettingFrame.vue';
@@ -41,6 +42,7 @@ const storeNetwork = (network: 'ask' | 'off'): Promise<void> => projects.changeA
           :label="t('projectSettings.names.network')"
           :options="networks"
           :model-value="project.access.network ?? 'ask'"
+          :disabled="!may('configure')"
           @update:model-value="save"
         />
       </SettingFrame>

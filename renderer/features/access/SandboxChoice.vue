@@ -52,10 +52,15 @@ function save(): Promise<boolean> {
     <template v-if="isChanged">
       <UiCallout v-if="sandbox === 'full-access'" tone="danger">{{ t('access.fullAccessWarning') }}</UiCallout>
       <div class="row">
-        <UiButton type="submit" :variant="sandbox === 'full-access' ? 'danger' : 'primary'" :busy="saving.busy">
+        <UiButton
+          type="submit"
+          :variant="sandbox === 'full-access' ? 'danger' : 'primary'"
+          :busy="saving.busy"
+          needs="configure"
+        >
           {{ t('access.useLevel') }}
         </UiButton>
-        <UiButton variant="quiet" @click="reset">{{ t('common.cancel') }}</UiButton>
+        <UiButton variant="quiet" needs="configure" @click="reset">{{ t('common.cancel') }}</UiButton>
       </div>
     </template>
     <SandboxNote v-else :project-id="project.id" />

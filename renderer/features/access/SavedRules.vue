@@ -33,7 +33,7 @@ function remove(rule: Permit): Promise<boolean> {
     <ul v-if="project.access.rules.length" class="group">
       <li v-for="rule in project.access.rules" :key="keyOf(rule)" class="row">
         <PermitText class="grow" :permit="rule" />
-        <UiButton @click="remove(rule)">{{ t('access.rules.remove') }}</UiButton>
+        <UiButton needs="configure" @click="remove(rule)">{{ t('access.rules.remove') }}</UiButton>
       </li>
     </ul>
     <div v-else class="group"><UiEmpty :title="t('access.rules.none')" :hint="t('access.rules.noneHint')" /></div>

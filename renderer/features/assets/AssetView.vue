@@ -62,10 +62,11 @@ useCommands(() => {
   return [
     { id: 'assets.export', group, title: t('assets.exportThis'), run: () => save(asset.name) },
     { id: 'assets.exportTask', group, title: t('assets.exportTask'), run: () => save(WHOLE_TASK_NAME) },
-    { id: 'assets.reveal', group, title: t('assets.reveal'), run: showInFolder },
+    { id: 'assets.reveal', needs: 'edit', group, title: t('assets.reveal'), run: showInFolder },
     { id: 'assets.copyPath', group, title: t('assets.copyPath'), run: copy },
     mayDelete.value && {
       id: 'assets.delete',
+      needs: 'edit',
       group,
       title: t('assets.deleteThis'),
       run: () => (isConfirming.value = true),
@@ -82,7 +83,7 @@ useCommands(() => {
       <UiButton variant="quiet" :icon="Download" :busy="exportedShare !== null" @click="save(asset.name)">
         {{ exportedShare ? `${Math.floor(exportedShare * 100)}%` : t('assets.export') }}
       </UiButton>
-      <UiButton variant="quiet" :icon="FolderOpen" :label="t('assets.reveal')" @click="showInFolder" />
+      <UiButton variant="quiet" :icon="FolderOpen" :label="t('assets.reveal')" needs="edit" @click="showInFolder" />
       <UiButton
         variant="quiet"
         :icon="isCopied ? Check : Copy"
@@ -96,6 +97,7 @@ useCommands(() => {
         :icon="Trash2"
         :label="t('assets.delete')"
         :disabled="!mayDelete"
+        needs="edit"
         @click="isConfirming = true"
       />
     </div>

@@ -67,7 +67,13 @@ useCommands(() => {
   const { claims = [], written } = brief.value ?? {};
   return [
     claims.length > 0 && { id: 'brief.write', group, title: t(written ? 'brief.rewrite' : 'brief.write'), run: write },
-    written && { id: 'brief.forget', group, title: t('brief.forget'), run: () => change('brief.forget') },
+    written && {
+      id: 'brief.forget',
+      needs: 'edit',
+      group,
+      title: t('brief.forget'),
+      run: () => change('brief.forget'),
+    },
   ];
 });
 
@@ -97,6 +103,7 @@ watch(
           variant="quiet"
           :icon="Trash"
           :label="t('brief.forget')"
+          needs="edit"
           @click="change('brief.forget')"
         />
         <UiButton variant="quiet" :icon="Sparkles" :title="t('brief.sends')" @click="write">

@@ -10,6 +10,7 @@ import UiEmpty from '../../ui/UiEmpty.vue';
 import UiTabs from '../../ui/UiTabs.vue';
 import { useFetched } from '../connection/fetched';
 import type { Run } from '../conversation/entries';
+import { useLayout } from '../shell/layout';
 import TaskError from '../tasks/TaskError.vue';
 import ChangeActions from './ChangeActions.vue';
 import ChangedFiles from './ChangedFiles.vue';
@@ -21,7 +22,7 @@ import ReviewFindings from './ReviewFindings.vue';
 import { useChangeView } from './store';
 
 const { task } = defineProps<{ task: Task; runs: Run[] }>();
-const view = useChangeView();
+const [view, layout] = [useChangeView(), useLayout()];
 const choices = useChoices(() => task);
 const column = useTemplateRef('column');
 const showsKeys = ref(false);
@@ -100,7 +101,7 @@ const tabs = computed(() => {
       <div v-else-if="task.review" class="scroll stack review"><ReviewFindings :task :review="task.review" /></div>
       <UiEmpty v-else :icon="ScanSearch" :title="t('review.none')" :hint="t('review.noneHint')" />
     </UiTabs>
-    <UiLater>
+    <UiLater v-if="!layout.isCramped">
       <ChangeActions :task />
     </UiLater>
     <KeyHelp v-if="showsKeys" @close="showsKeys = false" />

@@ -7,6 +7,7 @@ import UiLater from '../../ui/UiLater.vue';
 import UiBoundary from '../../ui/UiBoundary.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
+import { useLayout } from '../shell/layout';
 import ChangeSummary from './ChangeSummary.vue';
 import type { Choices } from './choices';
 import FileDiff from './FileDiff.vue';
@@ -15,7 +16,7 @@ import FileRow from './FileRow.vue';
 import { useChangeView } from './store';
 
 defineProps<{ task: Task; chosen: Change | undefined; choices: Choices }>();
-const view = useChangeView();
+const [view, layout] = [useChangeView(), useLayout()];
 </script>
 
 <template>
@@ -26,8 +27,8 @@ const view = useChangeView();
     :hint="t(task.reviewed ? 'review.emptyDiff' : task.mode === 'review' ? 'changes.noneToReview' : 'changes.noneHint')"
   />
   <template v-else>
-    <ChangeSummary :task />
-    <div class="files">
+    <ChangeSummary v-if="!layout.isCramped" :task />
+    <div class="files" :class="{ cramped: layout.isCramped }">
       <UiLater>
         <UiVirtualList
           v-slot="{ item }"
@@ -61,6 +62,11 @@ const view = useChangeView();
   max-height: min(166px, 24%);
   padding: 6px 8px;
   border-bottom: 1px solid var(--border);
+}
+
+.cramped {
+  max-height: 75px;
+  padding-block: 2px;
 }
 
 .whitespace {

@@ -17,7 +17,7 @@ export interface Draft extends Subject {
 
 /** Comments that are not sent yet. They outlive the diff that they are typed in, and a reload. */
 export const useComments = defineStore('comments', () => {
-  const drafts = useStored<Draft[]>('draft.comments', []);
+  const drafts = useStored<Draft[]>('draft.comments', [], { acrossTabs: true });
   /** The key of the draft that is to take the focus. */
   const wanted = ref<string | null>(null);
 

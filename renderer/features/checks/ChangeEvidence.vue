@@ -20,6 +20,7 @@ const outcome = useOutcome();
         v-if="holdsAtGate(task) && outcome.canApply"
         variant="quiet"
         :title="t('gate.overrideHint')"
+        needs="configure"
         @click="outcome.perform('override')"
         >{{ t('gate.override') }}</UiButton
       >

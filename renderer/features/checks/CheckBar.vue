@@ -4,6 +4,7 @@ import type { Task } from '@shared/domain/task';
 import { MessageCircleQuestionMark, Play, RotateCw, Wrench } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import UiButton from '../../ui/UiButton.vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
 import { useCommands } from '../commands/registry';
@@ -39,13 +40,14 @@ const buttons = computed(() => {
       hint: t('testRuns.explainHint'),
       run: () => actions.explain(failures),
     },
-    mayAsk && {
-      id: 'checks.fix',
-      icon: Wrench,
-      title: t('testRuns.fixAll'),
-      hint: t(actions.fixesHere.value ? 'testRuns.fixHere' : 'testRuns.fixAnew'),
-      run: () => actions.fix(failures),
-    },
+    mayAsk &&
+      may('edit') && {
+        id: 'checks.fix',
+        icon: Wrench,
+        title: t('testRuns.fixAll'),
+        hint: t(actions.fixesHere.value ? 'testRuns.fixHere' : 'testRuns.fixAnew'),
+        run: () => actions.fix(failures),
+      },
   ].filter((button) => button !== false);
 });
 

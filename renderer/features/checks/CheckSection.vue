@@ -49,6 +49,7 @@ const showsOutput = ref(false);
           :icon="Wrench"
           :label="t('testRuns.fixOne')"
           :disabled="actions.action.busy"
+          needs="edit"
           @click="actions.fix([{ check, diagnostic }])"
         />
       </template>

@@ -52,6 +52,7 @@ function dismiss(index: number, dismissed: boolean): Promise<boolean> {
             v-if="!readonly && task.actions.includes('apply')"
             variant="quiet"
             :disabled="dismissal.busy"
+            needs="configure"
             @click="dismiss(index, !dismissed)"
           >
             {{ t(dismissed ? 'gate.reopen' : 'gate.dismiss') }}

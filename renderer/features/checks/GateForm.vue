@@ -79,7 +79,9 @@ function save(): Promise<boolean> {
     </div>
     <UiError v-if="saving.error" :error="saving.error" />
     <div class="row">
-      <UiButton type="submit" :busy="saving.busy" :disabled="!isChanged">{{ t('gate.form.save') }}</UiButton>
+      <UiButton type="submit" :busy="saving.busy" :disabled="!isChanged" needs="configure">{{
+        t('gate.form.save')
+      }}</UiButton>
     </div>
   </form>
 </template>

@@ -49,11 +49,11 @@ const fix = (): Promise<boolean> =>
       <h2 class="grow">{{ t('checks.title') }}</h2>
       <UiButton v-if="running" :busy="action.busy" @click="stop(running.id)">{{ t('checks.alone.stop') }}</UiButton>
       <template v-else>
-        <UiButton v-if="latest?.verdict === 'failed'" :icon="Wrench" :disabled="action.busy" @click="fix">
+        <UiButton v-if="latest?.verdict === 'failed'" :icon="Wrench" :disabled="action.busy" needs="edit" @click="fix">
           {{ t('checks.alone.fix') }}
         </UiButton>
         <RerunButton v-if="latest" :task="latest" :action />
-        <UiButton v-if="hasChecks" :icon="Play" :disabled="action.busy" @click="run">{{
+        <UiButton v-if="hasChecks" :icon="Play" :disabled="action.busy" needs="check" @click="run">{{
           t('checks.alone.run')
         }}</UiButton>
       </template>

@@ -27,7 +27,7 @@ function rerun(): Promise<boolean> {
 </script>
 
 <template>
-  <UiButton v-if="isOffered" :icon="RotateCw" :disabled="action.busy" @click="rerun">{{
+  <UiButton v-if="isOffered" :icon="RotateCw" :disabled="action.busy" needs="check" @click="rerun">{{
     t('problems.rerun')
   }}</UiButton>
 </template>

@@ -8,6 +8,7 @@ import { isRunning } from '@shared/domain/task-status';
 import { computed, type ComputedRef } from 'vue';
 import { useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import { type Action, useAction } from '../../ui/action';
 import { prepareCopy, readCopy } from '../assets/copies';
 import { useConnection } from '../connection/store';
@@ -43,8 +44,8 @@ export function useCheckActions(task: () => Task): CheckActions {
     const { status, actions, checks, checksOnly } = task();
     const [isIdle, mayRecheck] = [!isRunning(status), actions.includes('recheck')];
     return {
-      rerunAll: mayRecheck || (isIdle && !isApart.value),
-      rerunFailed: checks.some(({ passed }) => !passed) && (checksOnly ? isIdle : mayRecheck),
+      rerunAll: may('check') && (mayRecheck || (isIdle && !isApart.value)),
+      rerunFailed: may('check') && checks.some(({ passed }) => !passed) && (checksOnly ? isIdle : mayRecheck),
       ask: isIdle,
     };
   });

@@ -51,7 +51,7 @@ const error = computed(() => document.state.error ?? (document.clashes || lock.v
   </div>
   <div v-if="lock" class="row notice" data-tone="neutral" role="status">
     <Lock class="toned" /><span class="grow">{{ t(`editor.locks.${lock}`) }}</span>
-    <UiButton v-if="lock === 'untrusted' && project" @click="projects.askTrust(project, true)">
+    <UiButton v-if="lock === 'untrusted' && project" needs="configure" @click="projects.askTrust(project, true)">
       {{ t('trust.change') }}
     </UiButton>
     <RouterLink

@@ -18,7 +18,9 @@ const isSensitive = computed(() => [path, from].some((name) => name && secrets.i
     <KeyRound class="muted icon" />
     <p class="medium">{{ t('secrets.masked') }}</p>
     <p class="muted small">{{ t('secrets.maskedHint') }}</p>
-    <UiButton :icon="Eye" @click="secrets.setRevealed(projectId, path, true)">{{ t('secrets.show') }}</UiButton>
+    <UiButton :icon="Eye" needs="edit" @click="secrets.setRevealed(projectId, path, true)">{{
+      t('secrets.show')
+    }}</UiButton>
   </div>
   <template v-else>
     <div v-if="isSensitive" class="row fixed small shown" data-tone="warning">

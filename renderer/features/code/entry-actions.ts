@@ -6,6 +6,7 @@ import { noPatterns } from '@shared/domain/shown-paths';
 import { type Component, computed, onWatcherCleanup, reactive, shallowRef, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import { type Action, useAction } from '../../ui/action';
 import { copyPath, reveal } from '../../ui/reveal';
 import { useConnection } from '../connection/store';
@@ -93,7 +94,9 @@ export function useEntryActions(where: Where): EntryActions {
     return [
       { id: 'addFile', icon: MessageSquarePlus, title: t('tree.add'), run: () => addToContext({ kind, path }) },
       accessItem,
-      item('reveal', FolderOpen, t('tree.reveal'), () => reveal(broker.call('files.reveal', { ...where, path }))),
+      ...(may('edit')
+        ? [item('reveal', FolderOpen, t('tree.reveal'), () => reveal(broker.call('files.reveal', { ...where, path })))]
+        : []),
       item('copyPath', Copy, t('tree.copyPath'), () => absolutePath(path).then(copyPath)),
       item('copyRelativePath', Copy, t('tree.copyRelativePath'), () => copyPath(path)),
     ];

@@ -25,7 +25,7 @@ onUnmounted(() => window.removeEventListener('keydown', shortcuts.onKey, { captu
     :width="600"
     @close="shortcuts.dialog = null"
   >
-    <ShortcutList :more="pageButtons()" />
+    <ShortcutList :more="pageButtons(shortcuts.chosen)" />
     <template #actions>
       <UiButton @click="shortcuts.dialog = null">{{ t('frame.close') }}</UiButton>
     </template>

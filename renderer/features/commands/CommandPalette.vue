@@ -24,7 +24,7 @@ const list = useTemplateRef('list');
 const typed = ref('');
 const selected = ref(0);
 const recent = useStored<string[]>('palette.recent', []);
-const buttons = pageButtons();
+const buttons = pageButtons(shortcuts.chosen);
 let picked: Command | undefined;
 
 function leadTo(address: string, group: string, title: string): Command {

@@ -1,4 +1,6 @@
+import type { Ability } from '@shared/domain/vocabulary';
 import { computed, onScopeDispose, shallowReactive } from 'vue';
+import { may } from '../../ui/abilities';
 
 /** Something that the palette offers, and that a shortcut can run. */
 export interface Command {
@@ -9,6 +11,8 @@ export interface Command {
   title: string;
   /** Such as `Mod+Shift+G`. `Mod` is Command on a Mac, and Ctrl elsewhere. */
   keys?: string;
+  /** A role without this ability is not offered the command. */
+  needs?: Ability;
   run(): unknown;
 }
 
@@ -29,7 +33,10 @@ function offeredBy(source: Source): ReturnType<Source> {
 
 /** Of two with one id, the one from the component that was mounted later counts. */
 export const commands = computed((): Command[] => {
-  const offered = [...sources].flatMap(offeredBy).filter((command) => !!command);
+  const offered = [...sources]
+    .flatMap(offeredBy)
+    .filter((command) => !!command)
+    .filter(({ needs }) => may(needs));
   return [...new Map(offered.map((command) => [command.id, command])).values()];
 });
 

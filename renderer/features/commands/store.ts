@@ -17,7 +17,7 @@ function focusOf({ target }: KeyboardEvent): 'terminal' | 'text' | 'other' {
 
 export const useShortcuts = defineStore('shortcuts', () => {
   /** The user's own keys by command. Empty takes a command's keys away. */
-  const chosen = useStored<Record<string, string>>('shortcuts', {});
+  const chosen = useStored<Record<string, string>>('shortcuts', {}, { acrossTabs: true });
   const dialog = ref<'palette' | 'shortcuts' | null>(null);
   const isRecording = ref(false);
   /** A command has no place of its own to show a failure in. */
@@ -53,7 +53,7 @@ export const useShortcuts = defineStore('shortcuts', () => {
     if (!keys || belongsToFocus(keys, focusOf(event))) return;
     const ownId = Object.keys(chosen.value).find((id) => chosen.value[id] === keys);
     const command =
-      (ownId ? [...commands.value, ...pageButtons()].find(({ id }) => id === ownId) : undefined) ??
+      (ownId ? [...commands.value, ...pageButtons(chosen.value)].find(({ id }) => id === ownId) : undefined) ??
       commands.value.findLast((offered) => keysFor(offered) === keys) ??
       commands.value.find(({ id }) => id === secondKeys[keys]);
     if (!command) return;

@@ -5,6 +5,7 @@ import type { Task } from '@shared/domain/task';
 import { FilePlus, Gauge, ScanText } from '@lucide/vue';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { t } from '../../locales';
+import { modeEdits } from '@shared/domain/vocabulary';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -41,6 +42,8 @@ watch(
 const thread = computed({ get: () => view.value?.thread ?? '', set: (name) => (picked.value = name) });
 const place = computed(() => ({ taskId: task.id, thread: thread.value }));
 const used = computed(() => budgetGroups.reduce((sum, group) => sum + (view.value?.tokens[group] ?? 0), 0));
+/** Steering a task takes what running it takes. */
+const needs = computed(() => (modeEdits(task.mode) ? 'edit' : 'read'));
 const dialog = ref<'add' | 'cap' | 'sent' | null>(null);
 const opened = shallowRef<ContextItem | null>(null);
 const choosing = useAction();
@@ -88,8 +91,10 @@ async function setCap(tokens: string): Promise<void> {
           </span>
         </div>
         <div class="row wrap tools">
-          <UiButton variant="quiet" :icon="FilePlus" @click="dialog = 'add'">{{ t('context.add.open') }}</UiButton>
-          <UiButton variant="quiet" :icon="Gauge" @click="dialog = 'cap'">
+          <UiButton variant="quiet" :icon="FilePlus" :needs @click="dialog = 'add'">{{
+            t('context.add.open')
+          }}</UiButton>
+          <UiButton variant="quiet" :icon="Gauge" :needs @click="dialog = 'cap'">
             {{ value.cap ? t('context.cap.set', { tokens: formatTokens(value.cap) }) : t('context.cap.open') }}
           </UiButton>
           <UiButton variant="quiet" :icon="ScanText" @click="dialog = 'sent'">{{ t('context.sent.open') }}</UiButton>
@@ -110,6 +115,7 @@ async function setCap(tokens: string): Promise<void> {
         <ContextRow
           :item
           :busy="choosing.busy && underWay?.id === item.id ? underWay.choice : undefined"
+          :needs
           @open="opened = item"
           @choose="choose(item.id, $event)"
         />

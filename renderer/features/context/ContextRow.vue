@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { ContextItem } from '@shared/domain/context';
+import type { Ability } from '@shared/domain/vocabulary';
 import { Pin, PinOff, Shrink, Undo2, X } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
@@ -10,7 +11,7 @@ import { reasonOf, titleOf } from './wording';
 
 export type Choice = 'pin' | 'remove' | 'summarise' | 'reset';
 
-const { item } = defineProps<{ item: ContextItem; busy?: Choice }>();
+const { item } = defineProps<{ needs: Ability; item: ContextItem; busy?: Choice }>();
 const emit = defineEmits<{ open: []; choose: [choice: Choice] }>();
 
 const isChanged = computed(() => item.state === 'removed' || item.state === 'summarised');
@@ -52,6 +53,7 @@ const buttons = computed(() => {
         :icon
         :label="t(`context.${label}`, { item: titleOf(item) })"
         :busy="busy === choice"
+        :needs
         @click="emit('choose', choice)"
       />
     </div>

@@ -42,7 +42,7 @@ async function save(): Promise<void> {
           :maxlength="MAX_CUSTOM_PROMPT_LENGTH"
           @input="saving.error = null"
         />
-        <UiButton type="submit" :busy="saving.busy" :disabled="typed.trim() === value">{{
+        <UiButton type="submit" :busy="saving.busy" :disabled="typed.trim() === value" needs="configure">{{
           t('context.prompt.save')
         }}</UiButton>
       </div>

@@ -11,7 +11,7 @@ const keyOf = ({ projectId, taskId }: Where): string => taskId ?? projectId;
 /** What goes with the next message to a task or, without one, with the project's next task. */
 export const useReferences = defineStore('references', () => {
   const tasks = useTasks();
-  const drafts = useStored<Record<string, Reference[]>>('draft.references', {});
+  const drafts = useStored<Record<string, Reference[]>>('draft.references', {}, { acrossTabs: true });
 
   const of = (where: Where): Reference[] => drafts.value[keyOf(where)] ?? [];
 
@@ -37,9 +37,11 @@ export const useReferences = defineStore('references', () => {
   }
 
   function remove(where: Where, gone: Reference[]): void {
+    // By content, since another tab's write replaces the objects.
+    const texts = gone.map((reference) => JSON.stringify(reference));
     set(
       where,
-      of(where).filter((reference) => !gone.includes(reference)),
+      of(where).filter((reference) => !texts.includes(JSON.stringify(reference))),
     );
   }
 

@@ -109,12 +109,12 @@ function start(unconfined = false): Promise<boolean> {
       <UiField v-slot="{ id }" class="narrow" :label="t('evaluation.jobs')">
         <input :id v-model="form.jobs" class="input" type="number" min="1" :max="MAX_JOBS" required />
       </UiField>
-      <UiButton variant="primary" type="submit" :icon="Play" :busy="starting.busy">{{
+      <UiButton variant="primary" type="submit" :icon="Play" :busy="starting.busy" needs="configure">{{
         t('evaluation.start')
       }}</UiButton>
     </div>
     <UiError v-if="starting.error" :error="starting.error">
-      <UiButton v-if="starting.error.context.needsSandbox" variant="danger" @click="start(true)">
+      <UiButton v-if="starting.error.context.needsSandbox" variant="danger" needs="configure" @click="start(true)">
         {{ t('evaluation.startUnconfined') }}
       </UiButton>
     </UiError>

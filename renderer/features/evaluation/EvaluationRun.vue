@@ -55,14 +55,25 @@ async function act(action: 'cancel' | 'resume' | 'remove'): Promise<void> {
           {{ modelOf(run) }} · <code>{{ run.id.slice(0, 8) }}</code>
         </p>
       </div>
-      <UiButton v-if="run.status === 'running'" :busy="acting.busy" @click="act('cancel')">
+      <UiButton v-if="run.status === 'running'" :busy="acting.busy" needs="edit" @click="act('cancel')">
         {{ t('common.cancel') }}
       </UiButton>
       <template v-else>
-        <UiButton v-if="run.status !== 'finished' && mayResume" :busy="acting.busy" @click="act('resume')">
+        <UiButton
+          v-if="run.status !== 'finished' && mayResume"
+          :busy="acting.busy"
+          needs="configure"
+          @click="act('resume')"
+        >
           {{ t('evaluation.resume') }}
         </UiButton>
-        <UiButton variant="quiet" :icon="Trash2" :label="t('evaluation.remove')" @click="isAsking = true" />
+        <UiButton
+          variant="quiet"
+          :icon="Trash2"
+          :label="t('evaluation.remove')"
+          needs="configure"
+          @click="isAsking = true"
+        />
       </template>
     </header>
     <progress v-if="run.status === 'running'" :value="run.totals.done" :max="run.totals.cases" :aria-label="progress" />

@@ -146,6 +146,7 @@ useCommands(() =>
               :class="{ absent: item.current || status.value?.state !== 'branch' }"
               :icon="GitPullRequestArrow"
               :label="t('git.refs.rebaseOnto', { name: item.name })"
+              needs="command"
               @click="desk.confirm({ kind: 'rebase', target: fullName(item) })"
             />
             <UiButton

@@ -4,6 +4,7 @@ import { Check, Sparkles } from '@lucide/vue';
 import { computed, shallowRef, useTemplateRef } from 'vue';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
+import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import { forgetStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
@@ -24,7 +25,10 @@ const drafted = shallowRef<(MessageDraft & { replaced: string }) | null>(null);
 const staged = computed(() => status.value?.counts.staged ?? 0);
 const canDraft = computed(() => isWritable.value && staged.value > 0);
 const isReady = computed(
-  () => (canDraft.value || status.value?.operation === 'merge') && !status.value?.counts.conflicted && !job.value,
+  () =>
+    (canDraft.value || (may('edit') && status.value?.operation === 'merge')) &&
+    !status.value?.counts.conflicted &&
+    !job.value,
 );
 const canCommit = computed(() => isReady.value && message.value.trim() !== '');
 

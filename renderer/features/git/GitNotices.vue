@@ -2,6 +2,7 @@
 import { X } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiError from '../../ui/UiError.vue';
@@ -34,9 +35,15 @@ function showKept(): void {
 
 useCommands(() => [
   canDecide.value &&
-    conflicts.value === 0 && { id: 'git.continue', group: 'Git', title: t('git.continueCommand'), run: goOn },
+    conflicts.value === 0 && {
+      id: 'git.continue',
+      needs: 'command',
+      group: 'Git',
+      title: t('git.continueCommand'),
+      run: goOn,
+    },
   canDecide.value && { id: 'git.abort', group: 'Git', title: t('git.abortCommand'), run: abort },
-  job.value && { id: 'git.stop', group: 'Git', title: t('git.stopCommand'), run: stop },
+  job.value && { id: 'git.stop', needs: 'edit', group: 'Git', title: t('git.stopCommand'), run: stop },
 ]);
 </script>
 
@@ -44,8 +51,10 @@ useCommands(() => [
   <div v-if="job || error || notice || operation || !isWritable" class="stack fixed notices">
     <UiCallout v-if="!isWritable">
       <div class="row line">
-        <p class="grow">{{ t('git.readOnly') }}</p>
-        <UiButton @click="dialog = { kind: 'trust' }">{{ t('git.changeTrust') }}</UiButton>
+        <p class="grow">{{ t(may('edit') ? 'git.readOnly' : 'roleLacks.edit') }}</p>
+        <UiButton v-if="may('edit')" needs="configure" @click="dialog = { kind: 'trust' }">{{
+          t('git.changeTrust')
+        }}</UiButton>
       </div>
     </UiCallout>
     <UiCallout v-if="operation && !job" tone="warning">
@@ -55,7 +64,7 @@ useCommands(() => [
           {{ conflicts ? t('git.resolveFirst', { count: conflicts }) : t('git.readyToContinue') }}
         </p>
         <UiButton :disabled="!canDecide" @click="abort">{{ t('git.abort') }}</UiButton>
-        <UiButton variant="primary" :disabled="!canDecide || conflicts > 0" @click="goOn">{{
+        <UiButton variant="primary" :disabled="!canDecide || conflicts > 0" needs="command" @click="goOn">{{
           t('git.continue')
         }}</UiButton>
       </div>
@@ -64,13 +73,15 @@ useCommands(() => [
       <UiSpinner /><span class="fixed medium" role="status">{{ job.label }}</span>
       <progress v-if="job.percent !== null" class="fixed" max="100" :value="job.percent" :aria-label="job.label" />
       <code class="grow truncate muted">{{ job.line }}</code>
-      <UiButton @click="stop">{{ t('git.stop') }}</UiButton>
+      <UiButton needs="edit" @click="stop">{{ t('git.stop') }}</UiButton>
     </div>
     <UiError v-if="error" :error>
-      <UiButton v-if="error.code === 'PROJECT_NOT_TRUSTED'" @click="dialog = { kind: 'trust' }">{{
+      <UiButton v-if="error.code === 'PROJECT_NOT_TRUSTED'" needs="configure" @click="dialog = { kind: 'trust' }">{{
         t('git.changeTrust')
       }}</UiButton>
-      <UiButton v-if="error.context.reason === 'remoteMoved'" @click="desk.fetch()">{{ t('git.fetchNow') }}</UiButton>
+      <UiButton v-if="error.context.reason === 'remoteMoved'" needs="command" @click="desk.fetch()">{{
+        t('git.fetchNow')
+      }}</UiButton>
       <UiButton v-if="error.context.reason === 'noRemote'" @click="dialog = { kind: 'remote' }">{{
         t('git.remotes.add')
       }}</UiButton>

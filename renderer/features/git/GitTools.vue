@@ -13,6 +13,7 @@ import {
 } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import UiButton from '../../ui/UiButton.vue';
 import UiMenu from '../../ui/UiMenu.vue';
 import { useCommands } from '../commands/registry';
@@ -32,8 +33,13 @@ const more = computed(() =>
   (
     [
       ['newBranch', GitBranchPlus, isFree.value, () => (dialog.value = { kind: 'newBranch' })],
-      ['rebase', GitPullRequestArrow, isOnBranch.value, () => (dialog.value = { kind: 'target', of: 'rebase' })],
-      ['forcePush', TriangleAlert, isOnBranch.value, () => desk.confirm({ kind: 'forcePush' })],
+      [
+        'rebase',
+        GitPullRequestArrow,
+        isOnBranch.value && may('command'),
+        () => (dialog.value = { kind: 'target', of: 'rebase' }),
+      ],
+      ['forcePush', TriangleAlert, isOnBranch.value && may('command'), () => desk.confirm({ kind: 'forcePush' })],
       [
         'reset',
         RotateCcw,
@@ -53,11 +59,27 @@ const more = computed(() =>
 );
 
 useCommands(() => [
-  isFree.value && { id: 'git.fetch', group: 'Git', title: t('git.fetch'), keys: 'Mod+Alt+F', run: () => desk.fetch() },
-  isOnBranch.value && { id: 'git.push', group: 'Git', title: t('git.push'), keys: 'Mod+Alt+P', run: push },
-  isOnBranch.value && status.behind > 0 && { id: 'git.update', group: 'Git', title: t('git.update'), run: update },
+  isFree.value && {
+    id: 'git.fetch',
+    needs: 'command',
+    group: 'Git',
+    title: t('git.fetch'),
+    keys: 'Mod+Alt+F',
+    run: () => desk.fetch(),
+  },
+  isOnBranch.value && {
+    id: 'git.push',
+    needs: 'command',
+    group: 'Git',
+    title: t('git.push'),
+    keys: 'Mod+Alt+P',
+    run: push,
+  },
+  isOnBranch.value &&
+    status.behind > 0 && { id: 'git.update', needs: 'command', group: 'Git', title: t('git.update'), run: update },
   isFree.value && {
     id: 'git.addRemote',
+    needs: 'command',
     group: 'Git',
     title: t('git.remotes.add'),
     run: () => (dialog.value = { kind: 'remote' }),
@@ -89,16 +111,23 @@ useCommands(() => [
       :icon="RefreshCw"
       :disabled="!isFree"
       :title="shortcuts.hint(t('git.fetch'), 'git.fetch')"
+      needs="command"
       @click="desk.fetch()"
       >{{ t('git.fetch') }}</UiButton
     >
-    <UiButton v-if="status.behind" :icon="GitPullRequestArrow" :disabled="!isOnBranch" @click="update">{{
-      t('git.update')
-    }}</UiButton>
+    <UiButton
+      v-if="status.behind"
+      :icon="GitPullRequestArrow"
+      :disabled="!isOnBranch"
+      needs="command"
+      @click="update"
+      >{{ t('git.update') }}</UiButton
+    >
     <UiButton
       :icon="ArrowUpFromLine"
       :disabled="!isOnBranch"
       :title="shortcuts.hint(t('git.push'), 'git.push')"
+      needs="command"
       @click="push"
       >{{ t('git.push') }}</UiButton
     >

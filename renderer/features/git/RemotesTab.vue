@@ -2,6 +2,7 @@
 import { ArrowUpFromLine, Cloud, Pencil, Plus, RefreshCw, Trash2 } from '@lucide/vue';
 import { type Component, computed } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
@@ -15,7 +16,7 @@ const remotes = useLiveGit(
   (broker) => broker.call('git.remotes', { projectId }),
   () => projectId,
 );
-const isFree = computed(() => isWritable.value && !job.value);
+const isFree = computed(() => isWritable.value && may('command') && !job.value);
 
 const actionsOf = (name: string, url: string): (Command & { icon: Component })[] =>
   (

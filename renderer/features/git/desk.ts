@@ -4,6 +4,7 @@ import type { GitOutcome, GuardedAction } from '@shared/domain/git-actions';
 import { type ErrorData, toErrorData } from '@shared/errors';
 import { computed, inject, type InjectionKey, provide, type Ref, ref, type ShallowRef, shallowRef } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import type { Resource } from '../../ui/resource';
 import { useStored } from '../../ui/stored';
 import type { Broker } from '../connection/fetched';
@@ -74,7 +75,7 @@ export function provideDesk(projectId: string): Desk {
   const desk: Desk = {
     projectId,
     status: useWholeStatus(projectId),
-    isWritable: computed(() => projects.find(projectId)?.trust !== 'read-only'),
+    isWritable: computed(() => may('edit') && projects.find(projectId)?.trust !== 'read-only'),
     tab: useStored<Tab>(`git.tab.${projectId}`, 'changes'),
     message: useStored(`git.message.${projectId}`, ''),
     historyOf: ref(''),

@@ -56,7 +56,9 @@ async function post(): Promise<void> {
         :placeholder="t('groups.board.placeholder')"
         @submit="post"
       />
-      <UiButton :disabled="!draft.trim()" :busy="posting.busy" @click="post">{{ t('groups.board.post') }}</UiButton>
+      <UiButton :disabled="!draft.trim()" :busy="posting.busy" needs="edit" @click="post">{{
+        t('groups.board.post')
+      }}</UiButton>
     </div>
   </UiCard>
 </template>

@@ -22,14 +22,21 @@ import RecentProjects from './RecentProjects.vue';
 
 const [models, tasks, demo] = [useModels(), useTasks(), useAction()];
 const runDemo = (): Promise<boolean> => demo.run(tasks.startDemo);
-useCommands(() => [{ id: 'home.demo', group: t('nav.home'), title: t('demo.run'), run: runDemo }]);
+useCommands(() => [{ id: 'home.demo', needs: 'edit', group: t('nav.home'), title: t('demo.run'), run: runDemo }]);
 </script>
 
 <template>
   <FolderDrop>
     <UiPage wide :title="t('nav.home')" :description="t('home.description')">
       <template #actions>
-        <UiButton v-if="models.overview.value?.active" variant="quiet" :icon="Play" :busy="demo.busy" @click="runDemo">
+        <UiButton
+          v-if="models.overview.value?.active"
+          variant="quiet"
+          :icon="Play"
+          :busy="demo.busy"
+          needs="edit"
+          @click="runDemo"
+        >
           {{ t('demo.run') }}
         </UiButton>
         <ProjectButtons :plain="models.isMissing" />

@@ -22,7 +22,7 @@ const router = useRouter();
         <Play class="mark" />{{ t('home.demoTitle') }}<UiBadge>{{ t('demo.scripted') }}</UiBadge>
       </h2>
       <p class="muted grow">{{ t('home.demoText') }}</p>
-      <UiButton :busy="demoBusy" @click="emit('demo')">{{ t('demo.run') }}</UiButton>
+      <UiButton :busy="demoBusy" needs="edit" @click="emit('demo')">{{ t('demo.run') }}</UiButton>
     </section>
   </div>
 </template>

@@ -38,6 +38,7 @@ const projects = useProjects();
               variant="quiet"
               :icon="X"
               :label="t('projectRemoval.action', { name: project.name })"
+              needs="configure"
               @click="projects.dialog = { kind: 'remove', project }"
             />
           </div>

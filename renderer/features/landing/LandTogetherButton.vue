@@ -17,7 +17,7 @@ const count = computed(() => landableAmong(tasks.newestFirst, projectId).length)
 </script>
 
 <template>
-  <UiButton :icon="Merge" @click="router.push(pickerAddress(projectId))">
+  <UiButton :icon="Merge" needs="edit" @click="router.push(pickerAddress(projectId))">
     {{ t('landing.title') }}
     <UiBadge v-if="count >= MIN_LANDED_TASKS" tone="accent">{{ t('landing.readyCount', { count }) }}</UiBadge>
   </UiButton>

@@ -80,7 +80,7 @@ const isDoing = (asked: Deed): boolean => action.busy && deed.value === asked;
     <p class="muted">{{ t(`landing.standings.${standing}.hint`) }}</p>
     <p v-if="isInTrial && landing.apply" class="muted">{{ t('landing.willApply') }}</p>
     <template #actions>
-      <UiButton v-if="isInTrial" :busy="isDoing('cancel')" @click="perform('cancel')">
+      <UiButton v-if="isInTrial" :busy="isDoing('cancel')" needs="edit" @click="perform('cancel')">
         {{ t('landing.cancel') }}
       </UiButton>
       <UiButton
@@ -88,15 +88,22 @@ const isDoing = (asked: Deed): boolean => action.busy && deed.value === asked;
         :variant="standing === 'conflict' ? 'plain' : 'primary'"
         :icon="Check"
         :busy="isDoing('apply')"
+        needs="edit"
         @click="offerApply"
       >
         {{ t('landing.apply', { count: landing.tasks.length }) }}
       </UiButton>
       <template v-if="canRepeat">
-        <UiButton v-if="areAllLandable" :icon="RotateCw" :busy="isDoing('again')" @click="perform('again')">
+        <UiButton
+          v-if="areAllLandable"
+          :icon="RotateCw"
+          :busy="isDoing('again')"
+          needs="edit"
+          @click="perform('again')"
+        >
           {{ t('landing.again') }}
         </UiButton>
-        <UiButton @click="chooseAgain">{{ t('landing.chooseAgain') }}</UiButton>
+        <UiButton needs="edit" @click="chooseAgain">{{ t('landing.chooseAgain') }}</UiButton>
       </template>
     </template>
   </UiCallout>

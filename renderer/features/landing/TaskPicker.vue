@@ -72,7 +72,7 @@ function submit(): void {
         <input type="checkbox" :checked="applies" :disabled="isUnchecked" @change="wantsApply = !wantsApply" />
         {{ t('landing.picker.apply') }}
       </label>
-      <UiButton type="submit" variant="primary" :icon="Merge" :disabled="!canStart" :busy="starting.busy">
+      <UiButton type="submit" variant="primary" :icon="Merge" :disabled="!canStart" :busy="starting.busy" needs="edit">
         {{ t(applies ? 'landing.picker.startAndApply' : 'landing.picker.start') }}
       </UiButton>
     </div>

@@ -39,7 +39,7 @@ async function remove({ id: lessonId }: Lesson): Promise<void> {
         <h2>{{ t('lessons.title') }}</h2>
         <p class="muted small">{{ t('lessons.hint') }}</p>
       </div>
-      <UiButton :icon="Plus" @click="edited = { lesson: null }">{{ t('lessons.add') }}</UiButton>
+      <UiButton :icon="Plus" needs="edit" @click="edited = { lesson: null }">{{ t('lessons.add') }}</UiButton>
     </div>
     <UiError v-if="deleting.error" :error="deleting.error" />
     <UiResource v-slot="{ value: all }" :of="lessons">

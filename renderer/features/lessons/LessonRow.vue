@@ -40,8 +40,8 @@ const record = computed(() => {
         <FileLink v-for="path in lesson.files" :key="path" :path />
       </p>
     </div>
-    <UiButton variant="quiet" :icon="Pencil" :label="t('lessons.edit')" @click="emit('edit')" />
-    <UiButton variant="quiet" :icon="Trash" :label="t('lessons.delete')" @click="emit('delete')" />
+    <UiButton variant="quiet" :icon="Pencil" :label="t('lessons.edit')" needs="edit" @click="emit('edit')" />
+    <UiButton variant="quiet" :icon="Trash" :label="t('lessons.delete')" needs="edit" @click="emit('delete')" />
   </li>
 </template>
 

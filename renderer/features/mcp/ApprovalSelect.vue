@@ -2,6 +2,7 @@
 import { type McpApprovalLevel, mcpApprovalLevels } from '@shared/domain/mcp-terms';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import UiSelect from '../../ui/UiSelect.vue';
 
 defineProps<{ name: string; level: McpApprovalLevel }>();
@@ -17,6 +18,7 @@ const options = computed(() =>
       :model-value="level"
       :label="t('mcp.approvalOf', { name })"
       :options
+      :disabled="!may('configure')"
       @update:model-value="emit('choose', $event)"
     />
   </div>

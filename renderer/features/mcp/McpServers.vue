@@ -48,12 +48,14 @@ async function showSaved(name: string): Promise<void> {
 useCommands(() => [
   !projectId && {
     id: 'mcp.add',
+    needs: 'configure',
     group: t('mcp.title'),
     title: t('mcp.add'),
     run: () => (edited.value = { server: null }),
   },
   !projectId && {
     id: 'mcp.import',
+    needs: 'configure',
     group: t('mcp.title'),
     title: t('mcp.importing.title'),
     run: () => (isImporting.value = true),
@@ -67,8 +69,8 @@ useCommands(() => [
       <p class="muted small grow">{{ t(projectId ? 'mcp.projectHint' : 'mcp.hint') }}</p>
       <RouterLink v-if="projectId" to="/extensions" class="link small fixed">{{ t('mcp.manage') }}</RouterLink>
       <template v-else>
-        <UiButton :icon="Import" @click="isImporting = true">{{ t('mcp.import') }}</UiButton>
-        <UiButton :icon="Plus" @click="edited = { server: null }">{{ t('mcp.add') }}</UiButton>
+        <UiButton :icon="Import" needs="configure" @click="isImporting = true">{{ t('mcp.import') }}</UiButton>
+        <UiButton :icon="Plus" needs="configure" @click="edited = { server: null }">{{ t('mcp.add') }}</UiButton>
       </template>
     </div>
     <UiError v-if="removing.error" :error="removing.error" />

@@ -53,6 +53,7 @@ async function accept({ digest }: McpCandidate): Promise<void> {
           v-if="candidate.definition"
           :aria-label="t('mcp.offered.acceptNamed', { name: candidate.name })"
           :disabled="accepting.busy"
+          needs="configure"
           @click="accept(candidate)"
         >
           {{ t('mcp.offered.accept') }}

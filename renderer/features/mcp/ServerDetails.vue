@@ -3,6 +3,7 @@ import type { McpServer } from '@shared/domain/mcp';
 import type { McpApprovalLevel } from '@shared/domain/mcp-terms';
 import { computed, ref, shallowRef } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
@@ -73,7 +74,9 @@ async function saveSecrets(): Promise<void> {
       <p class="small toned" data-tone="warning">{{ t('mcp.secrets.missing') }}</p>
       <SecretFields v-model="typed" :names="server.missingSecrets" />
       <div class="row">
-        <UiButton type="submit" :busy="changing.busy" :disabled="!secrets.length">{{ t('mcp.secrets.save') }}</UiButton>
+        <UiButton type="submit" :busy="changing.busy" :disabled="!secrets.length" needs="configure">{{
+          t('mcp.secrets.save')
+        }}</UiButton>
       </div>
     </form>
     <div class="row wrap switches">
@@ -89,6 +92,7 @@ async function saveSecrets(): Promise<void> {
         v-if="server.overridden && !server.file"
         type="button"
         class="link small"
+        :disabled="!may('configure')"
         @click="change({ reset: true })"
       >
         {{ t('mcp.reset') }}

@@ -30,7 +30,12 @@ const opened = shallowRef<LibraryItem | null>(null);
             {{ item.description || ('uri' in item ? item.uri : '') }}
           </p>
         </div>
-        <UiButton variant="quiet" :aria-label="t('mcp.library.openNamed', { name: item.name })" @click="opened = item">
+        <UiButton
+          variant="quiet"
+          :aria-label="t('mcp.library.openNamed', { name: item.name })"
+          needs="command"
+          @click="opened = item"
+        >
           {{ t('mcp.library.open') }}
         </UiButton>
       </li>

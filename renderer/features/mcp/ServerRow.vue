@@ -59,6 +59,7 @@ useCommands(() => {
   const { name } = server;
   const command = (verb: 'start' | 'stop' | 'edit' | 'remove', run: () => unknown): Command => ({
     id: `mcp.${verb}.${name}`,
+    needs: verb === 'start' || verb === 'stop' ? 'command' : 'configure',
     group: t('mcp.title'),
     title: t(`mcp.named.${verb}`, { name }),
     run,
@@ -96,6 +97,7 @@ useCommands(() => {
           :icon="server.started ? RotateCw : Play"
           :busy="starting.busy"
           :label="t(server.started ? 'mcp.named.restart' : 'mcp.named.start', { name: server.name })"
+          needs="command"
           @click="start"
         />
         <UiButton
@@ -103,6 +105,7 @@ useCommands(() => {
           :icon="CircleStop"
           :disabled="!isUp && state !== 'failed'"
           :label="t('mcp.named.stop', { name: server.name })"
+          needs="command"
           @click="stop"
         />
         <UiButton
@@ -110,6 +113,7 @@ useCommands(() => {
           variant="quiet"
           :icon="Pencil"
           :label="t('mcp.named.edit', { name: server.name })"
+          needs="configure"
           @click="emit('edit')"
         />
         <UiButton
@@ -117,6 +121,7 @@ useCommands(() => {
           variant="quiet"
           :icon="Trash2"
           :label="t('mcp.named.remove', { name: server.name })"
+          needs="configure"
           @click="emit('remove')"
         />
       </div>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { may } from '../../ui/abilities';
 /** `change` tells whether it went through. If it did not, the box goes back. */
 const { checked, change } = defineProps<{ checked: boolean; change: (on: boolean) => Promise<boolean> }>();
 
@@ -9,5 +10,5 @@ async function onChange({ target }: Event): Promise<void> {
 </script>
 
 <template>
-  <input type="checkbox" :checked @change="onChange" />
+  <input type="checkbox" :checked :disabled="!may('configure')" @change="onChange" />
 </template>

@@ -5,6 +5,7 @@ import type { McpApprovalLevel } from '@shared/domain/mcp-terms';
 import { computed, ref, shallowRef } from 'vue';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
+import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -77,6 +78,7 @@ async function change(tool: string, changes: { enabled?: boolean; approval?: Mcp
                 v-if="tool.changed"
                 type="button"
                 class="link small fixed"
+                :disabled="!may('configure')"
                 @click="change(tool.name, { approval: 'never' })"
               >
                 {{ t('mcp.tools.changed') }}
@@ -92,7 +94,12 @@ async function change(tool: string, changes: { enabled?: boolean; approval?: Mcp
               :level="tool.approval"
               @choose="change(tool.name, { approval: $event })"
             />
-            <UiButton variant="quiet" :aria-label="t('mcp.tools.tryNamed', { name: tool.name })" @click="tried = tool">
+            <UiButton
+              variant="quiet"
+              :aria-label="t('mcp.tools.tryNamed', { name: tool.name })"
+              needs="command"
+              @click="tried = tool"
+            >
               {{ t('mcp.tools.try') }}
             </UiButton>
           </template>

@@ -26,7 +26,11 @@ const detail = computed(() => {
     <div class="row">
       <span class="small medium truncate">{{ title }}</span>
       <span class="muted small truncate grow">{{ detail }}</span>
-      <UiButton :busy="cancelling.busy" @click="cancelling.run(() => broker.call('models.cancel', { jobId: job.id }))">
+      <UiButton
+        :busy="cancelling.busy"
+        needs="configure"
+        @click="cancelling.run(() => broker.call('models.cancel', { jobId: job.id }))"
+      >
         {{ t('common.cancel') }}
       </UiButton>
     </div>

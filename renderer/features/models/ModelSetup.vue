@@ -89,6 +89,7 @@ watch(
             v-if="!edited"
             :disabled="!fields.baseUrl.trim()"
             :busy="state.pending === 'list'"
+            needs="configure"
             @click="submit('list')"
           >
             {{ t('models.list') }}
@@ -127,11 +128,17 @@ watch(
         <label v-if="overview.defaultProfile" class="row grow">
           <input v-model="state.makesDefault" type="checkbox" />{{ t('models.makeDefault') }}
         </label>
-        <UiButton :disabled="!isComplete" :busy="state.pending === 'test'" @click="submit('test')">
+        <UiButton :disabled="!isComplete" :busy="state.pending === 'test'" needs="configure" @click="submit('test')">
           {{ t('models.test') }}
         </UiButton>
       </template>
-      <UiButton type="submit" variant="primary" :disabled="!isComplete" :busy="state.pending === 'save'">
+      <UiButton
+        type="submit"
+        variant="primary"
+        :disabled="!isComplete"
+        :busy="state.pending === 'save'"
+        needs="configure"
+      >
         {{ t('models.save') }}
       </UiButton>
     </div>

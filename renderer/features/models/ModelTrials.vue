@@ -55,6 +55,7 @@ const check = (): Promise<boolean> => checking.run(async () => (checked.value = 
         :title="t('modelCheck.hint')"
         :busy="checking.busy"
         :disabled="Boolean(job)"
+        needs="configure"
         @click="free ? check() : (confirming = true)"
       >
         {{ t('modelCheck.start') }}

@@ -52,13 +52,25 @@ const change = (method: 'models.use' | 'models.remove'): Promise<boolean> =>
       </div>
       <p class="muted small truncate" :title="facts">{{ facts }}</p>
       <template #before>
-        <UiButton v-if="!isDefault && !profile.embeddings" @click="change('models.use')">{{
+        <UiButton v-if="!isDefault && !profile.embeddings" needs="configure" @click="change('models.use')">{{
           t('models.use')
         }}</UiButton>
       </template>
       <template #after>
-        <UiButton variant="quiet" :icon="Pencil" :label="t('models.edit')" @click="editing = !editing" />
-        <UiButton variant="quiet" :icon="Trash" :label="t('models.remove')" @click="confirming = true" />
+        <UiButton
+          variant="quiet"
+          :icon="Pencil"
+          :label="t('models.edit')"
+          needs="configure"
+          @click="editing = !editing"
+        />
+        <UiButton
+          variant="quiet"
+          :icon="Trash"
+          :label="t('models.remove')"
+          needs="configure"
+          @click="confirming = true"
+        />
       </template>
     </ModelTrials>
     <UiError v-if="changing.error" :error="changing.error" />

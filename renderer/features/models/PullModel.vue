@@ -36,7 +36,13 @@ async function pull(): Promise<void> {
         placeholder="qwen3:4b"
         @keydown.enter.prevent="pulling.run(pull)"
       />
-      <UiButton :icon="Download" :disabled="!name.trim() || !baseUrl" :busy="pulling.busy" @click="pulling.run(pull)">
+      <UiButton
+        :icon="Download"
+        :disabled="!name.trim() || !baseUrl"
+        :busy="pulling.busy"
+        needs="configure"
+        @click="pulling.run(pull)"
+      >
         {{ t('modelJobs.startPull') }}
       </UiButton>
     </div>

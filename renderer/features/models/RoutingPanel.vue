@@ -7,6 +7,7 @@ import type { Params } from '@shared/rpc/peer';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import { formatDuration } from '../../locales/format';
+import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import UiChoice from '../../ui/UiChoice.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -102,6 +103,7 @@ const set = (changes: Params<BrokerProtocol, 'models.setRouting'>): Promise<bool
               :model-value="overview.routing.assignments[route.duty] ?? UNSET"
               :label="t(`purposes.${route.duty}`)"
               :options="choicesFor(route.duty)"
+              :disabled="!may('configure')"
               @update:model-value="assign(route.duty, $event)"
             />
           </li>
@@ -115,10 +117,16 @@ const set = (changes: Params<BrokerProtocol, 'models.setRouting'>): Promise<bool
         inline
         :label="t('router.title')"
         :options="strategies"
+        :disabled="!may('configure')"
         @update:model-value="set({ strategy: $event })"
       />
       <label v-for="name in ['fallback', 'allowRemote'] as const" :key="name" class="row">
-        <input type="checkbox" :checked="overview.routing[name]" @change="set({ [name]: !overview.routing[name] })" />
+        <input
+          type="checkbox"
+          :checked="overview.routing[name]"
+          :disabled="!may('configure')"
+          @change="set({ [name]: !overview.routing[name] })"
+        />
         {{ t(`router.${name}`) }}
       </label>
       <div v-if="tags.length > 1" class="row">
@@ -127,6 +135,7 @@ const set = (changes: Params<BrokerProtocol, 'models.setRouting'>): Promise<bool
           :model-value="overview.routing.tag ?? UNSET"
           :label="t('router.tag')"
           :options="tags"
+          :disabled="!may('configure')"
           @update:model-value="set({ tag: $event === UNSET ? null : $event })"
         />
       </div>

@@ -21,7 +21,7 @@ const edited = computed(() => typed.value.split('\n').filter((rule) => rule.trim
     </UiField>
     <div class="row">
       <p class="grow muted small">{{ t('index.ignore.ownHint') }}</p>
-      <UiButton type="submit" :busy="saving.busy" :disabled="edited.join('\n') === saved">
+      <UiButton type="submit" :busy="saving.busy" :disabled="edited.join('\n') === saved" needs="configure">
         {{ t('index.ignore.save') }}
       </UiButton>
     </div>

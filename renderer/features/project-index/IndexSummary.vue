@@ -57,11 +57,11 @@ async function pause(): Promise<void> {
             </template>
             {{ t(status.state === 'ready' && !canResume ? 'index.readyHint' : 'index.workingHint') }}
           </span>
-          <UiButton v-if="isWorking(status)" :icon="Pause" :busy="pausing.busy" @click="pause">
+          <UiButton v-if="isWorking(status)" :icon="Pause" :busy="pausing.busy" needs="edit" @click="pause">
             {{ t('actions.pause') }}
           </UiButton>
           <UiButton v-else-if="canResume" :icon="Play" @click="update(false)">{{ t('actions.resume') }}</UiButton>
-          <UiButton :icon="RefreshCw" @click="update(true)">{{ t('index.rebuild') }}</UiButton>
+          <UiButton :icon="RefreshCw" needs="edit" @click="update(true)">{{ t('index.rebuild') }}</UiButton>
         </div>
         <progress
           v-if="status.progress"

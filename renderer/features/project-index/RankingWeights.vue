@@ -53,11 +53,12 @@ function submit(): Promise<boolean> {
       <UiButton
         variant="quiet"
         :disabled="differingFrom(defaultWeights).length === 0"
+        needs="configure"
         @click="((typed = { ...defaultWeights }), submit())"
       >
         {{ t('index.weights.reset') }}
       </UiButton>
-      <UiButton type="submit" :busy="saving.busy" :disabled="differingFrom(inForce).length === 0">
+      <UiButton type="submit" :busy="saving.busy" :disabled="differingFrom(inForce).length === 0" needs="configure">
         {{ t('index.weights.save') }}
       </UiButton>
     </div>

@@ -2,6 +2,7 @@
 import type { Project } from '@shared/domain/project';
 import { ref } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import UiConfirm from '../../ui/UiConfirm.vue';
 import UiError from '../../ui/UiError.vue';
@@ -25,7 +26,12 @@ function toggle(): void {
 <template>
   <div class="stack tight">
     <label class="row medium">
-      <input type="checkbox" :checked="project.inPlace" :disabled="saving.busy" @click.prevent="toggle" />
+      <input
+        type="checkbox"
+        :checked="project.inPlace"
+        :disabled="!may('configure') || saving.busy"
+        @click.prevent="toggle"
+      />
       {{ t('inPlace.label') }}
     </label>
     <p class="muted small">{{ t(project.inPlace ? 'inPlace.warning' : 'inPlace.hint') }}</p>

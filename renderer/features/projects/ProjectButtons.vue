@@ -10,10 +10,12 @@ const projects = useProjects();
 </script>
 
 <template>
-  <UiButton variant="quiet" :icon="FileInput" @click="projects.dialog = { kind: 'import' }">
+  <UiButton variant="quiet" :icon="FileInput" needs="configure" @click="projects.dialog = { kind: 'import' }">
     {{ t('projectList.import') }}
   </UiButton>
-  <UiButton :icon="FolderPlus" @click="projects.dialog = { kind: 'create' }">{{ t('newWorkspace.action') }}</UiButton>
+  <UiButton :icon="FolderPlus" needs="edit" @click="projects.dialog = { kind: 'create' }">{{
+    t('newWorkspace.action')
+  }}</UiButton>
   <UiButton
     :variant="plain ? 'plain' : 'primary'"
     :icon="FolderOpen"

@@ -63,7 +63,7 @@ const checks = computed(() => checksOf(project).map(formatCommand));
       </dd>
     </dl>
     <div class="row wrap buttons">
-      <UiButton :icon="Shield" @click="projects.askTrust(project)">
+      <UiButton :icon="Shield" needs="configure" @click="projects.askTrust(project)">
         {{ t('trust.current', { level: t(`trust.levels.${project.trust}.label`) }) }}
       </UiButton>
       <LandTogetherButton :project-id="project.id" />

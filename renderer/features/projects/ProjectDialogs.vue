@@ -22,21 +22,24 @@ useCommands(() => {
   const project = projects.find(finder.where?.projectId ?? '');
   const show = (dialog: typeof projects.dialog) => (): void => void (projects.dialog = dialog);
   return [
-    { id: 'projects.create', group, title: t('newWorkspace.action'), run: show({ kind: 'create' }) },
+    { id: 'projects.create', needs: 'edit', group, title: t('newWorkspace.action'), run: show({ kind: 'create' }) },
     {
       id: 'projects.import',
+      needs: 'configure',
       group,
       title: t('projectList.import'),
       run: show({ kind: 'import', projectId: project?.id }),
     },
     project && {
       id: 'projects.trust',
+      needs: 'configure',
       group,
       title: t('projectOverview.trust'),
       run: () => projects.askTrust(project),
     },
     project && {
       id: 'projects.remove',
+      needs: 'configure',
       group,
       title: t('projectRemoval.action', { name: project.name }),
       run: show({ kind: 'remove', project }),

@@ -39,12 +39,14 @@ const projects = useProjects();
       variant="quiet"
       :icon="FileInput"
       :label="t('projectList.importFor', { name: project.name })"
+      needs="configure"
       @click="projects.dialog = { kind: 'import', projectId: project.id }"
     />
     <UiButton
       variant="quiet"
       :icon="Trash"
       :label="t('projectRemoval.action', { name: project.name })"
+      needs="configure"
       @click="projects.dialog = { kind: 'remove', project }"
     />
   </div>

@@ -28,7 +28,7 @@ const shown = computed(() => removed.value?.filter(({ name, path }) => matchesWo
         <span class="truncate medium">{{ project.name }}</span>
         <span class="truncate muted small grow" :title="project.path">{{ project.path }}</span>
         <UiButton @click="projects.openOrExplain(project.path)">{{ t('projectList.restore') }}</UiButton>
-        <UiButton @click="projects.dialog = { kind: 'remove', project, isUnlisted: true }">
+        <UiButton needs="configure" @click="projects.dialog = { kind: 'remove', project, isUnlisted: true }">
           {{ t('projectList.deleteData') }}
         </UiButton>
       </li>

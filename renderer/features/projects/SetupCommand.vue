@@ -30,7 +30,9 @@ function save(): Promise<boolean> {
     </div>
     <div class="row">
       <input :id v-model="line" class="input code grow" spellcheck="false" @input="saving.error = null" />
-      <UiButton type="submit" :busy="saving.busy" :disabled="line.trim() === saved">{{ t('setup.save') }}</UiButton>
+      <UiButton type="submit" :busy="saving.busy" :disabled="line.trim() === saved" needs="configure">{{
+        t('setup.save')
+      }}</UiButton>
     </div>
     <UiError v-if="saving.error" :error="saving.error" />
   </form>

@@ -62,7 +62,12 @@ async function save(): Promise<void> {
     </template>
     <UiError v-if="action.error" :error="action.error" />
     <div class="row">
-      <UiButton type="submit" :disabled="!fields.baseUrl.trim() || !fields.model.trim()" :busy="action.busy">
+      <UiButton
+        type="submit"
+        :disabled="!fields.baseUrl.trim() || !fields.model.trim()"
+        :busy="action.busy"
+        needs="configure"
+      >
         {{ t('semantic.testAndSave') }}
       </UiButton>
     </div>

@@ -60,7 +60,7 @@ async function turnOn(profile: string): Promise<void> {
       <p>{{ t('semantic.consent', { baseUrl: chosen.baseUrl, model: chosen.model }) }}</p>
       <p class="muted">{{ t('semantic.safeguards') }}</p>
       <template #actions>
-        <UiButton variant="primary" :busy="enabling.busy" @click="turnOn(chosen.name)">
+        <UiButton variant="primary" :busy="enabling.busy" needs="configure" @click="turnOn(chosen.name)">
           {{ t('semantic.turnOn') }}
         </UiButton>
       </template>

@@ -49,7 +49,7 @@ async function turnOff(): Promise<void> {
       </p>
       <p class="muted small">{{ progress }}</p>
     </div>
-    <UiButton :busy="disabling.busy" @click="isAsking = true">{{ t('semantic.turnOff') }}</UiButton>
+    <UiButton :busy="disabling.busy" needs="configure" @click="isAsking = true">{{ t('semantic.turnOff') }}</UiButton>
   </div>
   <progress v-if="status.state === 'embedding'" :value="status.embedded" :max="status.chunks" :aria-label="progress" />
   <UiCallout v-if="status.filesLeftOut > 0" tone="warning">

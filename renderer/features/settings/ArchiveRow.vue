@@ -38,7 +38,13 @@ async function fetchArchive(): Promise<void> {
 const start = (): Promise<boolean> => job.run(() => fetchArchive().finally(() => (received.value = null)));
 
 useCommands(() => [
-  { id: `data.${kind}`, group: t('nav.settings'), title: t(`storedData.${kind}.action`), run: start },
+  {
+    id: `data.${kind}`,
+    needs: 'configure',
+    group: t('nav.settings'),
+    title: t(`storedData.${kind}.action`),
+    run: start,
+  },
 ]);
 </script>
 
@@ -49,7 +55,9 @@ useCommands(() => [
         <p class="medium">{{ t(`storedData.${kind}.label`) }}</p>
         <p class="muted small">{{ t(`storedData.${kind}.hint`) }}</p>
       </div>
-      <UiButton :icon="Download" :busy="job.busy" @click="start">{{ t(`storedData.${kind}.action`) }}</UiButton>
+      <UiButton :icon="Download" :busy="job.busy" needs="configure" @click="start">{{
+        t(`storedData.${kind}.action`)
+      }}</UiButton>
     </div>
     <DataProgressBar v-if="job.busy" :progress="received ?? progress" />
     <p v-if="outcome" class="muted small" role="status">{{ outcome }}</p>

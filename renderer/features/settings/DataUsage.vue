@@ -19,7 +19,9 @@ const total = computed(() => totalBytes(usage.value?.parts ?? []));
 const revealing = useAction();
 const show = (): Promise<boolean> => revealing.run(() => reveal(broker.call('data.reveal', {})));
 
-useCommands(() => [{ id: 'data.reveal', group: t('nav.settings'), title: t('storedData.reveal'), run: show }]);
+useCommands(() => [
+  { id: 'data.reveal', needs: 'edit', group: t('nav.settings'), title: t('storedData.reveal'), run: show },
+]);
 </script>
 
 <template>
@@ -37,7 +39,7 @@ useCommands(() => [{ id: 'data.reveal', group: t('nav.settings'), title: t('stor
           :busy="usage.loading"
           @click="usage.reload"
         />
-        <UiButton variant="quiet" :icon="FolderOpen" :label="t('storedData.reveal')" @click="show" />
+        <UiButton variant="quiet" :icon="FolderOpen" :label="t('storedData.reveal')" needs="edit" @click="show" />
       </div>
       <ul>
         <li v-for="{ name, bytes } in parts" :key="name" class="row">

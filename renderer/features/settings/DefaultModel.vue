@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
@@ -28,6 +29,7 @@ const store = (name: string): Promise<void> => models.change('models.use', { nam
           :label="t('settings.model.label')"
           :options="chatProfiles(value)"
           :model-value="value.defaultProfile ?? ''"
+          :disabled="!may('configure')"
           @update:model-value="save"
         />
       </SettingFrame>

@@ -2,6 +2,7 @@
 import { X } from '@lucide/vue';
 import { ref, useId } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
@@ -41,6 +42,7 @@ async function add(): Promise<void> {
           class="input code grow"
           spellcheck="false"
           autocomplete="off"
+          :disabled="!may('configure')"
           @input="saving.error = null"
         />
         <UiButton type="submit" :disabled="!typed.trim()" :busy="saving.busy">{{ t('access.add') }}</UiButton>
@@ -54,6 +56,7 @@ async function add(): Promise<void> {
           class="row muted"
           :aria-label="t('access.remove', { entry })"
           :title="t('access.remove', { entry })"
+          :disabled="!may('configure')"
           @click="save((saved) => saved.filter((other) => other !== entry))"
         >
           <X />

@@ -9,13 +9,15 @@ import EraseDialog from './EraseDialog.vue';
 const isAsking = ref(false);
 const ask = (): boolean => (isAsking.value = true);
 
-useCommands(() => [{ id: 'data.erase', group: t('nav.settings'), title: t('storedData.erase.action'), run: ask }]);
+useCommands(() => [
+  { id: 'data.erase', needs: 'configure', group: t('nav.settings'), title: t('storedData.erase.action'), run: ask },
+]);
 </script>
 
 <template>
   <div class="row group erase">
     <p class="grow muted">{{ t('storedData.erase.hint') }}</p>
-    <UiButton :icon="Trash" @click="ask">{{ t('storedData.erase.action') }}</UiButton>
+    <UiButton :icon="Trash" needs="configure" @click="ask">{{ t('storedData.erase.action') }}</UiButton>
   </div>
   <EraseDialog v-if="isAsking" @close="isAsking = false" />
 </template>

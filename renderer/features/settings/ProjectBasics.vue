@@ -3,6 +3,7 @@ import { type ProjectSettings, projectSettingTable } from '@shared/domain/projec
 import { approvalModes } from '@shared/domain/vocabulary';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useModels } from '../models/store';
 import { chatProfiles } from './profiles';
@@ -57,6 +58,7 @@ const options = computed(() => {
         class="input"
         :maxlength="projectSettingTable[name].maxLength"
         :value="values[name]"
+        :disabled="!may('configure')"
         @change="save(($event.target as HTMLInputElement).value)"
       />
       <UiSelect
@@ -65,6 +67,7 @@ const options = computed(() => {
         :label="t(`projectSettings.names.${name}`)"
         :options="options[name]"
         :model-value="values[name] || USUAL_MODEL"
+        :disabled="!may('configure')"
         @update:model-value="save"
       />
     </SettingFrame>

@@ -52,6 +52,7 @@ function jumpTo(part: (typeof parts)[number]): void {
 useCommands(() => [
   ...(['export', 'import'] as const).map((name) => ({
     id: `projectSettings.${name}`,
+    needs: 'configure' as const,
     group: t('projectSettings.title'),
     title: t(`projectSettings.${name}.command`),
     run: () => (dialog.value = name),
@@ -84,8 +85,12 @@ useCommands(() => [
         <p class="grow muted" role="status">
           {{ t(`projectSettings.${outcome ?? 'description'}`, { file: PROJECT_FILE }) }}
         </p>
-        <UiButton :icon="FileDown" @click="dialog = 'import'">{{ t('projectSettings.import.action') }}</UiButton>
-        <UiButton :icon="FileUp" @click="dialog = 'export'">{{ t('projectSettings.export.action') }}</UiButton>
+        <UiButton :icon="FileDown" needs="configure" @click="dialog = 'import'">{{
+          t('projectSettings.import.action')
+        }}</UiButton>
+        <UiButton :icon="FileUp" needs="configure" @click="dialog = 'export'">{{
+          t('projectSettings.export.action')
+        }}</UiButton>
       </div>
       <ProjectSettingsForm v-if="project" :key="`${project.id} ${imports}`" :project />
     </UiResource>

@@ -38,6 +38,7 @@ async function apply(days: number): Promise<void> {
 useCommands(() => [
   Boolean(preview.value?.expired.total) && {
     id: 'data.prune',
+    needs: 'configure',
     group: t('nav.settings'),
     title: t('storedData.retention.command'),
     run: () => (isAsking.value = true),
@@ -56,7 +57,9 @@ useCommands(() => [
       :of="expired"
     />
     <div v-if="expired.total" class="row">
-      <UiButton :busy="job.busy" @click="isAsking = true">{{ t('storedData.retention.now') }}</UiButton>
+      <UiButton :busy="job.busy" needs="configure" @click="isAsking = true">{{
+        t('storedData.retention.now')
+      }}</UiButton>
     </div>
     <DataProgressBar v-if="job.busy" :progress />
     <TaskLinks v-if="kept.total" :label="t('storedData.retention.kept', { count: kept.total })" :of="kept" />

@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { type SettingEntry, type SettingName, settingTable } from '@shared/domain/setting-table';
+import { personalSettings, type SettingEntry, type SettingName, settingTable } from '@shared/domain/setting-table';
 import type { Settings } from '@shared/domain/settings';
 import { RotateCcw } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
+import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiSelect from '../../ui/UiSelect.vue';
@@ -22,6 +23,7 @@ const resetting = useAction();
 const entry = computed((): SettingEntry => settingTable[name]);
 const label = computed(() => t(`settings.entries.${name}.label`));
 const hint = computed(() => t(`settings.entries.${name}.hint`));
+const needs = computed(() => (personalSettings.includes(name) ? 'edit' : 'configure'));
 const isSwitch = computed(() => entry.value.kind === 'choice' && entry.value.choices.join() === 'off,on');
 
 const store = (value: string | number | string[]): Promise<void> => settings.update({ [name]: value });
@@ -43,6 +45,7 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
       <UiButton
         v-if="values[name] !== entry.initial && !isSwitch"
         variant="quiet"
+        :needs
         :icon="RotateCcw"
         :label="t('settings.reset', { value: choiceLabel(name, String(entry.initial)) || t('settings.empty') })"
         :title="translate(resetting.error?.message) || undefined"
@@ -57,6 +60,7 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
         type="checkbox"
         role="switch"
         :checked="values[name] === 'on'"
+        :disabled="!may(needs)"
         @click.prevent="save(values[name] === 'on' ? 'off' : 'on')"
       />
       <UiSelect
@@ -65,6 +69,7 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
         :label
         :options="entry.choices.map((value) => ({ value, label: choiceLabel(name, value) }))"
         :model-value="String(values[name])"
+        :disabled="!may(needs)"
         @update:model-value="save"
       />
       <input
@@ -77,6 +82,7 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
         :max="entry.max"
         :step="entry.isWhole ? 1 : entry.min"
         :value="values[name]"
+        :disabled="!may(needs)"
         @change="saveIfValid($event, save)"
       />
       <input
@@ -86,6 +92,7 @@ function saveIfValid(event: Event, save: (value: number) => unknown): void {
         spellcheck="false"
         :placeholder="t('settings.usual')"
         :value="values[name]"
+        :disabled="!may(needs)"
         @change="save(($event.target as HTMLInputElement).value.trim())"
       />
     </template>

@@ -49,7 +49,7 @@ function clean(): Promise<boolean> {
             :busy="worktrees.loading"
             @click="worktrees.reload"
           />
-          <UiButton v-if="removable.length > 0" :busy="cleaning.busy" @click="clean">
+          <UiButton v-if="removable.length > 0" :busy="cleaning.busy" needs="edit" @click="clean">
             {{ t('worktrees.clean', { size: sizeOf(removable) }) }}
           </UiButton>
         </div>

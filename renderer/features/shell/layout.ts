@@ -1,5 +1,5 @@
 import { defineStore } from 'pinia';
-import { ref } from 'vue';
+import { computed, onScopeDispose, ref } from 'vue';
 import { useStored } from '../../ui/stored';
 
 export type PanelTab = 'terminal' | 'problems' | 'tests' | 'output' | 'events' | 'logs' | 'usage' | 'report';
@@ -14,9 +14,16 @@ export const useLayout = defineStore('layout', () => {
   /** The address is a remembered one, and it is not yet known that what it names still exists. */
   const isRestoring = ref(false);
 
+  const lowQuery = matchMedia('(max-height: 900px)');
+  const isLow = ref(lowQuery.matches);
+  lowQuery.onchange = () => (isLow.value = lowQuery.matches);
+  onScopeDispose(() => (lowQuery.onchange = null));
+  /** The panel leaves little height, so what stands around the diff makes way for it. */
+  const isCramped = computed(() => isLow.value && panel.value.open);
+
   function showPanel(tab: PanelTab): void {
     panel.value = { open: true, tab };
   }
 
-  return { hidesSidebar, hidesPane, panel, lastTasks, isRestoring, showPanel };
+  return { hidesSidebar, hidesPane, panel, lastTasks, isRestoring, isCramped, showPanel };
 });

@@ -13,9 +13,10 @@ import {
   type TaskMode,
   taskModes,
 } from '@shared/domain/vocabulary';
-import { computed, onMounted, ref, useTemplateRef, watch } from 'vue';
+import { computed, onMounted, ref, useTemplateRef, watch, watchEffect } from 'vue';
 import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import { forgetStored, useStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
@@ -86,12 +87,18 @@ const edits = computed(() => mode.value !== null && modeEdits(mode.value));
 const mayEdit = computed(() => edits.value || mode.value === 'plan');
 const isReview = computed(() => !slash.value && mode.value === 'review');
 const isFix = computed(() => mode.value === 'fix');
-const canStart = computed(() =>
-  isReview.value ? inputs.namesTarget.value : isFix.value || draft.value.goal.trim() !== '',
+const needs = computed(() => (edits.value ? 'edit' : mode.value || intent.value.do === 'refuse' ? 'read' : 'check'));
+const canStart = computed(
+  () => may(needs.value) && (isReview.value ? inputs.namesTarget.value : isFix.value || draft.value.goal.trim() !== ''),
 );
+watchEffect(() => {
+  if (!may('edit') && modeEdits(draft.value.mode)) draft.value.mode = 'analyze';
+});
 
 const modes = computed(() =>
-  taskModes.map((value) => ({ value, label: t(`modes.${value}.label`), hint: t(`modes.${value}.hint`) })),
+  taskModes
+    .filter((value) => may('edit') || !modeEdits(value))
+    .map((value) => ({ value, label: t(`modes.${value}.label`), hint: t(`modes.${value}.hint`) })),
 );
 const approvals = computed(() =>
   approvalModes.map((value) => ({ value, label: t(`approvals.${value}.label`), hint: t(`approvals.${value}.hint`) })),
@@ -227,7 +234,7 @@ async function start(): Promise<void> {
           :options="profiles"
         />
       </template>
-      <UiButton type="submit" variant="primary" :disabled="!canStart" :busy="starting.busy">
+      <UiButton type="submit" variant="primary" :needs :disabled="!canStart" :busy="starting.busy">
         {{ t('tasks.start') }}
       </UiButton>
     </ComposerBox>

@@ -16,7 +16,11 @@ const project = computed(() => projects.find(projectId));
 <template>
   <UiError :error>
     <slot />
-    <UiButton v-if="error.code === 'PROJECT_NOT_TRUSTED' && project" @click="projects.askTrust(project, true)">
+    <UiButton
+      v-if="error.code === 'PROJECT_NOT_TRUSTED' && project"
+      needs="configure"
+      @click="projects.askTrust(project, true)"
+    >
       {{ t('trust.change') }}
     </UiButton>
     <UiButton v-if="error.code === 'MODEL_UNAVAILABLE'" @click="router.push('/models')">{{

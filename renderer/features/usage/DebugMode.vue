@@ -31,10 +31,15 @@ const turn = (on: boolean): Promise<void> => change(() => broker.call('models.se
     <UiResource v-slot="{ value: { debug, files, folder } }" :of="raw">
       <p v-if="debug || files" class="small verbatim">{{ t('rawRequests.kept', { count: files, folder }) }}</p>
       <div class="row">
-        <UiButton :busy="changing.busy" @click="debug ? turn(false) : (confirming = true)">
+        <UiButton :busy="changing.busy" needs="configure" @click="debug ? turn(false) : (confirming = true)">
           {{ t(debug ? 'rawRequests.turnOff' : 'rawRequests.turnOn') }}
         </UiButton>
-        <UiButton v-if="files" :icon="Trash" @click="change(() => broker.call('models.deleteRawRequests', {}))">
+        <UiButton
+          v-if="files"
+          :icon="Trash"
+          needs="configure"
+          @click="change(() => broker.call('models.deleteRawRequests', {}))"
+        >
           {{ t('rawRequests.delete') }}
         </UiButton>
       </div>

@@ -14,7 +14,7 @@ const [finder, layout] = [useFinder(), useLayout()];
   <UiSplit
     name="panel"
     stacked
-    :initial="64"
+    :initial="68"
     :min="15"
     :max="85"
     :collapsed="!layout.panel.open || layout.panel.tab !== 'terminal'"

@@ -66,7 +66,7 @@ useCommands(() => {
 <template>
   <UiBoundary><TaskHeader :task /></UiBoundary>
   <UiBoundary v-if="task.group"><GroupBanner :task /></UiBoundary>
-  <UiSplit name="panel" stacked :initial="64" :min="15" :max="85" :collapsed="!layout.panel.open">
+  <UiSplit name="panel" stacked :initial="68" :min="15" :max="85" :collapsed="!layout.panel.open">
     <template #first>
       <div class="columns">
         <UiSplit name="change" :initial="48" :min="30" :max="75" :hidden-pane="pane ? undefined : 'second'">
@@ -74,7 +74,9 @@ useCommands(() => {
             <UiBoundary
               ><UiLater><ConversationView :task :timeline /></UiLater
             ></UiBoundary>
-            <UiBoundary v-if="pane !== 'changes' && !leadsGroup"><ChangeActions :task /></UiBoundary>
+            <UiBoundary v-if="(pane !== 'changes' || layout.isCramped) && !leadsGroup"
+              ><ChangeActions :task
+            /></UiBoundary>
           </template>
           <template #second>
             <UiBoundary v-if="pane" :key="pane">

@@ -1,6 +1,13 @@
 const goOn = 'Nothing is lost. Resume to allow as much again, or raise the limit in Settings.';
 
 export const limits = {
+  roleLacks: {
+    read: 'Your role may not read files.',
+    edit: 'Your role may look, but not make changes.',
+    check: 'Your role may not run checks.',
+    command: 'Your role may not run commands.',
+    configure: 'Your role may not change trust, access, models or settings.',
+  },
   policy: {
     title: 'Policy',
     you: 'You',

@@ -1,6 +1,13 @@
 const goOn = '进度不会丢失。继续后可再使用同样多的额度，也可以在设置中调高上限。';
 
 export const limits = {
+  roleLacks: {
+    read: '你的角色不能读取文件。',
+    edit: '你的角色只能查看，不能修改。',
+    check: '你的角色不能运行检查。',
+    command: '你的角色不能运行命令。',
+    configure: '你的角色不能更改信任、访问权限、模型或设置。',
+  },
   policy: {
     title: '策略',
     you: '身份',
