@@ -54,7 +54,7 @@ test('the frame is driven from the keyboard, and comes back as it was left', asy
   await shortcutOf('Show the risks').click();
   await page.keyboard.press('ControlOrMeta+B');
   await expect(shortcutOf('Show or hide the sidebar')).toContainText('Add');
-  await shortcutOf('Side by side').click();
+  await shortcutOf('Checks').click();
   await page.keyboard.press('ControlOrMeta+Alt+D');
   await button('Close').click();
   await expect(dialog).toHaveCount(0);
@@ -64,8 +64,8 @@ test('the frame is driven from the keyboard, and comes back as it was left', asy
     await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN');
     await expect(dialog).toHaveCount(0);
     await page.keyboard.press('ControlOrMeta+Alt+D');
-    await expect(button('并排显示')).toHaveAttribute('aria-pressed', 'true');
-    await button('内联显示').click();
+    await expect(page.getByRole('tab', { name: /^检查/ })).toHaveAttribute('aria-selected', 'true');
+    await page.getByRole('tab', { name: /^文件/ }).click();
     await command('English');
     await expect(page.locator('html')).toHaveAttribute('lang', 'en');
   });
