@@ -2,6 +2,8 @@ export const shell = {
   frame: {
     extensions: 'Extensions',
     extensionsHint: 'Give tasks more tools. Each call passes the same gate as the built-in ones.',
+    extensionsFor: 'For',
+    allProjects: 'All projects',
     recentProjects: 'Recent projects',
     projectTasks: 'In this project',
     projectPlaces: 'This project',

@@ -4,6 +4,8 @@ export const shell: typeof english = {
   frame: {
     extensions: '扩展',
     extensionsHint: '为任务提供更多工具。每次调用都与内置工具经过同一道权限检查。',
+    extensionsFor: '范围',
+    allProjects: '所有项目',
     recentProjects: '最近的项目',
     projectTasks: '本项目的任务',
     projectPlaces: '本项目',

@@ -1,0 +1,15 @@
+import type { Component } from 'vue';
+import { t } from '../../locales';
+import McpServers from '../mcp/McpServers.vue';
+
+interface ExtensionTab {
+  /** As in the address: `/extensions?tab=NAME&project=ID`. */
+  name: string;
+  title(): string;
+  /** It gets `projectId`, which is undefined for all projects, and is mounted anew when that changes. */
+  component: Component;
+}
+
+export const extensionTabs: [ExtensionTab, ...ExtensionTab[]] = [
+  { name: 'mcp', title: () => t('mcp.title'), component: McpServers },
+];
