@@ -1,8 +1,10 @@
+import { lookup } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from 'undici';
 import type { Caller } from '../domain/caller';
 import type { Departure } from '../domain/departure';
 import { ForgeError } from '../errors';
+import { type AddressRules, findAddressRefusal } from './address-rules';
 import { isLoopback } from './loopback';
 
 export { isLoopback };
@@ -44,15 +46,38 @@ export function proxyHost(url: URL, { http, https }: Network['proxy']): string |
   return URL.parse(proxyUrl((url.protocol === 'https:' && https) || http))?.host;
 }
 
-function dispatcherFor(url: URL, proxy: Network['proxy'], limits: OutboundLimits): Dispatcher {
+/** Judges the very addresses that the socket is given, so that a name cannot change between the check and the use. */
+function underRules(resolve: LookupFunction, url: URL, rules: AddressRules): LookupFunction {
+  return (hostname, options, found) =>
+    resolve(hostname, { ...options, all: true }, (error, addresses) => {
+      if (error || typeof addresses === 'string') return found(error, []);
+      const refusals = addresses.map(({ address }) => findAddressRefusal(url, rules, address));
+      const allowed = addresses.filter((_, index) => !refusals[index]);
+      found(allowed.length > 0 ? null : (refusals[0] ?? null), allowed);
+    });
+}
+
+/** A proxy looks the name up itself, so this is all that can be known here. A name that only it knows passes. */
+function refuseAheadOfProxy(url: URL, rules: AddressRules): Promise<void> {
+  return new Promise((resolve, reject) =>
+    underRules(lookup, url, rules)(url.hostname, {}, (error) =>
+      error instanceof ForgeError ? reject(error) : resolve(),
+    ),
+  );
+}
+
+function dispatcherFor(url: URL, proxy: Network['proxy'], limits: OutboundLimits, rules?: AddressRules): Dispatcher {
+  const local = isLoopback(url.hostname);
+  const resolve: LookupFunction = local ? toLoopback : lookup;
+  const connect = { lookup: rules ? underRules(resolve, url, rules) : resolve, autoSelectFamily: true };
   const options = {
     connectTimeout: CONNECT_LIMIT_MS,
     headersTimeout: limits.firstByteMs,
     bodyTimeout: limits.idleMs,
     maxResponseSize: limits.maxResponseBytes,
+    ...((local || rules) && { connect }),
   };
-  if (isLoopback(url.hostname))
-    return new Agent({ ...options, connect: { lookup: toLoopback, autoSelectFamily: true } });
+  if (local) return new Agent(options);
   // Empty strings keep undici from reading this process's own variables, which are not the caller's.
   const routes = { httpProxy: proxyUrl(proxy.http), httpsProxy: proxyUrl(proxy.https), noProxy: proxy.none ?? '' };
   return new EnvHttpProxyAgent({ ...options, ...routes });
@@ -60,24 +85,35 @@ function dispatcherFor(url: URL, proxy: Network['proxy'], limits: OutboundLimits
 
 /** The one way out to the network. `close` ends every connection that it has opened. */
 export class Outbound {
-  private readonly dispatchers: Dispatcher[] = [];
+  /** By origin, so that a long session reuses its connections. */
+  private readonly dispatchers = new Map<string, Dispatcher>();
 
+  /** `rules` are for addresses that the user did not choose. */
   constructor(
     private readonly network: Network,
     private readonly limits: OutboundLimits,
+    private readonly rules?: AddressRules,
   ) {}
+
+  /** As far as the URL alone tells. The addresses of its name are judged as it is connected to. */
+  requireAllowed(url: URL): void {
+    const refusal = this.rules && findAddressRefusal(url, this.rules);
+    if (refusal) throw refusal;
+  }
 
   /** A redirect is returned and never followed, so neither a key nor a body goes where the user did not send it. */
   async fetch(
     url: URL,
     request: Pick<RequestInit, 'method' | 'headers' | 'signal'> & { body?: string },
   ): Promise<Response> {
-    const { network } = this;
+    const { network, rules } = this;
+    this.requireAllowed(url);
     const local = isLoopback(url.hostname);
+    const proxy = local ? undefined : proxyHost(url, network.proxy);
     const { offline } = await network.announce({
       url: url.origin + url.pathname,
       local,
-      proxy: local ? undefined : proxyHost(url, network.proxy),
+      proxy,
       bytes: Buffer.byteLength(request.body ?? ''),
     });
     if (offline && !local) {
@@ -86,12 +122,15 @@ export class Outbound {
           'Use a server on this machine, at localhost. Or turn the setting "offline" off, and unset FORGEPILOT_OFFLINE.',
       });
     }
-    const dispatcher = dispatcherFor(url, network.proxy, this.limits);
-    this.dispatchers.push(dispatcher);
+    if (rules && proxy) await refuseAheadOfProxy(url, rules);
+    const dispatcher = this.dispatchers.get(url.origin) ?? dispatcherFor(url, network.proxy, this.limits, rules);
+    this.dispatchers.set(url.origin, dispatcher);
     return (await fetch(url, { ...request, dispatcher, redirect: 'manual' })) as Response;
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.dispatchers.splice(0).map((dispatcher) => dispatcher.destroy()));
+    const dispatchers = [...this.dispatchers.values()];
+    this.dispatchers.clear();
+    await Promise.all(dispatchers.map((dispatcher) => dispatcher.destroy()));
   }
 }
