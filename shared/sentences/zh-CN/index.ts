@@ -13,6 +13,7 @@ import { projects } from './projects';
 import { search } from './search';
 import { tasks } from './tasks';
 import { tools } from './tools';
+import { web } from './web';
 import { words } from './words';
 
 export const catalogue: Catalogue = {
@@ -30,5 +31,6 @@ export const catalogue: Catalogue = {
   ...search,
   ...tasks,
   ...tools,
+  ...web,
   ...words,
 };
