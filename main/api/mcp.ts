@@ -3,7 +3,7 @@ import { ForgeError } from '@shared/errors';
 import { activityOf } from '../mcp/activity';
 import { emptyLibrary } from '../mcp/catalog';
 import { draftsOf, readRepository, readSource } from '../mcp/importing';
-import { removeServers, saveServers } from '../mcp/manage';
+import { belongsToPlugin, removeServers, saveServers } from '../mcp/manage';
 import { readPick, requireTool, startServer, tryCall } from '../mcp/own-use';
 import { catalogOf, presentServer, presentTools } from '../mcp/present';
 import { stopInTasks, stopStarted } from '../mcp/running';
@@ -79,8 +79,14 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
       await saveServers(services, caller, [{ name, definition, origin, secrets, replaces: name }]);
       return get(named);
     },
-    'mcp.remove': ({ name, projectId }) =>
-      removeServers(services, tenant, (all) => [findServer(all, name, projectId)]).then(() => null),
+    'mcp.remove': async ({ name, projectId }) => {
+      await removeServers(services, tenant, (all) => {
+        const server = findServer(all, name, projectId);
+        if (server.plugin) throw belongsToPlugin(server.name, server.plugin.name);
+        return [server];
+      });
+      return null;
+    },
     'mcp.setSwitches': setSwitches,
 
     'mcp.start': async (named) => {

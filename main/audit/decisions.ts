@@ -21,7 +21,7 @@ const isAddress = (name: string, value: string): boolean =>
   name === 'baseUrl' ||
   (name === 'proxy' && /[@?]/.test(value)) ||
   // A git remote's can also be a folder, or have a user's name for ssh.
-  (name === 'url' && /^\s*https?:|:\/\/[^/@]*:.*@/i.test(value));
+  ((name === 'url' || name === 'location') && /^\s*https?:|:\/\/[^/@]*:.*@/i.test(value));
 
 /** A mistyped address may hold a password, and is recorded before it is refused. */
 function bareUrl(text: string): string {

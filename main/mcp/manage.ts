@@ -1,11 +1,13 @@
 // The user's changes to the saved servers.
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Caller } from '@shared/domain/caller';
 import type { McpDefinition } from '@shared/domain/mcp';
 import { describeLaunch, pairsOf, secretsNamedBy } from '@shared/domain/mcp-launch';
 import { ForgeError, hasCode } from '@shared/errors';
 import { forgetSecrets, withNewSecrets } from '../models/profile-secrets';
 import type { Services } from '../services';
+import type { Tables } from '../store/store';
 import { activities } from './activity';
 import { removeServerFolder } from './catalog';
 import { requireValid, type Secret, separateSecrets } from './definition';
@@ -16,6 +18,8 @@ export interface Draft {
   name: string;
   definition: McpDefinition;
   origin: SavedServer['origin'];
+  /** With it, the server takes the place of that plugin's own of its name, and of no other. */
+  plugin?: SavedServer['plugin'];
   secrets: Secret[];
   /** The name of the server whose place it takes, if there is one. */
   replaces?: string;
@@ -35,10 +39,25 @@ function withoutKeychain(error: unknown): never {
   });
 }
 
-function place(all: SavedServer[], draft: Draft, newSecrets: SavedServer['secrets']): SavedServer {
-  const { name, definition, origin, replaces, startsDisabled } = draft;
-  const peers = all.filter((server) => server.origin?.projectId === origin?.projectId);
+export function belongsToPlugin(server: string, plugin: string): ForgeError {
+  return new ForgeError('INVALID_INPUT', `The MCP server "${server}" belongs to the plugin "${plugin}".`, {
+    detail: 'Switch the server off, or update or remove the plugin.',
+  });
+}
+
+function findFormer(peers: SavedServer[], draft: Draft): SavedServer | undefined {
+  const { name, definition, origin, plugin, replaces } = draft;
+  if (plugin) return peers.find((server) => server.plugin?.id === plugin.id && isSameName(server.name, name));
   const former = replaces === undefined ? undefined : findServer(peers, replaces, origin?.projectId);
+  if (former?.plugin && !isDeepStrictEqual([former.name, former.definition.launch], [name, definition.launch]))
+    throw belongsToPlugin(former.name, former.plugin.name);
+  return former;
+}
+
+function place(all: SavedServer[], draft: Draft, newSecrets: SavedServer['secrets']): SavedServer {
+  const { name, definition, origin, startsDisabled } = draft;
+  const peers = all.filter((server) => server.origin?.projectId === origin?.projectId);
+  const former = findFormer(peers, draft);
   if (peers.some((server) => server !== former && isSameName(server.name, name))) {
     throw new ForgeError('INVALID_INPUT', `There is already an MCP server "${name}".`, {
       detail: 'Choose another name, or change that one.',
@@ -47,11 +66,17 @@ function place(all: SavedServer[], draft: Draft, newSecrets: SavedServer['secret
   const held = [...newSecrets, ...(former?.secrets ?? [])];
   const secrets = secretsNamedBy(definition).flatMap((wanted) => held.find((secret) => secret.name === wanted) ?? []);
   const switches = former?.switches ?? (startsDisabled ? [{ projectId: null, enabled: false, tools: [] }] : []);
-  return { id: former?.id ?? randomUUID(), name, definition, origin, secrets, switches };
+  const plugin = draft.plugin ?? former?.plugin;
+  return { id: former?.id ?? randomUUID(), name, definition, origin, plugin, secrets, switches };
 }
 
-/** All or none. What runs of a server whose launch or secrets have changed is stopped. */
-export async function saveServers(services: Services, caller: Caller, given: Draft[]): Promise<SavedServer[]> {
+/** All or none, `together` included. What runs of a server whose launch or secrets have changed is stopped. */
+export async function saveServers(
+  services: Services,
+  caller: Caller,
+  given: Draft[],
+  together?: (tables: Tables) => Promise<void>,
+): Promise<SavedServer[]> {
   const { store, audit, redactor } = services;
   const drafts = given.map((draft) => {
     requireValid(draft.name, draft.definition);
@@ -82,6 +107,7 @@ export async function saveServers(services: Services, caller: Caller, given: Dra
         return server;
       });
       await writeServers(tables, after);
+      await together?.(tables);
       return { before, after, saved };
     });
   });

@@ -15,6 +15,8 @@ export interface SavedServer {
   definition: McpDefinition;
   /** Set for one that was accepted from a repository, which only that project has. */
   origin: { projectId: string; file: string } | null;
+  /** Set for one that came with a plugin, and kept in step with that plugin's switches. */
+  plugin?: { id: string; name: string; enabled: boolean; offIn: string[] };
   /** Where in the keychain each `${input:NAME}` is. */
   secrets: { name: string; account: string }[];
   switches: Switches[];
@@ -38,8 +40,9 @@ export const isSameName = (one: string, other: string): boolean => one.toLowerCa
 
 /** By name. One that a project has accepted takes the place of the user's own of that name. */
 export function serversOf(all: SavedServer[], projectId: string | undefined): SavedServer[] {
-  const accepted = all.filter(({ origin }) => origin && origin.projectId === projectId);
-  const own = all.filter(({ origin, name }) => !origin && !accepted.some((other) => isSameName(other.name, name)));
+  const live = all.filter(({ plugin }) => !plugin || (plugin.enabled && !plugin.offIn.includes(projectId ?? '')));
+  const accepted = live.filter(({ origin }) => origin && origin.projectId === projectId);
+  const own = live.filter(({ origin, name }) => !origin && !accepted.some((other) => isSameName(other.name, name)));
   return [...own, ...accepted].sort((one, other) => one.name.localeCompare(other.name, 'en'));
 }
 

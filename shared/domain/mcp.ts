@@ -36,6 +36,8 @@ export const McpServer = Type.Object({
   definition: McpDefinition,
   /** For one that was accepted from a repository, its file there. */
   file: nullable(Type.String()),
+  /** For one that came with a plugin, the plugin's name. It is changed and removed with the plugin alone. */
+  plugin: nullable(Type.String()),
   /** Those that it names, and that the keychain was never given. */
   missingSecrets: Strings,
   enabled: Type.Boolean(),

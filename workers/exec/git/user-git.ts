@@ -87,8 +87,8 @@ function failure(command: string, output: string): ForgeError {
   return new ForgeError('GIT_OPERATION_FAILED', message, { detail, recoverable: true, context: { reason } });
 }
 
-async function runWithPrograms(
-  scope: GitWriteScope,
+export async function runWithPrograms(
+  scope: Pick<GitWriteScope, 'projectId' | 'env'>,
   programs: Programs,
   cwd: string,
   args: string[],
