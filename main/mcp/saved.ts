@@ -20,8 +20,6 @@ export interface SavedServer {
   /** Where in the keychain each `${input:NAME}` is. */
   secrets: { name: string; account: string }[];
   switches: Switches[];
-  /** Set for one that a plugin brings. `offIn` are the projects in which that is switched off. */
-  plugin?: { id: string; name: string; enabled: boolean; offIn: string[] };
 }
 
 export async function readServers({ settings }: Tables): Promise<SavedServer[]> {
@@ -41,8 +39,7 @@ export async function writeServers({ settings }: Tables, servers: SavedServer[])
 export const isSameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
 
 /** By name. One that a project has accepted takes the place of the user's own of that name. */
-export function serversOf(saved: SavedServer[], projectId: string | undefined): SavedServer[] {
-  const all = saved.filter(({ plugin }) => !plugin || (plugin.enabled && !plugin.offIn.includes(projectId ?? '')));
+export function serversOf(all: SavedServer[], projectId: string | undefined): SavedServer[] {
   const live = all.filter(({ plugin }) => !plugin || (plugin.enabled && !plugin.offIn.includes(projectId ?? '')));
   const accepted = live.filter(({ origin }) => origin && origin.projectId === projectId);
   const own = live.filter(({ origin, name }) => !origin && !accepted.some((other) => isSameName(other.name, name)));
