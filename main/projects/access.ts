@@ -17,7 +17,7 @@ function invalid(given: string, cause: string, detail: string): ForgeError {
 }
 
 /** A part of what the sandbox's proxy accepts. It refuses a whole configuration for one wrong entry. */
-function checkedDomain(given: string): string {
+export function checkedDomain(given: string): string {
   const domain = given.trim().toLowerCase();
   const match = /^(?:localhost|(?:\*\.)?[\w-]+(?:\.[\w-]+)+)(?::([1-9]\d*))?$/.exec(domain);
   if (match && Number(match[1] ?? 1) <= MAX_PORT) return domain;

@@ -52,6 +52,8 @@ export interface ToolOffer {
   description: string;
   /** A JSON Schema. */
   parameters: object;
+  /** For a model on the compact tools alone, which gets none of the other MCP tools. */
+  forCompact?: true;
 }
 
 export function toolsOfferedTo(

@@ -42,7 +42,12 @@ function withFewerOptions(schema: Schema): Schema {
 }
 
 export function compactTools(tools: ToolOffer[]): ToolOffer[] {
-  return tools
-    .filter(({ name }) => isEssential(name))
-    .map((tool) => ({ ...tool, parameters: withFewerOptions(tool.parameters) }));
+  return tools.flatMap(({ forCompact, ...tool }) => {
+    if (forCompact) return tool;
+    return isEssential(tool.name) ? { ...tool, parameters: withFewerOptions(tool.parameters) } : [];
+  });
+}
+
+export function fullTools(tools: ToolOffer[]): ToolOffer[] {
+  return tools.filter(({ forCompact }) => !forCompact);
 }

@@ -2,7 +2,7 @@ import type { Message } from '@shared/domain/conversation';
 import type { AgentRole } from '@shared/domain/vocabulary';
 import type { ToolOffer } from '@shared/tools';
 import type { RequestShape } from '@shared/workers/agent';
-import { compactTools } from './compact';
+import { compactTools, fullTools } from './compact';
 import { estimateTokens, fitConversation } from './context-window';
 import type { ChatRequest } from './providers/provider';
 import { systemPrompt } from './roles';
@@ -24,7 +24,7 @@ const afterBadCall: Message = {
 
 /** What a request holds besides the conversation. */
 export function fixedPart(role: AgentRole, tools: ToolOffer[], compact: boolean): Omit<ChatRequest, 'messages'> {
-  return { system: systemPrompt(role, compact), tools: compact ? compactTools(tools) : tools };
+  return { system: systemPrompt(role, compact), tools: compact ? compactTools(tools) : fullTools(tools) };
 }
 
 function fixedTokens(role: AgentRole, tools: ToolOffer[], compact: boolean): number {

@@ -19,6 +19,9 @@ export interface OwnFolders {
   settings: string;
 }
 
+/** A task or an MCP server, with the folder that holds its cache. */
+type Owner = Pick<ExecScope, 'env'> & { folders: Pick<ExecScope['folders'], 'project'> };
+
 let made: Promise<string> | undefined;
 
 /** Not in the data folder: tools put sockets here, and a socket's path holds about a hundred characters. */
@@ -28,7 +31,7 @@ async function makeTemporaryRoot(): Promise<string> {
   return root;
 }
 
-async function makeCache({ folders, env }: ExecScope): Promise<string> {
+async function makeCache({ folders, env }: Owner): Promise<string> {
   const cache = path.join(await makePrivateFolder(folders.project), 'cache');
   const isNew = await fs.mkdir(cache, { recursive: true, mode: 0o700 });
   if (!isNew) return cache;
@@ -39,7 +42,7 @@ async function makeCache({ folders, env }: ExecScope): Promise<string> {
   return cache;
 }
 
-export async function makeOwnFolders(scope: ExecScope): Promise<OwnFolders> {
+export async function makeOwnFolders(scope: Owner): Promise<OwnFolders> {
   const root = await (made ??= makeTemporaryRoot()).catch((error: unknown) => {
     made = undefined;
     throw error;

@@ -20,6 +20,8 @@ export interface Layout extends Guarded {
   home: string;
   credentials: string[];
   writable: string[];
+  /** Parts of the data folder that hold the program itself. */
+  readable?: string[];
 }
 
 /** Why no approval lets a command write at this real path; null where one can. */

@@ -35,7 +35,7 @@ function filesystemOf(layout: Layout, closed: string[], needed: string[]): Files
   const { workspace, checkout, gitFolder, dataFolder, credentials, hidden, frozen, writable, own } = layout;
   const secret = [dataFolder, ...credentials, ...hidden];
   const harmless = needed.filter((file) => !secret.some((folder) => isWithin(folder, file)));
-  const readable = [workspace, checkout, gitFolder, own.settings, ...harmless];
+  const readable = [workspace, checkout, gitFolder, own.settings, ...(layout.readable ?? []), ...harmless];
   // bubblewrap would mount a readable folder over a writable one inside it. One that is emptied gets its own mount, later.
   const buried = writable.filter((file) => readable.some((folder) => folder !== file && isWithin(folder, file)));
   return {
