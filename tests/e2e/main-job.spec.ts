@@ -96,6 +96,7 @@ test('a task goes from opening a project to rollback', async ({ openWindow }) =>
     await expect(page.getByRole('log', { name: 'Output of node -p process.version' })).toContainText(/v\d+\.\d+/);
     await page.getByRole('tab', { name: 'Timeline' }).click();
     await expect(page.getByRole('list', { name: 'Timeline' })).toContainText('Change offered');
+    await page.keyboard.press('ControlOrMeta+J');
   });
 
   await test.step('sizes survive a reload', async () => {
