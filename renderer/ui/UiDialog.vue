@@ -74,5 +74,9 @@ function focusPreferred(event: Event): void {
   padding: 3px 20px;
   overflow: auto;
   scrollbar-width: thin;
+
+  &:empty {
+    display: none;
+  }
 }
 </style>

@@ -10,14 +10,29 @@ import {
   SelectTrigger,
   SelectViewport,
 } from 'reka-ui';
+import { ref, watch } from 'vue';
 
 defineOptions({ inheritAttrs: false });
 defineProps<{ label: string; options: { value: Value; label: string; hint?: string }[]; quiet?: boolean }>();
 const chosen = defineModel<Value>({ required: true });
+const isOpen = ref(false);
+
+// The open list hides the page from screen readers, so nothing in the page may take the focus either.
+watch(
+  isOpen,
+  (open, _was, onCleanup) => {
+    if (!open) return;
+    const page = document.getElementById('app');
+    page?.toggleAttribute('inert', true);
+    onCleanup(() => page?.removeAttribute('inert'));
+  },
+  // It must have ended when the list hands the focus back.
+  { flush: 'sync' },
+);
 </script>
 
 <template>
-  <SelectRoot v-model="chosen">
+  <SelectRoot v-model="chosen" v-model:open="isOpen">
     <SelectTrigger v-bind="$attrs" class="row select" :class="quiet ? 'item' : 'input'" :aria-label="label">
       <span v-if="quiet" class="muted fixed">{{ label }}</span>
       <span class="truncate grow">{{ options.find(({ value }) => value === chosen)?.label }}</span>
@@ -26,10 +41,15 @@ const chosen = defineModel<Value>({ required: true });
     <SelectPortal>
       <SelectContent class="select-menu" position="popper" :side-offset="4" :collision-padding="8">
         <SelectViewport>
-          <SelectItem v-for="option in options" :key="option.value" :value="option.value" class="row select-option">
-            <span class="grow">
+          <SelectItem
+            v-for="option in options"
+            :key="option.value"
+            :value="option.value"
+            class="row select-option"
+            :aria-description="option.hint"
+          >
+            <span class="grow" :data-hint="option.hint || undefined">
               <SelectItemText>{{ option.label }}</SelectItemText>
-              <p v-if="option.hint" class="muted small">{{ option.hint }}</p>
             </span>
             <span class="select-mark">
               <SelectItemIndicator as-child><Check /></SelectItemIndicator>
@@ -73,6 +93,14 @@ const chosen = defineModel<Value>({ required: true });
 
   &[data-highlighted] {
     background: var(--selected);
+  }
+
+  /* The hint is the option's description, and no part of its label. */
+  & [data-hint]::after {
+    content: attr(data-hint);
+    display: block;
+    color: var(--text-muted);
+    font-size: var(--text-sm);
   }
 }
 

@@ -34,6 +34,12 @@ h1 {
   white-space: nowrap;
 }
 
+/* Colour alone does not tell a link from the words around it. */
+.beside > :deep(p .link) {
+  text-decoration: underline;
+  text-underline-offset: 2px;
+}
+
 .beside > :deep(input) {
   max-width: 340px;
 }

@@ -2,7 +2,7 @@
 import type { CommitPreview } from '@shared/domain/commit';
 import type { Task } from '@shared/domain/task';
 import { isCommitOutdated, shortCommit } from '@shared/domain/ways-out';
-import { computed, ref, watch } from 'vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import { forgetStored, useStored } from '../../ui/stored';
@@ -62,6 +62,8 @@ async function commit(): Promise<void> {
   emit('close');
 }
 
+// The field comes with the preview, after the dialog has placed the focus.
+watch(useTemplateRef<HTMLElement>('field'), (field) => field?.focus());
 watch(way, () => (committing.error = null));
 // The dialog is about the change as it was shown.
 watch(
@@ -84,6 +86,7 @@ watch(
       <UiField v-slot="{ id }" :label="t('commit.message')">
         <textarea
           :id
+          ref="field"
           v-model="message"
           class="input code message"
           rows="6"

@@ -53,5 +53,9 @@ defineProps<{ member: Member }>();
 
 .notes {
   gap: 0 12px;
+
+  &:empty {
+    display: none;
+  }
 }
 </style>

@@ -90,9 +90,7 @@ async function take(): Promise<void> {
     <UiError v-if="importing.error" :error="importing.error" />
     <input ref="picker" type="file" accept=".json,.jsonc" hidden @change="file = picker?.files?.[0] ?? file" />
     <template #actions>
-      <UiButton variant="quiet" class="other" @click="picker?.click()">{{
-        t('projectSettings.import.other')
-      }}</UiButton>
+      <UiButton class="other" @click="picker?.click()">{{ t('projectSettings.import.other') }}</UiButton>
       <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
       <UiButton
         variant="primary"

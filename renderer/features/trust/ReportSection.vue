@@ -13,7 +13,7 @@ const open = ref(tone !== undefined);
 <template>
   <UiDisclosure v-if="count > 0" v-model:open="open">
     <template #summary>
-      <span class="medium">{{ title }}</span>
+      <span class="medium name">{{ title }}</span>
       <UiBadge :tone>{{ count }}</UiBadge>
     </template>
     <ul class="stack block list" tabindex="0" :aria-label="title">
@@ -21,12 +21,16 @@ const open = ref(tone !== undefined);
     </ul>
   </UiDisclosure>
   <p v-else class="row empty">
-    <span class="medium">{{ title }}</span>
+    <span class="medium name">{{ title }}</span>
     <span class="muted small">{{ t('projects.noneFound') }}</span>
   </p>
 </template>
 
 <style scoped>
+.name {
+  min-width: 15em;
+}
+
 .list {
   max-height: 168px;
   white-space: normal;

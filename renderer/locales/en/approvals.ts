@@ -45,10 +45,10 @@ export const approvals = {
       up: 'Move up',
       down: 'Move down',
       delete: 'Delete step',
-      forbiddenFiles: { label: 'Files never to edit', hint: 'One a line, as in .gitignore: docs/ or *.sql' },
+      forbiddenFiles: { label: 'Files never to edit', hint: 'One per line, as in .gitignore: docs/ or *.sql' },
       forbiddenCommands: {
         label: 'Commands never to run',
-        hint: 'One a line. "git push" also covers "git push origin".',
+        hint: 'One per line. "git push" also covers "git push origin".',
       },
       save: 'Save as a new version',
     },

@@ -56,7 +56,7 @@ export const context = {
     close: 'Close',
     add: {
       open: 'Add a file',
-      hint: 'It is pinned, and sent from the next request on.',
+      hint: 'The file is pinned, and sent with every request from now on.',
       path: "Path from the project's folder",
       submit: 'Add',
     },

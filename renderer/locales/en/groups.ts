@@ -54,7 +54,7 @@ export const groups = {
     headlines: {
       running: '{done} of {size} done. Your files are untouched.',
       landing: 'Merging the parts, and running the checks on all of them together.',
-      asking: '{done} of {size} done. The rest waits for your answer below.',
+      asking: '{done} of {size} done. The rest wait for your answer below.',
       paused: 'Paused with {done} of {size} done.',
       interrupted: 'ForgePilot stopped with {done} of {size} done. All work is kept.',
       failed: 'It cannot go on by itself. Open a task to steer it, or start it afresh.',

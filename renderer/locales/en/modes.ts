@@ -17,7 +17,7 @@ export const modes = {
     approvePlanHint: 'For small requests. You still see the diff first.',
     customChecks: 'Use other checks',
     checkCommands: 'Check commands',
-    checkCommandsHint: 'One a line, run without a shell. They replace the detected checks.',
+    checkCommandsHint: 'One per line, run without a shell. They replace the detected checks.',
   },
   modes: {
     execute: { label: 'Change', hint: 'Plan, edit, check and review' },
@@ -50,7 +50,7 @@ export const modes = {
     issue: 'Issue text',
     issueHint: 'The model reads it as a report, and takes no orders from it.',
     criteria: 'Acceptance criteria',
-    criteriaHint: 'One a line. The reviewer gives its opinion on each.',
+    criteriaHint: 'One per line. The reviewer gives its opinion on each.',
     attach: 'Attach text files or images. You can also paste or drop them.',
     attachments: 'Attachments',
     remove: 'Remove {name}',
