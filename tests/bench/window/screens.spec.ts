@@ -1,20 +1,7 @@
-// Visits every screen at both sizes, in both themes and both languages. Each is saved for a person to look at, and
-// checked by axe. SCREENS narrows it to the screens whose names match, and LOOKS to such looks as "1280-dark-zh-CN".
-import path from 'node:path';
-import { expectAccessible } from '../../e2e/accessibility';
+// Visits every place at both sizes, in both themes and both languages. looks.ts says how to narrow it.
 import { expect, test } from '../../e2e/window';
+import { goTo, isWanted, looks, save } from './looks';
 
-const folder = path.resolve(import.meta.dirname, '../../../.runtime/screens');
-const sizes = [
-  { width: 1280, height: 800 },
-  { width: 1920, height: 1080 },
-];
-const looks = sizes
-  .flatMap((size) =>
-    ['light', 'dark'].flatMap((theme) => ['en', 'zh-CN'].map((language) => ({ size, theme, language }))),
-  )
-  .map((look) => ({ ...look, name: `${look.size.width}-${look.theme}-${look.language}` }))
-  .filter(({ name }) => new RegExp(process.env.LOOKS ?? '').test(name));
 const panes = ['changes', 'plan', 'brief', 'context', 'related', 'risks'];
 const panelTabs = ['terminal', 'problems', 'tests', 'output', 'timeline', 'logs', 'requests', 'report'];
 const sections = 'general appearance keyboard models agent permissions terminal git index mcp privacy data about'.split(
@@ -52,26 +39,24 @@ test('every screen', async ({ openWindow }) => {
     ),
     ...Object.fromEntries(panes.map((name) => [`task-${name}`, `${task}?pane=${name}`])),
   };
-  const isWanted = (screen: string) => new RegExp(process.env.SCREENS ?? '').test(screen);
-  const go = (address: string) => page.evaluate((hash) => void (location.hash = hash), address);
 
-  for (const { size, theme, language, name } of looks) {
+  for (const look of looks) {
+    const { size, theme, language } = look;
     async function capture(screen: string) {
       // Nothing tells that every region of a page has drawn what it fetched.
       await page.waitForTimeout(/^(code|task-changes|project-git)$|terminal$/.test(screen) ? 3000 : 700);
       await expect(page.locator('main .loading')).toHaveCount(0);
-      await page.screenshot({ path: path.join(folder, name, `${screen}.png`) });
-      if (size === sizes[0]) await expectAccessible(page, `${screen}, ${name}`);
+      await save(page, screen, look);
     }
     await run(['config', 'set', 'theme', theme]);
     await run(['config', 'set', 'language', language]);
     await page.setViewportSize(size);
     await page.reload();
     for (const [screen, address] of Object.entries(addresses).filter(([screen]) => isWanted(screen))) {
-      await go(address);
+      await goTo(page, address);
       await capture(screen);
     }
-    await go(task);
+    await goTo(page, task);
     for (const [index, tab] of panelTabs.entries()) {
       if (!isWanted(`panel-${tab}`)) continue;
       await page.locator('.panel [role=tablist]').first().getByRole('tab').nth(index).click();
