@@ -12,3 +12,7 @@ export const pluginPartKinds = ['skill', 'hook', 'server'] as const;
 
 /** What git would take for an address, and not for a folder. */
 export const isGitAddress = (text: string): boolean => /^([a-z][\w+.-]+:(\/\/|:)|[\w.-]+@[\w.-]+:)/i.test(text);
+
+/** 80 bits of a digest: short enough to type, and too many to find other bytes for. */
+export const CONFIRMATION_LENGTH = 20;
+export const SHORT_COMMIT_LENGTH = 10;
