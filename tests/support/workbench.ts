@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { findBroker, stopBroker } from '@shared/node/broker-client';
@@ -45,8 +46,12 @@ export async function createWorkbench(defer: Defer, options: WorkbenchOptions = 
   const project = createProject(defer, options.files, { git: options.git });
   const model = await startModelServer(defer, options.script);
   const home = path.join(project.scratch, 'home');
+  // The developer's own skills and hooks must not reach a test.
+  const userHome = path.join(project.scratch, 'user');
+  mkdirSync(userHome);
   const env: NodeJS.ProcessEnv = {
     ...project.env,
+    HOME: userHome,
     FORGEPILOT_HOME: home,
     FORGEPILOT_PROVIDER: 'openai',
     FORGEPILOT_BASE_URL: model.url,

@@ -53,7 +53,12 @@ test.each(Object.entries(projects))(
   'a fix in a %s project asks exactly twice',
   async (_, { source, oneTest, files }) => {
     const coder = [runs('git status'), edits(source, 'a - b', 'a + b'), runs(oneTest), runs('git diff')];
-    const { client, project, model } = await startBench({ files, script: { planner: [plans([source])], coder } });
+    const { client, project, model } = await startBench({
+      files,
+      script: { planner: [plans([source])], coder },
+      // The toolchains are there.
+      env: { HOME: process.env.HOME },
+    });
     const { id: taskId } = await client.runTask({ approvePlan: false });
     await client.call('tasks.approve', { taskId });
     expect(await client.settled(taskId)).toMatchObject({ waitingFor: { kind: 'patch' }, verdict: 'passed' });
