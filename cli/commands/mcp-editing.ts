@@ -1,9 +1,14 @@
 import path from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
-import type { Command } from 'commander';
-import type { McpDefinition, McpLaunch } from '@shared/domain/mcp';
+import { Argument, type Command, Option } from 'commander';
+import type { McpDefinition, McpLaunch, McpSandbox } from '@shared/domain/mcp';
 import { pairsOf } from '@shared/domain/mcp-launch';
-import { DEFAULT_MCP_TIMEOUT_SECONDS, MAX_MCP_TIMEOUT_SECONDS } from '@shared/domain/mcp-terms';
+import {
+  DEFAULT_MCP_TIMEOUT_SECONDS,
+  MAX_MCP_TIMEOUT_SECONDS,
+  type McpSandboxLevel,
+  mcpSandboxLevels,
+} from '@shared/domain/mcp-terms';
 import { ForgeError } from '@shared/errors';
 import { UsageError } from '../exit-codes';
 import { findProject } from '../find-project';
@@ -13,8 +18,11 @@ import { count, green, lines, paragraphs, red, table } from '../terminal/text';
 import { describeCandidates, describeServer } from '../views/mcp';
 import { describeSteps } from '../views/next-steps';
 import { scopeHere } from './mcp-scope';
+import { type ClientOptions, clientOf, withClientOptions } from './mcp-sign-in';
 
-interface DefinitionOptions {
+interface DefinitionOptions extends ClientOptions {
+  sandbox?: McpSandboxLevel;
+  allowDomain?: string[];
   url?: string;
   env?: string[];
   header?: string[];
@@ -58,9 +66,10 @@ function launchOf(words: string[], options: DefinitionOptions, former?: McpLaunc
     ...header.map((pair) => toPair(pair, ':', '"Name: value"')),
   ];
   const dropped = [...unset, ...given.map(({ name }) => name)].map((name) => name.toLowerCase());
+  const oauth = clientOf(options, base);
   const pairs = [...pairsOf(base).filter(({ name }) => !dropped.includes(name.toLowerCase())), ...given];
   return base.transport === 'http'
-    ? { ...base, headers: pairs }
+    ? { ...base, headers: pairs, oauth }
     : { ...base, env: pairs, cwd: (cwd ?? base.cwd) || undefined };
 }
 
@@ -72,9 +81,35 @@ function definitionOf(words: string[], options: DefinitionOptions, former?: McpD
   return { launch: launchOf(words, options, former?.launch), autoStart, timeoutSeconds };
 }
 
+/** The domains that are given take the place of the former ones. A level alone keeps them. */
+function sandboxOf({ sandbox, allowDomain }: DefinitionOptions, former?: McpSandbox | null): McpSandbox | undefined {
+  const level = sandbox ?? former?.level ?? 'full-access';
+  if (allowDomain && level === 'full-access')
+    throw new UsageError(
+      '--allow-domain is for a server in the sandbox.',
+      'Give it the level workspace-write or read-only.',
+    );
+  return (sandbox ?? allowDomain) && { level, domains: allowDomain?.filter(Boolean) ?? former?.domains ?? [] };
+}
+
+async function setSandbox(
+  invocation: Invocation,
+  name: string,
+  level: McpSandboxLevel,
+  { allowDomain }: DefinitionOptions,
+): Promise<void> {
+  const { broker, projectId } = await scopeHere(invocation);
+  const former = await broker.call('mcp.get', { name, projectId });
+  const sandbox = sandboxOf({ sandbox: level, allowDomain }, former.sandbox) as McpSandbox;
+  const server = await broker.call('mcp.setSandbox', { name, projectId, sandbox });
+  invocation.report(server, () =>
+    paragraphs(describeServer(server), describeSteps([[`mcp start ${name}`, 'see that it works, and list its tools']])),
+  );
+}
+
 async function add(invocation: Invocation, name: string, words: string[], options: DefinitionOptions): Promise<void> {
   const definition = definitionOf(words, options);
-  const server = await (await invocation.broker()).call('mcp.save', { name, definition });
+  const server = await (await invocation.broker()).call('mcp.save', { name, definition, sandbox: sandboxOf(options) });
   invocation.report(server, () =>
     paragraphs(describeServer(server), describeSteps([[`mcp start ${name}`, 'see that it works, and list its tools']])),
   );
@@ -84,14 +119,19 @@ async function edit(invocation: Invocation, name: string, words: string[], optio
   const broker = await invocation.broker();
   const former = await broker.call('mcp.get', { name });
   const definition = definitionOf(words, options, former.definition);
-  const server = await broker.call('mcp.save', { name: options.rename ?? former.name, definition, replaces: name });
+  const server = await broker.call('mcp.save', {
+    name: options.rename ?? former.name,
+    definition,
+    replaces: name,
+    sandbox: sandboxOf(options, former.sandbox),
+  });
   invocation.report(server, () => describeServer(server));
 }
 
 async function remove(invocation: Invocation, name: string): Promise<void> {
   const { broker, projectId } = await scopeHere(invocation);
   await broker.call('mcp.remove', { name, projectId });
-  invocation.report({ removed: name }, () => `${green('✓')} Removed ${name}, with its switches and secrets.`);
+  invocation.report({ removed: name }, () => `${green('✓')} Removed ${name}, with its switches, secrets and sign-in.`);
 }
 
 async function setSecret(invocation: Invocation, name: string, secretName: string): Promise<void> {
@@ -178,14 +218,22 @@ async function accept(
   );
 }
 
+const domainOption = (): Option =>
+  new Option(
+    '--allow-domain <domain>',
+    'one that it reaches from the sandbox, "*" for all, "" for none; repeatable',
+  ).argParser(collect);
+
 function withDefinitionOptions(command: Command): Command {
-  return command
+  return withClientOptions(command)
     .argument('<name>')
     .argument('[command...]', 'the program and its arguments, after --')
     .option('--url <url>', 'the address of a Streamable HTTP server')
     .option('--env <NAME=VALUE>', 'a variable for the program; repeatable', collect)
     .option('--header <"Name: value">', 'a header for the address; repeatable', collect)
     .option('--cwd <folder>', "where the program runs; by default the task's worktree")
+    .addOption(new Option('--sandbox <level>', 'confines the program').choices(mcpSandboxLevels))
+    .addOption(domainOption())
     .option('--timeout <seconds>', `for one call; ${DEFAULT_MCP_TIMEOUT_SECONDS} at first`)
     .option('--auto-start', 'each task starts its own, as at first')
     .option('--no-auto-start', 'tasks share the one that you start, while it runs');
@@ -200,6 +248,13 @@ export function addMcpEditingCommands(mcp: Command): void {
     .option('--unset <name>', 'take out a variable or a header; repeatable', collect)
     .option('--rename <name>', 'its new name')
     .action(action(edit));
+  mcp
+    .command('sandbox')
+    .description("confine a local server, also a repository's or a plugin's")
+    .argument('<name>')
+    .addArgument(new Argument('<level>').choices(mcpSandboxLevels))
+    .addOption(domainOption())
+    .action(action(setSandbox));
   mcp.command('remove').description('stop a server and forget it').argument('<name>').action(action(remove));
   mcp
     .command('secret')

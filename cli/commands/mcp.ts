@@ -11,6 +11,7 @@ import { describeCalls, describeServer, describeServers, describeTools } from '.
 import { describeSteps } from '../views/next-steps';
 import { addMcpEditingCommands, toPair } from './mcp-editing';
 import { type McpScope, scopeHere } from './mcp-scope';
+import { addMcpSignInCommands } from './mcp-sign-in';
 
 interface SwitchOptions {
   project?: boolean;
@@ -93,16 +94,29 @@ async function call(
   if (result.isError) return exitCodes.error;
 }
 
-async function readResource(invocation: Invocation, name: string, uri: string | undefined): Promise<void> {
+async function readResource(
+  invocation: Invocation,
+  name: string,
+  uri: string | undefined,
+  pairs: string[],
+): Promise<void> {
+  const values = pairs.length > 0 ? pairs.map((pair) => toPair(pair, '=', 'NAME=VALUE')) : undefined;
   const { broker, projectId } = await scopeHere(invocation);
+  const { resources, templates } = await broker.call('mcp.library', { name, projectId });
   if (uri !== undefined) {
-    const resource = await broker.call('mcp.readResource', { name, projectId, uri });
+    const isTemplate = templates.some(({ uriTemplate }) => uriTemplate === uri);
+    const resource = await broker.call('mcp.readResource', {
+      name,
+      projectId,
+      uri,
+      values: values ?? (isTemplate ? [] : undefined),
+    });
     return invocation.report(resource, () => resource.text);
   }
-  const { resources } = await broker.call('mcp.library', { name, projectId });
+  const rows = [...resources, ...templates.map((item) => ({ ...item, uri: item.uriTemplate }))];
   invocation.report(
-    { resources },
-    () => table(resources.map((item) => [oneLine(item.uri), dim(oneLine(item.description))])) || noneListed(name),
+    { resources, templates },
+    () => table(rows.map((item) => [oneLine(item.uri), dim(oneLine(item.description))])) || noneListed(name),
   );
 }
 
@@ -140,7 +154,7 @@ async function set(
   const here = await (project ? findProject : scopeHere)(invocation);
   const { broker } = here;
   // A repository's server exists in its project alone.
-  const isForProject = project ?? (await broker.call('mcp.get', { name, projectId: here.projectId })).file !== null;
+  const isForProject = project ?? (await broker.call('mcp.get', { name, projectId: here.projectId })).ofProject;
   const projectId = isForProject ? here.projectId : undefined;
   await broker.call('mcp.setSwitches', { name, projectId, tool, enabled, approval, networkTools, reset });
   await reportServer(invocation, here, name);
@@ -160,6 +174,7 @@ export function addMcpCommands(program: Command): void {
   mcp.command('list', { isDefault: true }).description('list them, and start none').action(action(list));
   named('show', 'show one, with its tools and recent calls').action(action(show));
   addMcpEditingCommands(mcp);
+  addMcpSignInCommands(mcp);
   named('start', 'start one, or start it anew, and list its tools').action(action(start));
   named('stop', 'stop the one that you started').action(action(stop));
   named('logs', 'show what it has written').action(action(showLog));
@@ -167,7 +182,10 @@ export function addMcpCommands(program: Command): void {
     .argument('<tool>')
     .argument('[json]', 'its arguments')
     .action(action(call));
-  named('resource', 'print a resource, or list them').argument('[uri]').action(action(readResource));
+  named('resource', 'print a resource, or list them and their templates')
+    .argument('[uri]')
+    .argument('[values...]', "a template's parts, as NAME=VALUE")
+    .action(action(readResource));
   named('prompt', 'print a prompt, or list them')
     .argument('[prompt]')
     .argument('[values...]', 'as NAME=VALUE')

@@ -17,6 +17,7 @@ import {
   table,
   yellow,
 } from '../terminal/text';
+import { describePlace } from './mcp-request';
 
 const MAX_CELL_LENGTH = 70;
 const CALLS_SHOWN = 10;
@@ -25,7 +26,7 @@ const levels: Record<McpApprovalLevel, string> = { always: 'asks always', first:
 
 const cell = (text: string): string => clipEnd(showInvisible(text.replace(/\s+/g, ' ')), MAX_CELL_LENGTH);
 
-function describeState({ state, tasks, restarts, enabled }: McpServer): string {
+function describeState({ state, tasks, restarts, enabled, signIn }: McpServer): string {
   const word = { stopped: dim('not running'), starting: yellow(state), running: green(state), failed: red(state) }[
     state
   ];
@@ -33,6 +34,8 @@ function describeState({ state, tasks, restarts, enabled }: McpServer): string {
     tasks > 0 && `in ${count(tasks, 'task')}`,
     restarts > 0 && count(restarts, 'restart'),
     !enabled && 'switched off',
+    signIn === 'wanted' && 'wants a sign-in',
+    signIn === 'waiting' && 'signing in',
   ];
   return [word, ...notes].filter(Boolean).join(', ');
 }
@@ -55,12 +58,16 @@ function describeWholeLaunch(launch: McpLaunch): string {
   return lines(
     showInvisible(describeLaunch(launch)),
     ...pairsOf(launch).map(({ name, text }) => dim(showInvisible(`${name}${gap}${text}`))),
+    ...Object.entries((launch.transport === 'http' && launch.oauth) || {}).map(([name, value]) =>
+      dim(showInvisible(`OAuth ${name}: ${value}`)),
+    ),
     launch.transport === 'stdio' && launch.cwd && dim(`in the folder ${showInvisible(launch.cwd)}`),
   );
 }
 
 export function describeServer(server: McpServer): string {
-  const { name, definition, about, file, error, missingSecrets, approval, networkTools } = server;
+  const { name, definition, about, file, plugin, sandbox, signIn, error, missingSecrets, approval, networkTools } =
+    server;
   const start = definition.autoStart ? 'each task starts it' : 'tasks use it while you have it started';
   const terms = [
     levels[approval],
@@ -74,7 +81,11 @@ export function describeServer(server: McpServer): string {
       `${showInvisible(`${about.name} ${about.version}`)} · protocol ${about.protocol} · ${count(about.tools, 'tool')}`,
     terms.filter(Boolean).join(' · '),
     file && `Accepted from ${file}.`,
-    server.transport === 'stdio' && dim('It runs outside the sandbox, and can do all that you can.'),
+    plugin && `From the plugin ${plugin}.`,
+    sandbox &&
+      dim(describePlace(definition.autoStart ? 'worktree' : server.ofProject ? 'checkout' : 'ownFolder', sandbox)),
+    signIn === 'signedIn' && 'You are signed in.',
+    signIn === 'wanted' && !error && yellow(`It wants a sign-in: forgepilot mcp login ${name}`),
     ...missingSecrets.map((secret) =>
       yellow(`It needs a secret: forgepilot mcp secret ${name} ${showInvisible(secret)}`),
     ),

@@ -5,9 +5,11 @@ import { emptyLibrary } from '../mcp/catalog';
 import { draftsOf, readRepository, readSource } from '../mcp/importing';
 import { belongsToPlugin, removeServers, saveServers } from '../mcp/manage';
 import { readPick, requireTool, startServer, tryCall } from '../mcp/own-use';
+import type { Placement } from '../mcp/placement';
 import { catalogOf, presentServer, presentTools } from '../mcp/present';
-import { stopInTasks, stopStarted } from '../mcp/running';
+import { started, stopInTasks, stopStarted } from '../mcp/running';
 import { findServer, readServers, type SavedServer, serversOf, writeServers } from '../mcp/saved';
+import { awaitSignIn, beginSignIn, cancelSignIn, signOut } from '../mcp/sign-in';
 import { serverSwitches, type SwitchChanges, withChanges } from '../mcp/switches';
 import { getProject } from '../projects/projects';
 import { fitPage } from '../store/paging';
@@ -22,6 +24,9 @@ function pageOf<Item>(all: Item[], offset: number): { items: Item[]; next: numbe
   const items = fitPage(all.slice(offset));
   return { items, next: offset + items.length < all.length ? offset + items.length : null };
 }
+
+const recordOf = (values: { name: string; text: string }[]): Record<string, string> =>
+  Object.fromEntries(values.map(({ name, text }) => [name, text]));
 
 export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
   const { store, supervisor, dataFolder } = services;
@@ -59,7 +64,15 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
       await writeServers(tables, all);
       return saved;
     });
-    await stopInTasks(changed.id, ({ placement }) => serverSwitches(changed.switches, placement.projectId).enabled);
+    // A sandbox gets its network as it starts.
+    const isCutAlike = ({ server: { sandbox, switches }, projectId: id }: Placement): boolean =>
+      !sandbox || serverSwitches(switches, id).networkTools === serverSwitches(changed.switches, id).networkTools;
+    const users = started.get(changed.id);
+    if (users && !isCutAlike(users.placement)) await stopStarted(changed);
+    await stopInTasks(
+      changed.id,
+      ({ placement }) => serverSwitches(changed.switches, placement.projectId).enabled && isCutAlike(placement),
+    );
     return present(changed, projectId);
   }
 
@@ -79,6 +92,11 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
       await saveServers(services, caller, [{ name, definition, origin, secrets, replaces: name }]);
       return get(named);
     },
+    'mcp.setSandbox': async ({ sandbox, ...named }) => {
+      const { name, definition, origin } = await find(named);
+      await saveServers(services, caller, [{ name, definition, origin, secrets: [], replaces: name, sandbox }]);
+      return get(named);
+    },
     'mcp.remove': async ({ name, projectId }) => {
       await removeServers(services, tenant, (all) => {
         const server = findServer(all, name, projectId);
@@ -89,8 +107,15 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
     },
     'mcp.setSwitches': setSwitches,
 
+    'mcp.signIn': async (named) => ({ url: await beginSignIn(services, caller, await find(named), named.projectId) }),
+    'mcp.awaitSignIn': async (named) => awaitSignIn(services, await find(named)).then(() => get(named)),
+    'mcp.finishSignIn': async ({ text, ...named }) =>
+      awaitSignIn(services, await find(named), text).then(() => get(named)),
+    'mcp.cancelSignIn': async (named) => cancelSignIn(services, await find(named)).then(() => get(named)),
+    'mcp.signOut': async (named) => ({ revoked: await signOut(services, caller, await find(named), named.projectId) }),
+
     'mcp.start': async (named) => {
-      await startServer(services, caller, await find(named));
+      await startServer(services, caller, await find(named), named.projectId);
       return get(named);
     },
     'mcp.stop': async (named) => {
@@ -114,10 +139,10 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
     'mcp.call': async (request) => tryCall(services, caller, await find(request), request),
 
     'mcp.library': async (named) => (await catalogOf(dataFolder, tenant, await find(named)))?.library ?? emptyLibrary,
-    'mcp.readResource': async ({ uri, ...named }) =>
-      readPick(services, caller, await find(named), { uri }, named.projectId),
+    'mcp.readResource': async ({ uri, values, ...named }) =>
+      readPick(services, caller, await find(named), { uri, values: values && recordOf(values) }, named.projectId),
     'mcp.getPrompt': async ({ prompt, values, ...named }) => {
-      const pick = { prompt, values: Object.fromEntries(values.map(({ name, text }) => [name, text])) };
+      const pick = { prompt, values: recordOf(values) };
       return readPick(services, caller, await find(named), pick, named.projectId);
     },
 

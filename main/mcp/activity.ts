@@ -13,6 +13,8 @@ export class Activity {
   log: McpLogLine[] = [];
   /** Why it last failed, unless it has started since. */
   error: ErrorData | null = null;
+  /** Set once it has asked for a sign-in: the scopes that the present one lacks, if any. */
+  wantedScope: string | null = null;
 
   noteCall(call: McpCall): void {
     this.calls = [...this.calls, call].slice(-MAX_CALLS);

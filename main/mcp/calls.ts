@@ -9,8 +9,9 @@ import { artifactFolder, execScope, type TaskRun, unlessStopped } from '../tasks
 import { validateCall, type ValidCall } from '../tools/admission';
 import type { CallContext, Settlement } from '../tools/broker-call';
 import { refuseCopiedMask } from '../tools/copied-mask';
-import { placeOf } from './launch';
+import { levelOf } from './confinement';
 import { fieldsOf, LOOK_UP, lookUp, lookUpTool } from './offers';
+import { placeOf } from './placement';
 import { ofTasks } from './running';
 import { isUsable, refuseChangedCode, type TaskTool, taskTools } from './task-tools';
 
@@ -89,6 +90,7 @@ export async function admitMcpCall(run: TaskRun, call: ToolCallRow): Promise<Val
 
   const target = found;
   const { tool, saved, instance, effect } = target;
+  const { sandbox } = instance.placement.server;
   if (tool.problem) throw new ForgeError('MCP_TOOL_DENIED', `${effect.name} cannot be used. ${tool.problem}`);
   const given = parseMcpArguments(call.name, call.arguments);
   const { reason, ...others } = given;
@@ -113,6 +115,7 @@ export async function admitMcpCall(run: TaskRun, call: ToolCallRow): Promise<Val
       description: tool.description,
       launch: describeLaunch(saved.definition.launch),
       place: placeOf(instance.placement),
+      ...(sandbox && { sandbox: { ...sandbox, level: levelOf(instance.placement) } }),
       destructive: tool.destructive,
       network: tool.network,
       approval: effect.approval,

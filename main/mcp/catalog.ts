@@ -14,7 +14,7 @@ export interface Catalog {
   library: McpLibrary;
 }
 
-export const emptyLibrary: McpLibrary = { resources: [], prompts: [] };
+export const emptyLibrary: McpLibrary = { resources: [], templates: [], prompts: [] };
 
 const FILE_NAME = 'catalog.json';
 
@@ -30,7 +30,10 @@ export async function readCatalog(folder: string, launchDigest: string): Promise
       .catch(() => null);
   catalogs.set(folder, reading);
   const catalog = await reading;
-  return catalog?.launchDigest === launchDigest ? catalog : null;
+  // One from an earlier release has no templates.
+  return catalog?.launchDigest === launchDigest
+    ? { ...catalog, library: { ...emptyLibrary, ...catalog.library } }
+    : null;
 }
 
 export async function writeCatalog(folder: string, catalog: Catalog): Promise<void> {

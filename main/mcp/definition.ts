@@ -57,6 +57,8 @@ export function requireValid(name: string, definition: McpDefinition): void {
     refuse(`The definition is longer than ${MAX_DEFINITION_LENGTH} characters.`, 'Put the long part in a file.');
   if (launch.transport === 'stdio' && !launch.command.trim()) refuse('The command is empty.', 'Name a program.');
   if (launch.transport === 'http' && !launch.url.includes('${')) requireAddress(launch.url);
+  if (launch.transport === 'http' && launch.oauth?.clientSecret !== undefined && !launch.oauth.clientId)
+    refuse('A client secret is given without a client id.', 'Give both, or neither.');
   const isHttp = launch.transport === 'http';
   const names = pairsOf(launch).map((pair) => (isHttp ? pair.name.toLowerCase() : pair.name));
   const wrong = names.find((given, at) => !/^[\w.-]+$/.test(given) || names.indexOf(given) !== at);
@@ -108,9 +110,11 @@ export function separateSecrets<Definition extends Pick<McpDefinition, 'launch'>
   }
 
   const pairs = pairsOf(given).map(({ name, text }) => ({ name, text: named(name, text) }));
+  const oauth = given.transport === 'http' ? given.oauth : undefined;
+  const clientSecret = oauth?.clientSecret?.includes('${') === false && keep('client-secret', oauth.clientSecret);
   const launch: McpLaunch =
     given.transport === 'http'
-      ? { ...given, headers: pairs }
+      ? { ...given, headers: pairs, ...(clientSecret && { oauth: { ...oauth, clientSecret } }) }
       : { ...given, env: pairs, args: given.args.map(inArgument) };
   return { definition: { ...definition, launch: mapLaunch(launch, inText) }, secrets };
 }

@@ -1,19 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clipEnd } from '@shared/domain/clip';
-import type { McpTool } from '@shared/domain/mcp';
+import type { McpLaunch, McpTool } from '@shared/domain/mcp';
 import type { McpState } from '@shared/domain/mcp-terms';
 import { type ErrorData, ForgeError, toErrorData } from '@shared/errors';
 import type { Params, Remote } from '@shared/rpc/peer';
 import type { ExecMcpProtocol, McpGreeting, McpOutcome, McpPick } from '@shared/workers/exec-mcp';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
-import { recordDeparture } from '../audit/departures';
 import type { Services } from '../services';
 import { type Activity, activityOf } from './activity';
 import { emptyLibrary, readCatalog, writeCatalog } from './catalog';
 import { listeners } from './host';
-import { allowsNetworkTools, isRemote, type Placement, prepareLaunch } from './launch';
-import { digestOf, folderOf } from './saved';
+import { announcerFor, isRemote, prepareLaunch } from './launch';
+import type { Placement } from './placement';
+import { folderOf, launchDigestOf } from './saved';
+import { tokenFor } from './tokens';
 
 export const MAX_RESTARTS = 3;
 /** Doubles with each restart. */
@@ -135,7 +136,7 @@ export class Instance {
       if (!this.isDismissed) this.key = key;
       let greeting: McpGreeting | undefined = undefined;
       const list = (): Promise<void> => this.list(key, greeting, isRemote(params.launch));
-      this.listen(key, () => void (this.listing = this.listing.then(list).catch(() => {})));
+      this.listen(key, params.launch, () => void (this.listing = this.listing.then(list).catch(() => {})));
       const isLegacy = !isRestart && (known?.greeting.isLegacy ?? false);
       greeting = await this.exec.call('mcpConnect', { ...params, key: this.requireKey(), isLegacy });
       this.requireKey();
@@ -147,11 +148,13 @@ export class Instance {
     }
     this.state = 'running';
     this.error = this.activity.error = null;
+    // A scope that one tool lacks is still wanted after a good start.
+    this.activity.wantedScope ||= null;
   }
 
-  private listen(key: string, toolsChanged: () => void): void {
+  private listen(key: string, launch: McpLaunch, toolsChanged: () => void): void {
     const { services, placement } = this;
-    const { caller, taskId, projectId } = placement;
+    const { taskId } = placement;
     listeners.set(key, {
       toolsChanged,
       logged: (lines) =>
@@ -159,12 +162,9 @@ export class Instance {
           taskId,
           lines.map((line) => services.redactor.redact(line)),
         ),
-      async announce(departure) {
-        // The setting holds for a connection that is already open, as offline mode does.
-        const offline = !(await allowsNetworkTools(services, caller, projectId));
-        const sender = { caller: { ...caller, offline }, runId: taskId, action: 'request.mcp' } as const;
-        return recordDeparture(services, sender, { ...departure, files: [], commandOutput: false });
-      },
+      announce: announcerFor(services, placement),
+      ...(launch.transport === 'http' && { token: (refused) => tokenFor(services, placement, launch.url, refused) }),
+      wantsSignIn: (scope) => (this.activity.wantedScope = services.redactor.redact(scope)),
     });
   }
 
@@ -179,7 +179,7 @@ export class Instance {
       ({ revision, total } = page);
     }
     this.tools = tools.map((tool) => ({ ...tool, network: tool.network || isFarAway }));
-    const launchDigest = digestOf(this.placement.server.definition.launch);
+    const launchDigest = launchDigestOf(this.placement.server);
     const library =
       this.placement.taskId === null
         ? this.withMasks(await this.exec.call('mcpLibrary', { key }))

@@ -3,40 +3,24 @@ import { defaultAccess } from '@shared/domain/access';
 import type { Caller } from '@shared/domain/caller';
 import type { McpLaunch } from '@shared/domain/mcp';
 import { describeLaunch } from '@shared/domain/mcp-launch';
-import type { McpPlace } from '@shared/domain/mcp-terms';
 import { ForgeError } from '@shared/errors';
 import { isLoopback } from '@shared/node/loopback';
 import type { McpConnectParams } from '@shared/workers/exec-mcp';
+import { recordDeparture } from '../audit/departures';
 import { classifyCommand } from '../gate/commands/classify';
 import { findForbidding } from '../gate/commands/matching';
 import { keychain } from '../models/keychain';
 import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { isNetworkClosed } from '../settings';
+import { confinementFor, describeConfinement } from './confinement';
 import { fillIn, requireAddress } from './definition';
-import { digestOf, folderOf, type SavedServer } from './saved';
-
-/** For whom a server runs, and where. */
-export interface Placement {
-  caller: Caller;
-  server: SavedServer;
-  /** Null for the one that the user starts, which lives in the shared worker. */
-  taskId: string | null;
-  /** The task's, or the one whose repository the server is from. */
-  projectId?: string;
-  /** The only folder that is ever given as a root. */
-  worktree: string | null;
-  /** For the user's start of a repository's server, whose command is relative to that. */
-  checkout?: string;
-}
+import type { Listener } from './host';
+import { type Placement, rootOf } from './placement';
+import { folderOf, launchDigestOf, type SavedServer } from './saved';
 
 /** The launchers of most servers would otherwise ask their registries at each start. */
 const offlineVariables = { npm_config_offline: 'true', UV_OFFLINE: '1', PIP_NO_INDEX: '1' };
-
-export function placeOf({ server, worktree }: Placement): McpPlace {
-  if (server.definition.launch.transport === 'http') return 'address';
-  return worktree ? 'worktree' : 'ownFolder';
-}
 
 /** An address that cannot be read yet, for a variable anywhere but in its port, counts as far away. */
 export function isRemote(launch: McpLaunch): boolean {
@@ -78,23 +62,42 @@ async function readSecrets({ secrets }: SavedServer): Promise<Map<string, string
   return values;
 }
 
-/** Refuses a start that is not allowed, and puts every other on record before it happens. */
-export async function prepareLaunch(
+/** The settings hold for a connection that is already open, as offline mode does. */
+export function announcerFor(services: Services, { caller, taskId, projectId }: Placement): Listener['announce'] {
+  return async (departure) => {
+    const offline = !(await allowsNetworkTools(services, caller, projectId));
+    const sender = { caller: { ...caller, offline }, runId: taskId, action: 'request.mcp' } as const;
+    return recordDeparture(services, sender, { ...departure, files: [], commandOutput: false });
+  };
+}
+
+/** With its variables and secrets in place. */
+export async function fillLaunch(
   services: Services,
-  { caller, server, taskId, projectId, worktree, checkout }: Placement,
-): Promise<Omit<McpConnectParams, 'key' | 'isLegacy'>> {
-  const { audit, policies, redactor, dataFolder } = services;
-  const { name, definition } = server;
+  { caller, server, worktree, checkout }: Placement,
+): Promise<{ launch: McpLaunch; folder: string }> {
+  const { redactor, dataFolder } = services;
   // Here, so that it holds for a restart too.
   await trustedCheckout(services, caller, server);
   const folder = worktree ?? checkout ?? path.join(folderOf(dataFolder, caller.identity.tenant, server), 'work');
-  const launch = fillIn(name, definition.launch, {
+  const launch = fillIn(server.name, server.definition.launch, {
     variables: { ...caller.commandEnv, ...caller.variables },
     secrets: await readSecrets(server),
     workspace: folder,
     onSecret: (value) => redactor.remember(value),
   });
+  return { launch, folder };
+}
 
+/** Refuses a start that is not allowed, and puts every other on record before it happens. */
+export async function prepareLaunch(
+  services: Services,
+  placement: Placement,
+): Promise<Omit<McpConnectParams, 'key' | 'isLegacy'>> {
+  const { audit, policies } = services;
+  const { caller, server, taskId, projectId } = placement;
+  const { name, definition } = server;
+  const { launch, folder } = await fillLaunch(services, placement);
   const allowsNetwork = await allowsNetworkTools(services, caller, projectId);
   let refusal: string | false | undefined;
   if (launch.transport === 'http') {
@@ -105,16 +108,17 @@ export async function prepareLaunch(
     const line = findForbidding((await policies.resolve(caller)).denyShell, layers);
     refusal = line && `the policy forbids "${line}"`;
   }
+  const sandbox = await confinementFor(services, placement, allowsNetwork);
   await audit.record(caller.identity, {
     runId: taskId,
     action: 'tool.mcpStart',
     resource: `${name}: ${describeLaunch(definition.launch)}`,
     decision: refusal ? 'deny' : 'allow',
-    reason: refusal || (launch.transport === 'stdio' ? `unconfined, in ${folder}` : ''),
+    reason: refusal || (launch.transport === 'stdio' ? `${describeConfinement(sandbox)}, in ${folder}` : ''),
   });
   if (refusal) throw new ForgeError('MCP_SERVER_UNAVAILABLE', `The MCP server "${name}" was not started: ${refusal}.`);
 
   const env = { ...caller.commandEnv, ...(!allowsNetwork && offlineVariables) };
-  const root = isRemote(launch) ? null : worktree;
-  return { name, launch, folder, root, env, proxy: caller.proxy, launchDigest: digestOf(definition.launch) };
+  const root = isRemote(launch) ? null : rootOf(placement);
+  return { name, launch, folder, root, env, sandbox, proxy: caller.proxy, launchDigest: launchDigestOf(server) };
 }

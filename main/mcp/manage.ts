@@ -2,17 +2,20 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Caller } from '@shared/domain/caller';
-import type { McpDefinition } from '@shared/domain/mcp';
-import { describeLaunch, pairsOf, secretsNamedBy } from '@shared/domain/mcp-launch';
+import type { McpDefinition, McpSandbox } from '@shared/domain/mcp';
+import { describeLaunch, maySignIn, pairsOf, secretsNamedBy } from '@shared/domain/mcp-launch';
 import { ForgeError, hasCode } from '@shared/errors';
 import { forgetSecrets, withNewSecrets } from '../models/profile-secrets';
 import type { Services } from '../services';
 import type { Tables } from '../store/store';
 import { activities } from './activity';
 import { removeServerFolder } from './catalog';
+import { checkedSandbox } from './confinement';
 import { requireValid, type Secret, separateSecrets } from './definition';
+import { forgetGrant } from './grants';
 import { stopInTasks, stopStarted } from './running';
 import { digestOf, findServer, folderOf, isSameName, readServers, type SavedServer, writeServers } from './saved';
+import { cancelSignIn } from './sign-in';
 
 export interface Draft {
   name: string;
@@ -24,10 +27,12 @@ export interface Draft {
   /** The name of the server whose place it takes, if there is one. */
   replaces?: string;
   startsDisabled?: boolean;
+  /** Without it, the server keeps the one that it has. */
+  sandbox?: McpSandbox;
 }
 
 const accountsOf = (servers: SavedServer[]): string[] =>
-  servers.flatMap(({ secrets }) => secrets.map(({ account }) => account));
+  servers.flatMap(({ secrets, grant = [] }) => [...secrets.map(({ account }) => account), ...grant]);
 
 function withoutKeychain(error: unknown): never {
   if (!hasCode(error, 'KEYCHAIN_UNAVAILABLE')) throw error;
@@ -54,6 +59,22 @@ function findFormer(peers: SavedServer[], draft: Draft): SavedServer | undefined
   return former;
 }
 
+function sandboxOf({ definition, sandbox }: Draft, former: SavedServer | undefined): McpSandbox | undefined {
+  if (definition.launch.transport === 'stdio') return sandbox ? checkedSandbox(sandbox) : former?.sandbox;
+  if (!sandbox) return undefined;
+  throw new ForgeError('INVALID_INPUT', 'Only a local server can have a sandbox level.');
+}
+
+/** A sign-in is to one address, as one client. */
+function grantOf({ definition }: Draft, former: SavedServer | undefined): SavedServer['grant'] {
+  const [now, before] = [definition, former?.definition].map((given) =>
+    given?.launch.transport === 'http' && maySignIn(given.launch)
+      ? [given.launch.url, given.launch.oauth?.clientId]
+      : null,
+  );
+  return isDeepStrictEqual(now, before) ? former?.grant : undefined;
+}
+
 function place(all: SavedServer[], draft: Draft, newSecrets: SavedServer['secrets']): SavedServer {
   const { name, definition, origin, startsDisabled } = draft;
   const peers = all.filter((server) => server.origin?.projectId === origin?.projectId);
@@ -67,10 +88,11 @@ function place(all: SavedServer[], draft: Draft, newSecrets: SavedServer['secret
   const secrets = secretsNamedBy(definition).flatMap((wanted) => held.find((secret) => secret.name === wanted) ?? []);
   const switches = former?.switches ?? (startsDisabled ? [{ projectId: null, enabled: false, tools: [] }] : []);
   const plugin = draft.plugin ?? former?.plugin;
-  return { id: former?.id ?? randomUUID(), name, definition, origin, plugin, secrets, switches };
+  const [sandbox, grant] = [sandboxOf(draft, former), grantOf(draft, former)];
+  return { id: former?.id ?? randomUUID(), name, definition, origin, plugin, secrets, switches, sandbox, grant };
 }
 
-/** All or none, `together` included. What runs of a server whose launch or secrets have changed is stopped. */
+/** All or none, `together` included. What runs of a server whose launch, secrets or sandbox have changed is stopped. */
 export async function saveServers(
   services: Services,
   caller: Caller,
@@ -114,15 +136,20 @@ export async function saveServers(
   await forgetSecrets(accountsOf(before).filter((account) => !accountsOf(after).includes(account)));
 
   const essenceOf = (server?: SavedServer): string =>
-    digestOf([server?.name, server?.definition.launch, server?.secrets]);
+    digestOf([server?.name, server?.definition.launch, server?.secrets, server?.sandbox]);
   for (const server of saved) {
     const { id, name, definition } = server;
     const isSame = essenceOf(server) === essenceOf(before.find((former) => former.id === id));
     if (!isSame) activities.delete(id);
-    await Promise.all([isSame || stopStarted(server), stopInTasks(id, () => isSame && definition.autoStart)]);
+    await Promise.all([
+      isSame || cancelSignIn(services, server),
+      isSame || stopStarted(server),
+      stopInTasks(id, () => isSame && definition.autoStart),
+    ]);
     const reason = JSON.stringify({
       launch: describeLaunch(definition.launch),
       sets: pairsOf(definition.launch).map((pair) => pair.name),
+      sandbox: server.sandbox,
     });
     await audit.record(caller.identity, {
       runId: null,
@@ -137,10 +164,11 @@ export async function saveServers(
 
 /** With all that is kept of them: their processes, secrets, switches and folders. */
 export async function removeServers(
-  { store, dataFolder }: Services,
+  services: Services,
   tenant: string,
   choose: (all: SavedServer[]) => SavedServer[],
 ): Promise<void> {
+  const { store, dataFolder } = services;
   const removed = await store.transact(tenant, async (tables) => {
     const all = await readServers(tables);
     const chosen = choose(all);
@@ -152,7 +180,8 @@ export async function removeServers(
   });
   await forgetSecrets(accountsOf(removed));
   for (const server of removed) {
-    await Promise.all([stopStarted(server), stopInTasks(server.id)]);
+    await Promise.all([cancelSignIn(services, server), stopStarted(server), stopInTasks(server.id)]);
+    forgetGrant(server);
     activities.delete(server.id);
     await removeServerFolder(folderOf(dataFolder, tenant, server));
   }

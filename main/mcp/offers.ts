@@ -12,6 +12,8 @@ const MAX_OFFERED_TOOLS = 30;
 const MAX_OFFERED_LENGTH = 24_000;
 const MAX_FOUND = 8;
 const MAX_INDEX_LENGTH = 4000;
+/** In characters, but for `found`. At most about 1,800 tokens, which a window of 8,192 can spare. */
+const compactLimits = { index: 600, found: 3, tool: 2000, description: 300 };
 /** OpenAI's limit, which is the lowest. */
 const MAX_NAME_LENGTH = 64;
 
@@ -87,8 +89,16 @@ function fits(offers: ToolOffer[]): boolean {
   return offers.length <= MAX_OFFERED_TOOLS && JSON.stringify(offers).length <= MAX_OFFERED_LENGTH;
 }
 
-export const areTooMany = (tools: NamedTool[]): boolean =>
-  tools.length > MAX_OFFERED_TOOLS || !fits(tools.map(offerOf));
+const areTooMany = (tools: NamedTool[]): boolean => tools.length > MAX_OFFERED_TOOLS || !fits(tools.map(offerOf));
+
+function lookUpOffer(tools: NamedTool[], description: string, indexLength: number): ToolOffer {
+  const servers = [...Map.groupBy(tools, ({ server }) => server)];
+  const index = servers.map(([server, own]) => {
+    const names = own.map(({ tool }) => tool.name).join(', ');
+    return `${server} (${own.length}): ${clipEnd(names, Math.floor(indexLength / servers.length))}`;
+  });
+  return { name: LOOK_UP, description: [description, ...index].join('\n'), parameters: lookUpTool.parameters };
+}
 
 /** `queries` are the model's look-ups so far, the newest first. What older ones found gives way. */
 export function offersOf(tools: NamedTool[], queries: string[]): ToolOffer[] {
@@ -97,12 +107,34 @@ export function offersOf(tools: NamedTool[], queries: string[]): ToolOffer[] {
   for (const item of new Set(queries.flatMap((query) => lookUp(tools, query))))
     if (found.length === 0 || fits([...found, item].map(offerOf))) found.push(item);
 
-  const servers = [...Map.groupBy(tools, ({ server }) => server)];
-  const index = servers.map(([server, own]) => {
-    const names = own.map(({ tool }) => tool.name).join(', ');
-    return `${server} (${own.length}): ${clipEnd(names, Math.floor(MAX_INDEX_LENGTH / servers.length))}`;
-  });
-  const { description, parameters } = lookUpTool;
-  const lookUpOffer = { name: LOOK_UP, description: [description, ...index].join('\n'), parameters };
-  return [lookUpOffer, ...tools.filter((item) => found.includes(item)).map(offerOf)];
+  return [
+    lookUpOffer(tools, lookUpTool.description, MAX_INDEX_LENGTH),
+    ...tools.filter((item) => found.includes(item)).map(offerOf),
+  ];
+}
+
+/** The optional arguments go only where the tool is too large with them. */
+function smallOfferOf(item: NamedTool): ToolOffer {
+  const { name, description } = offerOf(item);
+  const { parameters } = item.tool;
+  const whole = { name, description: clipEnd(description, compactLimits.description), parameters };
+  if (JSON.stringify(whole).length <= compactLimits.tool) return whole;
+  const required = (parameters.required ?? []) as string[];
+  const properties = Object.fromEntries(
+    Object.entries(fieldsOf(item.tool)).filter(([field]) => required.includes(field)),
+  );
+  return { ...whole, parameters: { ...parameters, properties } };
+}
+
+/** For a model that is weak or short of room: the look-up, however few the tools are, and the best that it has found. */
+export function compactOffersOf(tools: NamedTool[], queries: string[]): ToolOffer[] {
+  const found = [...new Set(queries.flatMap((query) => lookUp(tools, query)))]
+    .map(smallOfferOf)
+    .filter((offer) => JSON.stringify(offer).length <= compactLimits.tool)
+    .slice(0, compactLimits.found);
+  const description = `Find tools of the MCP servers below. You can then call the first ${compactLimits.found} that it returns.`;
+  return [lookUpOffer(tools, description, compactLimits.index), ...found].map((offer) => ({
+    ...offer,
+    forCompact: true,
+  }));
 }

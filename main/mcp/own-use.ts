@@ -3,19 +3,42 @@ import type { Caller } from '@shared/domain/caller';
 import type { McpTool } from '@shared/domain/mcp';
 import { ForgeError } from '@shared/errors';
 import type { McpPick } from '@shared/workers/exec-mcp';
+import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { parseMcpArguments } from './calls';
 import { Instance } from './instance';
 import { allowsNetworkTools, isRemote, trustedCheckout } from './launch';
+import type { Placement } from './placement';
 import { started } from './running';
 import type { SavedServer } from './saved';
 import { serverSwitches } from './switches';
 
-export async function startServer(services: Services, caller: Caller, server: SavedServer): Promise<Instance> {
-  const checkout = await trustedCheckout(services, caller, server);
+/**
+ * A repository's server runs in its checkout. A confined one can read that of the project in which it is started, unless
+ * the tasks of every project share it.
+ */
+async function findCheckout(
+  services: Services,
+  caller: Caller,
+  server: SavedServer,
+  id: string | undefined,
+): Promise<Pick<Placement, 'projectId' | 'checkout'>> {
+  const { origin, sandbox, definition } = server;
+  if (origin) return { projectId: origin.projectId, checkout: await trustedCheckout(services, caller, server) };
+  if (!id || !sandbox || !definition.autoStart) return {};
+  const { trust, path } = await services.store.transact(caller.identity.tenant, (tables) => getProject(tables, id));
+  return trust === 'commands' ? { projectId: id, checkout: path } : {};
+}
+
+export async function startServer(
+  services: Services,
+  caller: Caller,
+  server: SavedServer,
+  projectId?: string,
+): Promise<Instance> {
+  const where = await findCheckout(services, caller, server, projectId);
   const former = started.get(server.id);
-  const projectId = server.origin?.projectId;
-  const instance = new Instance(services, { caller, server, taskId: null, projectId, worktree: null, checkout });
+  const instance = new Instance(services, { caller, server, taskId: null, worktree: null, ...where });
   started.set(server.id, instance);
   await instance.ensure(async () => former?.stop());
   return instance;
@@ -43,8 +66,10 @@ async function runningServer(
   projectId: string | undefined,
 ): Promise<Instance> {
   if (isRemote(server.definition.launch)) await requireNetwork(services, caller, server, projectId, server.name);
+  const { checkout } = await findCheckout(services, caller, server, projectId);
   const instance = started.get(server.id);
-  if (!instance || instance.state === 'failed') return startServer(services, caller, server);
+  if (!instance || instance.state === 'failed' || instance.placement.checkout !== checkout)
+    return startServer(services, caller, server, projectId);
   await instance.ensure();
   return instance;
 }

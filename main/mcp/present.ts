@@ -3,11 +3,12 @@ import { secretsNamedBy } from '@shared/domain/mcp-launch';
 import { activityOf } from './activity';
 import { type Catalog, emptyLibrary, readCatalog } from './catalog';
 import { started, taskInstancesOf } from './running';
-import { digestOf, folderOf, type SavedServer } from './saved';
+import { folderOf, launchDigestOf, type SavedServer } from './saved';
+import { signInStateOf } from './sign-in';
 import { serverSwitches, toolSwitches } from './switches';
 
 export function catalogOf(dataFolder: string, tenant: string, server: SavedServer): Promise<Catalog | null> {
-  return readCatalog(folderOf(dataFolder, tenant, server), digestOf(server.definition.launch));
+  return readCatalog(folderOf(dataFolder, tenant, server), launchDigestOf(server));
 }
 
 export function presentServer(server: SavedServer, catalog: Catalog | null, projectId: string | undefined): McpServer {
@@ -24,7 +25,10 @@ export function presentServer(server: SavedServer, catalog: Catalog | null, proj
     definition,
     file: server.plugin ? null : (origin?.file ?? null),
     plugin: server.plugin?.name ?? null,
+    ofProject: origin !== null,
     missingSecrets: secretsNamedBy(definition).filter((wanted) => !secrets.some((secret) => secret.name === wanted)),
+    sandbox: definition.launch.transport === 'http' ? null : (server.sandbox ?? { level: 'full-access', domains: [] }),
+    signIn: signInStateOf(server),
     ...serverSwitches(switches, projectId),
     overridden: switches.some((layer) => layer.projectId === projectId),
     state,
@@ -39,6 +43,7 @@ export function presentServer(server: SavedServer, catalog: Catalog | null, proj
           protocol: greeting.protocol,
           tools: tools.length,
           resources: library.resources.length,
+          templates: library.templates.length,
           prompts: library.prompts.length,
         }
       : null,

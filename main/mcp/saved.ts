@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import path from 'node:path';
-import type { McpDefinition } from '@shared/domain/mcp';
+import type { McpDefinition, McpSandbox } from '@shared/domain/mcp';
 import { ForgeError } from '@shared/errors';
 import type { Tables } from '../store/store';
 import { type Switches, withChanges } from './switches';
@@ -19,6 +19,10 @@ export interface SavedServer {
   plugin?: { id: string; name: string; enabled: boolean; offIn: string[] };
   /** Where in the keychain each `${input:NAME}` is. */
   secrets: { name: string; account: string }[];
+  /** Where in the keychain the pieces of its sign-in are. */
+  grant?: string[];
+  /** Set for a local server that is confined. It is the user's choice, so no import or update changes it. */
+  sandbox?: McpSandbox;
   switches: Switches[];
 }
 
@@ -57,6 +61,11 @@ export function findServer(all: SavedServer[], name: string, projectId: string |
 }
 
 export const digestOf = (value: unknown): string => hash('sha256', JSON.stringify(value)).slice(0, 32);
+
+/** What consent to a tool is tied to, besides the tool. What was allowed in a sandbox is not allowed outside it. */
+export function launchDigestOf({ definition: { launch }, sandbox }: SavedServer): string {
+  return digestOf(sandbox ? [launch, sandbox] : launch);
+}
 
 /** It holds what the server last listed, and `work`, where it runs outside a task. */
 export function folderOf(dataFolder: string, tenant: string, { id }: Pick<SavedServer, 'id'>): string {

@@ -5,13 +5,13 @@ import type { ToolOffer } from '@shared/tools';
 import type { McpEffect } from '@shared/tools/define';
 import { parseObject } from '../audit/record';
 import { recordWorkSoFar } from '../tasks/changes';
-import { type TaskRun, unlessStopped } from '../tasks/context';
+import { execScope, type TaskRun, unlessStopped } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import { changedScriptsFor } from '../tools/package-scripts';
 import { Instance } from './instance';
 import { allowsNetworkTools, isRemote } from './launch';
 import { findRewritten, namedPaths } from './named-code';
-import { areTooMany, LOOK_UP, type NamedTool, offersOf, withNames } from './offers';
+import { compactOffersOf, LOOK_UP, type NamedTool, offersOf, withNames } from './offers';
 import { ofTasks, started, type TaskServers } from './running';
 import { readServers, type SavedServer, serversOf } from './saved';
 import { serverSwitches, toolSwitches } from './switches';
@@ -28,7 +28,7 @@ export function isUsable({ tool, effect }: TaskTool): boolean {
   return effect.enabled && tool.problem === null && (effect.networkAllowed || !effect.network);
 }
 
-/** A server is not confined, so starting one on code that the model wrote would take that code out of the sandbox. */
+/** Code that the model wrote would get the server's secrets and, where it is not confined, leave the sandbox. */
 export async function refuseChangedCode(run: TaskRun, { placement }: Instance): Promise<void> {
   const { server, worktree } = placement;
   const { launch } = server.definition;
@@ -56,15 +56,10 @@ function tell({ ledger, ref }: TaskRun, message: string): Promise<void> {
 }
 
 /** The task's own, which is started the first time that it is asked for. */
-async function ownInstance(
-  run: TaskRun,
-  { row }: TaskRecord,
-  own: TaskServers,
-  server: SavedServer,
-): Promise<Instance> {
+async function ownInstance(run: TaskRun, record: TaskRecord, own: TaskServers, server: SavedServer): Promise<Instance> {
   const known = own.instances.get(server.id);
   if (known) return known;
-  // A server is given the user's own files nowhere, so not in a task that edits them in place either.
+  const { row, project, plan } = record;
   const worktree = row.worktree && !row.worktree.inPlace ? row.worktree.root : null;
   const instance = new Instance(run, {
     caller: run.caller,
@@ -72,6 +67,9 @@ async function ownInstance(
     taskId: row.id,
     projectId: row.projectId,
     worktree,
+    // In place, only a server that the sandbox keeps to reading them is given the user's own files.
+    ...(server.sandbox && !worktree && { checkout: project.path }),
+    ...(worktree && { task: { scope: execScope(run, record), frozenFiles: plan?.grant.forbiddenFiles ?? [] } }),
   });
   own.instances.set(server.id, instance);
   try {
@@ -123,12 +121,11 @@ function isEvaluation({ dataFolder }: TaskRun, { project }: TaskRecord): boolean
 export async function findOffers(run: TaskRun, thread: string): Promise<ToolOffer[]> {
   const { store, ref } = run;
   const tools = (await taskTools(run)).filter(isUsable);
+  if (tools.length === 0) return [];
   const where = { taskId: ref.id, thread, name: LOOK_UP, state: 'finished' } as const;
-  const lookUps = areTooMany(tools)
-    ? await store.transact(ref.tenant, ({ toolCalls }) =>
-        toolCalls.find(where, { order: { startedAt: 'DESC' }, take: REMEMBERED_LOOK_UPS }),
-      )
-    : [];
+  const lookUps = await store.transact(ref.tenant, ({ toolCalls }) =>
+    toolCalls.find(where, { order: { startedAt: 'DESC' }, take: REMEMBERED_LOOK_UPS }),
+  );
   const queries = lookUps.map((call) => parseObject(call.arguments).query).filter((query) => typeof query === 'string');
-  return offersOf(tools, queries);
+  return [...offersOf(tools, queries), ...compactOffersOf(tools, queries)];
 }

@@ -1,5 +1,14 @@
 import Type from 'typebox';
-import { McpCall, McpCandidate, McpDefinition, McpLibrary, McpLogLine, McpServer, McpToolState } from '../domain/mcp';
+import {
+  McpCall,
+  McpCandidate,
+  McpDefinition,
+  McpLibrary,
+  McpLogLine,
+  McpSandbox,
+  McpServer,
+  McpToolState,
+} from '../domain/mcp';
 import { MAX_MCP_TEXT_LENGTH, mcpApprovalLevels } from '../domain/mcp-terms';
 import { ErrorSchema, exactly, nullable, oneOf, Strings } from '../domain/schema';
 import { method } from './define';
@@ -15,6 +24,7 @@ const digest = Type.String({ maxLength: 100 });
 const secrets = Type.Array(exactly({ name, secret: Type.String({ minLength: 1, maxLength: 8192 }) }), {
   maxItems: 100,
 });
+const values = Type.Array(exactly({ name, text }), { maxItems: 50 });
 /** An absolute path on the broker's machine, or a file's text. */
 const source = Type.Union([exactly({ path: Type.String({ minLength: 1, maxLength: 4096 }) }), exactly({ text })]);
 const looks = { needs: 'read', onlyLooks: true } as const;
@@ -25,10 +35,18 @@ export const mcpApi = {
   'mcp.get': method({ name, projectId }, McpServer, looks),
   /** Adds a server, or changes the one that `replaces` names. What looks like a secret goes to the keychain. */
   'mcp.save': method(
-    { name, definition: McpDefinition, secrets: Type.Optional(secrets), replaces: Type.Optional(name) },
+    {
+      name,
+      definition: McpDefinition,
+      secrets: Type.Optional(secrets),
+      replaces: Type.Optional(name),
+      sandbox: Type.Optional(McpSandbox),
+    },
     McpServer,
   ),
   'mcp.setSecrets': method({ name, projectId, secrets }, McpServer),
+  /** For a local server, in every project. What runs of it is stopped, and its tools ask anew. */
+  'mcp.setSandbox': method({ name, projectId, sandbox: McpSandbox }, McpServer),
   'mcp.remove': method({ name, projectId }, Type.Null()),
   /** For a server, or with `tool` for one of its tools. `reset` first takes back all that was set at that level. */
   'mcp.setSwitches': method(
@@ -43,6 +61,16 @@ export const mcpApi = {
     },
     McpServer,
   ),
+
+  /** Begins a sign-in with OAuth, and returns the page to open in a browser. */
+  'mcp.signIn': method({ name, projectId }, Type.Object({ url: Type.String() })),
+  /** Returns once that sign-in has ended. */
+  'mcp.awaitSignIn': method({ name, projectId }, McpServer, { onlyLooks: true }),
+  /** The same, for a browser on another machine: `text` is the address at which it has ended. */
+  'mcp.finishSignIn': method({ name, projectId, text }, McpServer),
+  'mcp.cancelSignIn': method({ name, projectId }, McpServer),
+  /** Deletes its tokens. `revoked` tells whether the authorization server has withdrawn them too. */
+  'mcp.signOut': method({ name, projectId }, Type.Object({ revoked: Type.Boolean() })),
 
   /** Starts it anew if it runs, and returns once it has listed its tools. */
   'mcp.start': method({ name, projectId }, McpServer, { needs: 'command' }),
@@ -63,19 +91,17 @@ export const mcpApi = {
     { needs: 'command' },
   ),
 
-  /** Its resources and prompts, from when the user last started it. */
+  /** Its resources, templates and prompts, from when the user last started it. */
   'mcp.library': method({ name, projectId }, McpLibrary, looks),
-  /** These two start the server if need be. */
+  /** These two start the server if need be. With `values`, `uri` is a template. */
   'mcp.readResource': method(
-    { name, projectId, uri: Type.String({ minLength: 1, maxLength: 8192 }) },
+    { name, projectId, uri: Type.String({ minLength: 1, maxLength: 8192 }), values: Type.Optional(values) },
     Type.Object({ text: Type.String() }),
     { needs: 'command' },
   ),
-  'mcp.getPrompt': method(
-    { name, projectId, prompt: name, values: Type.Array(exactly({ name, text }), { maxItems: 50 }) },
-    Type.Object({ text: Type.String() }),
-    { needs: 'command' },
-  ),
+  'mcp.getPrompt': method({ name, projectId, prompt: name, values }, Type.Object({ text: Type.String() }), {
+    needs: 'command',
+  }),
 
   /** The files of other tools that this user has. They are not opened. */
   'mcp.findSources': method(

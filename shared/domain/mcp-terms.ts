@@ -4,9 +4,17 @@
 export const mcpApprovalLevels = ['always', 'first', 'never'] as const;
 export type McpApprovalLevel = (typeof mcpApprovalLevels)[number];
 
-/** A program in the task's worktree, a program in a folder of its own, or an address. */
-export const mcpPlaces = ['worktree', 'ownFolder', 'address'] as const;
+/** A program in the task's worktree, in the user's checkout or in a folder of its own, or an address. */
+export const mcpPlaces = ['worktree', 'checkout', 'ownFolder', 'address'] as const;
 export type McpPlace = (typeof mcpPlaces)[number];
+
+/** As for commands. A local server has the first until the user gives it another. */
+export const mcpSandboxLevels = ['full-access', 'workspace-write', 'read-only'] as const;
+export type McpSandboxLevel = (typeof mcpSandboxLevels)[number];
+/** Among a confined server's domains: every one that is not denied. */
+export const ANY_DOMAIN = '*';
+
+export const MAX_PORT = 65_535;
 
 export const mcpStates = ['stopped', 'starting', 'running', 'failed'] as const;
 export type McpState = (typeof mcpStates)[number];

@@ -1,11 +1,35 @@
 import Type, { type Static } from 'typebox';
-import { MAX_MCP_TIMEOUT_SECONDS, mcpApprovalLevels, mcpPlaces, mcpStates } from './mcp-terms';
+import {
+  MAX_MCP_TIMEOUT_SECONDS,
+  MAX_PORT,
+  mcpApprovalLevels,
+  mcpPlaces,
+  mcpSandboxLevels,
+  mcpStates,
+} from './mcp-terms';
 import { ErrorSchema, exactly, nullable, oneOf, Strings, Time } from './schema';
 
 const text = Type.String({ maxLength: 8192 });
 const pairs = Type.Array(exactly({ name: Type.String({ minLength: 1, maxLength: 200 }), text }), { maxItems: 100 });
 const transport = oneOf(['stdio', 'http']);
 const approval = oneOf(mcpApprovalLevels);
+
+/** For an authorization server that lets no client register itself, or does not say which scopes it wants. */
+export const McpOAuth = exactly({
+  clientId: Type.Optional(text),
+  clientSecret: Type.Optional(text),
+  /** With spaces between them. */
+  scope: Type.Optional(text),
+  callbackPort: Type.Optional(Type.Integer({ minimum: 1, maximum: MAX_PORT })),
+});
+export type McpOAuth = Static<typeof McpOAuth>;
+
+export const McpSandbox = exactly({
+  level: oneOf(mcpSandboxLevels),
+  /** All that it can reach of the network. */
+  domains: Type.Array(Type.String({ minLength: 1, maxLength: 260 }), { maxItems: 50 }),
+});
+export type McpSandbox = Static<typeof McpSandbox>;
 
 /** Any text in it may hold `${VARIABLE}`, `${input:SECRET}` or `${workspaceFolder}`, which are filled in at each start. */
 export const McpLaunch = Type.Union([
@@ -16,7 +40,7 @@ export const McpLaunch = Type.Union([
     env: pairs,
     cwd: Type.Optional(text),
   }),
-  exactly({ transport: Type.Literal('http'), url: text, headers: pairs }),
+  exactly({ transport: Type.Literal('http'), url: text, headers: pairs, oauth: Type.Optional(McpOAuth) }),
 ]);
 export type McpLaunch = Static<typeof McpLaunch>;
 
@@ -38,8 +62,14 @@ export const McpServer = Type.Object({
   file: nullable(Type.String()),
   /** For one that came with a plugin, the plugin's name. It is changed and removed with the plugin alone. */
   plugin: nullable(Type.String()),
+  /** Whether only one project has it. */
+  ofProject: Type.Boolean(),
   /** Those that it names, and that the keychain was never given. */
   missingSecrets: Strings,
+  /** Null for a server at an address. */
+  sandbox: nullable(McpSandbox),
+  /** Null for one that cannot be signed in to. It is `wanted` once the server has refused a request. */
+  signIn: nullable(oneOf(['signedOut', 'wanted', 'waiting', 'signedIn'])),
   enabled: Type.Boolean(),
   approval,
   networkTools: Type.Boolean(),
@@ -59,6 +89,7 @@ export const McpServer = Type.Object({
       protocol: Type.String(),
       tools: Type.Integer(),
       resources: Type.Integer(),
+      templates: Type.Integer(),
       prompts: Type.Integer(),
     }),
   ),
@@ -99,7 +130,20 @@ export const McpPrompt = Type.Object({
 });
 export type McpPrompt = Static<typeof McpPrompt>;
 
-export const McpLibrary = Type.Object({ resources: Type.Array(McpResource), prompts: Type.Array(McpPrompt) });
+/** A resource whose address has parts to fill in. */
+export const McpTemplate = Type.Object({
+  uriTemplate: Type.String(),
+  name: Type.String(),
+  description: Type.String(),
+  arguments: Type.Array(Type.Object({ name: Type.String(), required: Type.Boolean() })),
+});
+export type McpTemplate = Static<typeof McpTemplate>;
+
+export const McpLibrary = Type.Object({
+  resources: Type.Array(McpResource),
+  templates: Type.Array(McpTemplate),
+  prompts: Type.Array(McpPrompt),
+});
 export type McpLibrary = Static<typeof McpLibrary>;
 
 export const McpCall = Type.Object({
@@ -146,6 +190,8 @@ export const McpRequest = Type.Object({
   /** Its command line or its address. */
   launch: Type.String(),
   place: oneOf(mcpPlaces),
+  /** Absent for a server that is not confined. */
+  sandbox: Type.Optional(McpSandbox),
   destructive: Type.Boolean(),
   network: Type.Boolean(),
   approval,

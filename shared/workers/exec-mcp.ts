@@ -2,7 +2,45 @@ import type { Caller } from '../domain/caller';
 import type { Image } from '../domain/conversation';
 import type { Departure } from '../domain/departure';
 import type { McpDefinition, McpLaunch, McpLibrary, McpTool } from '../domain/mcp';
-import type { ExecScope } from './exec';
+import type { Mechanism } from '../domain/sandbox';
+import type { Confinement, ExecScope } from './exec';
+
+export interface McpConfinement extends Confinement {
+  mechanism: Extract<Mechanism, { bash: string }>;
+  /** Of the task in whose worktree it runs. */
+  scope?: ExecScope;
+  inCheckout: boolean;
+  /** For its cache. */
+  serverFolder: string;
+  /** Parts of the data folder that hold its code. */
+  readable: string[];
+}
+
+/** Requests to an authorization server. They are announced under `key`. */
+export interface McpErrand {
+  key: string;
+  name: string;
+  proxy: Caller['proxy'];
+  rules: { denied: string[]; listed: string[] };
+}
+
+export interface McpSignInParams extends McpErrand {
+  launch: Extract<McpLaunch, { transport: 'http' }>;
+  /** Scopes to ask for besides the usual ones. */
+  moreScope: string;
+}
+
+/** The tokens of a sign-in, and what it takes to renew them at the server that gave them. */
+export interface McpGrant {
+  serverUrl: string;
+  resource?: string;
+  authorizationServerUrl: string;
+  metadata?: Record<string, unknown>;
+  client: { client_id: string; client_secret?: string; token_endpoint_auth_method?: string };
+  accessToken: string;
+  refreshToken?: string;
+  scope?: string;
+}
 
 export interface McpConnectParams {
   /** Names this one run of the server, in both directions. */
@@ -15,6 +53,8 @@ export interface McpConnectParams {
   /** The one folder that it is told it may work in. */
   root: string | null;
   env: Record<string, string>;
+  /** Without it, a local server is not confined. */
+  sandbox?: McpConfinement;
   proxy: Caller['proxy'];
   /** Goes into each tool's digest. */
   launchDigest: string;
@@ -35,7 +75,8 @@ export interface McpOutcome {
   images: Image[];
 }
 
-export type McpPick = { uri: string } | { prompt: string; values: Record<string, string> };
+export type McpPick =
+  { uri: string; values?: Record<string, string> } | { prompt: string; values: Record<string, string> };
 
 /** One entry of a configuration file. Its definition still holds the file's secrets. */
 export interface McpEntry {
@@ -72,6 +113,14 @@ export interface ExecMcpProtocol {
   mcpLibrary(params: { key: string }): McpLibrary;
   mcpRead(params: { key: string; pick: McpPick; timeoutSeconds: number }): McpOutcome;
   mcpCancel(params: { key: string; callId: string }): null;
+  /** Returns the page for the user's browser. */
+  mcpBeginSignIn(params: McpSignInParams): string;
+  mcpAwaitSignIn(params: { key: string }): McpGrant;
+  mcpPasteRedirect(params: { key: string; address: string }): null;
+  mcpCancelSignIn(params: { key: string }): null;
+  /** Null where the grant has ended. */
+  mcpRefreshGrant(params: { errand: McpErrand; grant: McpGrant }): McpGrant | null;
+  mcpRevokeGrant(params: { errand: McpErrand; grant: McpGrant }): boolean;
   /** Null for a file that is not there. With `within`, a link that leads out of that folder is refused. */
   mcpReadConfiguration(params: {
     source: { path: string; within?: string } | { text: string };
@@ -84,6 +133,10 @@ export interface ExecMcpProtocol {
 export interface McpHostProtocol {
   mcpLogged(params: { key: string; lines: string[] }): null;
   mcpToolsChanged(params: { key: string }): null;
+  /** The access token, if the user has signed in. One that the server has `refused` is renewed first. */
+  mcpToken(params: { key: string; refused?: string }): { token?: string };
+  /** `scope` is what the present token lacks, or empty. */
+  mcpWantsSignIn(params: { key: string; scope: string }): null;
   /** Comes before every request to a server's address. If it rejects, nothing is sent. */
   mcpAnnounce(params: { key: string; departure: Departure }): { offline: boolean };
 }

@@ -10,8 +10,9 @@ import type { Permissions } from '../../main/gate/facts';
 import { fillIn, requireValid, separateSecrets } from '../../main/mcp/definition';
 import { isRemote } from '../../main/mcp/launch';
 import { findRewritten, namedPaths } from '../../main/mcp/named-code';
-import { offersOf, withNames } from '../../main/mcp/offers';
+import { compactOffersOf, offersOf, withNames } from '../../main/mcp/offers';
 import { serverSwitches, type Switches, toolSwitches, withChanges } from '../../main/mcp/switches';
+import { fixedPart } from '../../workers/agent/request';
 import { readEntries } from '../../workers/exec/mcp/configuration';
 import { local, remote } from '../support/mcp';
 import { tempFolder } from '../support/project';
@@ -148,6 +149,24 @@ test('many tools are looked up', () => {
   expect(offered([], 30)).toHaveLength(30);
   expect(offered([])).toEqual(['find_mcp_tools']);
   expect(offered(['plant77x', 's_t150'])).toEqual(['find_mcp_tools', 's_t77', 's_t150']);
+});
+
+test('a compact model looks up even a few tools, and gets the best three in a size that it has room for', () => {
+  const properties = { id: { type: 'string' }, style: { description: 'x'.repeat(3000) } };
+  const tools = withNames([
+    ...Array.from({ length: 9 }, (_, n) => ({ server: 's', tool: tool(`t${n}`, { description: 'Waters plants.' }) })),
+    { server: 's', tool: tool('big', { parameters: { type: 'object', properties, required: ['id'] } }) },
+  ]);
+  const sent = (compact: boolean, ...queries: string[]) =>
+    fixedPart('coder', [...offersOf(tools, queries), ...compactOffersOf(tools, queries)], compact).tools;
+  expect(sent(true).map(({ name }) => name)).toEqual(['find_mcp_tools']);
+  expect(sent(true, 's_t7', 'waters').map(({ name }) => name)).toEqual(['find_mcp_tools', 's_t7', 's_t0', 's_t1']);
+  expect(sent(true, 'big')[1]).toEqual({
+    name: 's_big',
+    description: '[MCP server s]',
+    parameters: { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] },
+  });
+  expect(sent(false, 'big')).toEqual(offersOf(tools, []));
 });
 
 describe('secrets', () => {

@@ -14,6 +14,9 @@ defineProps<{ launch: McpLaunch }>();
     <p v-for="{ name, text } in pairsOf(launch)" :key="name" class="muted">
       {{ showInvisible(`${name}${launch.transport === 'http' ? ': ' : '='}${text}`) }}
     </p>
+    <p v-for="(value, name) in launch.transport === 'http' ? launch.oauth : undefined" :key="name" class="muted">
+      {{ showInvisible(`OAuth ${name}: ${value}`) }}
+    </p>
     <p v-if="launch.transport === 'stdio' && launch.cwd" class="muted">
       {{ t('mcp.importing.cwd', { folder: showInvisible(launch.cwd) }) }}
     </p>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { McpPrompt, McpResource } from '@shared/domain/mcp';
+import type { McpPrompt, McpResource, McpTemplate } from '@shared/domain/mcp';
 import { reactive, ref, useId } from 'vue';
 import { useRouter } from 'vue-router';
 import { t } from '../../locales';
@@ -13,7 +13,7 @@ import { useConnection } from '../connection/store';
 import { useReferences } from '../conversation/references';
 import type { Named } from './servers';
 
-export type LibraryItem = McpResource | McpPrompt;
+export type LibraryItem = McpResource | McpTemplate | McpPrompt;
 
 /** With `inserts`, the text is handed to the message that is being written, to be read there. */
 const { named, item, inserts } = defineProps<{ named: Named; item: LibraryItem; inserts?: boolean }>();
@@ -23,7 +23,9 @@ const references = useReferences();
 const router = useRouter();
 const action = useAction();
 const formId = useId();
-const fields = reactive(('uri' in item ? [] : item.arguments).map((field) => ({ ...field, text: '' })));
+const fields = reactive(
+  ('uri' in item ? [] : item.arguments).map((field) => ({ description: '', ...field, text: '' })),
+);
 const text = ref<string | null>(null);
 
 function read(): Promise<boolean> {
@@ -31,7 +33,9 @@ function read(): Promise<boolean> {
     const values = fields.filter((field) => field.text).map((field) => ({ name: field.name, text: field.text }));
     const answer = await ('uri' in item
       ? broker.call('mcp.readResource', { ...named, uri: item.uri })
-      : broker.call('mcp.getPrompt', { ...named, prompt: item.name, values }));
+      : 'uriTemplate' in item
+        ? broker.call('mcp.readResource', { ...named, uri: item.uriTemplate, values })
+        : broker.call('mcp.getPrompt', { ...named, prompt: item.name, values }));
     if (inserts) emit('insert', answer.text);
     else text.value = answer.text;
   });
@@ -48,6 +52,7 @@ if (fields.length === 0) void read();
 <template>
   <UiDialog :title="item.name" :description="item.description || named.name" :width="640" @close="emit('close')">
     <form v-if="fields.length" :id="formId" class="stack" @submit.prevent="read">
+      <p v-if="'uriTemplate' in item" class="code verbatim">{{ item.uriTemplate }}</p>
       <UiField v-for="field in fields" :key="field.name" v-slot="{ id }" :label="field.name" :hint="field.description">
         <input :id v-model="field.text" class="input" :required="field.required" />
       </UiField>

@@ -11,12 +11,14 @@ const MAX_LINES = 4;
 
 const servers = useServers();
 
-const isInTrouble = ({ state, missingSecrets }: McpServer): boolean => state === 'failed' || missingSecrets.length > 0;
+const isInTrouble = ({ state, missingSecrets, signIn }: McpServer): boolean =>
+  state === 'failed' || signIn === 'wanted' || missingSecrets.length > 0;
 const troubleFirst = (all: McpServer[]): McpServer[] =>
   all.toSorted((one, other) => Number(isInTrouble(other)) - Number(isInTrouble(one)));
 
-function describe({ state, enabled, missingSecrets, definition }: McpServer): string {
+function describe({ state, enabled, missingSecrets, signIn, definition }: McpServer): string {
   if (missingSecrets.length > 0) return t('mcp.secrets.needed');
+  if (signIn === 'wanted') return t('mcp.signIn.states.wanted');
   if (state !== 'stopped') return t(`mcp.states.${state}`);
   if (!enabled) return t('mcp.off');
   return t(definition.autoStart ? 'mcp.health.ready' : 'mcp.states.stopped');

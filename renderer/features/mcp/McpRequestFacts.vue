@@ -3,6 +3,7 @@ import { showInvisible } from '@shared/domain/approvals';
 import type { McpRequest } from '@shared/domain/mcp';
 import { t } from '../../locales';
 import UiCallout from '../../ui/UiCallout.vue';
+import PlaceText from './PlaceText.vue';
 
 defineProps<{ request: McpRequest }>();
 </script>
@@ -19,7 +20,7 @@ defineProps<{ request: McpRequest }>();
     </template>
   </dl>
   <UiCallout tone="warning">
-    {{ t(`mcp.places.${request.place}`) }}
+    <PlaceText :place="request.place" :sandbox="request.sandbox" />
     <template v-if="request.destructive">{{ ` ${t('mcp.request.destructive')}` }}</template>
     <template v-if="request.network">{{ ` ${t('mcp.request.network')}` }}</template>
   </UiCallout>

@@ -12,6 +12,8 @@ import { useConnection } from '../connection/store';
 import ApprovalSelect from './ApprovalSelect.vue';
 import { typedSecrets } from './form';
 import LaunchText from './LaunchText.vue';
+import PlaceText from './PlaceText.vue';
+import SandboxFields from './SandboxFields.vue';
 import SecretFields from './SecretFields.vue';
 import ServerActivity from './ServerActivity.vue';
 import ServerLibrary from './ServerLibrary.vue';
@@ -28,15 +30,22 @@ const changing = useAction();
 const typed = shallowRef(new Map<string, string>());
 const tab = ref<Tab | undefined>(server.state === 'failed' ? 'log' : 'tools');
 const tabs = computed(() => {
-  const { tools, resources, prompts } = server.about ?? {};
-  const values: (Tab | false)[] = ['tools', !!resources && 'resources', !!prompts && 'prompts', 'calls', 'log'];
+  const { tools, resources, templates, prompts } = server.about ?? {};
+  const values: (Tab | false)[] = [
+    'tools',
+    !!(resources || templates) && 'resources',
+    !!prompts && 'prompts',
+    'calls',
+    'log',
+  ];
   return values
     .filter((value) => !!value)
     .map((value) => ({ value, label: t(`mcp.tabs.${value}`), count: value === 'tools' ? tools : undefined }));
 });
 const place = computed(() => {
   if (server.transport === 'http') return 'address';
-  return server.definition.autoStart ? 'worktree' : 'ownFolder';
+  if (server.definition.autoStart) return 'worktree';
+  return server.ofProject ? 'checkout' : 'ownFolder';
 });
 const secrets = computed(() => typedSecrets(server.missingSecrets, typed.value));
 
@@ -62,7 +71,8 @@ async function saveSecrets(): Promise<void> {
     <div class="stack tight">
       <LaunchText :launch="server.definition.launch" />
       <p class="muted small">
-        {{ t(`mcp.places.${place}`) }} <template v-if="!server.definition.autoStart">{{ t('mcp.manual') }}</template>
+        <PlaceText :place :sandbox="server.sandbox" />
+        <template v-if="!server.definition.autoStart">{{ ` ${t('mcp.manual')}` }}</template>
       </p>
       <p v-if="server.about" class="muted small verbatim">
         {{
@@ -79,9 +89,11 @@ async function saveSecrets(): Promise<void> {
         }}</UiButton>
       </div>
     </form>
+    <SandboxFields v-if="server.sandbox" :named :sandbox="server.sandbox" @changed="emit('changed')" />
+    <slot />
     <div class="row wrap switches">
       <span class="row">
-        <span class="muted small">{{ t('mcp.approval') }}</span>
+        <span class="muted small caption">{{ t('mcp.approval') }}</span>
         <ApprovalSelect :name="server.name" :level="server.approval" @choose="change({ approval: $event })" />
       </span>
       <label class="row small">
@@ -89,7 +101,7 @@ async function saveSecrets(): Promise<void> {
         {{ t('mcp.networkTools') }}
       </label>
       <button
-        v-if="server.overridden && !server.file"
+        v-if="server.overridden && !server.ofProject"
         type="button"
         class="link small"
         :disabled="!may('configure')"
@@ -112,6 +124,10 @@ async function saveSecrets(): Promise<void> {
 <style scoped>
 .summary {
   padding: 0 12px 10px 36px;
+}
+
+.summary :deep(.caption) {
+  min-width: 52px;
 }
 
 .switches {

@@ -11,6 +11,7 @@ import UiDialog from '../../ui/UiDialog.vue';
 import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
 import { useConnection } from '../connection/store';
+import ClientFields from './ClientFields.vue';
 import { definitionOf, formOf, pairForms, typedSecrets } from './form';
 import SecretFields from './SecretFields.vue';
 
@@ -33,7 +34,10 @@ const kinds = computed(() =>
 const pairs = computed(() => (form.transport === 'http' ? 'headers' : 'env'));
 const kept = server ? secretsNamedBy(server.definition).filter((name) => !server.missingSecrets.includes(name)) : [];
 const secretNames = computed(() => {
-  const texts = form.transport === 'http' ? [form.url, form.headers] : [form.command, form.cwd, form.env];
+  const texts =
+    form.transport === 'http'
+      ? [form.url, form.headers, ...Object.values(form.oauth)]
+      : [form.command, form.cwd, form.env];
   return secretsNamedBy({ launch: { transport: 'http', url: texts.join('\n'), headers: [] } });
 });
 
@@ -111,6 +115,7 @@ async function save(): Promise<void> {
       <UiField v-slot="{ id }" :label="t(`mcp.form.${pairs}`)" :hint="t('mcp.form.pairsHint', { variable: '${NAME}' })">
         <textarea :id v-model="form[pairs]" class="input code" spellcheck="false" :placeholder="pairForms[pairs]" />
       </UiField>
+      <ClientFields v-if="form.transport === 'http'" v-model="form.oauth" />
       <SecretFields v-model="typed" :names="secretNames" :kept />
       <label class="row wrap">
         <input v-model="form.autoStart" type="checkbox" />{{ t('mcp.form.autoStart') }}

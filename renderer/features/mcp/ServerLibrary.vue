@@ -14,7 +14,10 @@ const library = useFetched(
   (broker) => broker.call('mcp.library', named),
   () => server.state,
 );
-const items = computed((): LibraryItem[] => library.value?.[part] ?? []);
+const items = computed((): LibraryItem[] => {
+  const { resources = [], templates = [], prompts = [] } = library.value ?? {};
+  return part === 'prompts' ? prompts : [...templates, ...resources];
+});
 const opened = shallowRef<LibraryItem | null>(null);
 </script>
 
@@ -25,6 +28,7 @@ const opened = shallowRef<LibraryItem | null>(null);
         <div class="grow">
           <p class="truncate">
             <code>{{ item.name }}</code>
+            <span v-if="'uriTemplate' in item" class="muted small">{{ ` ${item.uriTemplate}` }}</span>
           </p>
           <p class="muted small truncate" :title="item.description">
             {{ item.description || ('uri' in item ? item.uri : '') }}

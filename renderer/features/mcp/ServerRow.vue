@@ -2,7 +2,7 @@
 import type { McpServer } from '@shared/domain/mcp';
 import { describeLaunch } from '@shared/domain/mcp-launch';
 import { ChevronRight, CircleStop, Pencil, Play, RotateCw, Trash2 } from '@lucide/vue';
-import { computed } from 'vue';
+import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
@@ -11,6 +11,7 @@ import UiError from '../../ui/UiError.vue';
 import { type Command, useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
 import ServerDetails from './ServerDetails.vue';
+import SignInDialog from './SignInDialog.vue';
 import StateDot from './StateDot.vue';
 import SwitchBox from './SwitchBox.vue';
 
@@ -22,7 +23,10 @@ const [starting, changing] = [useAction(), useAction()];
 const named = computed(() => ({ name: server.name, projectId }));
 const state = computed(() => (starting.busy ? 'starting' : server.state));
 const isUp = computed(() => server.started || starting.busy);
-const canRemove = computed(() => !projectId || server.file !== null);
+const canRemove = computed(() => !server.plugin && (!projectId || server.ofProject));
+const canEdit = computed(() => !projectId && !server.plugin);
+const isSigningIn = ref(false);
+const isSignedIn = computed(() => server.signIn === 'signedIn');
 const facts = computed(() =>
   [
     t(`mcp.states.${state.value}`),
@@ -49,6 +53,11 @@ async function stop(): Promise<void> {
   emit('changed');
 }
 
+async function signOut(): Promise<void> {
+  await changing.run(() => connection.broker.call('mcp.signOut', named.value));
+  emit('changed');
+}
+
 async function switchTo(enabled: boolean): Promise<boolean> {
   const isDone = await changing.run(() => connection.broker.call('mcp.setSwitches', { ...named.value, enabled }));
   emit('changed');
@@ -57,7 +66,7 @@ async function switchTo(enabled: boolean): Promise<boolean> {
 
 useCommands(() => {
   const { name } = server;
-  const command = (verb: 'start' | 'stop' | 'edit' | 'remove', run: () => unknown): Command => ({
+  const command = (verb: 'start' | 'stop' | 'edit' | 'remove' | 'signIn' | 'signOut', run: () => unknown): Command => ({
     id: `mcp.${verb}.${name}`,
     needs: verb === 'start' || verb === 'stop' ? 'command' : 'configure',
     group: t('mcp.title'),
@@ -66,7 +75,9 @@ useCommands(() => {
   });
   return [
     isUp.value ? command('stop', stop) : command('start', start),
-    !projectId && command('edit', () => emit('edit')),
+    server.signIn !== null &&
+      (isSignedIn.value ? command('signOut', signOut) : command('signIn', () => (isSigningIn.value = true))),
+    canEdit.value && command('edit', () => emit('edit')),
     canRemove.value && command('remove', () => emit('remove')),
   ];
 });
@@ -85,6 +96,8 @@ useCommands(() => {
         <strong class="truncate name">{{ server.name }}</strong>
         <UiBadge v-if="!server.enabled">{{ t('mcp.off') }}</UiBadge>
         <UiBadge v-if="server.file">{{ server.file }}</UiBadge>
+        <UiBadge v-if="server.plugin">{{ t('mcp.plugin', { name: server.plugin }) }}</UiBadge>
+        <UiBadge v-if="server.sandbox && server.sandbox.level !== 'full-access'">{{ t('mcp.sandbox.badge') }}</UiBadge>
         <UiBadge v-if="server.missingSecrets.length" tone="warning">{{ t('mcp.secrets.needed') }}</UiBadge>
         <span class="code muted truncate grow">{{ open ? '' : describeLaunch(server.definition.launch) }}</span>
         <StateDot :state />
@@ -92,6 +105,14 @@ useCommands(() => {
         <ChevronRight class="muted chevron" />
       </button>
       <div class="row fixed actions">
+        <UiButton
+          v-if="server.signIn === 'wanted'"
+          :aria-label="t('mcp.named.signIn', { name: server.name })"
+          needs="configure"
+          @click="isSigningIn = true"
+        >
+          {{ t('mcp.signIn.action') }}
+        </UiButton>
         <UiButton
           variant="quiet"
           :icon="server.started ? RotateCw : Play"
@@ -109,7 +130,7 @@ useCommands(() => {
           @click="stop"
         />
         <UiButton
-          v-if="!projectId"
+          v-if="canEdit"
           variant="quiet"
           :icon="Pencil"
           :label="t('mcp.named.edit', { name: server.name })"
@@ -127,7 +148,17 @@ useCommands(() => {
       </div>
     </div>
     <UiError v-if="error" :error class="error" />
-    <ServerDetails v-if="open" :named :server @changed="emit('changed')" />
+    <ServerDetails v-if="open" :named :server @changed="emit('changed')">
+      <div v-if="server.signIn && server.signIn !== 'wanted'" class="row small">
+        <span class="muted caption">{{ t('mcp.signIn.label') }}</span>
+        <span>{{ t(`mcp.signIn.states.${server.signIn}`) }}</span>
+        <UiButton v-if="isSignedIn" needs="configure" :busy="changing.busy" @click="signOut">{{
+          t('mcp.signIn.out')
+        }}</UiButton>
+        <UiButton v-else needs="configure" @click="isSigningIn = true">{{ t('mcp.signIn.action') }}</UiButton>
+      </div>
+    </ServerDetails>
+    <SignInDialog v-if="isSigningIn" :named @signed-in="start" @close="isSigningIn = false" />
   </li>
 </template>
 

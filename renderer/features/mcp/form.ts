@@ -1,7 +1,7 @@
 // A server's definition as the fields of a form, and back.
 import { formatCommand, parseCommandLine } from '@shared/domain/command-line';
-import type { McpDefinition, McpLaunch, McpServer } from '@shared/domain/mcp';
-import { pairsOf } from '@shared/domain/mcp-launch';
+import type { McpDefinition, McpLaunch, McpOAuth, McpServer } from '@shared/domain/mcp';
+import { oauthOf, pairsOf } from '@shared/domain/mcp-launch';
 import { DEFAULT_MCP_TIMEOUT_SECONDS } from '@shared/domain/mcp-terms';
 import { ForgeError } from '@shared/errors';
 import { t } from '../../locales';
@@ -14,6 +14,7 @@ export interface ServerForm {
   env: string;
   url: string;
   headers: string;
+  oauth: McpOAuth;
   timeoutSeconds: number;
   autoStart: boolean;
 }
@@ -37,6 +38,7 @@ export function formOf(server: McpServer | null): ServerForm {
     env: local ? lines('=') : '',
     url: remote?.url ?? '',
     headers: remote ? lines(': ') : '',
+    oauth: { ...remote?.oauth },
     timeoutSeconds,
     autoStart,
   };
@@ -84,7 +86,7 @@ export function definitionOf(form: ServerForm, server: McpServer | null): McpDef
     former?.transport === form.transport && form[kind] === shown[kind] ? pairsOf(former) : readPairs(form[kind], kind);
   if (form.transport === 'http')
     return {
-      launch: { transport: 'http', url: form.url.trim(), headers: pairs('headers') },
+      launch: { transport: 'http', url: form.url.trim(), headers: pairs('headers'), oauth: oauthOf(form.oauth) },
       autoStart,
       timeoutSeconds,
     };

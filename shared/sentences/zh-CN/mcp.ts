@@ -112,8 +112,7 @@ export const mcp: Catalogue = {
   'The type "{0}" is not known.': '无法识别类型“{0}”。',
   'It has neither "command" nor "url".': '它既没有“command”也没有“url”。',
   'It has no "url".': '它没有“url”。',
-  'it answered {0}, so it wants a valid token in a header (signing in with OAuth is not supported)':
-    '它返回了{0}，需要在请求头中提供有效的令牌（不支持 OAuth 登录）',
+  'it answered {0}, so it wants a valid token': '它返回了{0}，需要有效的令牌',
   'it answered {0}': '它返回了{0}',
   'it did not answer in time': '它未及时响应',
   'its program or its folder was not found': '找不到它的程序或文件夹',
@@ -133,4 +132,43 @@ export const mcp: Catalogue = {
   'A tool without a name of at most {0} characters is left out.': '没有名称或名称超过{0}个字符的工具已略去。',
   'Only its first {0} tools are used.': '只使用它的前{0}个工具。',
   'Its list of tools does not end, so the pages so far are used.': '它的工具列表没有尽头，因此只使用已获取的部分。',
+  'The MCP server "{0}" wants a sign-in: {1}.': 'MCP 服务器“{0}”要求登录：{1*}。',
+  'it needs the scope {0}': '它需要{0}权限范围',
+  'Sign in under Extensions or with "forgepilot mcp login {0}", or give it a token in a header.':
+    '请在“扩展”中或用“forgepilot mcp login {0}”登录，也可以在请求头中提供令牌。',
+  'The sign-in cannot listen on port {0}.': '登录过程无法监听端口{0}。',
+  'Close the program that uses it, or give the server another callback port.':
+    '请关闭占用它的程序，或为该服务器换一个回调端口。',
+  'That address is not the answer to this sign-in.': '这个地址不是本次登录的返回结果。',
+  'Copy the whole address at which the browser ended, even if its page did not load.':
+    '请复制浏览器最后停留的完整地址，即使页面没能打开。',
+  'The sign-in was cancelled.': '登录已取消。',
+  'Signing in to "{0}" failed: {1}.': '登录“{0}”失败：{1*}。',
+  'no answer came within ten minutes': '十分钟内没有收到结果',
+  'access was not granted ({0})': '未获授权（{0}）',
+  'it names an address that is neither https nor on this machine': '它给出的地址既不是 https，也不在本机',
+  'If the server lets no client register itself, give it a client id, or a token in a header.':
+    '如果服务器不允许客户端自行注册，请填写客户端 ID，或在请求头中提供令牌。',
+  'Check its settings, and sign in again.': '请检查它的设置，然后重新登录。',
+  'The token of "{0}" could not be renewed: {1}.': '无法续期“{0}”的令牌：{1*}。',
+  'The tokens of "{0}" are longer than {1} characters.': '“{0}”的令牌超过了{1}个字符。',
+  'No sign-in to "{0}" is under way.': '“{0}”没有正在进行的登录。',
+  'Begin one with "forgepilot mcp login {0}".': '请用“forgepilot mcp login {0}”开始登录。',
+  'The MCP server "{0}" has no sign-in.': 'MCP 服务器“{0}”不需要登录。',
+  'That is for a server at an address, without an Authorization header of its own.':
+    '登录只适用于通过网络地址连接、且未设置 Authorization 请求头的服务器。',
+  'Signing in needs a keychain, and there is none, or it is locked.': '登录需要钥匙串，但系统没有钥匙串，或它已锁定。',
+  'Or send a token from a variable in an Authorization header.':
+    '也可以在 Authorization 请求头中使用来自环境变量的令牌。',
+  'The MCP server "{0}" needs a sandbox.': 'MCP 服务器“{0}”需要沙箱。',
+  'Run "forgepilot doctor", or let the server run unconfined.':
+    '请运行“forgepilot doctor”，或让该服务器不受限制地运行。',
+  'Only a local server can have a sandbox level.': '只有本地服务器可以设置沙箱级别。',
+  'A client secret is given without a client id.': '提供了客户端密钥，但没有客户端 ID。',
+  'Give both, or neither.': '请同时提供两者，或都不提供。',
+  '"callbackPort" must be a port number.': '“callbackPort”必须是端口号。',
+  'The template {0} is not valid, and is left out.': '模板{0}无效，已略去。',
+  'The template has no part "{0}".': '模板中没有“{0}”这一项。',
+  'The template needs a value for "{0}".': '模板需要“{0}”的值。',
+  'That is not a valid URI template.': '这不是有效的 URI 模板。',
 };

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import {
@@ -12,27 +11,22 @@ import {
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { clipEnd } from '@shared/domain/clip';
 import type { McpLibrary, McpTool } from '@shared/domain/mcp';
-import { pairsOf } from '@shared/domain/mcp-launch';
+import { maySignIn } from '@shared/domain/mcp-launch';
 import { ForgeError } from '@shared/errors';
 import { readBuildId } from '@shared/node/installation';
 import { type Network, Outbound } from '@shared/node/outbound';
-import type { Params, Peer } from '@shared/rpc/peer';
-import type { ExecHostProtocol } from '@shared/workers/exec';
-import type {
-  ExecMcpProtocol,
-  McpConnectParams,
-  McpGreeting,
-  McpHostProtocol,
-  McpOutcome,
-  McpPick,
-} from '@shared/workers/exec-mcp';
-import { causeOf, httpStatusOf, isTimeout } from './failures';
-import { readLibrary, readPick } from './library';
+import type { Params } from '@shared/rpc/peer';
+import type { ExecMcpProtocol, McpConnectParams, McpGreeting, McpOutcome, McpPick } from '@shared/workers/exec-mcp';
+import type { Wrapped } from '../sandbox/launch';
+import { causeOf, httpStatusOf, isTimeout, signInWanted, wantedScopeOf } from './failures';
+import { expandPick, readLibrary, readPick } from './library';
 import { ServerLog } from './log';
 import { readResult } from './results';
+import { confineServer } from './sandbox';
 import { GroupedStdioTransport, MAX_MESSAGE_BYTES } from './stdio';
 import { passListsUnchecked, readToolPage } from './tool-pages';
 import { describeTool, type Json, readAllTools } from './tools';
+import { type Broker, localTransport, processOf, remoteTransport } from './transports';
 
 /** The first `npx` or `uvx` downloads the server. */
 const START_LIMIT_MS = 60_000;
@@ -52,6 +46,8 @@ export class Connection {
   private definitions = new Map<string, Json & { name: string }>();
   private client!: Client;
   private transport: GroupedStdioTransport | StreamableHTTPClientTransport | undefined;
+  private confining: Promise<void> | undefined;
+  private confined: Wrapped | undefined;
   private readonly outbound: Outbound;
   private readonly log: ServerLog;
   private readonly calls = new Map<string, AbortController>();
@@ -63,7 +59,7 @@ export class Connection {
 
   constructor(
     private readonly params: McpConnectParams,
-    private readonly broker: Pick<Peer<ExecHostProtocol & McpHostProtocol>, 'call' | 'notify'>,
+    private readonly broker: Broker,
   ) {
     const { key, proxy } = params;
     this.log = new ServerLog((lines) => broker.notify('mcpLogged', { key, lines }));
@@ -80,12 +76,14 @@ export class Connection {
 
   async open(): Promise<McpGreeting> {
     try {
+      await (this.confining = this.confine());
+      if (this.closing) throw new Error('it was stopped');
       await this.greet(this.params.isLegacy).catch((error: unknown) => this.greetOtherwise(error));
       await (this.listing = this.list());
     } catch (error) {
       const cause = this.exitCause ?? causeOf(error);
       await this.close(cause);
-      throw this.unavailable(`could not start: ${cause}`);
+      throw this.refused(error) ?? this.unavailable(`could not start: ${cause}`);
     }
     const { name = '', version = '' } = this.client.getServerVersion() ?? {};
     const protocol = this.client.getNegotiatedProtocolVersion() ?? '';
@@ -139,7 +137,7 @@ export class Connection {
   }
 
   read(pick: McpPick, timeoutSeconds: number): Promise<McpOutcome> {
-    return readPick(this.client, pick, timeoutSeconds * 1000).then(
+    return readPick(this.client, expandPick(pick), timeoutSeconds * 1000).then(
       (text) => ({ text, isError: false, images: [] }),
       (error: unknown) => this.explain(error, timeoutSeconds),
     );
@@ -157,7 +155,9 @@ export class Connection {
         await Promise.race([farewell, sleep(FAREWELL_MS)]);
       }
       await transport?.close();
-      await this.outbound.close();
+      await this.confining?.catch(() => {});
+      await Promise.allSettled([this.outbound.close(), this.confined?.release()]);
+      for (const pid of this.confined?.helpers ?? []) this.broker.notify('processEnded', { pid });
       this.log.finish();
       this.ending.resolve(cause);
     }));
@@ -168,29 +168,17 @@ export class Connection {
   }
 
   private newTransport(): NonNullable<Connection['transport']> {
-    const { launch, folder, env } = this.params;
-    const pairs = Object.fromEntries(pairsOf(launch).map(({ name, text }) => [name, text]));
-    if (launch.transport === 'http') {
-      return new StreamableHTTPClientTransport(new URL(launch.url), {
-        requestInit: { headers: pairs },
-        fetch: (url, { method, headers, body, signal } = {}) =>
-          this.outbound.fetch(new URL(url), {
-            method,
-            headers: Object.fromEntries(new Headers(headers)),
-            body: typeof body === 'string' ? body : undefined,
-            signal,
-          }),
-      });
-    }
-    const cwd = path.resolve(folder, launch.cwd ?? '.');
-    return new GroupedStdioTransport(
-      { program: launch.command, args: launch.args, cwd, env: { ...env, PWD: cwd, ...pairs } },
-      {
-        started: (pid) => this.broker.notify('processStarted', { pid }),
-        ended: (pid) => this.broker.notify('processEnded', { pid }),
-        wrote: (text) => this.log.add(text),
-      },
-    );
+    const { params, broker } = this;
+    const { launch } = params;
+    if (launch.transport === 'http') return remoteTransport(params, launch, this.outbound, broker);
+    return localTransport(this.confined ?? processOf(params, launch), broker, (text) => this.log.add(text));
+  }
+
+  private async confine(): Promise<void> {
+    const { launch, sandbox } = this.params;
+    if (!sandbox || launch.transport !== 'stdio') return;
+    this.confined = await confineServer(processOf(this.params, launch), this.params, sandbox);
+    for (const pid of this.confined.helpers) this.broker.notify('processStarted', { pid });
   }
 
   private async greet(isLegacy: boolean): Promise<void> {
@@ -267,12 +255,23 @@ export class Connection {
       const detail = 'The call was cancelled, and may have done all, part or none of its work.';
       throw new ForgeError('MCP_SERVER_UNAVAILABLE', message, { detail, recoverable: true });
     }
+    const refusal = this.refused(error);
+    if (refusal) throw refusal;
     const isLost = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;
     const isAnswer = error instanceof ProtocolError || (error instanceof SdkError && !isLost && !httpStatusOf(error));
     if (isAnswer && !this.closing) return { text: causeOf(error), isError: true, images: [] };
     const cause = this.exitCause ?? causeOf(error);
     await this.close(cause);
     throw this.unavailable(`failed during the call: ${cause}`);
+  }
+
+  /** The connection stays, and works again once the user has signed in. */
+  private refused(error: unknown): ForgeError | null {
+    const { key, name, launch } = this.params;
+    const scope = maySignIn(launch) ? wantedScopeOf(error) : null;
+    if (scope === null) return null;
+    this.broker.notify('mcpWantsSignIn', { key, scope });
+    return signInWanted(name, scope);
   }
 
   private unavailable(what: string): ForgeError {

@@ -1,7 +1,8 @@
 // One server, as Claude, Cursor, VS Code, Codex, Gemini or Windsurf write it.
 import { parseCommandLine } from '@shared/domain/command-line';
-import type { McpLaunch } from '@shared/domain/mcp';
-import { DEFAULT_MCP_TIMEOUT_SECONDS, MAX_MCP_TIMEOUT_SECONDS } from '@shared/domain/mcp-terms';
+import type { McpLaunch, McpOAuth } from '@shared/domain/mcp';
+import { oauthOf } from '@shared/domain/mcp-launch';
+import { DEFAULT_MCP_TIMEOUT_SECONDS, MAX_MCP_TIMEOUT_SECONDS, MAX_PORT } from '@shared/domain/mcp-terms';
 import type { McpEntry } from '@shared/workers/exec-mcp';
 import { isJson } from './tools';
 
@@ -50,6 +51,32 @@ function localLaunch(read: Read): McpLaunch {
   };
 }
 
+const oauthFields = ['clientid', 'clientsecret', 'scopes', 'scope', 'callbackport'];
+/** Cursor's is the second. */
+const oauthHolders = ['oauth', 'auth'];
+
+function oauthIn(read: Read): McpOAuth | undefined {
+  const holder = oauthHolders.map(read).find(isJson);
+  const [clientId, clientSecret, scopes, scope, port] = oauthFields.map((name) => fieldOf(holder, name));
+  const callbackPort = Number(port ?? 0);
+  if (!Number.isInteger(callbackPort) || callbackPort < 0 || callbackPort > MAX_PORT)
+    throw new Error('"callbackPort" must be a port number.');
+  return oauthOf({
+    clientId: textOf(clientId ?? '', '"clientId"').trim(),
+    clientSecret: textOf(clientSecret ?? '', '"clientSecret"').trim(),
+    scope: listOf([scopes ?? scope ?? read('scopes') ?? []].flat(), 'scopes').join(' '),
+    callbackPort,
+  });
+}
+
+function unknownFieldsOf(fields: unknown, known: Set<string>): string[] {
+  return Object.entries(Object(fields) as Record<string, unknown>).flatMap(([field, value]) => {
+    if (!known.has(plain(field))) return field;
+    const inner = oauthHolders.includes(plain(field)) && isJson(value) ? Object.keys(value) : [];
+    return inner.filter((name) => !oauthFields.includes(plain(name))).map((name) => `${field}.${name}`);
+  });
+}
+
 function remoteLaunch(read: Read, url: unknown): McpLaunch {
   const bearer = textOf(read('bearertokenenvvar') ?? '', '"bearer_token_env_var"');
   const headers = [
@@ -58,7 +85,8 @@ function remoteLaunch(read: Read, url: unknown): McpLaunch {
     ...pairsIn(read('envhttpheaders'), 'env_http_headers').map(({ name, text }) => ({ name, text: `\${${text}}` })),
     ...(bearer ? [{ name: 'Authorization', text: `Bearer \${${bearer}}` }] : []),
   ];
-  return { transport: 'http', url: textOf(url, '"url"').trim(), headers };
+  const oauth = oauthIn(read);
+  return { transport: 'http', url: textOf(url, '"url"').trim(), headers, ...(oauth && { oauth }) };
 }
 
 function launchOf(read: Read, type: string, url: unknown): McpLaunch {
@@ -91,9 +119,7 @@ export function readEntry(given: string, fields: unknown): Omit<McpEntry, 'comma
   const timeoutSeconds = seconds > 0 ? Math.min(seconds, MAX_MCP_TIMEOUT_SECONDS) : DEFAULT_MCP_TIMEOUT_SECONDS;
   try {
     const launch = launchOf(read, type, url);
-    const unknownFields = Object.keys(Object(fields) as object)
-      .filter((field) => !known.has(plain(field)))
-      .slice(0, MAX_UNKNOWN_FIELDS);
+    const unknownFields = unknownFieldsOf(fields, known).slice(0, MAX_UNKNOWN_FIELDS);
     const definition = { launch, autoStart: true, timeoutSeconds };
     return { name, transport: launch.transport, definition, problem: null, disabled, unknownFields };
   } catch (error) {

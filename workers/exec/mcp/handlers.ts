@@ -6,12 +6,15 @@ import type { ExecMcpProtocol, McpHostProtocol } from '@shared/workers/exec-mcp'
 import { inTurn } from '../turns';
 import { settleLastCheck } from '../worktree/snapshot';
 import type { Connection } from './connection';
+import type { SignIn } from './oauth';
 
 /** With one more tool of the largest size, a page stays below 64 KB. */
 const PAGE_LENGTH = 36_000;
 
 /** A promise, so that a server can be stopped while the client is still being loaded. */
 const connections = new Map<string, Promise<Connection>>();
+
+const signIns = new Map<string, Promise<SignIn>>();
 
 async function connectionOf(key: string): Promise<Connection> {
   const connection = await connections.get(key);
@@ -67,6 +70,26 @@ export const mcpHandlers = (broker: Peer<ExecHostProtocol & McpHostProtocol>): H
   mcpLibrary: async ({ key }) => (await connectionOf(key)).library(),
   mcpRead: async ({ key, pick, timeoutSeconds }) => (await connectionOf(key)).read(pick, timeoutSeconds),
   mcpCancel: async ({ key, callId }) => ((await connections.get(key))?.cancel(callId), null),
+
+  async mcpBeginSignIn(params) {
+    const loading = import('./oauth').then(({ SignIn }) => new SignIn(params, broker));
+    signIns.set(params.key, loading);
+    try {
+      return await (await loading).begin();
+    } catch (error) {
+      signIns.delete(params.key);
+      throw error;
+    }
+  },
+  async mcpAwaitSignIn({ key }) {
+    const signIn = await signIns.get(key);
+    if (!signIn) throw new ForgeError('CANCELLED', 'The sign-in was cancelled.');
+    return signIn.finish().finally(() => signIns.delete(key));
+  },
+  mcpPasteRedirect: async ({ key, address }) => ((await signIns.get(key))?.paste(address), null),
+  mcpCancelSignIn: async ({ key }) => ((await signIns.get(key))?.cancel(), null),
+  mcpRefreshGrant: async ({ errand, grant }) => (await import('./oauth')).refreshGrant(errand, grant, broker),
+  mcpRevokeGrant: async ({ errand, grant }) => (await import('./oauth')).revokeGrant(errand, grant, broker),
 
   mcpReadConfiguration: async (request) => (await import('./configuration')).readConfiguration(request),
   mcpFindConfigurations: async ({ env }) => (await import('./configuration')).findConfigurations(env),
