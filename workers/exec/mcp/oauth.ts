@@ -58,7 +58,9 @@ async function withFetch<Value>(
   try {
     return await work(async (url, request) => {
       const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_LIMIT_MS), ...stop]);
-      return send(requireSecure(new URL(url)), { ...request, signal });
+      const response = await send(requireSecure(new URL(url)), { ...request, signal });
+      // The library reads an error only from the runtime's own class, which undici's is not.
+      return new Response(response.body, response);
     });
   } finally {
     await outbound.close();
