@@ -36,6 +36,7 @@ import { addIndexCommands } from './commands/project-index';
 import { addSearchCommands } from './commands/search';
 import { addSemanticCommands } from './commands/semantic';
 import { addSteerCommands } from './commands/steer';
+import { addWebCommands } from './commands/web';
 import { addWorkbenchCommands } from './commands/workbench';
 import { addWorktreeCommands } from './commands/worktrees';
 
@@ -100,6 +101,7 @@ export function createProgram(collect: (text: string) => void): Command {
   addConfigCommands(program);
   addDataCommands(program);
   addMcpCommands(program);
+  addWebCommands(program);
   addLessonCommands(program);
   addAccessCommands(program);
   addPolicyCommands(program);

@@ -23,6 +23,7 @@ function describePolicy(overview: PolicyOverview): string {
     ),
     section('Denied commands', lines(...policy.denyShell.map(oneLine))),
     section('Denied paths', lines(...policy.denyPaths.map(oneLine))),
+    section('Denied domains', lines(...(policy.denyDomains ?? []))),
     section('Spent today', describeSpending(overview)),
     section(
       'Layers that can tighten it',

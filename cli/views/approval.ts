@@ -20,6 +20,8 @@ const reasonsToAsk: Record<ToolRequest['why'], string> = {
   liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
   mcpTool: 'It calls a tool of an MCP server.',
   mcpToolChanged: 'This MCP tool has changed since you allowed it.',
+  webFetch: 'It reads this address on the web. The site learns all that the address holds.',
+  webSearch: 'It sends this query to your search service.',
 };
 
 const dangers: Record<HighRiskKind, string> = {

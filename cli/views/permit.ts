@@ -11,6 +11,8 @@ const verbs: Record<Permit['action'], string> = {
   lift: 'lift the restriction',
   scripts: 'run the changed scripts',
   mcp: 'call, with any arguments, the MCP tool',
+  fetch: 'read any page of',
+  search: 'send any query to',
 };
 
 export const RULE_REACH =

@@ -44,6 +44,7 @@ import { semanticHandlers } from './semantic';
 import { settingsHandlers } from './settings';
 import { taskHandlers } from './tasks';
 import { trustHandlers } from './trust';
+import { webHandlers } from './web';
 import { worktreeHandlers } from './worktrees';
 
 /** What a session needs of the broker itself. */
@@ -157,6 +158,7 @@ export class Session {
       ...gitHandlers(services, caller),
       ...dataHandlers(services, caller),
       ...mcpHandlers(services, caller),
+      ...webHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {
         this.subscriptions.add(

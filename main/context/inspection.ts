@@ -68,8 +68,10 @@ export async function askAbout<Value>(
   });
 }
 
-export function offeredTools(row: TaskRow, role: AgentRole): Outlook['tools'] {
-  const builtIn = toolsOfferedTo(role, { depth: 0, mode: row.mode, inTeam: row.options.group?.kind === 'team' });
+/** Whether the web is open depends on who moves the task, so the last request's offer stands for the next. */
+export function offeredTools(row: TaskRow, role: AgentRole, last: string[] = []): Outlook['tools'] {
+  const web = { fetch: last.includes('web_fetch'), search: last.includes('web_search') };
+  const builtIn = toolsOfferedTo(role, { depth: 0, mode: row.mode, inTeam: row.options.group?.kind === 'team', web });
   return role === 'coder' ? [...builtIn, ...lastMcpOffers(row.id)] : builtIn;
 }
 
@@ -111,7 +113,7 @@ export function findConversation(context: TaskContext, wanted?: string, length?:
       key: keyOf(context, thread),
       entries: Math.min(last.position + 1, length ?? Infinity),
       role,
-      tools: offeredTools(row, role),
+      tools: offeredTools(row, role, request?.shape?.tools),
       pending: await pendingChoices(tables, taskId, role, 0),
       last: request?.shape ?? null,
       firstWindow: earliest?.shape?.window ?? null,

@@ -12,6 +12,7 @@ import { forgetMcp } from '../mcp/manage';
 import { keychain } from '../models/keychain';
 import { accountsOf } from '../models/profile-secrets';
 import { deleteRawRequests } from '../models/raw-requests';
+import { readWebSetup, webAccounts } from '../web/saved';
 import { asDataJob, MAX_LISTED_TASKS, nameTask } from './job';
 import { findLinkedTasks } from './linked';
 import { archiveFile, backupFiles } from './places';
@@ -113,7 +114,8 @@ export function eraseEverything(
     await terminals.remove({ tenant });
     await forgetMcp(services, tenant);
     const profiles = await store.transact(tenant, ({ modelProfiles }) => modelProfiles.find());
-    warnings.push(...(await forgetKeys(profiles.flatMap(accountsOf))));
+    const web = await store.transact(tenant, readWebSetup);
+    warnings.push(...(await forgetKeys([...profiles.flatMap(accountsOf), ...webAccounts(web)])));
     await store.transact(tenant, async (tables) => {
       for (const table of [tables.modelProfiles, tables.modelRequests, tables.modelUsage, tables.settings])
         await table.delete({});

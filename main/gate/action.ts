@@ -3,12 +3,13 @@ import { type Command, formatCommand } from '@shared/domain/command-line';
 import { pathPatterns, pathRules } from '@shared/domain/path-rules';
 import type { Permit } from '@shared/domain/permit';
 import type { Ability } from '@shared/domain/vocabulary';
-import type { McpEffect } from '@shared/tools/define';
+import type { McpEffect, WebEffect } from '@shared/tools/define';
 import { classifyCommand } from './commands/classify';
 import { findStarts } from './commands/matching';
 import { canShowHiddenFiles, pathOperands } from './commands/operands';
 import type { Permissions, ResolvedEffect } from './facts';
 import { fileMatcher } from './grant';
+import { webPermit } from './web';
 
 /** One effect in the terms that the gate's tables use, beside the permissions that it is judged by. */
 export interface Action extends Permissions, ReturnType<typeof pathRules> {
@@ -28,6 +29,7 @@ export interface Action extends Permissions, ReturnType<typeof pathRules> {
   isPlanned: boolean;
   /** `hasChanged`: the user has consented to another definition of this tool. */
   mcp?: McpEffect & { hasChanged: boolean };
+  onWeb?: WebEffect;
 }
 
 type Traits = Pick<Action, 'ability' | 'permit'> & Partial<Action>;
@@ -116,6 +118,10 @@ function traitsOf(effect: ResolvedEffect, call: ResolvedEffect[], permissions: P
     }
     case 'mcp':
       return mcpTraits(effect, permissions);
+    case 'fetch':
+    case 'search':
+      // It needs no plan and no trust, as a read does. The role that it needs is among its own refusals.
+      return { ability: 'read', permit: webPermit(effect, permissions), onWeb: effect };
     case 'scripts':
       return { ability: 'check', permit: { action: 'scripts', subject: effect.digest } };
     case 'lift':

@@ -5,6 +5,7 @@ import { type Action, actionsOf } from './action';
 import type { Decision, Permissions, Question, ResolvedEffect } from './facts';
 import { isProtectedFile, mayEditProtectedFile } from './protected-files';
 import { findRefusal } from './refusals';
+import { isAtAllowedDomain } from './web';
 
 type Outcome = { allow: string } | { ask: Question['why']; risk?: RiskLevel };
 
@@ -29,6 +30,13 @@ const rows: [holds: (action: Action) => boolean, outcome: Outcome][] = [
   ],
   [({ mcp }) => mcp?.hasChanged === true, { ask: 'mcpToolChanged' }],
   [({ kind }) => kind === 'mcp', { ask: 'mcpTool' }],
+
+  [
+    ({ onWeb, access, approval }) => !!onWeb && approval !== 'strict' && isAtAllowedDomain(onWeb, access),
+    { allow: 'allowed domain' },
+  ],
+  [({ kind }) => kind === 'fetch', { ask: 'webFetch', risk: 'high' }],
+  [({ kind }) => kind === 'search', { ask: 'webSearch', risk: 'high' }],
 
   [
     ({ kind, paths, isSensitive }) => kind === 'read' && paths.some(isSensitive),

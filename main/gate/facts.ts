@@ -8,6 +8,14 @@ import type { ApprovalMode, TrustLevel, UserRole } from '@shared/domain/vocabula
 import type { ErrorCode } from '@shared/errors';
 import type { Effect } from '@shared/tools/define';
 
+export interface WebFacts {
+  enabled: boolean;
+  privateHosts: string[];
+  searchUrl: string | null;
+  /** Whether the call's address or query does. */
+  holdsSecret: boolean;
+}
+
 export interface Permissions {
   trust: TrustLevel;
   userRole: UserRole;
@@ -20,6 +28,8 @@ export interface Permissions {
   /** Ticked on the plan, or given for this task or this call. */
   permits: Permit[];
   offline: boolean;
+  /** Looked up only for a call that uses the web. */
+  web?: WebFacts;
 }
 
 /** An argument taken as a path, with links followed. `path` is null where it leads out of the project. */

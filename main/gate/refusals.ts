@@ -7,6 +7,7 @@ import { MAX_COMMAND_LENGTH } from './commands/classify';
 import { findForbidding } from './commands/matching';
 import type { Refusal } from './facts';
 import { isPrivateKey } from './protected-files';
+import { findWebRefusal } from './web';
 
 type Row = [code: ErrorCode, cause: (action: Action) => string | false | undefined, detail?: string];
 
@@ -143,5 +144,5 @@ export function findRefusal(action: Action): Refusal | undefined {
     const message = cause(action);
     if (message) return { code, message, detail };
   }
-  return undefined;
+  return action.onWeb && findWebRefusal(action.onWeb, action);
 }

@@ -1,4 +1,5 @@
 import { parseCommandLine } from '@shared/domain/command-line';
+import { isDomainRule } from '@shared/domain/access';
 import type { Policy, RolePolicy } from '@shared/domain/policy';
 import { exactly, nullable, oneOf } from '@shared/domain/schema';
 import { abilities, userRoles } from '@shared/domain/vocabulary';
@@ -16,6 +17,7 @@ const Fragment = exactly({
   roles: Optional(exactly({ viewer: role, developer: role, operator: role, admin: role })),
   denyShell: list,
   denyPaths: list,
+  denyDomains: list,
   tenantDailyBudgetUsd: dollars,
 });
 export type Fragment = Static<typeof Fragment>;
@@ -41,7 +43,11 @@ function isCommand(line: string): boolean {
 }
 
 /** An entry that would deny nothing is as bad as a misspelt field. */
-function uselessEntries({ denyShell = [], denyPaths = [] }: Fragment): ReturnType<typeof listProblems> {
+function uselessEntries({
+  denyShell = [],
+  denyPaths = [],
+  denyDomains = [],
+}: Fragment): ReturnType<typeof listProblems> {
   const faulty = (
     field: string,
     entries: string[],
@@ -62,6 +68,7 @@ function uselessEntries({ denyShell = [], denyPaths = [] }: Fragment): ReturnTyp
       (pattern) => /^(\s*([!#]|$)|\.\.?\/|~)|\\|\{[^{}]*,/.test(pattern),
       'is not a pattern such as "data/" or "*.csv"',
     ),
+    ...faulty('denyDomains', denyDomains, (entry) => !isDomainRule(entry), 'is not a domain such as "example.com"'),
   ];
 }
 
@@ -76,7 +83,7 @@ function lower(cap: number | null, other: number | null | undefined): number | n
 /** Whatever a fragment says, the result allows no more than the policy did. */
 export function tighten(
   policy: Policy,
-  { roles = {}, denyShell = [], denyPaths = [], tenantDailyBudgetUsd }: Fragment,
+  { roles = {}, denyShell = [], denyPaths = [], denyDomains = [], tenantDailyBudgetUsd }: Fragment,
 ): Policy {
   const tightened = userRoles.map((name): [string, RolePolicy] => {
     const [{ allow, maxCostUsd }, layer] = [policy.roles[name], roles[name]];
@@ -88,10 +95,12 @@ export function tighten(
       },
     ];
   });
+  const domains = [...new Set([...(policy.denyDomains ?? []), ...denyDomains.map((entry) => entry.toLowerCase())])];
   return {
     roles: Object.fromEntries(tightened) as Policy['roles'],
     denyShell: [...new Set([...policy.denyShell, ...denyShell])],
     denyPaths: [...new Set([...policy.denyPaths, ...denyPaths])],
+    ...(domains.length > 0 && { denyDomains: domains }),
     tenantDailyBudgetUsd: lower(policy.tenantDailyBudgetUsd, tenantDailyBudgetUsd),
   };
 }

@@ -1,26 +1,23 @@
 import path from 'node:path';
-import type { ProjectAccess } from '@shared/domain/access';
+import { isDomainRule, type ProjectAccess } from '@shared/domain/access';
 import { riskOfKind } from '@shared/domain/command-kinds';
 import { formatCommand, parseCommandLine } from '@shared/domain/command-line';
 import { isSamePermit, type Permit, withPermits } from '@shared/domain/permit';
 import type { Project } from '@shared/domain/project';
 import { checkKinds } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
+import { parseWebUrl } from '@shared/node/address-rules';
 import { classifyCommand } from '../gate/commands/classify';
 import type { Tables } from '../store/store';
 import { changeProject, getProject } from './projects';
-
-const MAX_PORT = 65_535;
 
 function invalid(given: string, cause: string, detail: string): ForgeError {
   return new ForgeError('INVALID_INPUT', `"${given}" ${cause}.`, { detail });
 }
 
-/** A part of what the sandbox's proxy accepts. It refuses a whole configuration for one wrong entry. */
 export function checkedDomain(given: string): string {
   const domain = given.trim().toLowerCase();
-  const match = /^(?:localhost|(?:\*\.)?[\w-]+(?:\.[\w-]+)+)(?::([1-9]\d*))?$/.exec(domain);
-  if (match && Number(match[1] ?? 1) <= MAX_PORT) return domain;
+  if (isDomainRule(domain)) return domain;
   throw invalid(
     given,
     'is not a domain',
@@ -70,6 +67,7 @@ function checkedRule({ action, subject, cwd = '.', for: runner }: Permit): Permi
   if (action === 'check' && !checkKinds.some((kind) => kind === subject))
     throw invalid(subject, 'is not a kind of check', `Choose from: ${checkKinds.join(', ')}.`);
   if (action === 'check') return { action, subject };
+  if (action === 'fetch' || action === 'search') return { action, subject: parseWebUrl(subject).origin };
   if (action === 'lift') return { action, subject, for: runner, ...(cwd !== '.' && { cwd }) };
   if (action !== 'command') return { action, subject: checkedPath(subject) };
   const command = parseCommandLine(subject);

@@ -6,10 +6,12 @@ import { endProcessTree } from '@shared/node/process-tree';
 import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
 import type { ExecHostProtocol } from '@shared/workers/exec';
 import type { McpHostProtocol } from '@shared/workers/exec-mcp';
+import type { WebHostProtocol } from '@shared/workers/exec-web';
 import type { ExecReviewProtocol } from '@shared/workers/exec-review';
 import type { Host, WorkerProcess } from '../host';
 import type { Log } from '../logging';
 import { mcpHost } from '../mcp/host';
+import { webHost } from '../web/host';
 import type { ProcessRegister, Registration } from './process-register';
 
 export interface SupervisionPolicy {
@@ -65,8 +67,9 @@ export class WorkerSlot {
   private idleTimer?: NodeJS.Timeout;
 
   constructor(readonly options: SlotOptions) {
-    this.host = dispatchTo<ExecHostProtocol & McpHostProtocol>({
+    this.host = dispatchTo<ExecHostProtocol & McpHostProtocol & WebHostProtocol>({
       ...mcpHost,
+      ...webHost,
       processStarted: ({ pid }) => (this.commands.set(pid, options.register.add('command', pid)), null),
       processEnded: ({ pid }) => this.forgetCommand(pid).then(() => null),
     });

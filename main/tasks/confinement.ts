@@ -78,12 +78,13 @@ export async function confinementOf(
     const entry = { runId: ref.id, action: 'sandbox.network', resource: formatCommand(command), reason };
     await audit.record(caller.identity, { ...entry, decision: 'allow' });
   }
+  const policy = await policies.resolve(caller);
   return {
     mechanism,
     readOnly: access.sandbox === 'read-only',
     dataFolder,
-    network: { open, offline, allowed, denied: access.deniedDomains },
-    paths: pathPatterns(access, await policies.resolve(caller)),
+    network: { open, offline, allowed, denied: [...access.deniedDomains, ...(policy.denyDomains ?? [])] },
+    paths: pathPatterns(access, policy),
     grantedFiles: access.grantedFiles,
     frozenFiles,
     closed: closedPaths.get(ref.id),

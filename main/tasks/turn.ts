@@ -16,6 +16,7 @@ import { describeImagesAgain, withImagesDescribed } from '../models/vision';
 import { chargeTask } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
+import { offeredWebTools } from '../web/rules';
 import { recordWorkIfDue } from './changes';
 import { artifactFolder, type TaskRun } from './context';
 import { MAX_INVALID_REPLIES, pauseIfOverLimit } from './limits';
@@ -155,8 +156,9 @@ type Ending = 'replied' | 'stopped';
 /** Has one model carry the turn on from where the log ends. `choice` is null for the demo's script. */
 async function converse(run: TaskRun, turn: Turn, choice: Choice | null, isFallback: boolean): Promise<Ending> {
   const { ledger, supervisor, ref, signal } = run;
-  const { mode, options } = await ledger.row(ref);
-  const situation = { depth: turn.depth ?? 0, mode, inTeam: options.group?.kind === 'team' };
+  const { mode, options, projectId } = await ledger.row(ref);
+  const web = await offeredWebTools(run, run.caller, { id: ref.id, projectId });
+  const situation = { depth: turn.depth ?? 0, mode, inTeam: options.group?.kind === 'team', web };
   const model: ModelConnection = choice?.model ?? { provider: 'scripted' };
   const mcp = await openMcpRounds(run, turn, choice);
   signal.throwIfAborted();

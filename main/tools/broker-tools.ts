@@ -6,6 +6,7 @@ import { researchToolHandlers } from '../research/tools';
 import { runCommand } from '../tasks/commands';
 import { workspaceRoot } from '../tasks/context';
 import { stopJob } from '../tasks/jobs';
+import { webToolHandlers } from '../web/tools';
 import type { BrokerTools } from './broker-call';
 import { workflowToolHandlers } from './workflow-tools';
 
@@ -26,4 +27,5 @@ export const brokerTools: BrokerTools<ToolsOf<'broker'>> = {
   ...workflowToolHandlers,
   ...researchToolHandlers,
   ...teamToolHandlers,
+  ...webToolHandlers,
 };

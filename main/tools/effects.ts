@@ -14,6 +14,8 @@ export function describeEffects(effects: Effect[]): string {
     if ('path' in effect) return effect.path;
     if (effect.kind === 'check') return effect.check;
     if (effect.kind === 'mcp') return effect.name;
+    if (effect.kind === 'fetch') return effect.url;
+    if (effect.kind === 'search') return effect.query;
     if (effect.kind !== 'command') return [];
     return effect.cwd === '.' ? formatCommand(effect) : `${formatCommand(effect)} (in ${effect.cwd})`;
   });

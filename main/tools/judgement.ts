@@ -8,6 +8,7 @@ import type { Decision, ResolvedEffect } from '../gate/facts';
 import { isNetworkClosed } from '../settings';
 import { type CallerContext, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
+import { readWebFacts } from '../web/rules';
 import { describeEffects, resolveEffect } from './effects';
 import { changedScriptsFor, digestOf } from './package-scripts';
 
@@ -31,6 +32,7 @@ export async function judgeEffects(
   const resolved = await Promise.all(effects.map((effect) => resolveEffect(workspaceRoot(record), effect)));
   const scripts = await changedScriptsFor(run, record, effects);
   const changed: ResolvedEffect[] = scripts.length > 0 ? [{ kind: 'scripts', digest: digestOf(scripts) }] : [];
+  const onWeb = effects.filter((effect) => effect.kind === 'fetch' || effect.kind === 'search');
   const decision = decide([...resolved, ...changed], {
     trust: project.trust,
     access: project.access,
@@ -41,6 +43,7 @@ export async function judgeEffects(
     checks: row.options.checks,
     grant: row.planApproved && row.worktree && plan ? plan.grant : null,
     permits: [...row.permits, ...permits],
+    ...(onWeb.length > 0 && { web: await readWebFacts(run, { caller: run.caller, taskId: row.id }, onWeb) }),
   });
   if (decision.verdict === 'deny') throw new ForgeError(decision.code, decision.message, { detail: decision.detail });
   const asksAboutScripts = decision.verdict === 'ask' && decision.permits.some(({ action }) => action === 'scripts');

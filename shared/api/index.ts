@@ -32,6 +32,7 @@ import { semanticApi } from './semantic';
 import { systemApi } from './system';
 import { tasksApi } from './tasks';
 import { trustApi } from './trust';
+import { webApi } from './web';
 import { worktreesApi } from './worktrees';
 
 /** Everything that a client can ask of the broker. Clients import the types alone. */
@@ -61,6 +62,7 @@ export const api = {
   ...contextApi,
   ...usageApi,
   ...mcpApi,
+  ...webApi,
   ...dataApi,
   ...gitApi,
   ...terminalsApi,

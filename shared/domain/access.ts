@@ -42,3 +42,11 @@ export const defaultAccess: ProjectAccess = {
   grantedVariables: [],
   rules: [],
 };
+
+const MAX_PORT = 65_535;
+
+/** A part of what the sandbox's proxy accepts. It refuses a whole configuration for one wrong entry. */
+export function isDomainRule(entry: string): boolean {
+  const match = /^(?:localhost|(?:\*\.)?[\w-]+(?:\.[\w-]+)+)(?::([1-9]\d*))?$/i.exec(entry);
+  return match !== null && Number(match[1] ?? 1) <= MAX_PORT;
+}

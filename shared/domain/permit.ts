@@ -3,8 +3,8 @@ import { exactly, oneOf } from './schema';
 
 /** The user's consent to one exact action: ticked on a plan, given in an approval, or saved as a project rule. */
 export const Permit = exactly({
-  action: oneOf(['read', 'write', 'delete', 'command', 'check', 'lift', 'scripts', 'mcp']),
-  /** A path, a command line, a kind of check, a restriction of the sandbox, the digest of changed package scripts, or an MCP tool as `server/tool@digest`. */
+  action: oneOf(['read', 'write', 'delete', 'command', 'check', 'lift', 'scripts', 'mcp', 'fetch', 'search']),
+  /** A path, a command line, a kind of check, a restriction of the sandbox, the digest of changed package scripts, an MCP tool as `server/tool@digest`, or the origin of a site or a search service. */
   subject: Type.String({ minLength: 1, maxLength: 50_000 }),
   /** For a lifted restriction, what runs without it: a command line, or a kind of check. For an MCP tool that always asks, the one call. */
   for: Type.Optional(Type.String({ maxLength: 50_000 })),

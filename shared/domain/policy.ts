@@ -13,6 +13,8 @@ export const Policy = Type.Object({
   denyShell: Strings,
   /** Patterns, as in `path-rules.ts`. */
   denyPaths: Strings,
+  /** Entries as in `address-rules.ts`, without ranges. Absent where there are none. */
+  denyDomains: Type.Optional(Strings),
   tenantDailyBudgetUsd: nullable(Type.Number()),
   /** The setting `sensitivePatterns`. It travels with the policy, so that whatever heeds the one heeds the other. */
   sensitivePaths: Type.Optional(Strings),

@@ -44,6 +44,8 @@ export const ToolRequest = Type.Object({
     'liftRestriction',
     'mcpTool',
     'mcpToolChanged',
+    'webFetch',
+    'webSearch',
   ]),
   commandKind: Type.Optional(oneOf(commandKinds)),
   scripts: Type.Optional(Type.Array(ChangedScript)),

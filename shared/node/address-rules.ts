@@ -71,7 +71,7 @@ export function isPrivateAddress(text: string): boolean {
 
 /** `base` is for a redirect's target, which may be relative. */
 export function parseWebUrl(text: string, base?: URL): URL {
-  const url = URL.parse(text.trim(), base);
+  const url = URL.parse(text.trim(), base?.href);
   const detail = 'Give one such as https://example.com/page.';
   if (!url || !/^https?:$/.test(url.protocol))
     throw new ForgeError('INVALID_INPUT', 'The address is not an http or https URL.', { detail });

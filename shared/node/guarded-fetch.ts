@@ -15,7 +15,7 @@ export interface GuardedRequest {
   credentials?: Record<string, string>;
   signal?: AbortSignal;
   /** Asked once the rules allow a redirect's target. On false, the redirect is returned. It may throw. */
-  follows?(target: URL, from: URL): boolean;
+  follows?(target: URL, from: URL): boolean | Promise<boolean>;
 }
 
 export interface GuardedResponse {
@@ -77,7 +77,7 @@ export async function guardedFetch(address: string | URL, request: GuardedReques
       await response.body?.cancel();
       const target = parseWebUrl(location, url);
       outbound.requireAllowed(target);
-      if (request.follows?.(target, url) === false)
+      if ((await request.follows?.(target, url)) === false)
         return { url, status, ok, headers, body: Buffer.alloc(0), redirect: target };
       if (target.origin !== url.origin) credentials = undefined;
       url = target;

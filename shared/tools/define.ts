@@ -15,7 +15,10 @@ export type Effect =
   | { kind: 'variable'; name: string }
   /** One restriction of the sandbox that a command is to run without. */
   | { kind: 'lift'; restriction: string }
+  | WebEffect
   | McpEffect;
+
+export type WebEffect = { kind: 'fetch'; url: string } | { kind: 'search'; query: string };
 
 /** A call to an MCP server, of which nothing is known but the user's switches and the tool's own words. */
 export interface McpEffect {
@@ -43,6 +46,8 @@ export interface Situation {
   depth: number;
   mode: TaskMode;
   inTeam: boolean;
+  /** Absent while the web is closed to the task. */
+  web?: { fetch: boolean; search: boolean };
 }
 
 export interface Tool<Home extends ToolHome = ToolHome, Args = Record<string, unknown>> {

@@ -6,6 +6,7 @@ import { editingTools } from './editing';
 import { readingTools } from './reading';
 import { researchTools } from './research';
 import { teamTools } from './team';
+import { webTools } from './web';
 import { workflowTools } from './workflow';
 
 /** In the order in which they are offered. Providers cache a request's prefix, so keep it stable. */
@@ -17,6 +18,7 @@ export const tools = {
   ...workflowTools,
   ...researchTools,
   ...teamTools,
+  ...webTools,
 };
 
 type Tools = typeof tools;

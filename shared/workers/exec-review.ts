@@ -12,6 +12,7 @@ import type { ExecTerminalsProtocol } from './exec-terminals';
 import type { ExecGitProtocol } from './exec-git';
 import type { ExecDataProtocol } from './exec-data';
 import type { ExecMcpProtocol } from './exec-mcp';
+import type { ExecWebProtocol } from './exec-web';
 import type { ExecGroupsProtocol } from './exec-groups';
 import type { ExecContextProtocol } from './exec-context';
 import type { ExecEvaluationProtocol } from './exec-evaluation';
@@ -52,6 +53,7 @@ export type WholeExecProtocol = ExecProtocol &
   ExecGroupsProtocol &
   ExecModesProtocol &
   ExecMcpProtocol &
+  ExecWebProtocol &
   ExecDataProtocol &
   ExecGitProtocol &
   ExecTerminalsProtocol &

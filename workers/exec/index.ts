@@ -3,6 +3,7 @@ import { runHandler } from '@shared/tools';
 import type { ExecHostProtocol } from '@shared/workers/exec';
 import type { McpHostProtocol } from '@shared/workers/exec-mcp';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
+import type { WebHostProtocol } from '@shared/workers/exec-web';
 import { finishTransactions } from './apply/transaction';
 import { branchHandlers } from './branches';
 import { awaitJob, runCommand, stopCommands } from './commands/runner';
@@ -31,6 +32,7 @@ import { reviewHandlers } from './review';
 import { removeTemporaryFolders } from './sandbox/folders';
 import { toolHandlers } from './tools';
 import { inTurn } from './turns';
+import { webHandlers } from './web/handlers';
 import { createWorktree } from './worktree/create';
 import { prepareSlot } from './worktree/prepare';
 import { removeWorktree } from './worktree/remove';
@@ -41,7 +43,7 @@ import { deleteFreeSlot, deleteOrphan, holdsWork, listWorktrees } from './worktr
 // Electron shows an .asar file as a folder. This worker's own code has loaded, and a project's files are just files.
 Object.assign(process, { noAsar: true });
 
-serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol>(
+serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProtocol>(
   (broker) => ({
     checkGit: ({ scope }) => checkGit(scope).then(() => null),
     runTool: ({ scope, name, args }) =>
@@ -76,6 +78,7 @@ serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol>(
     ...checksHandlers,
     ...evaluationHandlers,
     ...mcpHandlers(broker),
+    ...webHandlers(broker),
     ...dataHandlers,
     ...gitHandlers,
     ...terminalsHandlers(broker),

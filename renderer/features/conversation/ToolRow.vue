@@ -13,6 +13,7 @@ import {
   FileText,
   Folder,
   GitBranch,
+  Globe,
   ListChecks,
   MessageCircleQuestionMark,
   ScanSearch,
@@ -57,6 +58,8 @@ const icons: Partial<Record<string, Component>> = {
   submit_plan: ClipboardList,
   submit_review: ScanSearch,
   research: Telescope,
+  web_fetch: Globe,
+  web_search: Globe,
 } satisfies Partial<Record<ToolName, Component>>;
 
 /** Their subject is one file, which is still there afterwards. */

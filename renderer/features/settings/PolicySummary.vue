@@ -27,11 +27,11 @@ const capOf = (amount: number | null): string => (amount === null ? t('policy.no
         <dd>
           {{ t('policy.spent', { budget: capOf(policy.tenantDailyBudgetUsd), spent: formatDollars(spentTodayUsd) }) }}
         </dd>
-        <template v-for="list in ['denyShell', 'denyPaths'] as const" :key="list">
+        <template v-for="list in ['denyShell', 'denyPaths', 'denyDomains'] as const" :key="list">
           <dt>{{ t(`policy.${list}`) }}</dt>
           <dd class="row wrap">
             <code v-for="entry in policy[list]" :key="entry" class="chip">{{ entry }}</code>
-            <span v-if="policy[list].length === 0" class="muted">{{ t('common.none') }}</span>
+            <span v-if="!policy[list]?.length" class="muted">{{ t('common.none') }}</span>
           </dd>
         </template>
         <dt>{{ t('policy.layers') }}</dt>

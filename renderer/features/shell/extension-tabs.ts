@@ -1,6 +1,7 @@
 import type { Component } from 'vue';
 import { t } from '../../locales';
 import McpServers from '../mcp/McpServers.vue';
+import WebTab from '../web/WebTab.vue';
 
 interface ExtensionTab {
   /** As in the address: `/extensions?tab=NAME&project=ID`. */
@@ -12,4 +13,5 @@ interface ExtensionTab {
 
 export const extensionTabs: [ExtensionTab, ...ExtensionTab[]] = [
   { name: 'mcp', title: () => t('mcp.title'), component: McpServers },
+  { name: 'web', title: () => t('web.title'), component: WebTab },
 ];

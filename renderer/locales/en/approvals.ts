@@ -112,6 +112,8 @@ export const approvals = {
       liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
       mcpTool: 'It calls a tool of an MCP server.',
       mcpToolChanged: 'This MCP tool has changed since you allowed it.',
+      webFetch: 'It reads this address on the web. The site learns all that the address holds.',
+      webSearch: 'It sends this query to your search service.',
     },
     kinds: {
       delete: 'It deletes files.',
@@ -137,6 +139,8 @@ export const approvals = {
     for: 'for',
     scripts: 'Run the changed scripts',
     mcp: 'Call, with any arguments, the MCP tool',
+    fetch: 'Read any page of',
+    search: 'Send any query to',
     cwd: 'in the folder',
   },
   centre: {

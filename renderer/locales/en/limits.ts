@@ -20,6 +20,7 @@ export const limits = {
     spent: '{budget} · {spent} spent today',
     denyShell: 'Denied commands',
     denyPaths: 'Denied paths',
+    denyDomains: 'Denied domains',
     layers: 'Set in',
     present: 'in force',
     absent: 'absent',

@@ -82,6 +82,8 @@ export const task = {
     run_command: 'Run',
     run_check: 'Run checks',
     stop_process: 'Stop job',
+    web_fetch: 'Read page',
+    web_search: 'Search the web',
     ask_user: 'Ask questions',
     submit_plan: 'Submit the plan',
     submit_review: 'Submit the review',

@@ -103,6 +103,8 @@ export const approvals = {
       liftRestriction: '这条命令将在解除一项沙箱限制的情况下运行。',
       mcpTool: '这会调用 MCP 服务器的工具。',
       mcpToolChanged: '这个 MCP 工具在你允许之后发生了变化。',
+      webFetch: '它将读取这个网址。该网站会得知地址中的全部内容。',
+      webSearch: '它会把这个搜索词发送给你的搜索服务。',
     },
     kinds: {
       delete: '它会删除文件。',
@@ -128,6 +130,8 @@ export const approvals = {
     for: '用于',
     scripts: '运行修改后的脚本',
     mcp: '以任意参数调用 MCP 工具',
+    fetch: '读取此网站的任意页面',
+    search: '发送任意搜索词到',
     cwd: '所在文件夹',
   },
   centre: {

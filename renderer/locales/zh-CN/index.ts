@@ -30,6 +30,7 @@ import { preferences } from './preferences';
 import { mcp } from './mcp';
 import { task } from './task';
 import { trust } from './trust';
+import { web } from './web';
 
 export const messages = {
   ...app,
@@ -56,6 +57,7 @@ export const messages = {
   ...context,
   ...routing,
   ...mcp,
+  ...web,
   ...preferences,
   ...git,
   ...terminal,

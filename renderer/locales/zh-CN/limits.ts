@@ -20,6 +20,7 @@ export const limits = {
     spent: '{budget} · 今日已用 {spent}',
     denyShell: '禁止的命令',
     denyPaths: '禁止的路径',
+    denyDomains: '禁止的域名',
     layers: '来源',
     present: '已生效',
     absent: '不存在',

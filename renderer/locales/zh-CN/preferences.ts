@@ -82,7 +82,11 @@ export const preferences: typeof english = {
       ripgrepPath: { label: 'ripgrep 路径', hint: '用于搜索代码的其他 rg 程序。留空则使用内置版本。' },
       offline: { label: '严格离线模式', hint: '只使用本机上的模型，沙箱中的命令不能联网。' },
       remoteModels: { label: '远程模型', hint: '是否允许向不在本机上的模型发送任何内容。' },
-      networkTools: { label: '联网工具', hint: '是否允许沙箱中的命令和 MCP 工具联网。禁止后，即使批准也不能联网。' },
+      networkTools: {
+        label: '联网工具',
+        hint: '是否允许沙箱中的命令、MCP 工具和网页工具联网。禁止后，即使批准也不能联网。',
+      },
+      webTools: { label: '网页工具', hint: '是否向任务提供 web_fetch 和 web_search。' },
       sensitivePatterns: {
         label: '敏感文件规则',
         hint: '在所有项目中对模型、命令和索引隐藏更多文件，写法同 .gitignore。',

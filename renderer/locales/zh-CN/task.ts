@@ -84,6 +84,8 @@ export const task: typeof english = {
     run_command: '运行',
     run_check: '运行检查',
     stop_process: '停止作业',
+    web_fetch: '读取网页',
+    web_search: '联网搜索',
     ask_user: '提问',
     submit_plan: '提交计划',
     submit_review: '提交评审',

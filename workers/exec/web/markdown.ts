@@ -1,0 +1,121 @@
+// HTML as Markdown for a model to read. Nothing in it is run or loaded.
+import { runInNewContext } from 'node:vm';
+import { ForgeError } from '@shared/errors';
+import TurndownService from 'turndown';
+
+/** The little of the DOM that is used here. */
+interface Tag {
+  nodeName: string;
+  parentNode: Tag | null;
+  textContent: string | null;
+  getAttribute(name: string): string | null;
+  hasAttribute(name: string): boolean;
+  closest(selector: string): Tag | null;
+  querySelector(selector: string): Tag | null | undefined;
+}
+
+/** Real pages stay under 100. The conversion recurses, and its cost grows with the depth. */
+const MAX_DEPTH = 256;
+/** Under the 20 s after which a worker that does not answer is killed. */
+const CONVERSION_LIMIT_MS = 10_000;
+
+const unread = new Set('SCRIPT STYLE NOSCRIPT TEMPLATE SVG IFRAME CANVAS SELECT TEXTAREA TITLE BASE'.split(' '));
+const furniture = new Set(['NAV', 'FOOTER', 'ASIDE']);
+const inOneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+function tooDeep(): ForgeError {
+  return new ForgeError('QUOTA_EXCEEDED', `The page nests its elements more than ${MAX_DEPTH} deep.`);
+}
+
+/** Refuses a tag that lies too deep. */
+function rootOf(tag: Tag): Tag {
+  let root = tag;
+  for (let depth = 0; root.parentNode; root = root.parentNode) if (++depth > MAX_DEPTH) throw tooDeep();
+  return root;
+}
+
+function codeBlock(tag: Tag): string {
+  const code = (tag.textContent ?? '').trimEnd();
+  const classes = [tag, tag.querySelector('code')].map((each) => each?.getAttribute('class')).join(' ');
+  const longest = (code.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `\n\n${fence}${/\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] ?? ''}\n${code}\n${fence}\n\n`;
+}
+
+function addTableRules(service: TurndownService): void {
+  const headed = new Set<Tag | null>();
+  service.addRule('cell', {
+    filter: ['th', 'td'],
+    replacement: (content) => ` ${inOneLine(content).replaceAll('|', '\\|')} |`,
+  });
+  service.addRule('row', {
+    filter: 'tr',
+    replacement(content, row: Tag) {
+      const table = row.closest('table');
+      const rule = headed.has(table) ? '' : `\n|${' --- |'.repeat(content.split(' |').length - 1)}`;
+      headed.add(table);
+      return `\n|${content}${rule}\n`;
+    },
+  });
+  service.addRule('rows', { filter: ['thead', 'tbody', 'tfoot'], replacement: (content) => content });
+}
+
+function convert(html: string, url: URL): { title: string; text: string } {
+  const service = new TurndownService({ headingStyle: 'atx', bulletListMarker: '-', hr: '---' });
+  // Backslashes would spoil the names that a model copies, and nothing renders this text.
+  service.escape = (text) => text;
+  let page: { title: string; base: URL; hasMain: boolean } | undefined;
+
+  function pageOf(tag: Tag): NonNullable<typeof page> {
+    const root = rootOf(tag);
+    return (page ??= {
+      title: inOneLine(root.querySelector('title')?.textContent ?? ''),
+      base: URL.parse(root.querySelector('base')?.getAttribute('href') ?? '', url.href) ?? url,
+      hasMain: Boolean(root.querySelector('main')),
+    });
+  }
+
+  function linked(words: string, tag: Tag, attribute: string): string | undefined {
+    const given = tag.getAttribute(attribute) ?? '#';
+    const target = given.startsWith('#') ? null : URL.parse(given, pageOf(tag).base.href);
+    return words && target && /^https?:$/.test(target.protocol) ? `[${words}](${target.href})` : undefined;
+  }
+
+  addTableRules(service);
+  service.addRule('code', { filter: 'pre', replacement: (_content, tag: Tag) => codeBlock(tag) });
+  service.addRule('link', {
+    filter: 'a',
+    replacement: (content, tag: Tag) => linked(inOneLine(content), tag, 'href') ?? content,
+  });
+  service.addRule('image', {
+    filter: 'img',
+    replacement(_content, tag: Tag) {
+      const words = inOneLine(tag.getAttribute('alt') ?? '');
+      return linked(words, tag, 'src')?.replace(/^/, '!') ?? words;
+    },
+  });
+  // The last rule is tried first, so this one sees every tag.
+  service.addRule('unread', {
+    filter(tag: Tag) {
+      const name = tag.nodeName.toUpperCase();
+      const isBesideMain = pageOf(tag).hasMain && furniture.has(name) && !tag.closest('main');
+      return isBesideMain || unread.has(name) || tag.hasAttribute('hidden');
+    },
+    replacement: () => '',
+  });
+  const text = service.turndown(html);
+  return { title: page?.title ?? '', text };
+}
+
+export function htmlToMarkdown(html: string, url: URL, limitMs = CONVERSION_LIMIT_MS): { title: string; text: string } {
+  try {
+    // Only for the time limit, which nothing else can put on work that never yields.
+    const work = (): ReturnType<typeof convert> => convert(html, url);
+    return runInNewContext('work()', { work }, { timeout: limitMs }) as ReturnType<typeof convert>;
+  } catch (error) {
+    if (error instanceof RangeError) throw tooDeep();
+    // It comes from the other context, so it is no `Error` of this one.
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new ForgeError('QUOTA_EXCEEDED', `The page could not be converted in ${limitMs / 1000} seconds.`);
+  }
+}
