@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { copyLayout } from '@shared/workers/exec-plugins';
 import type { Services } from '../services';
 import { copyFolder, isEnabledIn, pluginsOf, readPlugins } from './saved';
 
@@ -27,7 +28,7 @@ export async function enabledPlugins(
       const inCopy = (relative: string): string => path.join(copyFolder(dataFolder, tenant, plugin.copyId), relative);
       return {
         name: plugin.name,
-        folder: inCopy('files'),
+        folder: inCopy(copyLayout.root),
         projectId: plugin.projectId,
         skillFolders: plugin.skillFolders.map(inCopy),
         hookFiles: plugin.hookFiles.map(inCopy),

@@ -16,3 +16,6 @@ export const isGitAddress = (text: string): boolean => /^([a-z][\w+.-]+:(\/\/|:)
 /** 80 bits of a digest: short enough to type, and too many to find other bytes for. */
 export const CONFIRMATION_LENGTH = 20;
 export const SHORT_COMMIT_LENGTH = 10;
+
+/** What a plugin writes for its own folder. */
+export const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}';

@@ -1,5 +1,5 @@
 import type { GitAddress } from '../domain/git';
-import type { PluginContents, PluginFile, PluginFileText, PluginProgress, PluginSource } from '../domain/plugin';
+import type { PluginContents, PluginFile, PluginFileText, PluginPart, PluginProgress, PluginSource } from '../domain/plugin';
 import type { McpEntry } from './exec-mcp';
 
 /**
@@ -29,7 +29,7 @@ export interface StagedPlugin extends PluginContents {
   commit: string | null;
   digest: string;
   /** They are not among the parts yet, as they may hold secrets. */
-  servers: McpEntry[];
+  servers: (McpEntry & Pick<PluginPart, 'digest'>)[];
   /** Relative to the copy's folder. */
   skillFolders: string[];
   hookFiles: string[];
