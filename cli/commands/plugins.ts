@@ -50,7 +50,11 @@ function following(
   });
 }
 
-async function readWhole(broker: Broker, previewId: string, path: string): Promise<{ path: string; text: string | null }> {
+async function readWhole(
+  broker: Broker,
+  previewId: string,
+  path: string,
+): Promise<{ path: string; text: string | null }> {
   const pages: PluginFileText[] = [await broker.call('plugins.readFile', { previewId, path })];
   for (let offset = pages[0]?.next; offset; offset = pages.at(-1)?.next)
     pages.push(await broker.call('plugins.readFile', { previewId, path, offset }));
@@ -170,10 +174,11 @@ function withPreviewOptions(command: Command): Command {
   return command
     .option('--ref <ref>', 'a branch, a tag or a whole commit id')
     .option('--files', 'list all its files')
-    .option('--show <file>', 'print one of its files, or what changed in it; repeatable', (file, all: string[] = []) => [
-      ...all,
-      file,
-    ])
+    .option(
+      '--show <file>',
+      'print one of its files, or what changed in it; repeatable',
+      (file, all: string[] = []) => [...all, file],
+    )
     .option('--confirm <digest>', 'go ahead, if the files are those of the preview that printed this');
 }
 

@@ -1,6 +1,13 @@
 import { showInvisible } from '@shared/domain/approvals';
 import { formatBytes } from '@shared/domain/disk-use';
-import type { ComparedPart, Plugin, PluginContents, PluginFile, PluginPart, PluginPreview } from '@shared/domain/plugin';
+import type {
+  ComparedPart,
+  Plugin,
+  PluginContents,
+  PluginFile,
+  PluginPart,
+  PluginPreview,
+} from '@shared/domain/plugin';
 import { pluginPartKinds, SHORT_COMMIT_LENGTH } from '@shared/domain/plugin-terms';
 import { describeSource } from '@shared/domain/plugin-text';
 import { bold, count, dim, green, indent, lines, paragraphs, red, table, yellow } from '../terminal/text';
@@ -44,7 +51,10 @@ function describePart({ name, change, before = [], ...part }: PluginPart & Parti
     part.problem && red(`Cannot be used. ${showInvisible(part.problem)}`),
     ...part.warnings.map((warning) => yellow(showInvisible(warning))),
   );
-  return lines(`${bold(showInvisible(name) || 'Another event')}${change ? `  ${changes[change]}` : ''}`, indent(details));
+  return lines(
+    `${bold(showInvisible(name) || 'Another event')}${change ? `  ${changes[change]}` : ''}`,
+    indent(details),
+  );
 }
 
 export function describePlugin(plugin: Facts & PluginContents, replaces?: Plugin | null): string {

@@ -44,7 +44,12 @@ export const pluginsHandlers: HandlerFactory<'plugins'> = (services, caller) => 
     },
     'plugins.previewUpdate': async ({ previewId, ref, ...named }) => {
       const { name, projectId, source } = findPlugin(await readAll(named.projectId), named.name, named.projectId);
-      return previewPlugin(services, caller, { previewId, name, projectId, source: { ...source, ...(ref && { ref }) } });
+      return previewPlugin(services, caller, {
+        previewId,
+        name,
+        projectId,
+        source: { ...source, ...(ref && { ref }) },
+      });
     },
     'plugins.progress': ({ previewId }) => {
       const pending = previewsOf(tenant).get(previewId);

@@ -121,7 +121,8 @@ export async function keepPlugins(
 
 /** All of a tenant's plugins and previews, or one project's plugins and switches. */
 export async function forgetPlugins(services: Services, tenant: string, projectId?: string): Promise<void> {
-  if (projectId === undefined) for (const id of [...previewsOf(tenant).keys()]) await discardPreview(services, tenant, id);
+  if (projectId === undefined)
+    for (const id of [...previewsOf(tenant).keys()]) await discardPreview(services, tenant, id);
   await keepPlugins(services, tenant, (all) =>
     all
       .filter((plugin) => projectId !== undefined && plugin.projectId !== projectId)

@@ -56,7 +56,8 @@ export function placedIn(root: string, draft: Draft): Draft {
 }
 
 export function countParts(parts: PluginPart[]): Plugin['counts'] {
-  const count = (kind: PluginPart['kind']): number => parts.filter((part) => part.kind === kind && !part.problem).length;
+  const count = (kind: PluginPart['kind']): number =>
+    parts.filter((part) => part.kind === kind && !part.problem).length;
   return { skill: count('skill'), hook: count('hook'), server: count('server') };
 }
 
@@ -74,9 +75,13 @@ export function compareParts(parts: PluginPart[], former: PluginPart[] | null): 
     if (!old) return { ...part, change: former && 'added', before: [] };
     return { ...part, change: old.digest === part.digest ? null : 'changed', before: alike[at] ? [] : old.lines };
   });
-  const removed = [...unpaired].map(
-    (part): ComparedPart => ({ ...part, problem: null, warnings: [], change: 'removed', before: [] }),
-  );
+  const removed = [...unpaired].map((part): ComparedPart => ({
+    ...part,
+    problem: null,
+    warnings: [],
+    change: 'removed',
+    before: [],
+  }));
   return [...compared, ...removed];
 }
 

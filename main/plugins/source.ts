@@ -49,7 +49,11 @@ export function resolveSource(given: PluginSource): Pick<StageParams, 'source' |
   const ref = given.ref?.trim() || linkedRef;
   const subfolder = checkedSubfolder(given.subfolder?.trim() || linkedFolder || '');
   const source = { location, ...(ref && { ref: checkedRef(ref) }), ...(subfolder && { subfolder }) };
-  const fallbackName = (subfolder || location).split(/[/\\:]/).findLast(Boolean)?.replace(/\.git$/, '') ?? '';
+  const fallbackName =
+    (subfolder || location)
+      .split(/[/\\:]/)
+      .findLast(Boolean)
+      ?.replace(/\.git$/, '') ?? '';
   if (isGitAddress(location)) return { source, remote: remoteOf(location), fallbackName };
   if (!path.isAbsolute(location) || /^[/\\]{2}/.test(location)) {
     throw new ForgeError('INVALID_INPUT', 'The source is neither a git URL nor the whole path of a folder.', {

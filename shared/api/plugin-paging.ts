@@ -4,8 +4,11 @@ import type { BrokerProtocol } from '.';
 
 export async function readPluginFiles(broker: Remote<BrokerProtocol>, previewId: string): Promise<PluginFile[]> {
   const files: PluginFile[] = [];
-  for (let offset: number | null = 0; offset !== null; ) {
-    const page: { files: PluginFile[]; next: number | null } = await broker.call('plugins.files', { previewId, offset });
+  for (let offset: number | null = 0; offset !== null;) {
+    const page: { files: PluginFile[]; next: number | null } = await broker.call('plugins.files', {
+      previewId,
+      offset,
+    });
     files.push(...page.files);
     offset = page.next;
   }

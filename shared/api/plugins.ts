@@ -21,7 +21,11 @@ const looks = { needs: 'read', onlyLooks: true } as const;
 
 export const pluginsApi = {
   'plugins.list': method({ projectId }, Type.Object({ plugins: Type.Array(Plugin) }), looks),
-  'plugins.get': method({ name, projectId }, Type.Object({ ...Plugin.properties, ...PluginContents.properties }), looks),
+  'plugins.get': method(
+    { name, projectId },
+    Type.Object({ ...Plugin.properties, ...PluginContents.properties }),
+    looks,
+  ),
 
   /** Takes a private copy and describes it. Nothing of it runs. With `projectId`, it is for that project alone. */
   'plugins.preview': method({ previewId, source: PluginSource, projectId }, PluginPreview, { onlyLooks: true }),

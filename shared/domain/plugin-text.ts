@@ -8,5 +8,7 @@ export function describeSource({ source: { location, ref, subfolder } }: Pick<Pl
 /** Installing it would change nothing, not even where the next update comes from. */
 export function isUpToDate(preview: PluginPreview): boolean {
   const { replaces, digest, commit } = preview;
-  return replaces?.digest === digest && replaces.commit === commit && describeSource(replaces) === describeSource(preview);
+  return (
+    replaces?.digest === digest && replaces.commit === commit && describeSource(replaces) === describeSource(preview)
+  );
 }

@@ -1,5 +1,12 @@
 import type { GitAddress } from '../domain/git';
-import type { PluginContents, PluginFile, PluginFileText, PluginPart, PluginProgress, PluginSource } from '../domain/plugin';
+import type {
+  PluginContents,
+  PluginFile,
+  PluginFileText,
+  PluginPart,
+  PluginProgress,
+  PluginSource,
+} from '../domain/plugin';
 import type { McpEntry } from './exec-mcp';
 
 /**

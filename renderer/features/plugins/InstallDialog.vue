@@ -57,7 +57,8 @@ async function chooseFolder(): Promise<void> {
 }
 
 async function install({ name, digest }: PluginPreview): Promise<void> {
-  if (!(await installing.run(() => connection.broker.call('plugins.install', { previewId: preview.id, digest })))) return;
+  if (!(await installing.run(() => connection.broker.call('plugins.install', { previewId: preview.id, digest }))))
+    return;
   emit('installed', name);
   emit('close');
 }

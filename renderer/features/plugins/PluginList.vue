@@ -70,7 +70,13 @@ useCommands(() => [
         <UiEmpty :icon="Puzzle" :title="t('plugins.none')" :hint="t('plugins.noneHint')" />
       </div>
     </UiResource>
-    <InstallDialog v-if="dialog" :updated="dialog.updated" :project-id @installed="showInstalled" @close="dialog = null" />
+    <InstallDialog
+      v-if="dialog"
+      :updated="dialog.updated"
+      :project-id
+      @installed="showInstalled"
+      @close="dialog = null"
+    />
     <UiConfirm
       v-if="doomed"
       :title="t('plugins.named.remove', { name: doomed.name })"

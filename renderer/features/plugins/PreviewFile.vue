@@ -24,7 +24,13 @@ const lines = computed(() =>
   <UiResource v-slot="{ value: { text, next } }" :of="page">
     <p v-if="text === null" class="muted small">{{ t('plugins.notText') }}</p>
     <div v-else :key="offset" class="block code" role="region" tabindex="0" :aria-label="path">
-      <span v-for="(line, at) in lines" :key="at" :class="{ toned: line.tone }" :data-tone="line.tone" v-text="line.text" />
+      <span
+        v-for="(line, at) in lines"
+        :key="at"
+        :class="{ toned: line.tone }"
+        :data-tone="line.tone"
+        v-text="line.text"
+      />
     </div>
     <div v-if="next !== null || offset" class="row">
       <UiButton :disabled="!offset" @click="offsets.pop()">{{ t('plugins.previousPart') }}</UiButton>

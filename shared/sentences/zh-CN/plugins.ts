@@ -4,7 +4,8 @@ export const plugins: Catalogue = {
   'The MCP server "{0}" belongs to the plugin "{1}".': 'MCP 服务器“{0}”属于插件“{1}”。',
   'Switch the server off, or update or remove the plugin.': '请停用该服务器，或者更新或移除该插件。',
   'A plugin may have at most {0} files and {1} MB.': '插件最多可有{0}个文件，总计不超过{1} MB。',
-  'If the plugin is only a part of this source, name its subfolder.': '如果插件只是该来源的一部分，请指定它的子文件夹。',
+  'If the plugin is only a part of this source, name its subfolder.':
+    '如果插件只是该来源的一部分，请指定它的子文件夹。',
   "The link {0} does not lead to a file in the plugin's folder.": '链接{0}没有指向插件文件夹内的文件。',
   'Put the file itself in its place.': '请用文件本身代替它。',
   'A plugin cannot have a file at {0}.': '插件不能含有路径为{0}的文件。',

@@ -15,7 +15,15 @@ import { parseHooks } from '../hooks/parse';
 import { readConfiguration } from '../mcp/configuration';
 import { fieldOf } from '../mcp/entries';
 import { readSkillsUnder } from '../skills/find';
-import { findPlace, type Manifest, placesOf, type PluginFolder, readManifest, readPluginJson, readPluginText } from './manifest';
+import {
+  findPlace,
+  type Manifest,
+  placesOf,
+  type PluginFolder,
+  readManifest,
+  readPluginJson,
+  readPluginText,
+} from './manifest';
 import type { IndexedFile } from './tree';
 
 type Inspection = Omit<StagedPlugin, 'commit' | 'digest' | 'files' | 'bytes'>;
@@ -95,7 +103,8 @@ function anchored({ index }: PluginFolder, given: McpLaunch): McpLaunch {
       .replaceAll('${CLAUDE_PROJECT_DIR}', () => '${workspaceFolder}'),
   );
   if (launch.transport === 'http') return launch;
-  const own = (word: string): string => (index.some((file) => `./${file.path}` === word) ? PLUGIN_ROOT + word.slice(1) : word);
+  const own = (word: string): string =>
+    index.some((file) => `./${file.path}` === word) ? PLUGIN_ROOT + word.slice(1) : word;
   const { command, args, cwd } = launch;
   const isRelative = cwd && !path.isAbsolute(cwd) && !cwd.startsWith('${');
   return {
@@ -119,7 +128,10 @@ async function readServers(
       const isWrapped = (fieldOf(document, 'mcpservers') ?? fieldOf(document, 'servers')) !== undefined;
       const text = JSON.stringify(isWrapped ? document : { mcpServers: document });
       for (const entry of (await readConfiguration({ source: { text }, searchPath })) ?? []) {
-        const definition = entry.definition && { ...entry.definition, launch: anchored(folder, entry.definition.launch) };
+        const definition = entry.definition && {
+          ...entry.definition,
+          launch: anchored(folder, entry.definition.launch),
+        };
         servers.push({ ...entry, definition, digest: digestWithScripts(folder, [definition, entry.problem]) });
       }
     } catch (error) {
@@ -129,7 +141,10 @@ async function readServers(
   return { parts, servers };
 }
 
-export async function inspectPlugin({ copy, env, fallbackName }: StageParams, index: IndexedFile[]): Promise<Inspection> {
+export async function inspectPlugin(
+  { copy, env, fallbackName }: StageParams,
+  index: IndexedFile[],
+): Promise<Inspection> {
   const folder = { root: path.join(copy, copyLayout.root), index };
   const manifest = await readManifest(folder, fallbackName);
   const { name, version, description } = manifest;

@@ -80,7 +80,11 @@ function resolveNamed(folder: PluginFolder, { file }: Manifest, given: string): 
 }
 
 /** The default place, and what the manifest adds to it: each a path in the plugin, or a definition written out there. */
-export function placesOf(folder: PluginFolder, manifest: Manifest, field: keyof typeof defaultPlaces): (string | Json)[] {
+export function placesOf(
+  folder: PluginFolder,
+  manifest: Manifest,
+  field: keyof typeof defaultPlaces,
+): (string | Json)[] {
   const named = [fieldOf(manifest.fields, field) ?? []].flat().map((given: unknown) => {
     return isJson(given) ? given : resolveNamed(folder, manifest, String(given));
   });

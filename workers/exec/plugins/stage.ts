@@ -47,7 +47,9 @@ export function stagePlugin(request: StageParams): Promise<StagedPlugin> {
       await removeFolder(copy);
       if (!job.signal.aborted) throw error;
       const isLimit = job.signal.reason instanceof ForgeError;
-      throw isLimit ? job.signal.reason : new ForgeError('CANCELLED', 'The preview was stopped.', { recoverable: true });
+      throw isLimit
+        ? job.signal.reason
+        : new ForgeError('CANCELLED', 'The preview was stopped.', { recoverable: true });
     } finally {
       progress.delete(copy);
     }

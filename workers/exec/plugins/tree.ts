@@ -20,9 +20,13 @@ export interface IndexedFile extends Listed {
 
 export function requireWithinLimits(files: number, bytes: number): void {
   if (files <= MAX_PLUGIN_FILES && bytes <= MAX_PLUGIN_MB * BYTES_PER_MB) return;
-  throw new ForgeError('INVALID_INPUT', `A plugin may have at most ${MAX_PLUGIN_FILES} files and ${MAX_PLUGIN_MB} MB.`, {
-    detail: 'If the plugin is only a part of this source, name its subfolder.',
-  });
+  throw new ForgeError(
+    'INVALID_INPUT',
+    `A plugin may have at most ${MAX_PLUGIN_FILES} files and ${MAX_PLUGIN_MB} MB.`,
+    {
+      detail: 'If the plugin is only a part of this source, name its subfolder.',
+    },
+  );
 }
 
 export function isInside(root: string, file: string): boolean {
