@@ -23,6 +23,7 @@ import { addTerminalCommands } from './commands/terminals';
 import { addAssetCommands } from './commands/assets';
 import { addDataCommands } from './commands/data';
 import { addMcpCommands } from './commands/mcp';
+import { addPluginCommands } from './commands/plugins';
 import { addInspectCommands } from './commands/inspect';
 import { addJobCommands } from './commands/jobs';
 import { addLandingCommands } from './commands/landing';
@@ -102,6 +103,7 @@ export function createProgram(collect: (text: string) => void): Command {
   addDataCommands(program);
   addMcpCommands(program);
   addWebCommands(program);
+  addPluginCommands(program);
   addLessonCommands(program);
   addAccessCommands(program);
   addPolicyCommands(program);

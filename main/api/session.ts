@@ -31,6 +31,7 @@ import { terminalsHandlers } from './terminals';
 import { gitHandlers } from './git';
 import { dataHandlers } from './data';
 import { mcpHandlers } from './mcp';
+import { pluginsHandlers } from './plugins';
 import { landingHandlers } from './landing';
 import { modelHandlers } from './models';
 import { plansHandlers } from './plans';
@@ -158,6 +159,7 @@ export class Session {
       ...gitHandlers(services, caller),
       ...dataHandlers(services, caller),
       ...mcpHandlers(services, caller),
+      ...pluginsHandlers(services, caller),
       ...webHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {

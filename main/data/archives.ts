@@ -10,6 +10,7 @@ import { logFolder } from '@shared/node/data-folder';
 import { readBuildId } from '@shared/node/installation';
 import type { ArchiveSource } from '@shared/workers/exec-data';
 import { isLocal } from '../models/connection';
+import { exportedPlugins } from '../plugins/exported';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
 import { databaseFile } from '../store/database-file';
@@ -74,6 +75,7 @@ async function exportSources(services: Services, caller: Caller, job: DataJob): 
     jsonSource('about.json', { ...describeInstallation(), tenant, exportedAt, tasksWithoutPatch }),
     { name: 'database', database: databaseFile(dataFolder), tenant },
     ...(await auditFiles(dataFolder, tenant)).map((file) => ({ name: `audit/${path.basename(file)}`, path: file })),
+    ...(await exportedPlugins(services, tenant)),
     ...tasks.map(({ id }) => ({ name: `tasks/${id}`, path: artifactFolder(dataFolder, id) })),
   ];
 }

@@ -13,6 +13,7 @@ import { keychain } from '../models/keychain';
 import { accountsOf } from '../models/profile-secrets';
 import { deleteRawRequests } from '../models/raw-requests';
 import { readWebSetup, webAccounts } from '../web/saved';
+import { forgetPlugins } from '../plugins/manage';
 import { asDataJob, MAX_LISTED_TASKS, nameTask } from './job';
 import { findLinkedTasks } from './linked';
 import { archiveFile, backupFiles } from './places';
@@ -112,6 +113,7 @@ export function eraseEverything(
     }
 
     await terminals.remove({ tenant });
+    await forgetPlugins(services, tenant);
     await forgetMcp(services, tenant);
     const profiles = await store.transact(tenant, ({ modelProfiles }) => modelProfiles.find());
     const web = await store.transact(tenant, readWebSetup);

@@ -6,6 +6,7 @@ import { totalBytes } from '@shared/domain/disk-use';
 import { logFolder } from '@shared/node/data-folder';
 import { LogFiles } from '../audit/files';
 import { rawFolder } from '../models/raw-requests';
+import { pluginsFolder } from '../plugins/saved';
 import type { Services } from '../services';
 import { listBackups } from '../store/backups';
 import { databaseFile } from '../store/database-file';
@@ -45,6 +46,7 @@ export async function measureData(
     other: [
       path.join(logFolder(dataFolder), 'broker.log'),
       rawFolder(dataFolder, tenant),
+      pluginsFolder(dataFolder, tenant),
       ...under('terminals', await terminals.list(identity)),
       ...archiveKinds.map((kind) => archiveFile(dataFolder, tenant, kind)),
     ],

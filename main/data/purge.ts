@@ -13,6 +13,7 @@ import { writings } from '../brief/writing';
 import { forgetMcp } from '../mcp/manage';
 import { forgetSwitchesOf } from '../mcp/saved';
 import { rawPath } from '../models/raw-requests';
+import { forgetPlugins } from '../plugins/manage';
 import { getProject } from '../projects/projects';
 import type { Tables } from '../store/store';
 import { stopJobs } from '../tasks/jobs';
@@ -144,6 +145,7 @@ export async function purgeProject(services: ApiServices, caller: Caller, projec
     await tables.projects.delete({ id: projectId });
     await note(tables, project, { ids: [], wholeProject: true, files: isDemoCopy ? [path.dirname(project.path)] : [] });
   });
+  await forgetPlugins(services, tenant, projectId);
   await forgetMcp(services, tenant, projectId);
   embeddings.stop(projectId);
   await supervisor.indexer().call('closeIndex', { folder: path.join(dataFolder, 'indexes', projectId) });

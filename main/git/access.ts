@@ -11,6 +11,7 @@ import { IsNull, Not } from 'typeorm';
 import { recordDeparture } from '../audit/departures';
 import { findForbidding } from '../gate/commands/matching';
 import { getProject } from '../projects/projects';
+import type { Services } from '../services';
 import { isOffline, readSettings } from '../settings';
 import type { TaskRow } from '../store/rows';
 import type { TaskServices } from '../tasks/context';
@@ -37,6 +38,10 @@ export function lookScope({ path, trust }: Project, { commandEnv }: Caller): Git
   return { projectPath: path, env: commandEnv, runsFilters: trust === 'commands' };
 }
 
+export function gitVariables({ variables }: Caller): Record<string, string> {
+  return Object.fromEntries(Object.entries(variables).filter(([name]) => passedOn.test(name)));
+}
+
 export async function accessToWrite(services: TaskServices, caller: Caller, projectId: string): Promise<GitAccess> {
   const { store, policies } = services;
   const { tenant, role } = caller.identity;
@@ -48,7 +53,7 @@ export async function accessToWrite(services: TaskServices, caller: Caller, proj
     store.transact(tenant, readSettings),
     isOffline(store, caller),
   ]);
-  const variables = Object.fromEntries(Object.entries(caller.variables).filter(([name]) => passedOn.test(name)));
+  const variables = gitVariables(caller);
   const runsPrograms = project.trust === 'commands' && policy.roles[role].allow.includes('command');
   const programs = runsPrograms ? { variables, offline, silenceSeconds: settings.commandTimeoutSeconds } : null;
   const scope = { ...lookScope(project, caller), projectId, patterns: pathPatterns(project.access, policy), programs };
@@ -80,7 +85,7 @@ export async function requireNoTaskInPlace({ services, caller, project }: GitAcc
 
 /** Puts each address on record before it is contacted. */
 export async function announce(
-  { services, caller }: GitAccess,
+  { services, caller }: { services: Services; caller: Caller },
   addresses: GitAddress[],
   files: string[] = [],
 ): Promise<void> {

@@ -20,6 +20,7 @@ import { terminalsApi } from './terminals';
 import { gitApi } from './git';
 import { dataApi } from './data';
 import { mcpApi } from './mcp';
+import { pluginsApi } from './plugins';
 import { landingApi } from './landing';
 import { modelsApi } from './models';
 import { plansApi } from './plans';
@@ -62,6 +63,7 @@ export const api = {
   ...contextApi,
   ...usageApi,
   ...mcpApi,
+  ...pluginsApi,
   ...webApi,
   ...dataApi,
   ...gitApi,

@@ -13,6 +13,7 @@ import type { ExecGitProtocol } from './exec-git';
 import type { ExecDataProtocol } from './exec-data';
 import type { ExecMcpProtocol } from './exec-mcp';
 import type { ExecWebProtocol } from './exec-web';
+import type { ExecPluginsProtocol } from './exec-plugins';
 import type { ExecGroupsProtocol } from './exec-groups';
 import type { ExecContextProtocol } from './exec-context';
 import type { ExecEvaluationProtocol } from './exec-evaluation';
@@ -54,6 +55,7 @@ export type WholeExecProtocol = ExecProtocol &
   ExecModesProtocol &
   ExecMcpProtocol &
   ExecWebProtocol &
+  ExecPluginsProtocol &
   ExecDataProtocol &
   ExecGitProtocol &
   ExecTerminalsProtocol &

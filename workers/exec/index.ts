@@ -22,6 +22,7 @@ import { gitHandlers } from './git/handlers';
 import { stopGitJobs } from './git/jobs';
 import { dataHandlers } from './data/handlers';
 import { closeMcpServers, mcpHandlers } from './mcp/handlers';
+import { pluginsHandlers } from './plugins/handlers';
 import { beginInPlace } from './in-place/begin';
 import { recordingWrites } from './in-place/own-writes';
 import { landingHandlers } from './landing';
@@ -79,6 +80,7 @@ serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProto
     ...evaluationHandlers,
     ...mcpHandlers(broker),
     ...webHandlers(broker),
+    ...pluginsHandlers,
     ...dataHandlers,
     ...gitHandlers,
     ...terminalsHandlers(broker),

@@ -1,6 +1,7 @@
 import type { Component } from 'vue';
 import { t } from '../../locales';
 import McpServers from '../mcp/McpServers.vue';
+import PluginList from '../plugins/PluginList.vue';
 import WebTab from '../web/WebTab.vue';
 
 interface ExtensionTab {
@@ -13,5 +14,6 @@ interface ExtensionTab {
 
 export const extensionTabs: [ExtensionTab, ...ExtensionTab[]] = [
   { name: 'mcp', title: () => t('mcp.title'), component: McpServers },
+  { name: 'plugins', title: () => t('plugins.title'), component: PluginList },
   { name: 'web', title: () => t('web.title'), component: WebTab },
 ];

@@ -28,6 +28,7 @@ import { terminal } from './terminal';
 import { git } from './git';
 import { preferences } from './preferences';
 import { mcp } from './mcp';
+import { plugins } from './plugins';
 import { task } from './task';
 import { trust } from './trust';
 import { web } from './web';
@@ -57,6 +58,7 @@ export const messages = {
   ...context,
   ...routing,
   ...mcp,
+  ...plugins,
   ...web,
   ...preferences,
   ...git,

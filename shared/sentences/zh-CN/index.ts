@@ -9,6 +9,7 @@ import { git } from './git';
 import { groups } from './groups';
 import { mcp } from './mcp';
 import { models } from './models';
+import { plugins } from './plugins';
 import { projects } from './projects';
 import { search } from './search';
 import { tasks } from './tasks';
@@ -27,6 +28,7 @@ export const catalogue: Catalogue = {
   ...groups,
   ...mcp,
   ...models,
+  ...plugins,
   ...projects,
   ...search,
   ...tasks,
