@@ -84,6 +84,10 @@ export class Progress {
           ...(event.denials ?? []).map((denial) => indent(yellow(oneLine(describeDenial(denial))), 4)),
         );
       }
+      case 'hook-ran':
+        if (event.outcome === 'passed')
+          return event.rewrote ? dim(`  A hook has changed ${oneLine(event.path ?? '')}.`) : '';
+        return yellow(`  Hook ${summariseEvent(event)}`);
       case 'repair-started':
         return yellow(`  The failure goes back to the model: repair ${event.attempt} of ${event.of}.`);
       case 'recheck-started':

@@ -56,6 +56,8 @@ export function summariseEvent(event: TaskEvent): string {
     case 'command-finished':
       if (event.denials) return brief(event.denials.map(describeDenial).join(' '));
       return brief(event.error?.message ?? `exit ${event.exitCode} after ${duration(event.durationMs)}`);
+    case 'hook-ran':
+      return brief(`${event.hookEvent} ${event.outcome}: ${event.command}`);
     case 'repair-started':
       return `${event.attempt} of ${event.of}`;
     case 'changes-updated':

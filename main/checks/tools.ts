@@ -41,6 +41,7 @@ export const checkToolHandlers: BrokerTools<'run_check' | 'get_diagnostics'> = {
     return () => ({
       text: reports.map(({ text }) => text).join('\n\n'),
       error: reports.find(({ error }) => error)?.error,
+      passed: reports.every(({ passed }) => passed),
     });
   },
 };

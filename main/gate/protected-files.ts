@@ -10,7 +10,8 @@ export const isProtectedFile = patternMatcher(
   Dockerfile Dockerfile.* *.dockerfile Containerfile docker-compose*.yml docker-compose*.yaml compose.yml compose.yaml
   .devcontainer .env* .yarnrc* .pnpmfile.cjs **/.cargo/config* .mvn .gitmodules
   .husky .githooks .pre-commit-config.yaml lefthook.yml **/.vscode/tasks.json **/.vscode/settings.json
-  **/.vscode/mcp.json .mcp.json .worktreeinclude .forgepilot`.split(/\s+/),
+  **/.vscode/mcp.json .mcp.json .worktreeinclude .forgepilot
+  **/.claude/settings*.json **/.claude/hooks **/.codex/hooks* **/.cursor/hooks*`.split(/\s+/),
 );
 
 /** Whether a command may edit such a file: it names one, and is not known to leave its operands alone. */

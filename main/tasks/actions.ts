@@ -194,7 +194,7 @@ export class TaskActions {
       .catch((error: unknown) => log.failure({ module: 'tasks', operation: 'snapshot', task: request.ref.id }, error));
   }
 
-  private inTurn(ref: TaskRef, work: () => Promise<void>): Promise<TaskRecord> {
+  inTurn(ref: TaskRef, work: () => Promise<void>): Promise<TaskRecord> {
     return this.queue.run(ref.id, () => work().then(() => this.services.ledger.read(ref)));
   }
 }

@@ -23,7 +23,7 @@ export interface TaskWatcher {
 }
 
 /** A task with a large change is large, so it is not sent again for each of these. */
-const progressOnly = new Set<EventBody['type']>(['tool-start', 'tool-result', 'command-started']);
+const progressOnly = new Set<EventBody['type']>(['tool-start', 'tool-result', 'command-started', 'hook-ran']);
 
 function notFound(message: string, detail: string): ForgeError {
   return new ForgeError('TASK_NOT_FOUND', message, { detail });

@@ -24,6 +24,8 @@ export interface ToolResult {
   text: string;
   error?: ErrorData | null;
   endsTurn?: boolean;
+  /** Of a command, which can fail without an error. */
+  passed?: boolean;
 }
 
 export interface CallLabel {

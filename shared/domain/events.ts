@@ -1,6 +1,8 @@
 import Type, { type Static, type TLiteral, type TObject, type TProperties } from 'typebox';
 import { Checkpoint } from './checkpoint';
 import { TaskCommit } from './commit';
+import { hookEvents } from './hook-terms';
+import { HookResult } from './hooks';
 import { Citation } from './modes';
 import { PlanVersion, Question } from './plan';
 import { Review } from './review';
@@ -44,6 +46,7 @@ const Notice = oneOf([
   'detachedPatch',
   'rawRequests',
   'mcpServer',
+  'hook',
   'goalPursued',
   'goalUnmet',
   'notCompacted',
@@ -111,6 +114,16 @@ export const EventBody = Type.Union([
     error: nullable(ErrorSchema),
     durationMs: Type.Integer(),
     denials: Type.Optional(Type.Array(Denial)),
+  }),
+  /** Once it has ended. `rewrote` says that it changed the file at `path`, which the model had just edited. */
+  event('hook-ran', {
+    hookId: Type.String(),
+    hookEvent: oneOf(hookEvents),
+    command: Type.String(),
+    callId: nullable(callId),
+    path: nullable(Type.String()),
+    rewrote: Type.Boolean(),
+    ...HookResult.properties,
   }),
   event('repair-started', { attempt: Type.Integer(), of: Type.Integer() }),
   event('changes-updated', { files: Type.Integer(), additions: Type.Integer(), deletions: Type.Integer() }),

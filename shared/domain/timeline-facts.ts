@@ -33,6 +33,8 @@ function gistOfEvent(event: TaskEvent): string {
       return event.plan.content.goal;
     case 'approval-required':
       return event.request.subject;
+    case 'hook-ran':
+      return `${event.hookEvent} ${event.command}`;
     case 'worktree-ready':
       return event.branch;
     case 'repair-started':
@@ -94,6 +96,8 @@ export function outputOf({ event, end = event, request }: TimelineRow): string {
       return request?.errorCode ?? '';
     case 'tool-result':
       return end.preview.replace(dataMark, '');
+    case 'hook-ran':
+      return end.output.includes(end.message) ? end.output : textOf(end.message, end.output);
     case 'questions-answered':
       return textOf(...end.answers);
     case 'plan-rejected':
@@ -127,6 +131,8 @@ function filesOfEvent(event: TaskEvent): string[] {
       return event.review.findings.map(({ path }) => path);
     case 'citations-checked':
       return event.citations.map(({ path }) => path);
+    case 'hook-ran':
+      return event.path === null ? [] : [event.path];
     case 'file-restored':
       return [event.path];
     case 'updated-from-checkout':
@@ -144,7 +150,7 @@ export function filesOf({ event }: TimelineRow): string[] {
 }
 
 export function commandsOf({ event, commands = [] }: TimelineRow): string[] {
-  return event?.type === 'command-started' ? [event.command] : commands;
+  return event?.type === 'command-started' || event?.type === 'hook-ran' ? [event.command] : commands;
 }
 
 /** The event's type or, where that says little, the tool, the status or what the request was for. */

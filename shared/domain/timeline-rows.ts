@@ -38,6 +38,7 @@ const kindOfEvent: Partial<Record<TaskEvent['type'], RowKind>> = {
   'tool-result': 'tool',
   'command-started': 'command',
   'command-finished': 'command',
+  'hook-ran': 'command',
   'questions-required': 'decision',
   'questions-answered': 'decision',
   'plan-required': 'decision',
@@ -88,6 +89,8 @@ function statusAfter(event: TaskEvent): RowStatus {
   if (event.type === 'status-changed') return statusOfTask(event.to);
   if (spanBegunBy(event)) return kindOfEvent[event.type] === 'decision' ? 'waiting' : 'running';
   if (event.type === 'plan-rejected' || (event.type === 'approval-answered' && !event.approved)) return 'rejected';
+  if (event.type === 'hook-ran' && event.outcome === 'blocked') return 'rejected';
+  if (event.type === 'hook-ran' && event.outcome === 'failed') return 'failed';
   const error = 'error' in event ? event.error : null;
   if (event.type === 'interrupted' || error?.code === 'CANCELLED') return 'stopped';
   return error || (event.type === 'command-finished' && !event.passed) ? 'failed' : 'done';
@@ -114,7 +117,9 @@ export class TimelineRows {
     }
     const kind = kindOfEvent[event.type] ?? 'notice';
     const key = String(event.sequence);
-    this.rows.push({ key, kind, status: statusAfter(event), startMs: timeMs, durationMs: null, event });
+    // A hook is recorded when it has ended.
+    const durationMs = event.type === 'hook-ran' ? event.durationMs : null;
+    this.rows.push({ key, kind, status: statusAfter(event), startMs: timeMs - (durationMs ?? 0), durationMs, event });
   }
 
   private close(span: string, timeMs: number, status: RowStatus, end?: TaskEvent): boolean {

@@ -79,6 +79,8 @@ export interface Confinement {
   liftedWrites: string[];
   /** Absolute paths that can be neither read nor opened by an approval. */
   closed?: string[];
+  /** Real paths that stay readable in a folder that is hidden, such as a hook's scripts. */
+  readable?: string[];
 }
 
 export interface CommandRequest extends Command {

@@ -78,6 +78,7 @@ export const records = {
       'step-progress': 'Step',
       'citations-checked': 'Citations checked',
       'board-message': 'Team message',
+      'hook-ran': 'Hook',
       'lessons-recalled': 'Lessons recalled',
       'asset-deleted': 'Asset deleted',
       'limit-reached': 'Limit reached',

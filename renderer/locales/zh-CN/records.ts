@@ -78,6 +78,7 @@ export const records: typeof english = {
       'step-progress': '步骤',
       'citations-checked': '引用已核对',
       'board-message': '团队消息',
+      'hook-ran': '钩子',
       'lessons-recalled': '已调取经验',
       'asset-deleted': '产物已删除',
       'limit-reached': '达到上限',

@@ -22,7 +22,10 @@ interface ProcessOptions {
   launch: Launch;
   timeoutMs: number;
   signal: AbortSignal;
-  output: CommandOutput;
+  output: Pick<CommandOutput, 'add'>;
+  /** Keeps its standard error apart. */
+  errors?: Pick<CommandOutput, 'add'>;
+  input?: string;
   broker: Peer<ExecHostProtocol>;
 }
 
@@ -70,14 +73,15 @@ function waitForEnd(child: ChildProcess, options: ProcessOptions): Promise<Endin
 
 /** Runs a program to its end, and leaves none of its descendants behind. */
 export async function runProcess(options: ProcessOptions): Promise<Ending> {
-  const { launch, output, broker } = options;
+  const { launch, output, errors = output, input, broker } = options;
   const { program, args, cwd, env } = launch;
   if (options.signal.aborted) return { exitCode: null, error: cancelled };
   let child: ChildProcess;
   try {
     // On Windows, detaching would open a console, and the tree is ended without a group.
     const detached = process.platform !== 'win32';
-    child = spawn(program, args, { cwd, env, detached, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+    const stdin = input === undefined ? 'ignore' : 'pipe';
+    child = spawn(program, args, { cwd, env, detached, stdio: [stdin, 'pipe', 'pipe'], windowsHide: true });
   } catch (error) {
     return { exitCode: null, error: startFailure(program, error) };
   }
@@ -86,7 +90,10 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
 
   broker.notify('processStarted', { pid });
   const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
-  for (const stream of streams) stream.setEncoding('utf8').on('data', (text: string) => output.add(text));
+  child.stdout?.setEncoding('utf8').on('data', (text: string) => output.add(text));
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => errors.add(text));
+  // A program need not read its input.
+  child.stdin?.on('error', () => {}).end(input);
   const ending = await waitForEnd(child, options);
   child.removeAllListeners('exit');
   await endProcessTree(pid);

@@ -5,6 +5,7 @@ import type { ToolArgs } from '@shared/tools';
 import type { ExecScope } from '@shared/workers/exec';
 import { type Entry, foldersAbove, readEntry, removeEmptyFolders, statOf, writeEntry } from '../files/entry';
 import { withScratchFolder } from '../files/task-folder';
+import { editDespiteHooks } from '../hooks/rewrites';
 import { ownSteps, readPresent, sameEntry, withoutTask } from '../in-place/own-writes';
 import { openRepository } from '../repository/repository';
 import { checkOutItems, findInTree, FOLDER_MODE } from '../repository/trees';
@@ -49,7 +50,9 @@ export async function editFile(args: ToolArgs<'edit_file'>, scope: ExecScope): P
   requireWorktree(scope);
   const file = await resolveFile(scope, args.path);
   const entry = await readForEdit(scope, file);
-  const edited = replaceText(editableText(file, entry), args);
+  const edited = await editDespiteHooks(scope, file.relative, editableText(file, entry), (text) =>
+    replaceText(text, args),
+  );
   await announceWrite(scope, file);
   await writeEntry(file.absolute, { ...entry, bytes: Buffer.from(edited.content) });
   return describeEdit(file.relative, edited);

@@ -7,6 +7,7 @@ import type { ExecScope } from '@shared/workers/exec';
 import { type Entry, foldersAbove, removeEmptyFolders, statOf, writeEntry } from '../files/entry';
 import { requireWorktree } from '../worktree/record';
 import { describeEdit } from './editing';
+import { editDespiteHooks } from '../hooks/rewrites';
 import { createdText, patchText } from './patch-text';
 import { refusal, resolveEntry, resolveFile } from './workspace';
 import {
@@ -111,7 +112,9 @@ class Draft {
     const [step, entry] = await this.existing(file);
     step.after = withMode(entry, isExecutable);
     if (hunks.length === 0) return isExecutable === undefined ? '' : `Set the mode of ${file.relative}.`;
-    const edited = patchText(file.relative, editableText(file, entry), hunks);
+    const edited = await editDespiteHooks(this.scope, file.relative, editableText(file, entry), (text) =>
+      patchText(file.relative, text, hunks),
+    );
     step.after = { ...step.after, bytes: Buffer.from(edited.content) };
     return describeEdit(file.relative, edited);
   }
