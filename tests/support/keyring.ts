@@ -1,33 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import fs from 'node:fs';
-import path from 'node:path';
-import { createInterface } from 'node:readline';
+// Apart from the daemon, because Playwright's tests cannot import vitest.
 import { onTestFinished } from 'vitest';
-import which from 'which';
-import { tempFolder } from './project';
+import { runKeyring } from './keyring-daemon';
 
-export const hasKeyring = ['dbus-daemon', 'gnome-keyring-daemon'].every((name) => which.sync(name, { nothrow: true }));
+export { hasKeyring } from './keyring-daemon';
 
-/** A real GNOME Keyring on a bus of its own, which can start no other service. Returns the bus's address. */
-export async function startKeyring() {
-  const home = tempFolder(onTestFinished);
-  const config = path.join(home, 'bus.conf');
-  const policy = '<allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>';
-  fs.writeFileSync(
-    config,
-    `<busconfig><listen>unix:path=${home}/bus</listen><policy context="default">${policy}</policy></busconfig>`,
-  );
-  const start = (program, args, more = {}) => {
-    const child = spawn(program, args, { env: { PATH: process.env.PATH, HOME: home, XDG_RUNTIME_DIR: home, ...more } });
-    const exited = once(child, 'exit');
-    onTestFinished(async () => void (child.kill(), await exited));
-    return child;
-  };
-  const bus = start('dbus-daemon', ['--nofork', '--print-address', `--config-file=${config}`]);
-  const [address] = await once(createInterface(bus.stdout), 'line');
-  start('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets'], {
-    DBUS_SESSION_BUS_ADDRESS: address,
-  }).stdin.end('password');
-  return address;
-}
+export const startKeyring = () => runKeyring(onTestFinished);
