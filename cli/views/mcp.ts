@@ -132,7 +132,9 @@ function describeCandidate(candidate: McpCandidate): string {
     listed(yellow('Unknown fields, left out'), candidate.unknownFields),
     listed('To the keychain', candidate.secrets),
     listed(yellow('Secrets to give with "mcp secret"'), candidate.missingSecrets),
-    disabled && 'Switched off, as in the file.',
+    candidate.onlyIn
+      ? `The file has it only for ${showInvisible(candidate.onlyIn)}, so it starts switched off. There, run "mcp enable ${name} --project".`
+      : disabled && 'Switched off, as in the file.',
   );
   return lines(`${bold(name)}  ${transport}  ${note}`.trimEnd(), indent(details));
 }

@@ -59,7 +59,7 @@ export async function confinementFor(
       open: domains.includes(ANY_DOMAIN),
       offline,
       allowed: domains.filter((domain) => domain !== ANY_DOMAIN),
-      denied: access.deniedDomains,
+      denied: [...access.deniedDomains, ...(policy.denyDomains ?? [])],
     },
     paths: pathPatterns(access, policy),
     // A grant is for the project's commands.

@@ -90,6 +90,7 @@ export async function beginSignIn(
   const attempt: Attempt = { key: '', done: Promise.resolve(), isWaiting: true };
   attempts.set(server.id, attempt);
   attempt.done = withErrand(services, placement, launch.url, async (errand) => {
+    if (attempts.get(server.id) !== attempt) throw new ForgeError('CANCELLED', 'The sign-in was cancelled.');
     attempt.key = errand.key;
     page.resolve(await exec.call('mcpBeginSignIn', { ...errand, launch, moreScope }));
     const grant = await exec.call('mcpAwaitSignIn', { key: errand.key });

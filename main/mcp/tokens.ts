@@ -1,9 +1,9 @@
 // The use of a grant, and the requests that the shared worker makes about one.
 import { randomUUID } from 'node:crypto';
-import { entryFor } from '@shared/node/address-rules';
 import { isLoopback } from '@shared/node/loopback';
 import type { McpErrand } from '@shared/workers/exec-mcp';
 import type { Services } from '../services';
+import { addressRulesFor } from '../web/rules';
 import { inGrantTurn, readGrant, writeGrant } from './grants';
 import { listeners } from './host';
 import { announcerFor } from './launch';
@@ -18,11 +18,12 @@ export async function withErrand<Value>(
 ): Promise<Value> {
   const { caller, server } = placement;
   const url = new URL(serverUrl);
-  const own = isLoopback(url.hostname) ? ['localhost', '127.0.0.0/8', '[::1]'] : [entryFor(url), url.hostname];
+  const own = isLoopback(url.hostname) ? ['localhost', '127.0.0.0/8', '[::1]'] : [url.hostname];
+  const { denied, listed } = await addressRulesFor(services, caller);
   const key = randomUUID();
   listeners.set(key, { announce: announcerFor(services, placement) });
   try {
-    return await work({ key, name: server.name, proxy: caller.proxy, rules: { denied: [], listed: own } });
+    return await work({ key, name: server.name, proxy: caller.proxy, rules: { denied, listed: [...listed, ...own] } });
   } finally {
     listeners.delete(key);
   }

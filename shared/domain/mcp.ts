@@ -169,6 +169,8 @@ export const McpCandidate = Type.Object({
   problem: nullable(Type.String()),
   /** The file has it switched off, and so it stays. */
   disabled: Type.Boolean(),
+  /** The one folder for which the other tool has it. It is saved switched off, to be switched on for that project. */
+  onlyIn: Type.Optional(Type.String()),
   commandFound: nullable(Type.Boolean()),
   /** These are left out. */
   unknownFields: Strings,

@@ -85,6 +85,8 @@ export interface McpEntry {
   definition: McpDefinition | null;
   problem: string | null;
   disabled: boolean;
+  /** The folder for which alone Claude Code has it. */
+  onlyIn?: string;
   commandFound: boolean | null;
   unknownFields: string[];
 }

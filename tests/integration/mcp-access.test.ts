@@ -129,7 +129,13 @@ test.runIf(hasSandbox)('the official servers work in the sandbox, and read a che
   await expect(client.call('mcp.readResource', { name: 'all', projectId, uri, values: [] })).rejects.toThrow(
     /needs a value for "resourceId"/,
   );
-  await client.call('mcp.stop', { name: 'all' });
+
+  const site = await serveWithOAuth(onTestFinished);
+  const download = () => call('all', 'gzip-file-as-resource', { data: `${site.origin}/about` });
+  expect([(await download()).isError, site.paths]).toEqual([true, []]);
+  await client.call('mcp.setSandbox', { name: 'all', sandbox: { ...sandbox, domains: [new URL(site.origin).host] } });
+  expect([(await download()).isError, site.paths]).toEqual([false, ['/about']]);
+  await client.call('mcp.setSandbox', { name: 'all', sandbox });
 
   let task = await client.runTask();
   async function allow() {

@@ -275,3 +275,10 @@ describe("another tool's file", () => {
     expect(() => readEntries(text, 'file')).toThrow(cause);
   });
 });
+
+test('a server that Claude Code keeps for one project is imported switched off', () => {
+  const projects = { '/code/shop': { mcpServers: { db: { command: 'db-mcp' } } }, '/code/blog': { mcpServers: {} } };
+  expect(readEntries(JSON.stringify({ projects }), '.claude.json')).toMatchObject([
+    { name: 'db', disabled: true, onlyIn: '/code/shop', problem: null },
+  ]);
+});

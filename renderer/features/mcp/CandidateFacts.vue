@@ -21,6 +21,7 @@ defineProps<{ candidate: McpCandidate }>();
     <p v-if="candidate.missingSecrets.length" class="muted">
       {{ t('mcp.importing.missing', { names: candidate.missingSecrets.join(', ') }) }}
     </p>
-    <p v-if="candidate.disabled" class="muted">{{ t('mcp.importing.disabled') }}</p>
+    <p v-if="candidate.onlyIn" class="muted verbatim">{{ t('mcp.importing.onlyIn', { folder: candidate.onlyIn }) }}</p>
+    <p v-else-if="candidate.disabled" class="muted">{{ t('mcp.importing.disabled') }}</p>
   </div>
 </template>

@@ -35,7 +35,7 @@ async function save(level: McpSandboxLevel): Promise<void> {
 
 <template>
   <form class="row wrap small" @submit.prevent="save(sandbox.level)">
-    <span class="muted caption">{{ t('mcp.sandbox.label') }}</span>
+    <span class="muted term">{{ t('mcp.sandbox.label') }}</span>
     <div class="fixed level">
       <UiSelect
         :model-value="sandbox.level"

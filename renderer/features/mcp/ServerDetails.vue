@@ -93,7 +93,7 @@ async function saveSecrets(): Promise<void> {
     <slot />
     <div class="row wrap switches">
       <span class="row">
-        <span class="muted small caption">{{ t('mcp.approval') }}</span>
+        <span class="muted small term">{{ t('mcp.approval') }}</span>
         <ApprovalSelect :name="server.name" :level="server.approval" @choose="change({ approval: $event })" />
       </span>
       <label class="row small">
@@ -126,7 +126,7 @@ async function saveSecrets(): Promise<void> {
   padding: 0 12px 10px 36px;
 }
 
-.summary :deep(.caption) {
+.summary :deep(.term) {
   min-width: 52px;
 }
 

@@ -29,7 +29,9 @@ const isSigningIn = ref(false);
 const isSignedIn = computed(() => server.signIn === 'signedIn');
 const facts = computed(() =>
   [
-    t(`mcp.states.${state.value}`),
+    t(
+      state.value === 'failed' && server.signIn === 'wanted' ? 'mcp.signIn.states.wanted' : `mcp.states.${state.value}`,
+    ),
     server.tasks > 0 && t('mcp.taskCount', { count: server.tasks }),
     server.restarts > 0 && t('mcp.restarts', { count: server.restarts }),
     server.about && t('mcp.toolCount', { count: server.about.tools }),
@@ -150,7 +152,7 @@ useCommands(() => {
     <UiError v-if="error" :error class="error" />
     <ServerDetails v-if="open" :named :server @changed="emit('changed')">
       <div v-if="server.signIn && server.signIn !== 'wanted'" class="row small">
-        <span class="muted caption">{{ t('mcp.signIn.label') }}</span>
+        <span class="muted term">{{ t('mcp.signIn.label') }}</span>
         <span>{{ t(`mcp.signIn.states.${server.signIn}`) }}</span>
         <UiButton v-if="isSignedIn" needs="configure" :busy="changing.busy" @click="signOut">{{
           t('mcp.signIn.out')

@@ -177,6 +177,7 @@ export const mcp = {
       secrets: 'To the keychain: {names}',
       missing: 'You will be asked for: {names}',
       disabled: 'Switched off, as in the file',
+      onlyIn: 'The file has it only for {folder}, so it starts switched off. Switch it on for that project.',
       cwd: 'In the folder {folder}',
     },
     offered: {

@@ -178,6 +178,7 @@ export const mcp: typeof english = {
       secrets: '存入钥匙串：{names}',
       missing: '稍后需要你提供：{names}',
       disabled: '与原文件一致，保持关闭',
+      onlyIn: '原文件只为 {folder} 配置了它，因此导入后保持关闭。请在该项目中开启。',
       cwd: '运行目录：{folder}',
     },
     offered: {

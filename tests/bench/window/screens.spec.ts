@@ -1,5 +1,6 @@
 // Visits every place at both sizes, in both themes and both languages. looks.ts says how to narrow it.
 import { expect, test } from '../../e2e/window';
+import { everything } from '../../support/mcp';
 import { goTo, isWanted, looks, save } from './looks';
 
 const panes = ['changes', 'plan', 'brief', 'context', 'related', 'risks'];
@@ -21,8 +22,11 @@ test('every screen', async ({ openWindow }) => {
   sample.write('greet.js', 'exports.greet = (name) => `Hello, ${name}`;\n');
   sample.write('notes.md', '# Notes\n');
   const repository = `/projects/${(await json(['trust', 'commands'])).id}`;
+  await run(['mcp', 'add', 'demo', '--sandbox', 'read-only', '--', process.execPath, everything]);
+  await run(['mcp', 'start', 'demo']);
 
   const addresses = {
+    'mcp-server': '/extensions?server=demo',
     home: '/',
     ...Object.fromEntries(
       ['projects', 'tasks', 'approvals', 'audit', 'evaluation', 'models', 'extensions'].map((name) => [

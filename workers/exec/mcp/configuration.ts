@@ -41,6 +41,16 @@ function parse(text: string, name: string): unknown {
   throw broken(name, `line ${line} is not JSON (${fault ? printParseErrorCode(fault.error) : 'no value'})`);
 }
 
+/** Where `claude mcp add` puts a server unless it is told otherwise. */
+function entriesOfProjects(document: unknown): Omit<McpEntry, 'commandFound'>[] {
+  const projects = fieldOf(document, 'projects');
+  return Object.entries(isJson(projects) ? projects : {}).flatMap(([onlyIn, project]) => {
+    const servers = fieldOf(project, 'mcpservers');
+    const entries = Object.entries(isJson(servers) ? servers : {});
+    return entries.map(([given, fields]) => ({ ...readEntry(given, fields), disabled: true, onlyIn }));
+  });
+}
+
 export function readEntries(text: string, name: string): Omit<McpEntry, 'commandFound'>[] {
   // Pasted from a server's README, it comes in a code fence.
   const document = parse(text.replace(/^\ufeff/, '').replace(/^\s*```\w*([^]*)```\s*$/, '$1'), name);
@@ -48,10 +58,11 @@ export function readEntries(text: string, name: string): Omit<McpEntry, 'command
   const servers = [document, fieldOf(document, 'mcp')]
     .flatMap((holder) => [fieldOf(holder, 'mcpservers'), fieldOf(holder, 'servers')])
     .filter(isJson);
-  if (servers.length === 0) throw broken(name, 'it has no list of servers');
+  const ofProjects = entriesOfProjects(document);
+  if (servers.length + ofProjects.length === 0) throw broken(name, 'it has no list of servers');
   const entries = servers.flatMap((list) => Object.entries(list));
   if (entries.length > MAX_ENTRIES) throw broken(name, `it has more than ${MAX_ENTRIES} servers`);
-  return entries.map(([given, fields]) => readEntry(given, fields));
+  return [...entries.map(([given, fields]) => readEntry(given, fields)), ...ofProjects].slice(0, MAX_ENTRIES);
 }
 
 async function readText({ path: given, within }: { path: string; within?: string }): Promise<string | null> {
