@@ -22,6 +22,7 @@ import { addGitCommands } from './commands/git';
 import { addTerminalCommands } from './commands/terminals';
 import { addAssetCommands } from './commands/assets';
 import { addDataCommands } from './commands/data';
+import { addHookCommands } from './commands/hooks';
 import { addMcpCommands } from './commands/mcp';
 import { addPluginCommands } from './commands/plugins';
 import { addInspectCommands } from './commands/inspect';
@@ -102,6 +103,7 @@ export function createProgram(collect: (text: string) => void): Command {
   addConfigCommands(program);
   addDataCommands(program);
   addMcpCommands(program);
+  addHookCommands(program);
   addWebCommands(program);
   addPluginCommands(program);
   addLessonCommands(program);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { ApiServices } from './api/context';
 import { AuditLog } from './audit/log';
 import { Dispatcher } from './groups/dispatcher';
+import { watchTaskEnds } from './hooks/task-end';
 import type { Host } from './host';
 import { Landings } from './landing/landings';
 import { recoverLandings } from './landing/recovery';
@@ -85,10 +86,12 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
   const services = { ...drivers, groups: new Dispatcher(drivers) };
   const stopUpkeep = startUpkeep(services, { isNew });
   const stopGuard = guardAgainstFullDisk(services);
+  const stopTaskEndHooks = watchTaskEnds(foundations, engine, actions);
 
   async function close(options: { atToolBoundary?: boolean }): Promise<void> {
     services.embeddings.close();
     try {
+      await stopTaskEndHooks();
       await services.groups.close();
       // An apply under way is never cut short.
       await services.landings.close();

@@ -19,6 +19,7 @@ const reasonsToAsk: Record<ToolRequest['why'], string> = {
   changedScript: 'The task has changed package scripts that this command can run.',
   liftRestriction: 'The command would run without one of the restrictions of the sandbox.',
   mcpTool: 'It calls a tool of an MCP server.',
+  hook: 'A hook asks for your approval of this call.',
   mcpToolChanged: 'This MCP tool has changed since you allowed it.',
   webFetch: 'It reads this address on the web. The site learns all that the address holds.',
   webSearch: 'It sends this query to your search service.',

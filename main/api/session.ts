@@ -30,6 +30,7 @@ import { filesHandlers } from './files';
 import { terminalsHandlers } from './terminals';
 import { gitHandlers } from './git';
 import { dataHandlers } from './data';
+import { hooksHandlers } from './hooks';
 import { mcpHandlers } from './mcp';
 import { pluginsHandlers } from './plugins';
 import { landingHandlers } from './landing';
@@ -158,6 +159,7 @@ export class Session {
       ...terminalsHandlers(services, caller),
       ...gitHandlers(services, caller),
       ...dataHandlers(services, caller),
+      ...hooksHandlers(services, caller),
       ...mcpHandlers(services, caller),
       ...pluginsHandlers(services, caller),
       ...webHandlers(services, caller),

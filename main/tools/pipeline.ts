@@ -1,5 +1,6 @@
 import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { findTool, runHandler, type ToolsOf } from '@shared/tools';
+import { type CallHooks, hooksOfCall } from '../hooks/calls';
 import { admitMcpCall } from '../mcp/calls';
 import { requireRoundsLeft } from '../research/threads';
 import type { ToolCallRow } from '../store/rows';
@@ -39,8 +40,8 @@ async function runTool(valid: ValidCall, context: CallContext): Promise<Settleme
 }
 
 /**
- * The one path of every tool call: schema and role, the gate, the user's approval, the record, the handler, redaction,
- * the clip and the event. A refusal or a failure becomes the call's result, and the task goes on.
+ * The one path of every tool call: schema and role, the gate, the guard hooks, the user's approval, the record, the
+ * handler, the later hooks, redaction, the clip and the event. A refusal or a failure becomes the call's result, and the task goes on.
  */
 export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn): Promise<'go' | 'stop'> {
   const { ledger, ref, log } = run;
@@ -68,6 +69,7 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
   let action = `tool.${logEntry.operation}`;
   let valid: ValidCall | undefined;
   let decision: Judgement;
+  let hooks: CallHooks;
   try {
     if (call.role === 'researcher') await run.store.transact(ref.tenant, (tables) => requireRoundsLeft(tables, call));
     valid = (await admitMcpCall(run, call)) ?? validateCall(call);
@@ -79,6 +81,15 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
     // An edit can be undone in the worktree, and a command cannot. The message may well be "do not run that".
     if (record.row.inbox.length > 0 && effects.some(({ kind }) => kind === 'command' || kind === 'mcp'))
       throw overtaken();
+    hooks = await hooksOfCall(run, record, call, valid);
+    if ((await hooks.before()) && decision.verdict === 'allow')
+      decision = {
+        verdict: 'ask',
+        why: 'hook',
+        risk: 'medium',
+        permits: [],
+        subject: decision.subject || valid.label.subject,
+      };
   } catch (error) {
     if (run.signal.aborted) return 'stop';
     const label = valid?.label ?? { subject: '', reason: '' };
@@ -114,5 +125,6 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
       throw error;
     },
   );
-  return settle(settlement);
+  // The call has run, so its result is recorded whatever becomes of the hooks.
+  return settle(await hooks.after(settlement, (error) => log.failure(logEntry, error)));
 }

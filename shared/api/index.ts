@@ -12,6 +12,7 @@ import { groupsApi } from './groups';
 import { lessonsApi } from './lessons';
 import { briefApi } from './brief';
 import { evaluationApi } from './evaluation';
+import { hooksApi } from './hooks';
 import { homeApi } from './home';
 import { composerApi } from './composer';
 import { assetsApi } from './assets';
@@ -71,6 +72,7 @@ export const api = {
   ...filesApi,
   ...assetsApi,
   ...composerApi,
+  ...hooksApi,
   ...homeApi,
 };
 

@@ -44,6 +44,7 @@ export const ToolRequest = Type.Object({
     'liftRestriction',
     'mcpTool',
     'mcpToolChanged',
+    'hook',
     'webFetch',
     'webSearch',
   ]),

@@ -4,6 +4,7 @@ import type { ExecProtocol, ExecScope, TreePair } from './exec';
 import type { ExecBranchProtocol } from './exec-branches';
 import type { ExecChecksProtocol } from './exec-checks';
 import type { ExecModesProtocol } from './exec-modes';
+import type { ExecHooksProtocol } from './exec-hooks';
 import type { ExecHomeProtocol } from './exec-home';
 import type { ExecComposerProtocol } from './exec-composer';
 import type { ExecAssetsProtocol } from './exec-assets';
@@ -62,5 +63,6 @@ export type WholeExecProtocol = ExecProtocol &
   ExecFilesProtocol &
   ExecAssetsProtocol &
   ExecComposerProtocol &
+  ExecHooksProtocol &
   ExecHomeProtocol &
   ExecChecksProtocol;

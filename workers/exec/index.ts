@@ -13,6 +13,8 @@ import { groupsHandlers } from './groups/handlers';
 import { contextHandlers } from './context/handlers';
 import { evaluationHandlers } from './evaluation/handlers';
 import { stopFetching } from './evaluation/projects';
+import { hooksHandlers } from './hooks/handlers';
+import { stopHooks } from './hooks/run';
 import { homeHandlers } from './home/handlers';
 import { composerHandlers } from './composer/handlers';
 import { assetsHandlers } from './assets/handlers';
@@ -63,7 +65,7 @@ serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProto
     runCommand: (request) => runCommand(request, broker),
     awaitJob: ({ runId }) => awaitJob(runId),
     stopJob: ({ runId }) => stopCommands(runId).then(() => null),
-    stopCommands: () => stopCommands().then(() => null),
+    stopCommands: () => Promise.all([stopCommands(), stopHooks()]).then(() => null),
 
     writePatch: ({ scope, ...trees }) => writePatch(scope, trees),
     describePatch: async ({ scope, ...trees }) =>
@@ -87,12 +89,13 @@ serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProto
     ...filesHandlers,
     ...assetsHandlers,
     ...composerHandlers,
+    ...hooksHandlers(broker),
     ...homeHandlers,
   }),
   () => {
     stopCheckouts();
     stopFetching();
-    return Promise.all([stopCommands(), stopGitJobs(), killShells(), closeMcpServers()])
+    return Promise.all([stopCommands(), stopHooks(), stopGitJobs(), killShells(), closeMcpServers()])
       .then(finishTransactions)
       .then(removeTemporaryFolders);
   },

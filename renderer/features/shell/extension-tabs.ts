@@ -1,5 +1,6 @@
 import type { Component } from 'vue';
 import { t } from '../../locales';
+import HookList from '../hooks/HookList.vue';
 import McpServers from '../mcp/McpServers.vue';
 import PluginList from '../plugins/PluginList.vue';
 import WebTab from '../web/WebTab.vue';
@@ -14,6 +15,7 @@ interface ExtensionTab {
 
 export const extensionTabs: [ExtensionTab, ...ExtensionTab[]] = [
   { name: 'mcp', title: () => t('mcp.title'), component: McpServers },
+  { name: 'hooks', title: () => t('hooks.title'), component: HookList },
   { name: 'plugins', title: () => t('plugins.title'), component: PluginList },
   { name: 'web', title: () => t('web.title'), component: WebTab },
 ];

@@ -123,6 +123,7 @@ export const task = {
     mentionUnread: 'A mention was sent as plain text',
     nothingFails: 'No check fails',
     oldFailures: 'These failures were there before',
+    hook: 'About hooks',
     mcpServer: 'An MCP server is not available',
     rawRequests: 'Debug mode keeps raw requests',
   },

@@ -102,6 +102,7 @@ export const approvals = {
       changedScript: '任务修改了这条命令可能运行的软件包脚本。',
       liftRestriction: '这条命令将在解除一项沙箱限制的情况下运行。',
       mcpTool: '这会调用 MCP 服务器的工具。',
+      hook: '有钩子要求你批准这次调用。',
       mcpToolChanged: '这个 MCP 工具在你允许之后发生了变化。',
       webFetch: '它将读取这个网址。该网站会得知地址中的全部内容。',
       webSearch: '它会把这个搜索词发送给你的搜索服务。',

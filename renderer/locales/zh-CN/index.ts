@@ -27,6 +27,7 @@ import { code } from './code';
 import { terminal } from './terminal';
 import { git } from './git';
 import { preferences } from './preferences';
+import { hooks } from './hooks';
 import { mcp } from './mcp';
 import { plugins } from './plugins';
 import { task } from './task';
@@ -57,6 +58,7 @@ export const messages = {
   ...modes,
   ...context,
   ...routing,
+  ...hooks,
   ...mcp,
   ...plugins,
   ...web,

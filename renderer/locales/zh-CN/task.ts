@@ -125,6 +125,7 @@ export const task: typeof english = {
     mentionUnread: '有引用被当作普通文字发送',
     nothingFails: '没有失败的检查',
     oldFailures: '这些失败在改动前就存在',
+    hook: '关于钩子',
     mcpServer: '有 MCP 服务器不可用',
     rawRequests: '调试模式正在保存原始请求',
   },

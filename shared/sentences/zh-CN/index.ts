@@ -7,6 +7,7 @@ import { evaluation } from './evaluation';
 import { files } from './files';
 import { git } from './git';
 import { groups } from './groups';
+import { hooks } from './hooks';
 import { mcp } from './mcp';
 import { models } from './models';
 import { plugins } from './plugins';
@@ -26,6 +27,7 @@ export const catalogue: Catalogue = {
   ...files,
   ...git,
   ...groups,
+  ...hooks,
   ...mcp,
   ...models,
   ...plugins,
