@@ -24,6 +24,7 @@ import { addAssetCommands } from './commands/assets';
 import { addDataCommands } from './commands/data';
 import { addHookCommands } from './commands/hooks';
 import { addMcpCommands } from './commands/mcp';
+import { addSkillCommands } from './commands/skills';
 import { addPluginCommands } from './commands/plugins';
 import { addInspectCommands } from './commands/inspect';
 import { addJobCommands } from './commands/jobs';
@@ -103,6 +104,7 @@ export function createProgram(collect: (text: string) => void): Command {
   addConfigCommands(program);
   addDataCommands(program);
   addMcpCommands(program);
+  addSkillCommands(program);
   addHookCommands(program);
   addWebCommands(program);
   addPluginCommands(program);

@@ -32,6 +32,7 @@ import { gitHandlers } from './git';
 import { dataHandlers } from './data';
 import { hooksHandlers } from './hooks';
 import { mcpHandlers } from './mcp';
+import { skillsHandlers } from './skills';
 import { pluginsHandlers } from './plugins';
 import { landingHandlers } from './landing';
 import { modelHandlers } from './models';
@@ -161,6 +162,7 @@ export class Session {
       ...dataHandlers(services, caller),
       ...hooksHandlers(services, caller),
       ...mcpHandlers(services, caller),
+      ...skillsHandlers(services, caller),
       ...pluginsHandlers(services, caller),
       ...webHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),

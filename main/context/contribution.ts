@@ -6,7 +6,7 @@ import type { TaskRecord } from '../tasks/record';
 /** One titled part of the message that opens a role's conversation. */
 export interface Contribution {
   /** `request` and `task` are kept whole; the others give way, in this order from the end, when room is short. */
-  source: 'request' | 'task' | 'reference' | 'attachment' | 'checks' | 'brief' | 'lesson';
+  source: 'request' | 'task' | 'reference' | 'attachment' | 'checks' | 'skills' | 'brief' | 'lesson';
   title: string;
   /** Whatever neither the user nor ForgePilot wrote is already inside `asData`. */
   text: string;

@@ -4,6 +4,7 @@ import { checkContributions } from '../checks/contributions';
 import { groupContributions } from '../groups/contributions';
 import { lessonContributions } from '../lessons/contributions';
 import { modeContributions } from '../modes/contributions';
+import { skillContributions } from '../skills/in-tasks';
 import type { TaskRun } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 import type { Contribution } from './contribution';
@@ -14,6 +15,7 @@ const contributors = [
   groupContributions,
   briefContributions,
   lessonContributions,
+  skillContributions,
 ];
 
 export async function gatherContributions(run: TaskRun, record: TaskRecord, role: AgentRole): Promise<Contribution[]> {

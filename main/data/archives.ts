@@ -13,6 +13,7 @@ import { isLocal } from '../models/connection';
 import { exportedPlugins } from '../plugins/exported';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
+import { installedFolder } from '../skills/saved';
 import { databaseFile } from '../store/database-file';
 import { artifactFolder, scopeFolders } from '../tasks/context';
 import { asDataJob, type DataJob } from './job';
@@ -74,6 +75,7 @@ async function exportSources(services: Services, caller: Caller, job: DataJob): 
   return [
     jsonSource('about.json', { ...describeInstallation(), tenant, exportedAt, tasksWithoutPatch }),
     { name: 'database', database: databaseFile(dataFolder), tenant },
+    { name: 'skills', path: installedFolder(dataFolder, tenant) },
     ...(await auditFiles(dataFolder, tenant)).map((file) => ({ name: `audit/${path.basename(file)}`, path: file })),
     ...(await exportedPlugins(services, tenant)),
     ...tasks.map(({ id }) => ({ name: `tasks/${id}`, path: artifactFolder(dataFolder, id) })),

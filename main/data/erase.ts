@@ -12,6 +12,7 @@ import { forgetMcp } from '../mcp/manage';
 import { keychain } from '../models/keychain';
 import { accountsOf } from '../models/profile-secrets';
 import { deleteRawRequests } from '../models/raw-requests';
+import { removeSkills } from '../skills/installing';
 import { readWebSetup, webAccounts } from '../web/saved';
 import { forgetPlugins } from '../plugins/manage';
 import { asDataJob, MAX_LISTED_TASKS, nameTask } from './job';
@@ -115,6 +116,7 @@ export function eraseEverything(
     await terminals.remove({ tenant });
     await forgetPlugins(services, tenant);
     await forgetMcp(services, tenant);
+    await removeSkills(services, tenant);
     const profiles = await store.transact(tenant, ({ modelProfiles }) => modelProfiles.find());
     const web = await store.transact(tenant, readWebSetup);
     warnings.push(...(await forgetKeys([...profiles.flatMap(accountsOf), ...webAccounts(web)])));

@@ -8,6 +8,7 @@ import { LogFiles } from '../audit/files';
 import { rawFolder } from '../models/raw-requests';
 import { pluginsFolder } from '../plugins/saved';
 import type { Services } from '../services';
+import { installedFolder } from '../skills/saved';
 import { listBackups } from '../store/backups';
 import { databaseFile } from '../store/database-file';
 import { worktreesFolder } from '../tasks/context';
@@ -46,6 +47,7 @@ export async function measureData(
     other: [
       path.join(logFolder(dataFolder), 'broker.log'),
       rawFolder(dataFolder, tenant),
+      installedFolder(dataFolder, tenant),
       pluginsFolder(dataFolder, tenant),
       ...under('terminals', await terminals.list(identity)),
       ...archiveKinds.map((kind) => archiveFile(dataFolder, tenant, kind)),

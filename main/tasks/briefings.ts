@@ -79,7 +79,7 @@ async function contributed(
 ): Promise<Record<'background' | 'own', Part[]>> {
   const parts = contributedParts(await gatherContributions(run, record, role));
   const { background = [], own = [] } = Object.groupBy(parts, ({ source }) =>
-    source === 'brief' || source === 'lesson' ? 'background' : 'own',
+    source === 'brief' || source === 'lesson' || source === 'skills' ? 'background' : 'own',
   );
   return { background, own };
 }

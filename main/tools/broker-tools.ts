@@ -3,6 +3,7 @@ import type { ToolsOf } from '@shared/tools';
 import { checkToolHandlers } from '../checks/tools';
 import { teamToolHandlers } from '../groups/tools';
 import { researchToolHandlers } from '../research/tools';
+import { skillToolHandlers } from '../skills/in-tasks';
 import { runCommand } from '../tasks/commands';
 import { workspaceRoot } from '../tasks/context';
 import { stopJob } from '../tasks/jobs';
@@ -26,6 +27,7 @@ export const brokerTools: BrokerTools<ToolsOf<'broker'>> = {
   ...checkToolHandlers,
   ...workflowToolHandlers,
   ...researchToolHandlers,
+  ...skillToolHandlers,
   ...teamToolHandlers,
   ...webToolHandlers,
 };

@@ -21,6 +21,7 @@ import { terminalsApi } from './terminals';
 import { gitApi } from './git';
 import { dataApi } from './data';
 import { mcpApi } from './mcp';
+import { skillsApi } from './skills';
 import { pluginsApi } from './plugins';
 import { landingApi } from './landing';
 import { modelsApi } from './models';
@@ -64,6 +65,7 @@ export const api = {
   ...contextApi,
   ...usageApi,
   ...mcpApi,
+  ...skillsApi,
   ...pluginsApi,
   ...webApi,
   ...dataApi,

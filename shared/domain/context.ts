@@ -17,6 +17,7 @@ export const contextSources = [
   'test',
   'hit',
   'brief',
+  'skills',
   'lesson',
   'earlierTask',
   'result',

@@ -5,6 +5,7 @@ import type { Situation, Tool, ToolHome } from './define';
 import { editingTools } from './editing';
 import { readingTools } from './reading';
 import { researchTools } from './research';
+import { skillTools } from './skills';
 import { teamTools } from './team';
 import { webTools } from './web';
 import { workflowTools } from './workflow';
@@ -12,6 +13,7 @@ import { workflowTools } from './workflow';
 /** In the order in which they are offered. Providers cache a request's prefix, so keep it stable. */
 export const tools = {
   ...readingTools,
+  ...skillTools,
   ...checkTools,
   ...editingTools,
   ...commandTools,

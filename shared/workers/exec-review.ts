@@ -13,6 +13,7 @@ import type { ExecTerminalsProtocol } from './exec-terminals';
 import type { ExecGitProtocol } from './exec-git';
 import type { ExecDataProtocol } from './exec-data';
 import type { ExecMcpProtocol } from './exec-mcp';
+import type { ExecSkillsProtocol } from './exec-skills';
 import type { ExecWebProtocol } from './exec-web';
 import type { ExecPluginsProtocol } from './exec-plugins';
 import type { ExecGroupsProtocol } from './exec-groups';
@@ -55,6 +56,7 @@ export type WholeExecProtocol = ExecProtocol &
   ExecGroupsProtocol &
   ExecModesProtocol &
   ExecMcpProtocol &
+  ExecSkillsProtocol &
   ExecWebProtocol &
   ExecPluginsProtocol &
   ExecDataProtocol &

@@ -7,6 +7,7 @@ const essentialTools = new Set([
   'read_file',
   'search_text',
   'get_git_status',
+  'load_skill',
   'create_file',
   'edit_file',
   'delete_file',

@@ -33,6 +33,7 @@ import { describeDiffs, writeFileSides, writePatch } from './repository/patches'
 import { checkGit, openRepository } from './repository/repository';
 import { reviewHandlers } from './review';
 import { removeTemporaryFolders } from './sandbox/folders';
+import { skillsHandlers } from './skills/handlers';
 import { toolHandlers } from './tools';
 import { inTurn } from './turns';
 import { webHandlers } from './web/handlers';
@@ -81,6 +82,7 @@ serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProto
     ...checksHandlers,
     ...evaluationHandlers,
     ...mcpHandlers(broker),
+    ...skillsHandlers(broker),
     ...webHandlers(broker),
     ...pluginsHandlers,
     ...dataHandlers,

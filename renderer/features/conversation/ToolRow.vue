@@ -37,6 +37,7 @@ import RunRow from './RunRow.vue';
 const icons: Partial<Record<string, Component>> = {
   list_directory: Folder,
   read_file: FileText,
+  load_skill: FileText,
   search_text: Search,
   search_symbols: Search,
   find_references: Search,

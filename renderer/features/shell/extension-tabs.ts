@@ -2,6 +2,7 @@ import type { Component } from 'vue';
 import { t } from '../../locales';
 import HookList from '../hooks/HookList.vue';
 import McpServers from '../mcp/McpServers.vue';
+import SkillList from '../skills/SkillList.vue';
 import PluginList from '../plugins/PluginList.vue';
 import WebTab from '../web/WebTab.vue';
 
@@ -15,6 +16,7 @@ interface ExtensionTab {
 
 export const extensionTabs: [ExtensionTab, ...ExtensionTab[]] = [
   { name: 'mcp', title: () => t('mcp.title'), component: McpServers },
+  { name: 'skills', title: () => t('skills.title'), component: SkillList },
   { name: 'hooks', title: () => t('hooks.title'), component: HookList },
   { name: 'plugins', title: () => t('plugins.title'), component: PluginList },
   { name: 'web', title: () => t('web.title'), component: WebTab },

@@ -36,6 +36,7 @@ export const context = {
       brief: 'Brief',
       lesson: 'Lesson',
       earlierTask: 'Earlier task',
+      skills: 'Skills',
       result: 'Result',
       history: 'History',
     },

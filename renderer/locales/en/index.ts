@@ -29,6 +29,7 @@ import { git } from './git';
 import { preferences } from './preferences';
 import { hooks } from './hooks';
 import { mcp } from './mcp';
+import { skills } from './skills';
 import { plugins } from './plugins';
 import { task } from './task';
 import { trust } from './trust';
@@ -60,6 +61,7 @@ export const messages = {
   ...routing,
   ...hooks,
   ...mcp,
+  ...skills,
   ...plugins,
   ...web,
   ...preferences,

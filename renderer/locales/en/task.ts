@@ -73,6 +73,7 @@ export const task = {
     get_git_diff: 'Read the diff',
     get_git_log: 'Read the history',
     get_command_output: 'Read output',
+    load_skill: 'Load skill',
     create_file: 'Create',
     edit_file: 'Edit',
     apply_patch: 'Patch',

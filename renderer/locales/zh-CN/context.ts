@@ -36,6 +36,7 @@ export const context = {
       brief: '项目简介',
       lesson: '经验',
       earlierTask: '以往任务',
+      skills: '技能',
       result: '工具结果',
       history: '历史',
     },

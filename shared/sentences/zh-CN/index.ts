@@ -13,6 +13,7 @@ import { models } from './models';
 import { plugins } from './plugins';
 import { projects } from './projects';
 import { search } from './search';
+import { skills } from './skills';
 import { tasks } from './tasks';
 import { tools } from './tools';
 import { web } from './web';
@@ -33,6 +34,7 @@ export const catalogue: Catalogue = {
   ...plugins,
   ...projects,
   ...search,
+  ...skills,
   ...tasks,
   ...tools,
   ...web,

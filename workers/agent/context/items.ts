@@ -19,7 +19,7 @@ export interface Listed {
 export function groupOf(source: ContextSource): BudgetGroup {
   if (source === 'request' || source === 'task') return 'request';
   if (source === 'summary' || source === 'history') return 'history';
-  if (source === 'instructions') return 'instructions';
+  if (source === 'instructions' || source === 'skills') return 'instructions';
   return source === 'result' ? 'results' : 'source';
 }
 

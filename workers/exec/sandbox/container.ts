@@ -13,7 +13,7 @@ const REMOVAL_TIMEOUT_MS = 10_000;
 
 export interface ContainerRequest {
   mechanism: Extract<Mechanism, { engine: string }>;
-  layout: Pick<Layout, 'workspace' | 'gitFolder' | 'writable' | 'hidden' | 'frozen' | 'own' | 'readable'>;
+  layout: Pick<Layout, 'workspace' | 'gitFolder' | 'writable' | 'readable' | 'hidden' | 'frozen' | 'own' | 'readable'>;
   network: Confinement['network'];
   variables: Record<string, string>;
 }
@@ -30,7 +30,7 @@ function mount(...fields: string[]): string[] {
 }
 
 function mountsOf({ mechanism, layout }: ContainerRequest): string[] {
-  const { workspace, gitFolder, writable, hidden, frozen } = layout;
+  const { workspace, gitFolder, writable, readable = [], hidden, frozen } = layout;
   const bind = (source: string, target: string, ...options: string[]): string[] =>
     mount('type=bind', `source=${source}`, `target=${inContainer(target)}`, ...options);
   const isMounted = (file: string): boolean => [workspace, ...writable].some((folder) => isWithin(folder, file));

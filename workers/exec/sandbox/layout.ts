@@ -2,6 +2,7 @@ import path from 'node:path';
 import { ForgeError } from '@shared/errors';
 import type { Confinement, ExecScope } from '@shared/workers/exec';
 import { openRepository } from '../repository/repository';
+import { skillCopiesOf } from '../skills/copies';
 import { inTurn } from '../turns';
 import { requireWorktree } from '../worktree/record';
 import { findCredentials, homeOf } from './credentials';
@@ -20,7 +21,7 @@ export interface Layout extends Guarded {
   home: string;
   credentials: string[];
   writable: string[];
-  /** Parts of the data folder that hold the program itself. */
+  /** Parts of the data folder that hold the program itself, or a task's skills. */
   readable?: string[];
 }
 
@@ -74,6 +75,7 @@ export async function layOut(scope: ExecScope, sandbox: Confinement): Promise<La
     frozen: await realPaths([...inCheckout.frozen, ...inWorktree.frozen, ...gitEntries]),
     readable: sandbox.readable,
     writable: [own.cache, own.temporary, own.ports, ...(sandbox.readOnly ? [] : [workspace])],
+    readable: await realPaths([skillCopiesOf(scope)]),
   };
   layout.writable.push(...(await Promise.all(sandbox.liftedWrites.map((given) => checkLift(layout, given)))));
   return layout;

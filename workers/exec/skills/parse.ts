@@ -57,7 +57,7 @@ export function parseSkill(saved: string, folderName: string): ParsedSkill {
   const [whole, blank = '', header = ''] = FRONTMATTER.exec(text) ?? [];
   if (!whole)
     throw new ForgeError('INVALID_INPUT', 'Its SKILL.md does not begin with frontmatter between two "---" lines.');
-  const fields = readFields(header, blank.split('\n').length);
+  const fields = readFields(header.replaceAll('\u00a0', ' '), blank.split('\n').length);
   const description = oneLine(fields.get('description'));
   if (!description) throw new ForgeError('INVALID_INPUT', 'Its frontmatter has no description.');
   const name = (oneLine(fields.get('name')) || oneLine(folderName)).slice(0, MAX_NAME_LENGTH);

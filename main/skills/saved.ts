@@ -1,0 +1,45 @@
+import path from 'node:path';
+import { isSameSkillName } from '@shared/domain/skill-terms';
+import type { InstalledSkill, SkillSwitch } from '@shared/workers/exec-skills';
+import type { Tables } from '../store/store';
+
+const INSTALLED_ROW = 'installedSkills';
+/** A row whose name ends in a project's id is deleted with the project. */
+const switchesRow = (projectId?: string): string => (projectId ? `skillSwitches:${projectId}` : 'skillSwitches');
+
+export function installedFolder(dataFolder: string, tenant: string): string {
+  return path.join(dataFolder, 'skills', tenant);
+}
+
+async function readList<Item>({ settings }: Tables, name: string): Promise<Item[]> {
+  return ((await settings.first({ name }))?.value ?? []) as Item[];
+}
+
+async function writeList({ settings }: Tables, name: string, value: object[]): Promise<void> {
+  await settings.delete({ name });
+  if (value.length > 0) await settings.insert({ name, value });
+}
+
+export const readInstalled = (tables: Tables): Promise<InstalledSkill[]> => readList(tables, INSTALLED_ROW);
+
+export function writeInstalled(tables: Tables, skills: InstalledSkill[]): Promise<void> {
+  const sorted = skills.toSorted((one, other) => one.name.localeCompare(other.name, 'en'));
+  return writeList(tables, INSTALLED_ROW, sorted);
+}
+
+/** A project's own come first. */
+export async function readSwitches(tables: Tables, projectId?: string): Promise<SkillSwitch[]> {
+  const own = projectId ? await readList<SkillSwitch>(tables, switchesRow(projectId)) : [];
+  return [...own, ...(await readList<SkillSwitch>(tables, switchesRow()))];
+}
+
+export async function saveSwitch(
+  tables: Tables,
+  projectId: string | undefined,
+  name: string,
+  enabled: boolean | null,
+): Promise<void> {
+  const row = switchesRow(projectId);
+  const others = (await readList<SkillSwitch>(tables, row)).filter((one) => !isSameSkillName(one.name, name));
+  await writeList(tables, row, enabled === null ? others : [...others, { name, enabled }]);
+}
