@@ -1,0 +1,48 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Defer } from './cleanup';
+import type { Files, TestProject } from './project';
+
+export const skillText = (name: string, body: string) =>
+  `---\nname: ${name}\ndescription: How this team greets people.\n---\n${body}\n`;
+
+export const guardScript = (why: string) => `console.error(${JSON.stringify(why)});\nprocess.exit(2);\n`;
+
+/** A skill, a hook and a server in Claude Code's layout, with a part that is not supported. */
+export function kit(server: string, under = ''): Files {
+  const guard = { type: 'command', command: `"${process.execPath}" "\${CLAUDE_PLUGIN_ROOT}/hooks/guard.cjs"` };
+  const files = {
+    '.claude-plugin/plugin.json': JSON.stringify({ name: 'kit', version: '1.0.0', description: "The team's tools" }),
+    'skills/greeting/SKILL.md': skillText('greeting', 'Always say Hello.'),
+    'hooks/hooks.json': JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'write_file', hooks: [guard] }] } }),
+    'hooks/guard.cjs': guardScript('The kit allows edits only.'),
+    '.mcp.json': JSON.stringify({ sums: { command: process.execPath, args: ['${CLAUDE_PLUGIN_ROOT}/server.mjs'] } }),
+    'server.mjs': `await import(${JSON.stringify(server)});\n`,
+    'commands/ship.md': 'Ship it.\n',
+  };
+  return Object.fromEntries(Object.entries(files).map(([file, text]) => [under + file, text]));
+}
+
+/** Git's smart HTTP for one repository, on loopback. Under `/moved` it redirects, and under `/hangs` it never answers. */
+export async function serveRepository(defer: Defer, { root, env }: TestProject) {
+  const heard: string[] = [];
+  const server = createServer((request, response) => {
+    const { url = '', method, headers } = request;
+    heard.push(url);
+    if (url.startsWith('/hangs')) return;
+    if (url.startsWith('/moved')) return void response.writeHead(301, { location: url.replace('moved', 'kit') }).end();
+    const isListing = method === 'GET';
+    response.setHeader('content-type', `application/x-git-upload-pack-${isListing ? 'advertisement' : 'result'}`);
+    const git = spawn('git', ['upload-pack', '--stateless-rpc', ...(isListing ? ['--advertise-refs'] : []), root], {
+      env: { ...env, GIT_PROTOCOL: String(headers['git-protocol']) },
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
+    request.pipe(git.stdin.on('error', () => {}));
+    git.stdout.pipe(response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  defer(() => server.close().closeAllConnections());
+  return { server, heard, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
