@@ -20,6 +20,8 @@ export const webTools = {
     },
     // As it is sent, so that an approval shows the real host of a name in look-alike letters.
     effects: ({ url }) => [{ kind: 'fetch', url: URL.parse(url)?.href ?? url }],
+    // Unescaped, so that the mask finds a secret in the record of a refused call.
+    subject: ({ url }) => url.replace(/%(?!7f)[2-7][\da-f]/gi, decodeURIComponent),
   }),
 
   web_search: defineTool({

@@ -1,7 +1,7 @@
 export const web = {
   web: {
     title: 'Web',
-    hint: 'Tasks can read pages and search the web. Each call shows its address or query and asks, unless you have allowed the site.',
+    hint: 'Lets the tasks of every project read pages and search. Each call asks, unless you have allowed its site.',
     turnOn: 'Turn the web tools on',
     turnOff: 'Turn the web tools off',
     closedBy: {
@@ -47,7 +47,7 @@ export const web = {
       search: 'Search',
       fetchCommand: 'Try a page or a search',
       hint: 'Shows what a task would get, under the same rules.',
-      off: 'Turn the web tools on to try them.',
+      off: 'It works while the web tools are on and the network is open.',
       page: 'The page as Markdown',
       results: 'Search results',
       part: 'Part {part} of {parts}',

@@ -3,7 +3,7 @@ import type { web as english } from '../en/web';
 export const web: typeof english = {
   web: {
     title: '网页',
-    hint: '任务可以读取网页和联网搜索。除非你已允许该网站，每次调用都会显示地址或搜索词并请你批准。',
+    hint: '让所有项目的任务读取网页和联网搜索。除非你已允许该网站，每次调用都会请你批准。',
     turnOn: '开启网页工具',
     turnOff: '关闭网页工具',
     closedBy: {
@@ -49,7 +49,7 @@ export const web: typeof english = {
       search: '搜索',
       fetchCommand: '试着获取网页或搜索',
       hint: '按相同的规则，显示任务会得到的内容。',
-      off: '开启网页工具后即可试用。',
+      off: '网页工具已开启且允许联网时才能试用。',
       page: '网页的 Markdown 内容',
       results: '搜索结果',
       part: '第 {part} 部分，共 {parts} 部分',

@@ -6,12 +6,20 @@ import TurndownService from 'turndown';
 /** The little of the DOM that is used here. */
 interface Tag {
   nodeName: string;
-  parentNode: Tag | null;
+  ownerDocument: { body: Tag };
+  firstElementChild: Tag | null;
+  nextElementSibling: Tag | null;
   textContent: string | null;
   getAttribute(name: string): string | null;
   hasAttribute(name: string): boolean;
   closest(selector: string): Tag | null;
   querySelector(selector: string): Tag | null | undefined;
+}
+
+interface Survey {
+  title: string;
+  base: URL;
+  hasMain: boolean;
 }
 
 /** Real pages stay under 100. The conversion recurses, and its cost grows with the depth. */
@@ -23,15 +31,19 @@ const unread = new Set('SCRIPT STYLE NOSCRIPT TEMPLATE SVG IFRAME CANVAS SELECT 
 const furniture = new Set(['NAV', 'FOOTER', 'ASIDE']);
 const inOneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-function tooDeep(): ForgeError {
-  return new ForgeError('QUOTA_EXCEEDED', `The page nests its elements more than ${MAX_DEPTH} deep.`);
+function requireShallow(tag: Tag, depth = 0): void {
+  if (depth > MAX_DEPTH)
+    throw new ForgeError('QUOTA_EXCEEDED', `The page nests its elements more than ${MAX_DEPTH} deep.`);
+  for (let child = tag.firstElementChild; child; child = child.nextElementSibling) requireShallow(child, depth + 1);
 }
 
-/** Refuses a tag that lies too deep. */
-function rootOf(tag: Tag): Tag {
-  let root = tag;
-  for (let depth = 0; root.parentNode; root = root.parentNode) if (++depth > MAX_DEPTH) throw tooDeep();
-  return root;
+function surveyPage({ ownerDocument: { body } }: Tag, url: URL): Survey {
+  requireShallow(body);
+  return {
+    title: inOneLine(body.querySelector('title')?.textContent ?? ''),
+    base: URL.parse(body.querySelector('base')?.getAttribute('href') ?? '', url.href) ?? url,
+    hasMain: Boolean(body.querySelector('main')),
+  };
 }
 
 function codeBlock(tag: Tag): string {
@@ -64,16 +76,9 @@ function convert(html: string, url: URL): { title: string; text: string } {
   const service = new TurndownService({ headingStyle: 'atx', bulletListMarker: '-', hr: '---' });
   // Backslashes would spoil the names that a model copies, and nothing renders this text.
   service.escape = (text) => text;
-  let page: { title: string; base: URL; hasMain: boolean } | undefined;
-
-  function pageOf(tag: Tag): NonNullable<typeof page> {
-    const root = rootOf(tag);
-    return (page ??= {
-      title: inOneLine(root.querySelector('title')?.textContent ?? ''),
-      base: URL.parse(root.querySelector('base')?.getAttribute('href') ?? '', url.href) ?? url,
-      hasMain: Boolean(root.querySelector('main')),
-    });
-  }
+  // The library parses the page, and shows it first to a rule.
+  let page: Survey | undefined;
+  const pageOf = (tag: Tag): Survey => (page ??= surveyPage(tag, url));
 
   function linked(words: string, tag: Tag, attribute: string): string | undefined {
     const given = tag.getAttribute(attribute) ?? '#';
@@ -103,7 +108,8 @@ function convert(html: string, url: URL): { title: string; text: string } {
     },
     replacement: () => '',
   });
-  const text = service.turndown(html);
+  // Blank tags meet no rule, so one that draws nothing goes first and has the page surveyed.
+  const text = service.turndown(`<wbr>${html}`);
   return { title: page?.title ?? '', text };
 }
 
@@ -113,7 +119,6 @@ export function htmlToMarkdown(html: string, url: URL, limitMs = CONVERSION_LIMI
     const work = (): ReturnType<typeof convert> => convert(html, url);
     return runInNewContext('work()', { work }, { timeout: limitMs }) as ReturnType<typeof convert>;
   } catch (error) {
-    if (error instanceof RangeError) throw tooDeep();
     // It comes from the other context, so it is no `Error` of this one.
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     throw new ForgeError('QUOTA_EXCEEDED', `The page could not be converted in ${limitMs / 1000} seconds.`);
