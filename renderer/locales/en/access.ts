@@ -36,7 +36,10 @@ export const access = {
       secrets: { title: 'Secrets', hint: 'Files such as .env and private keys are sensitive already.' },
     },
     lists: {
-      allowedDomains: { label: 'Allowed domains', hint: 'Every command can reach them.' },
+      allowedDomains: {
+        label: 'Allowed domains',
+        hint: 'Every command can reach them, and web_fetch reads them unasked.',
+      },
       deniedDomains: { label: 'Denied domains', hint: 'Out of reach, also for an install that you allow.' },
       readablePaths: { label: 'Readable paths', hint: 'The model reads only these. With none, it reads all.' },
       writablePaths: { label: 'Writable paths', hint: 'The model edits only these. With none, it may edit all.' },

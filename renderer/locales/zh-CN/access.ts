@@ -32,7 +32,7 @@ export const access = {
       secrets: { title: '机密', hint: '.env 和私钥等文件默认就是敏感文件。' },
     },
     lists: {
-      allowedDomains: { label: '允许的域名', hint: '所有命令都可以访问。' },
+      allowedDomains: { label: '允许的域名', hint: '所有命令都可以访问，web_fetch 读取时也不再询问。' },
       deniedDomains: { label: '拒绝的域名', hint: '无法访问，即使是你允许的安装命令。' },
       readablePaths: { label: '可读路径', hint: '模型只能读取这些路径。留空表示全部。' },
       writablePaths: { label: '可写路径', hint: '模型只能修改这些路径。留空表示全部。' },

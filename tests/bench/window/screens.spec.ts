@@ -28,6 +28,7 @@ test('every screen', async ({ openWindow }) => {
   const addresses = {
     'mcp-server': '/extensions?server=demo',
     home: '/',
+    'extensions-web': '/extensions?tab=web',
     ...Object.fromEntries(
       ['projects', 'tasks', 'approvals', 'audit', 'evaluation', 'models', 'extensions'].map((name) => [
         name,
