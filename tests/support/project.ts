@@ -62,5 +62,14 @@ export type TestProject = ReturnType<typeof createProject>;
 
 export function textOfAllFiles(folder: string) {
   const files = fs.readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return files.map((entry) => fs.readFileSync(path.join(entry.parentPath, entry.name), 'latin1')).join('\n');
+  function read({ parentPath, name }: fs.Dirent) {
+    try {
+      return fs.readFileSync(path.join(parentPath, name), 'latin1');
+    } catch (error) {
+      // A worker that exits takes its record with it.
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+      throw error;
+    }
+  }
+  return files.map(read).join('\n');
 }
