@@ -148,9 +148,9 @@ export const hooksHandlers: HandlerFactory<'hooks'> = (services, caller) => {
       }));
       await recordSaved(chosen);
       await change(projectId, (saved) => {
-        const isReplaced = ({ id, origin, source }: KnownHook): boolean =>
+        const isReplaced = ({ id, origin, source, event }: KnownHook): boolean =>
           source === 'repository' &&
-          chosen.some((hook) => hook.origin === origin) &&
+          chosen.some((hook) => hook.origin === origin && hook.event === event) &&
           !offered.some((hook) => hook.id === id);
         saved.hooks = withHooks(
           saved.hooks.filter((hook) => !isReplaced(hook)),

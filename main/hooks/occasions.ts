@@ -31,7 +31,9 @@ export interface HookedCall {
   mcp?: { server: string; tool: string };
 }
 
-const edits = ['Edit', 'MultiEdit', 'Write'];
+export const editNames = ['Edit', 'MultiEdit'];
+/** Claude Code has no tool that moves or deletes, and a guard of files must still hear of it. */
+const anyWrite = [...editNames, 'Write'];
 const shell = ['Bash', 'Shell'];
 const aliases = new Map([
   ['read_file', ['Read']],
@@ -56,14 +58,14 @@ function ofPatch(tool: string, { from, to, hunks }: FilePatch): Occasion[] {
     lines.flatMap((line) => (line.marker === marker ? [] : line.text)).join('\n');
   const fields = replacement(without('+'), without('-'));
   const occasions: Occasion[] = [];
-  if (from !== null && from !== to) occasions.push({ tool, aliases: edits, fields, path: from, edit: 'removed' });
-  const names = from === null ? edits.toReversed() : edits;
+  if (from !== null && from !== to) occasions.push({ tool, aliases: anyWrite, fields, path: from, edit: 'removed' });
+  const names = from === null ? ['Write'] : from === to ? editNames : anyWrite;
   if (to !== null) occasions.push({ tool, aliases: names, fields, path: to, edit: 'written' });
   return occasions;
 }
 
 export function occasionsOf({ name: tool, args, mcp }: HookedCall, checks: Check[]): Occasion[] {
-  const ofFile = (file: unknown, edit: Occasion['edit'], fields: Fields = {}, names = edits): Occasion => ({
+  const ofFile = (file: unknown, edit: Occasion['edit'], fields: Fields = {}, names = anyWrite): Occasion => ({
     ...{ tool, aliases: names, edit, path: String(file) },
     fields: { ...args, ...fields },
   });
@@ -74,17 +76,17 @@ export function occasionsOf({ name: tool, args, mcp }: HookedCall, checks: Check
   if (mcp) return [{ tool, aliases: [`mcp__${mcp.server}__${mcp.tool}`], fields: args }];
   switch (tool) {
     case 'create_file':
-      return [ofFile(args.path, 'written', replacement('', args.content), edits.toReversed())];
+      return [ofFile(args.path, 'written', replacement('', args.content), ['Write'])];
     case 'edit_file':
       return [
-        ofFile(args.path, 'written', { ...replacement(args.oldText, args.newText), replace_all: args.replaceAll }),
+        ofFile(args.path, 'written', { ...replacement(args.oldText, args.newText), replace_all: args.replaceAll }, editNames),
       ];
     case 'apply_patch':
       return parsePatch(String(args.patch)).flatMap((file) => ofPatch(tool, file));
     case 'rename_file':
       return [ofFile(args.from, 'removed'), ofFile(args.to, 'written')];
     case 'delete_file':
-      return [ofFile(args.path, 'removed', {}, [...edits, 'Delete'])];
+      return [ofFile(args.path, 'removed', {}, [...anyWrite, 'Delete'])];
     // A formatter would spoil what has just been put back.
     case 'restore_file':
       return [ofFile(args.path, 'removed')];

@@ -11,7 +11,7 @@ import { classifyCommand } from '../gate/commands/classify';
 import { findForbidding } from '../gate/commands/matching';
 import { confinementOf } from '../tasks/confinement';
 import type { CallerContext } from '../tasks/context';
-import { matchedName, type Occasion } from './occasions';
+import { editNames, matchedName, type Occasion } from './occasions';
 import type { KnownHook } from './saved';
 import { verdictOf } from './verdict';
 
@@ -46,8 +46,8 @@ export interface Fired extends HookResult {
   change: string;
 }
 
-/** In the form that the words of a hook give them. */
-export function projectScriptsOf({ words }: KnownHook, project: Project): string[] {
+/** Absolute, in the user's folder. */
+function projectScriptsOf({ words }: KnownHook, project: Project): string[] {
   return findScriptWords(words)
     .map((at) => words[at] ?? '')
     .filter((word) => isProjectWord(word) || word.startsWith(project.path + path.sep))
@@ -140,7 +140,7 @@ export async function fire(setting: Setting, firing: Firing): Promise<Fired> {
   const place = await placeOf(setting, hook).catch(unstarted);
   const subject = [result?.status ?? occasion.tool, occasion.path].filter(Boolean).join(' ');
   if ('sandbox' in place) await record('allow', `${place.sandbox ? 'sandboxed' : 'unconfined'}, for ${subject}`);
-  const runsOnEdits = matchedName(hook, { ...occasion, tool: 'edit_file' }) !== undefined;
+  const runsOnEdits = matchedName(hook, { ...occasion, tool: 'edit_file', aliases: editNames }) !== undefined;
   const edited = result && occasion.edit === 'written' && occasion.path ? { path: occasion.path, runsOnEdits } : null;
   const ending =
     'sandbox' in place

@@ -78,9 +78,6 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
     const effects = valid.tool.effects(valid.args);
     decision = await judgeEffects(run, record, effects, { permits: call.permits });
     if (effects.some(({ kind }) => kind === 'write')) await refuseCopiedMask(run, valid.args);
-    // An edit can be undone in the worktree, and a command cannot. The message may well be "do not run that".
-    if (record.row.inbox.length > 0 && effects.some(({ kind }) => kind === 'command' || kind === 'mcp'))
-      throw overtaken();
     hooks = await hooksOfCall(run, record, call, valid);
     if ((await hooks.before()) && decision.verdict === 'allow')
       decision = {
@@ -90,6 +87,9 @@ export async function callTool(run: TaskRun, call: ToolCallRow, runTurn: RunTurn
         permits: [],
         subject: decision.subject || valid.label.subject,
       };
+    // An edit can be undone in the worktree, and a command cannot. The message may well be "do not run that".
+    const isLasting = effects.some(({ kind }) => kind === 'command' || kind === 'mcp');
+    if (isLasting && (await ledger.row(ref)).inbox.length > 0) throw overtaken();
   } catch (error) {
     if (run.signal.aborted) return 'stop';
     const label = valid?.label ?? { subject: '', reason: '' };

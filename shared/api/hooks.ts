@@ -43,7 +43,7 @@ export const hooksApi = {
   /** For a repository's hook, this takes the consent back. */
   'hooks.remove': method({ projectId, id }, Type.Null()),
   'hooks.set': method({ projectId, id, enabled: Type.Optional(Type.Boolean()), unconfined }, Hook),
-  /** Also drops the accepted copies of hooks that the same files no longer have. */
+  /** Also drops the accepted copies of hooks for the same events that the same files no longer have. */
   'hooks.accept': method({ projectId: project, digests }, saved),
   /** Runs it once on the user's files, read-only in the sandbox, as if `tool` were called on `path` or with `command`. */
   'hooks.try': method(

@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { clipEnd } from '@shared/domain/clip';
 import type { ExecScope } from '@shared/workers/exec';
+import { structuredPatch } from 'diff';
 import { statOf } from '../files/entry';
 import { type TaskRecord, taskRecord } from '../files/task-folder';
 import type { Edited } from '../tools/edited-text';
@@ -38,8 +39,7 @@ export async function rememberRewrite(scope: ExecScope, file: string, before: st
   await beliefOf(file).write(scope, { text, actual: digestOf(after) });
 }
 
-export async function describeRewrite(file: string, before: string, after: string | null): Promise<string> {
-  const { structuredPatch } = await import('diff');
+export function describeRewrite(file: string, before: string, after: string | null): string {
   const options = { context: 2, maxEditLength: MAX_EDIT_DISTANCE };
   const hunks = after === null ? undefined : structuredPatch(file, file, before, after, '', '', options)?.hunks;
   if (!hunks) return `A hook has rewritten ${file}. Read it before you edit it again.`;

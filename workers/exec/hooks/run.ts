@@ -120,7 +120,7 @@ async function run(request: HookRequest, signal: AbortSignal, broker: Broker): P
   const after = await readEdited(scope, edited.path);
   if (after === before) return { ...ending, change: '' };
   if (after !== null && edited.runsOnEdits) await rememberRewrite(scope, edited.path, before, after);
-  return { ...ending, change: await describeRewrite(edited.path, before, after) };
+  return { ...ending, change: describeRewrite(edited.path, before, after) };
 }
 
 export function runHook(request: HookRequest, broker: Broker): Promise<HookEnding> {
