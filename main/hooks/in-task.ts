@@ -67,11 +67,15 @@ export async function fireInTask(context: CallerContext, record: TaskRecord, fir
   );
   const { input, change, ...result } = fired;
   const command = clipEnd(ledger.redactor.redact(hook.command), MAX_LABEL_LENGTH);
-  await ledger.change(ref, (task) =>
+  await ledger.change(ref, (task) => {
+    const { counters, sequence } = task.row;
     task.emit({
       ...{ type: 'hook-ran', hookId: hook.id, hookEvent: hook.event ?? 'PreToolUse', command, callId },
       ...{ ...result, path: occasion.path ?? null, rewrote: change !== '' },
-    }),
-  );
+    });
+    if (hook.event !== 'TaskEnd' || result.outcome !== 'passed') return;
+    const { unchanged } = counters;
+    counters.unchanged = { from: unchanged?.to === sequence ? unchanged.from : sequence, to: task.row.sequence };
+  });
   return fired;
 }

@@ -79,7 +79,12 @@ export function occasionsOf({ name: tool, args, mcp }: HookedCall, checks: Check
       return [ofFile(args.path, 'written', replacement('', args.content), ['Write'])];
     case 'edit_file':
       return [
-        ofFile(args.path, 'written', { ...replacement(args.oldText, args.newText), replace_all: args.replaceAll }, editNames),
+        ofFile(
+          args.path,
+          'written',
+          { ...replacement(args.oldText, args.newText), replace_all: args.replaceAll },
+          editNames,
+        ),
       ];
     case 'apply_patch':
       return parsePatch(String(args.patch)).flatMap((file) => ofPatch(tool, file));

@@ -57,6 +57,8 @@ export interface TaskCounters {
   /** The digest of the last call, and how often in a row it was made. */
   lastCall: string;
   repeatedCalls: number;
+  /** Between these sequences, hooks passed at the task's end and nothing else happened. */
+  unchanged?: { from: number; to: number };
   questions: Partial<Record<AgentRole, number>>;
   /** How much of a limit had been used when the user let the task go on past it. */
   waived: Partial<Record<Limit, number>>;

@@ -78,7 +78,9 @@ export function requireAction(record: TaskRecord, role: UserRole, action: TaskAc
       context,
     });
   }
-  if (seen !== undefined && seen !== row.sequence) {
+  const { unchanged } = row.counters;
+  const oldest = unchanged?.to === row.sequence ? unchanged.from : row.sequence;
+  if (seen !== undefined && (seen < oldest || seen > row.sequence)) {
     throw new ForgeError('INVALID_TASK_STATE', 'The task has changed since you looked at it.', {
       detail: 'Look at it again, then decide.',
       recoverable: true,

@@ -21,13 +21,21 @@ fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll("'", '"'));
 try { fs.writeFileSync(outside, ''); } catch {}
 `;
 const odd = 'a b; $(touch x).js';
-const edit = (oldText: string, newText: string) => ({ name: 'edit_file', args: { path: 'greet.js', oldText, newText } });
+const edit = (oldText: string, newText: string) => ({
+  name: 'edit_file',
+  args: { path: 'greet.js', oldText, newText },
+});
 
 test("a repository's Claude Code hooks guard and format a task once they are accepted", async () => {
   const command = 'node "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.js';
   const hooks = { PreToolUse: [{ matcher: 'Bash|Edit|Write|mcp__.*', hooks: [{ type: 'command', command }] }] };
   const { client, project, json, model } = await startBench({
-    files: { ...greeter, '.claude/settings.json': JSON.stringify({ hooks }), '.claude/hooks/guard.js': guard, 'format.js': formatter },
+    files: {
+      ...greeter,
+      '.claude/settings.json': JSON.stringify({ hooks }),
+      '.claude/hooks/guard.js': guard,
+      'format.js': formatter,
+    },
     script: {
       planner: [plans(['greet.js', 'check.js', 'format.js', odd])],
       coder: [
@@ -52,16 +60,27 @@ test("a repository's Claude Code hooks guard and format a task once they are acc
   expect(offered).toMatchObject({ standing: 'offered', scripts: ['.claude/hooks/guard.js'] });
   await expect(call('hooks.try', { projectId, id: offered.id })).rejects.toThrow('only once it is accepted');
   expect(await json(['hooks', 'accept', '--yes'])).toMatchObject({ saved: 1 });
-  await call('hooks.add', { projectId, event: 'PostEdit', paths: '*.js', command: ['node', 'format.js', '{path}', outside] });
+  await call('hooks.add', {
+    projectId,
+    event: 'PostEdit',
+    paths: '*.js',
+    command: ['node', 'format.js', '{path}', outside],
+  });
   const note = 'require("fs").appendFileSync(process.argv[1], process.argv.slice(2).join())';
-  await call('hooks.add', { event: 'TaskEnd', command: ['node', '-e', note, ends, '{runId}', '{ok}'], unconfined: true });
+  await call('hooks.add', {
+    event: 'TaskEnd',
+    command: ['node', '-e', note, ends, '{runId}', '{ok}'],
+    unconfined: true,
+  });
 
   // The guard's "allow" gets nothing past the gate.
   const { id: taskId, waitingFor } = await client.runTask();
   expect(waitingFor).toMatchObject({ kind: 'tool', why: 'protectedFile' });
   await call('tasks.reject', { taskId, message: '' });
   expect((await client.settled(taskId)).status).toBe('awaitingPatchApproval');
-  await call('tasks.apply', { taskId });
+  // As the task was shown, before the hook at its end had run.
+  const seen = (await client.events(taskId)).findLast(({ type }) => type !== 'hook-ran')!.sequence;
+  await call('tasks.apply', { taskId, seen });
 
   const read = (file: string) => fs.readFileSync(path.resolve(project.root, file), 'utf8');
   expect(read('greet.js')).toBe('exports.greet = (name) => "Hello, " + String(name);\n');
@@ -83,17 +102,26 @@ test("a repository's Claude Code hooks guard and format a task once they are acc
     outcome: 'blocked',
     message: 'Its scripts have changed since it was accepted.',
   });
-  await expect(call('hooks.accept', { projectId, digests: [offered.digest] })).rejects.toThrow('no longer as it was shown');
-  expect((await call('hooks.list', { projectId })).hooks).toContainEqual(expect.objectContaining({ standing: 'changed' }));
+  await expect(call('hooks.accept', { projectId, digests: [offered.digest] })).rejects.toThrow(
+    'no longer as it was shown',
+  );
+  expect((await call('hooks.list', { projectId })).hooks).toContainEqual(
+    expect.objectContaining({ standing: 'changed' }),
+  );
 });
 
 test('guards that hang, are missing or ask hold their calls, from the planner on and in place', async () => {
   const endless = await endlessScript();
   const unaccepted = { hooks: { PreToolUse: [{ command: 'false' }] } };
-  const { client, project, model, env } = await startBench({
+  const { client, project, model, env, json } = await startBench({
     files: { ...greeter, '.claude/settings.json': JSON.stringify(unaccepted), 'format.js': formatter },
     script: {
-      planner: [calls('search_text', { query: 'a' }), calls('list_directory'), calls('read_file', { path: 'greet.js' }), plans(['greet.js'])],
+      planner: [
+        calls('search_text', { query: 'a' }),
+        calls('list_directory'),
+        calls('read_file', { path: 'greet.js' }),
+        plans(['greet.js']),
+      ],
       coder: [edits('greet.js', 'Goodbye', 'Hello'), calls('get_git_status'), says('Done.')],
     },
   });
@@ -107,7 +135,12 @@ test('guards that hang, are missing or ask hold their calls, from the planner on
     PreToolUse: [
       { matcher: 'Read', command: 'node ~/.claude/hooks/ask.js' },
       { matcher: 'LS', command: './missing.sh' },
-      { matcher: 'Grep', command: 'node', args: ['-e', 'setInterval(() => console.log("x".repeat(1e5)), 10)'], timeout: 0.5 },
+      {
+        matcher: 'Grep',
+        command: 'node',
+        args: ['-e', 'setInterval(() => console.log("x".repeat(1e5)), 10)'],
+        timeout: 0.5,
+      },
       { matcher: 'get_git_status', command: 'node', args: ['-e', endless.source] },
     ],
     PostToolUse: [{ matcher: 'Edit', command: 'node format.js {path}' }],
@@ -116,7 +149,8 @@ test('guards that hang, are missing or ask hold their calls, from the planner on
   const digests = (await call('hooks.preview', { source })).hooks.map(({ digest }) => digest);
   expect(await call('hooks.import', { source, digests })).toEqual({ saved: 5 });
 
-  const { id: taskId, waitingFor } = await client.runTask({ inPlace: true });
+  await json(['config', 'set', 'inPlace', 'true', '--project']);
+  const { id: taskId, waitingFor } = await client.runTask();
   expect(waitingFor).toMatchObject({ kind: 'tool', tool: 'read_file', why: 'hook' });
   await call('tasks.approve', { taskId });
   await endless.running;

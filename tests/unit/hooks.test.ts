@@ -25,9 +25,18 @@ describe('a command line', () => {
     expect(splitHookLine(formatHookWords(words))).toEqual(words);
   });
 
-  test.each(['jq -r .a | xargs fmt', 'a && b', 'a > log', 'a "$(b)"', 'a `b`', 'a $TOKEN', 'A=1 b', 'bash -lc "a"', 'a\nb'])(
-    '%j needs a shell, and is told what to write',
-    (command) => expect(guard({}, { command }).problem).toMatch(/without a shell.*in a script/),
+  test.each([
+    'jq -r .a | xargs fmt',
+    'a && b',
+    'a > log',
+    'a "$(b)"',
+    'a `b`',
+    'a $TOKEN',
+    'A=1 b',
+    'bash -lc "a"',
+    'a\nb',
+  ])('%j needs a shell, and is told what to write', (command) =>
+    expect(guard({}, { command }).problem).toMatch(/without a shell.*in a script/),
   );
 
   test('takes values as whole arguments only, and never as the program', () => {
@@ -49,7 +58,15 @@ describe('a command line', () => {
 
 describe('a file of hooks', () => {
   const clean = settings({
-    PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'a', timeout: 5000 }, { type: 'prompt', prompt: 'Safe?' }] }],
+    PreToolUse: [
+      {
+        matcher: 'Bash',
+        hooks: [
+          { type: 'command', command: 'a', timeout: 5000 },
+          { type: 'prompt', prompt: 'Safe?' },
+        ],
+      },
+    ],
     Stop: [{ hooks: [{ type: 'command', command: 'b', args: ['c d'] }] }],
     SessionStart: [{ hooks: [{ type: 'command', command: 'c' }] }],
     afterFileEdit: [{ command: './e.sh' }],

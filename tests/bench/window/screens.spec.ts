@@ -23,10 +23,12 @@ test('every screen', async ({ openWindow }) => {
   sample.write('notes.md', '# Notes\n');
   const repository = `/projects/${(await json(['trust', 'commands'])).id}`;
   await run(['mcp', 'add', 'demo', '--sandbox', 'read-only', '--', process.execPath, everything]);
+  await run(['hooks', 'add', 'PostEdit', '--path', '*.js', '--', 'npx', 'prettier', '--write', '{path}']);
   await run(['mcp', 'start', 'demo']);
 
   const addresses = {
     'mcp-server': '/extensions?server=demo',
+    hooks: '/extensions?tab=hooks',
     home: '/',
     'extensions-web': '/extensions?tab=web',
     ...Object.fromEntries(
