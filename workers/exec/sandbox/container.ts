@@ -13,7 +13,7 @@ const REMOVAL_TIMEOUT_MS = 10_000;
 
 export interface ContainerRequest {
   mechanism: Extract<Mechanism, { engine: string }>;
-  layout: Pick<Layout, 'workspace' | 'gitFolder' | 'writable' | 'readable' | 'hidden' | 'frozen' | 'own' | 'readable'>;
+  layout: Pick<Layout, 'workspace' | 'gitFolder' | 'writable' | 'readable' | 'hidden' | 'frozen' | 'own'>;
   network: Confinement['network'];
   variables: Record<string, string>;
 }
@@ -34,7 +34,7 @@ function mountsOf({ mechanism, layout }: ContainerRequest): string[] {
   const bind = (source: string, target: string, ...options: string[]): string[] =>
     mount('type=bind', `source=${source}`, `target=${inContainer(target)}`, ...options);
   const isMounted = (file: string): boolean => [workspace, ...writable].some((folder) => isWithin(folder, file));
-  const readOnly = [workspace, gitFolder, ...(layout.readable ?? [])].filter((folder) => !writable.includes(folder));
+  const readOnly = [workspace, gitFolder, ...readable].filter((folder) => !writable.includes(folder));
   // Podman would fill the empty folder with what it covers.
   const staysEmpty = mechanism.name === 'Podman' ? ['notmpcopyup'] : [];
   const cover = (file: string): string[] =>

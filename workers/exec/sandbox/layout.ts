@@ -73,9 +73,8 @@ export async function layOut(scope: ExecScope, sandbox: Confinement): Promise<La
     credentials: [...credentials, ...(await realPaths(sandbox.closed ?? []))],
     hidden: await realPaths([...inCheckout.hidden, ...inWorktree.hidden]),
     frozen: await realPaths([...inCheckout.frozen, ...inWorktree.frozen, ...gitEntries]),
-    readable: sandbox.readable,
     writable: [own.cache, own.temporary, own.ports, ...(sandbox.readOnly ? [] : [workspace])],
-    readable: await realPaths([skillCopiesOf(scope)]),
+    readable: [...(sandbox.readable ?? []), ...(await realPaths([skillCopiesOf(scope)]))],
   };
   layout.writable.push(...(await Promise.all(sandbox.liftedWrites.map((given) => checkLift(layout, given)))));
   return layout;
