@@ -26,6 +26,6 @@ defineProps<{ skill: Skill; projectId?: string }>();
         <dd class="code verbatim">{{ skill.installation.digest }}</dd>
       </template>
     </dl>
-    <SkillText v-if="skill.state !== 'broken'" :id="skill.id" :project-id />
+    <SkillText v-if="skill.state !== 'broken'" :id="skill.id" :key="skill.id" :project-id />
   </div>
 </template>

@@ -47,6 +47,9 @@ const groups = computed(() => {
     .filter(({ members }) => members.length > 0);
 });
 
+/** An update gives an installed skill a new id, and its row stays. */
+const keyOf = ({ id, name, installation }: Skill): string => (installation ? name : id);
+
 async function remove({ name }: Skill): Promise<void> {
   await removing.run(() => connection.broker.call('skills.remove', { name }));
   await skills.reload();
@@ -86,16 +89,16 @@ useCommands(() => [
     </div>
     <UiError v-if="removing.error" :error="removing.error" />
     <UiResource :of="skills">
-      <section v-for="{ source, members } in groups" :key="source" class="stack tight">
+      <section v-for="{ source, members } in groups" :key="source" class="stack tight source">
         <h2 class="caption">{{ t(`skills.sources.${source}`) }}</h2>
         <ul class="group" :aria-label="t(`skills.sources.${source}`)">
           <SkillRow
             v-for="skill in members"
-            :key="skill.installation ? skill.name : skill.id"
+            :key="keyOf(skill)"
             :skill
             :project-id
-            :open="opened === skill.id"
-            @update:open="opened = $event ? skill.id : null"
+            :open="opened === keyOf(skill)"
+            @update:open="opened = $event ? keyOf(skill) : null"
             @changed="reload"
             @remove="doomed = skill"
           />
@@ -117,3 +120,9 @@ useCommands(() => [
     />
   </div>
 </template>
+
+<style scoped>
+.source {
+  margin-top: 8px;
+}
+</style>
