@@ -1,5 +1,5 @@
 import { showInvisible } from '@shared/domain/approvals';
-import { formatBytes } from '@shared/domain/disk-use';
+import { describeSize } from '@shared/domain/attachment-rules';
 import type {
   ComparedPart,
   Plugin,
@@ -63,7 +63,7 @@ export function describePlugin(plugin: Facts & PluginContents, replaces?: Plugin
     ['Source', describeSource(plugin)],
     commit ? ['Commit', commit] : ['Copy', 'of the folder; later changes to it need an update'],
     ['For', scopeOf(plugin)],
-    ['Size', `${count(files, 'file')}, ${formatBytes(bytes, 'en')}`],
+    ['Size', `${count(files, 'file')}, ${describeSize(bytes)}`],
     ...(replaces ? [['Replaces', `${describeVersion(replaces)} from ${describeSource(replaces)}`.trim()]] : []),
   ];
   return paragraphs(
@@ -80,7 +80,7 @@ export function describePlugin(plugin: Facts & PluginContents, replaces?: Plugin
 export function describePreview(preview: PluginPreview, files: PluginFile[]): string {
   const rows = files.map(({ path, kind, bytes, change }) => [
     showInvisible(path),
-    dim(formatBytes(bytes, 'en')),
+    dim(describeSize(bytes)),
     kind === 'file' ? '' : kind,
     change ? changes[change] : '',
   ]);

@@ -2,7 +2,7 @@ import { showInvisible } from './approvals';
 import type { Plugin, PluginPreview } from './plugin';
 
 export function describeSource({ source: { location, ref, subfolder } }: Pick<Plugin, 'source'>): string {
-  return showInvisible([location, subfolder, ref && `@${ref}`].filter(Boolean).join(' '));
+  return showInvisible([location, subfolder, ref && `@${ref}`].filter(Boolean).join(' · '));
 }
 
 /** Installing it would change nothing, not even where the next update comes from. */

@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { formatBytes } from '@shared/domain/disk-use';
+import { describeSize } from '@shared/domain/attachment-rules';
 import type { Plugin, PluginPreview } from '@shared/domain/plugin';
 import { MAX_PLUGIN_FILES, MAX_PLUGIN_MB } from '@shared/domain/plugin-terms';
 import { isUpToDate } from '@shared/domain/plugin-text';
 import { FolderOpen } from '@lucide/vue';
 import { computed, reactive, ref, useId } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
 import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
@@ -42,12 +42,13 @@ const step = computed(() => t(`plugins.steps.${preview.progress?.step ?? 'starti
 
 async function look(): Promise<void> {
   const { broker } = connection;
-  const [ref, subfolder] = [form.ref.trim() || undefined, form.subfolder.trim() || undefined];
+  const [wanted, subfolder] = [form.ref.trim() || undefined, form.subfolder.trim() || undefined];
+  const source = { location: form.location, ref: wanted, subfolder };
   installing.error = null;
   await preview.start((previewId) =>
     updated
-      ? broker.call('plugins.previewUpdate', { previewId, name: updated.name, projectId, ref })
-      : broker.call('plugins.preview', { previewId, projectId, source: { location: form.location, ref, subfolder } }),
+      ? broker.call('plugins.previewUpdate', { previewId, name: updated.name, projectId, ref: wanted })
+      : broker.call('plugins.preview', { previewId, projectId, source }),
   );
   listsFiles.value = Boolean(preview.value?.changedFiles);
 }
@@ -89,7 +90,7 @@ if (updated) void look();
         <template #summary>
           <strong class="small">{{ t('plugins.fileCount', { count: preview.value.files }) }}</strong>
           <span class="small muted grow">
-            {{ formatBytes(preview.value.bytes, locale) }}
+            {{ describeSize(preview.value.bytes) }}
             <template v-if="preview.value.changedFiles">
               · {{ t('plugins.changedFiles', { count: preview.value.changedFiles }) }}
             </template>

@@ -13,10 +13,13 @@ const offset = computed(() => offsets.value.at(-1));
 const page = useFetched((broker) => broker.call('plugins.readFile', { previewId, path, offset: offset.value }), offset);
 const tones: Record<string, string> = { '+': 'success', '-': 'danger' };
 const lines = computed(() =>
-  (page.value?.text ?? '').split(/\r?\n/).map((line) => ({
-    text: `${showInvisible(line, { keepLayout: true })}\n`,
-    tone: page.value?.isDiff ? tones[line.charAt(0)] : undefined,
-  })),
+  (page.value?.text ?? '')
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/)
+    .map((line) => ({
+      text: `${showInvisible(line, { keepLayout: true })}\n`,
+      tone: page.value?.isDiff ? tones[line.charAt(0)] : undefined,
+    })),
 );
 </script>
 

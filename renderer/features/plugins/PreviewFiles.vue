@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { readPluginFiles } from '@shared/api/plugin-paging';
 import { showInvisible } from '@shared/domain/approvals';
-import { formatBytes } from '@shared/domain/disk-use';
+import { describeSize } from '@shared/domain/attachment-rules';
 import { ref } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
@@ -29,7 +29,7 @@ const shown = ref(ROWS_AT_ONCE);
             <UiBadge v-if="change" :tone="changeTones[change]">{{ t(`plugins.changes.${change}`) }}</UiBadge>
             <UiBadge v-if="kind !== 'file'">{{ t(`plugins.fileKinds.${kind}`) }}</UiBadge>
             <span class="grow" />
-            <span class="small muted fixed">{{ formatBytes(bytes, locale) }}</span>
+            <span class="small muted fixed">{{ describeSize(bytes) }}</span>
           </template>
           <PreviewFile :preview-id :path />
         </UiDisclosure>

@@ -4,7 +4,8 @@ export const plugins = {
     hint: 'A plugin brings skills, hooks and MCP servers together. It changes only when you update it.',
     projectHint: "This project's own plugins, and yours, which you can switch off for it.",
     none: 'No plugins yet',
-    noneHint: 'Install one from a folder or a git URL. Plugins made for Claude Code work as they are.',
+    noneHint:
+      'Install one from a folder or a git URL. The skills, hooks and servers of Claude Code plugins are read as they are.',
     install: 'Install plugin',
     forAll: 'For all your projects. Nothing is installed or run until you have seen it and agreed.',
     forProject: 'For this project alone. Nothing is installed or run until you have seen it and agreed.',

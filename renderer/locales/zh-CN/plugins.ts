@@ -6,7 +6,7 @@ export const plugins: typeof english = {
     hint: '插件把技能、钩子和 MCP 服务器打包在一起。只有在你更新时，它才会变化。',
     projectHint: '这里有本项目专用的插件，也有你的通用插件；后者可以只对本项目停用。',
     none: '还没有插件',
-    noneHint: '可从文件夹或 git URL 安装。为 Claude Code 制作的插件无需修改即可使用。',
+    noneHint: '可从文件夹或 git URL 安装。Claude Code 插件中的技能、钩子和服务器无需修改即可读取。',
     install: '安装插件',
     forAll: '用于你的所有项目。在你查看并同意之前，不会安装或运行任何内容。',
     forProject: '仅用于本项目。在你查看并同意之前，不会安装或运行任何内容。',
