@@ -30,6 +30,7 @@ test('every screen', async ({ openWindow }) => {
     'mcp-server': '/extensions?server=demo',
     hooks: '/extensions?tab=hooks',
     home: '/',
+    'extensions-skills': '/extensions?tab=skills',
     'extensions-web': '/extensions?tab=web',
     ...Object.fromEntries(
       ['projects', 'tasks', 'approvals', 'audit', 'evaluation', 'models', 'extensions'].map((name) => [
