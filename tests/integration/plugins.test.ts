@@ -13,10 +13,10 @@ test('a plugin with a skill, a hook and a server works in a whole task, and is u
   const coder = [
     calls('load_skill', { name: 'greeting' }),
     calls('kit_sums_get-sum', { a: 2, b: 3 }),
-    calls('write_file', { path: 'greet.js', content: '' }),
+    calls('create_file', { path: 'notes.js', content: '' }),
     edits('greet.js', 'Goodbye', 'Hello'),
   ];
-  const bench = await startBench({ script: { planner: [plans(['greet.js'])], coder } });
+  const bench = await startBench({ script: { planner: [plans(['greet.js', 'notes.js'])], coder } });
   const { client, json, run, model } = bench;
   const repository = createProject(onTestFinished, kit(everything, 'plugins/kit/'));
   const { origin, heard } = await serveRepository(onTestFinished, repository);

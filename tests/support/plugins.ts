@@ -16,7 +16,7 @@ export function kit(server: string, under = ''): Files {
   const files = {
     '.claude-plugin/plugin.json': JSON.stringify({ name: 'kit', version: '1.0.0', description: "The team's tools" }),
     'skills/greeting/SKILL.md': skillText('greeting', 'Always say Hello.'),
-    'hooks/hooks.json': JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'write_file', hooks: [guard] }] } }),
+    'hooks/hooks.json': JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'create_file', hooks: [guard] }] } }),
     'hooks/guard.cjs': guardScript('The kit allows edits only.'),
     '.mcp.json': JSON.stringify({ sums: { command: process.execPath, args: ['${CLAUDE_PLUGIN_ROOT}/server.mjs'] } }),
     'server.mjs': `await import(${JSON.stringify(server)});\n`,

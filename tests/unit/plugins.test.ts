@@ -68,7 +68,7 @@ describe('a folder', () => {
       ...{ name: 'kit', version: '1.0.0', commit: null, unsupported: ['commands/'], files: 7 },
       parts: [
         { kind: 'skill', name: 'greeting', problem: null },
-        { kind: 'hook', name: 'PreToolUse write_file', lines: [expect.stringContaining('guard.cjs')], problem: null },
+        { kind: 'hook', name: 'PreToolUse create_file', lines: [expect.stringContaining('guard.cjs')], problem: null },
       ],
       servers: [{ name: 'sums', definition: { launch: { args: ['${CLAUDE_PLUGIN_ROOT}/server.mjs'] } } }],
     });
