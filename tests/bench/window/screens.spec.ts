@@ -1,6 +1,7 @@
 // Visits every place at both sizes, in both themes and both languages. looks.ts says how to narrow it.
 import { expect, test } from '../../e2e/window';
 import { everything } from '../../support/mcp';
+import { kit } from '../../support/plugins';
 import { goTo, isWanted, looks, save } from './looks';
 
 const panes = ['changes', 'plan', 'brief', 'context', 'related', 'risks'];
@@ -26,7 +27,12 @@ test('every screen', async ({ openWindow }) => {
   await run(['hooks', 'add', 'PostEdit', '--path', '*.js', '--', 'npx', 'prettier', '--write', '{path}']);
   await run(['mcp', 'start', 'demo']);
 
+  for (const [file, text] of Object.entries(kit(everything, '../kit/'))) sample.write(file, text);
+  const plugin = sample.path('../kit');
+  await run(['plugins', 'install', plugin, '--confirm', (await json(['plugins', 'install', plugin])).confirmation]);
+
   const addresses = {
+    plugins: '/extensions?tab=plugins',
     'mcp-server': '/extensions?server=demo',
     hooks: '/extensions?tab=hooks',
     home: '/',
