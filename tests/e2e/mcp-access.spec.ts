@@ -14,7 +14,9 @@ test('a server is signed in to and out of, and a local one is given a template a
   const app = await openWindow({ env: { DBUS_SESSION_BUS_ADDRESS: await runKeyring(defer) } });
   const { page, button, dialog } = app;
   const row = (name: string) => page.getByRole('listitem', { name, exact: true });
-  await app.run(['mcp', 'add', 'demo', '--', process.execPath, everything]);
+  // The keyring gives no sign of when it has taken its name on the bus, and saving a secret fails until then.
+  const add = ['mcp', 'add', 'demo', '--env', 'API_KEY=for-the-keychain', '--', process.execPath, everything];
+  await expect.poll(async () => (await app.run(add)).exit, { timeout: 60_000 }).toBe(0);
 
   await page.getByRole('link', { name: 'Extensions', exact: true }).click();
   await button('Add server').click();
