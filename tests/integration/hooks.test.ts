@@ -149,7 +149,7 @@ test('guards that hang, are missing or ask hold their calls, from the planner on
   const digests = (await call('hooks.preview', { source })).hooks.map(({ digest }) => digest);
   expect(await call('hooks.import', { source, digests })).toEqual({ saved: 5 });
 
-  await json(['config', 'set', 'inPlace', 'true', '--project']);
+  await json(['worktrees', 'in-place', 'on']);
   const { id: taskId, waitingFor } = await client.runTask();
   expect(waitingFor).toMatchObject({ kind: 'tool', tool: 'read_file', why: 'hook' });
   await call('tasks.approve', { taskId });
