@@ -34,16 +34,21 @@ async function settle(services: Services, tenant: string): Promise<void> {
   await sweepCopies(services, tenant);
 }
 
-async function savePlugin(tables: Tables, { plugin, formerCopyId }: Proposal): Promise<SavedPlugin> {
+/** The installed version, which must be the one that the preview was compared with. */
+function formerOf(all: SavedPlugin[], { plugin, formerCopyId }: Proposal): SavedPlugin | undefined {
+  const former = all.find(({ name, projectId }) => name === plugin.name && projectId === plugin.projectId);
+  if ((former?.copyId ?? null) === formerCopyId) return former;
+  throw new ForgeError('INVALID_INPUT', 'The plugin was installed, updated or removed after this preview.', {
+    detail: 'Preview the plugin again.',
+    recoverable: true,
+  });
+}
+
+async function savePlugin(tables: Tables, proposal: Proposal): Promise<SavedPlugin> {
+  const { plugin } = proposal;
   if (plugin.projectId !== null) await getProject(tables, plugin.projectId);
   const all = await readPlugins(tables);
-  const former = all.find(({ name, projectId }) => name === plugin.name && projectId === plugin.projectId);
-  if ((former?.copyId ?? null) !== formerCopyId) {
-    throw new ForgeError('INVALID_INPUT', 'The plugin was installed, updated or removed after this preview.', {
-      detail: 'Preview the plugin again.',
-      recoverable: true,
-    });
-  }
+  const former = formerOf(all, proposal);
   const { enabled = true, offIn = [] } = former ?? {};
   const saved = { ...plugin, enabled, offIn, installedAt: new Date().toISOString() };
   await writePlugins(tables, [...all.filter((other) => other !== former), saved]);
@@ -64,6 +69,8 @@ export async function installPlugin(
   const saving = Promise.withResolvers<SavedPlugin>();
   pending.isInstalling = true;
   try {
+    // Here too, or a server's name that is taken by now would be given as the cause.
+    formerOf(await services.store.transact(tenant, readPlugins), proposal);
     if (digest !== plugin.digest || digest !== (await supervisor.exec(null).call('pluginDigest', { copy }))) {
       throw new ForgeError('INVALID_INPUT', "The plugin's files are not the ones that were previewed.", {
         detail: 'Preview the plugin again.',

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Caller } from '@shared/domain/caller';
-import type { PluginPreview, PluginSource } from '@shared/domain/plugin';
+import type { PluginContents, PluginPreview, PluginSource } from '@shared/domain/plugin';
 import { ForgeError } from '@shared/errors';
 import type { StageParams } from '@shared/workers/exec-plugins';
 import { findForbidding } from '../gate/commands/matching';
@@ -33,6 +33,14 @@ async function admit(services: Services, caller: Caller, remote: NonNullable<Sta
   const line = findForbidding(denyShell, [{ program: 'git', args: ['fetch', remote.url] }]);
   if (line) throw new ForgeError('TOOL_NOT_ALLOWED', `"${line}" is forbidden by the policy.`);
   await announce({ services, caller }, [remote]);
+}
+
+function problemOf({ parts }: PluginContents, source: PluginSource, former = source): string | null {
+  // It would take over the other's secrets and switches.
+  if (former.location !== source.location || former.subfolder !== source.subfolder)
+    return 'A plugin of this name is installed from another source, and must be removed first.';
+  const isUsable = parts.some((part) => !part.problem);
+  return isUsable ? null : 'The plugin has no skill, hook or MCP server that ForgePilot can use.';
 }
 
 async function propose(services: Services, caller: Caller, request: Request, pending: Pending): Promise<PluginPreview> {
@@ -75,8 +83,7 @@ async function propose(services: Services, caller: Caller, request: Request, pen
 
   const facts = { name, version, description, projectId, source, commit, digest };
   const drafts = servers.flatMap(({ draft }) => draft ?? []);
-  const isUsable = contents.parts.some((part) => !part.problem);
-  const problem = isUsable ? null : 'The plugin has no skill, hook or MCP server that ForgePilot can use.';
+  const problem = problemOf(contents, source, former?.source);
   const places = { id, copyId: pending.copyId, skillFolders, hookFiles, servers: drafts.map((draft) => draft.name) };
   const plugin = { ...facts, ...places, counts: countParts(contents.parts) };
   pending.proposal = { plugin, contents, drafts, formerCopyId: former?.copyId ?? null, problem };

@@ -93,6 +93,9 @@ test('a plugin with a skill, a hook and a server works in a whole task, and is u
 
   await client.call('plugins.setEnabled', { name: 'kit', projectId, enabled: true });
   const folder = { location: createProject(onTestFinished, kit(everything), { git: false }).root };
+  const namesake = await preview(folder);
+  await expect(install(namesake)).rejects.toThrow('from another source');
+  await client.call('plugins.discard', { previewId: namesake.previewId });
   const [own, overtaken] = [await preview(folder, projectId), await preview(folder, projectId)];
   await install(own);
   await expect(install(overtaken)).rejects.toThrow('after this preview');

@@ -54,6 +54,8 @@ export const plugins: Catalogue = {
   'Split it into smaller plugins.': '请将它拆成几个较小的插件。',
   'The plugin has no skill, hook or MCP server that ForgePilot can use.':
     '该插件没有 ForgePilot 能用的技能、钩子或 MCP 服务器。',
+  'A plugin of this name is installed from another source, and must be removed first.':
+    '已从另一个来源安装了同名插件，须先将其移除。',
   'Another preview has this id.': '已有另一个预览使用此 ID。',
   'The plugin was installed, updated or removed after this preview.': '此次预览之后，该插件已被安装、更新或移除。',
   "The plugin's files are not the ones that were previewed.": '插件的文件与预览时的不一致。',
