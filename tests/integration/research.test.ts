@@ -48,7 +48,8 @@ test('researchers go three deep, only read, ask like their parent, and return no
     true,
     true,
   ]);
-  for (const name of offered(requests[0])) expect(name).toMatch(/^(research|read_|list_|search_|find_|get_)/);
+  for (const name of offered(requests[0]))
+    expect(name).toMatch(/^(research|load_skill|read_|list_|search_|find_|get_)/);
   expect(requests[3]!.body.messages.filter(({ role }) => role === 'tool').map(({ content }) => content)).toEqual([
     expect.stringContaining('Researchers go 3 deep'),
     expect.stringContaining('The researcher may not use edit_file'),
