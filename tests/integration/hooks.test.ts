@@ -7,7 +7,7 @@ import { everything } from '../support/mcp';
 import { calls, edits, plans, says } from '../support/model-server';
 import { greeter } from '../support/project';
 
-const guard = `const { tool_name, tool_input, cwd } = JSON.parse(require('fs').readFileSync(0, 'utf8'));
+const guard = `const { tool_name, tool_input, cwd } = JSON.parse(require('fs').readFileSync('/dev/stdin', 'utf8'));
 const answer = (permissionDecision, permissionDecisionReason) =>
   console.log(JSON.stringify({ hookSpecificOutput: { permissionDecision, permissionDecisionReason } }));
 if (tool_name === 'Bash') { console.error('No ' + tool_input.command); process.exit(1); }

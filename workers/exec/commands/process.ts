@@ -25,7 +25,8 @@ interface ProcessOptions {
   output: Pick<CommandOutput, 'add'>;
   /** Keeps its standard error apart. */
   errors?: Pick<CommandOutput, 'add'>;
-  input?: string;
+  /** An open file for its standard input. */
+  input?: number;
   broker: Peer<ExecHostProtocol>;
 }
 
@@ -80,8 +81,7 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
   try {
     // On Windows, detaching would open a console, and the tree is ended without a group.
     const detached = process.platform !== 'win32';
-    const stdin = input === undefined ? 'ignore' : 'pipe';
-    child = spawn(program, args, { cwd, env, detached, stdio: [stdin, 'pipe', 'pipe'], windowsHide: true });
+    child = spawn(program, args, { cwd, env, detached, stdio: [input ?? 'ignore', 'pipe', 'pipe'], windowsHide: true });
   } catch (error) {
     return { exitCode: null, error: startFailure(program, error) };
   }
@@ -92,8 +92,6 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
   const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
   child.stdout?.setEncoding('utf8').on('data', (text: string) => output.add(text));
   child.stderr?.setEncoding('utf8').on('data', (text: string) => errors.add(text));
-  // A program need not read its input.
-  child.stdin?.on('error', () => {}).end(input);
   const ending = await waitForEnd(child, options);
   child.removeAllListeners('exit');
   await endProcessTree(pid);

@@ -1,3 +1,4 @@
+import { type FileHandle, open, unlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { hookValues } from '@shared/domain/hook-terms';
 import { ForgeError } from '@shared/errors';
@@ -80,13 +81,23 @@ async function prepare(request: HookRequest, emptyFolder: string): Promise<Start
   );
 }
 
+/** Node's pipes are sockets: a script cannot open one as /dev/stdin, and bash takes it for a login and reads ~/.bashrc. */
+async function openInput(folder: string, text: string): Promise<FileHandle> {
+  const file = path.join(folder, 'input.json');
+  await writeFile(file, `${text}\n`);
+  const handle = await open(file);
+  await unlink(file);
+  return handle;
+}
+
 async function runToItsEnd(
   request: HookRequest,
   launch: Started,
+  input: number,
   signal: AbortSignal,
   broker: Broker,
 ): Promise<Omit<HookEnding, 'change'>> {
-  const { words, input, timeoutMs } = request;
+  const { words, timeoutMs } = request;
   const [output, errors, startedAt] = [new BoundedOutput(), new BoundedOutput(), performance.now()];
   const command = { program: words[0] ?? '', args: [] };
   for (const pid of launch.helpers) broker.notify('processStarted', { pid });
@@ -113,9 +124,12 @@ async function run(request: HookRequest, signal: AbortSignal, broker: Broker): P
     throw new ForgeError('PROCESS_START_FAILED', 'Its scripts have changed since it was accepted.');
   const before = edited ? await readEdited(scope, edited.path) : null;
   const recordWrites = request.mayWrite ? await watchWrites(scope) : undefined;
-  const ending = await withScratchFolder(scope, async (folder) =>
-    runToItsEnd(request, await prepare(request, folder), signal, broker),
-  ).finally(() => recordWrites && inTurn(scope, recordWrites));
+  const ending = await withScratchFolder(scope, async (folder) => {
+    const input = await openInput(folder, request.input);
+    return prepare(request, folder)
+      .then((launch) => runToItsEnd(request, launch, input.fd, signal, broker))
+      .finally(() => input.close());
+  }).finally(() => recordWrites && inTurn(scope, recordWrites));
   if (!edited || before === null) return { ...ending, change: '' };
   const after = await readEdited(scope, edited.path);
   if (after === before) return { ...ending, change: '' };
