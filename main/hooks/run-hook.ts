@@ -1,5 +1,6 @@
 // One run of one hook: whether it may start, where, with what on its input, and what came of it.
 import path from 'node:path';
+import type { Caller } from '@shared/domain/caller';
 import { clipEnd } from '@shared/domain/clip';
 import { findScriptWords, isProjectWord } from '@shared/domain/hook-scripts';
 import type { HookResult } from '@shared/domain/hooks';
@@ -19,6 +20,8 @@ import { verdictOf } from './verdict';
 const MAX_SHOWN_LENGTH = 2000;
 /** Of a call's result, on a hook's input. */
 const MAX_RESULT_LENGTH = 60_000;
+/** A notification or a sound needs them. */
+const desktopVariables = ['DBUS_SESSION_BUS_ADDRESS', 'DISPLAY', 'WAYLAND_DISPLAY', 'XAUTHORITY', 'XDG_RUNTIME_DIR'];
 
 /** A task, or the user's trial, which has no id. */
 export interface Setting {
@@ -86,6 +89,11 @@ function inputOf(
   };
 }
 
+function withDesktop(scope: ExecScope, { variables }: Caller): ExecScope {
+  const known = Object.entries(variables).filter(([name]) => desktopVariables.includes(name));
+  return { ...scope, env: { ...scope.env, ...Object.fromEntries(known) } };
+}
+
 async function requireStartable(setting: Setting, hook: KnownHook, scripts: string[]): Promise<void> {
   const { context, project, scope } = setting;
   if (hook.problem) throw new ForgeError('PROCESS_START_FAILED', hook.problem);
@@ -146,7 +154,8 @@ export async function fire(setting: Setting, firing: Firing): Promise<Fired> {
     'sandbox' in place
       ? await context.exec
           .call('runHook', {
-            ...{ ...place, scope, input, isGuard, mayWrite: setting.mayWrite, ...(edited && { edited }) },
+            scope: hook.unconfined && !place.sandbox ? withDesktop(scope, context.caller) : scope,
+            ...{ ...place, input, isGuard, mayWrite: setting.mayWrite, ...(edited && { edited }) },
             ...{ words: hook.words, consent: hook.consent, pluginFolder: hook.pluginFolder },
             values: { cwd, tool: occasion.tool, path: String(told.path), runId: taskId ?? '', ok: String(told.ok) },
             timeoutMs: Math.ceil(hook.timeoutSeconds * 1000),

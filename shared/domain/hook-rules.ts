@@ -24,7 +24,7 @@ const wholeValue = new RegExp(`^(?:\\$|\\{)?(${anyValue.source})\\}?$`);
 const shells = /(^|[/\\])((ba|da|z|k|fi)?sh|pwsh|powershell|cmd)(\.exe)?$/i;
 
 function needsShell(cause: string): ForgeError {
-  return new ForgeError('INVALID_INPUT', `Hooks run without a shell, and this one has ${cause}.`, {
+  return new ForgeError('INVALID_INPUT', `Hooks run without a shell, and this one has "${cause}".`, {
     detail:
       'Put the line in a script and name that, as in "bash .claude/hooks/check.sh", or pass the file as an argument, as in "prettier --write {path}".',
   });
@@ -82,7 +82,9 @@ export function splitHookLine(given: string): string[] {
 }
 
 /** As in Claude Code, plain names are meant whole, and anything else is a regular expression. */
-export function compileMatcher(matcher: string): RegExp {
+export function compileMatcher(given: string): RegExp {
+  // Typed in full-width letters or with a full stop, a guard's matcher would fit nothing, and nobody would notice.
+  const matcher = given.normalize('NFKC').replace(/(?<=^[\w|]+)\.$/, '');
   if (matcher === '' || matcher === '*') return /^/;
   if (/^[\w\s|,-]+$/.test(matcher)) return new RegExp(`^(${matcher.split(/[\s|,]+/).join('|')})$`, 'i');
   const detail = 'Give names with "|" between them, as in "Edit|Write", or a simple regular expression.';

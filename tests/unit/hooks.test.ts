@@ -103,6 +103,7 @@ describe('matching', () => {
 
   test.each<[object, HookedCall, (string | undefined)[]]>([
     [{ matcher: 'Bash' }, push, ['Bash']],
+    [{ matcher: 'ｂａｓｈ.' }, push, ['Bash']],
     [{ matcher: 'run_command' }, push, ['run_command']],
     [{ matcher: 'Edit|Write' }, push, [undefined]],
     [{ matcher: 'Bash' }, { name: 'run_check', args: { kind: 'test' } }, ['Bash']],

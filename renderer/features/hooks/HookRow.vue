@@ -74,20 +74,20 @@ const accept = (): Promise<boolean> =>
         </UiButton>
         <template v-if="!isOffered && !hook.problem">
           <UiButton
-            v-if="projectId"
-            variant="quiet"
-            needs="command"
-            :icon="Play"
-            :label="t('hooks.named.try', named)"
-            @click="emit('try')"
-          />
-          <UiButton
             v-if="hook.source === (projectId ? 'project' : 'user')"
             variant="quiet"
             needs="configure"
             :icon="Pencil"
             :label="t('hooks.named.edit', named)"
             @click="emit('edit')"
+          />
+          <UiButton
+            v-if="projectId"
+            variant="quiet"
+            needs="command"
+            :icon="Play"
+            :label="t('hooks.named.try', named)"
+            @click="emit('try')"
           />
           <UiButton
             variant="quiet"

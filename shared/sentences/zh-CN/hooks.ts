@@ -1,7 +1,7 @@
 import type { Catalogue } from '../translator';
 
 export const hooks: Catalogue = {
-  'Hooks run without a shell, and this one has {0}.': '钩子不经过 shell 运行，而此钩子含有 {0}。',
+  'Hooks run without a shell, and this one has "{0}".': '钩子不经过 shell 运行，而此钩子含有“{0}”。',
   'Put the line in a script and name that, as in "bash .claude/hooks/check.sh", or pass the file as an argument, as in "prettier --write {path}".':
     '请把这行命令写进脚本再调用，如“bash .claude/hooks/check.sh”；或把文件作为参数传入，如“prettier --write {path}”。',
   'The hook names no program.': '此钩子没有指定程序。',
