@@ -6,6 +6,7 @@ import type { BrokerHandle, Host } from './host';
 import { openLog } from './logging';
 import { openServices } from './start-up';
 import { lockDataFolder } from './store/data-folder-lock';
+import { tokenCaller } from './tenants/token-caller';
 
 /** Starts the broker of a data folder, under any host. Returns null if the folder already has one. */
 export async function startBroker(host: Host, givenFolder: string): Promise<BrokerHandle | null> {
@@ -56,6 +57,10 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
       const session = new Session(channel, services, control, caller);
       sessions.add(session);
       void session.peer.closed.then(() => sessions.delete(session));
+    },
+    callerOfToken(secret, starter) {
+      const token = services.tenants.verify(secret);
+      return token && tokenCaller(starter, token.id, token);
     },
     isIdle: () =>
       sessions.size === 0 && !handle.hasRunningTasks() && !handle.hasRunningShells() && services.embeddings.isIdle,

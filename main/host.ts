@@ -31,6 +31,8 @@ export interface Connections {
    * client is trusted to begin its own, which only the owner-only socket may allow.
    */
   attach(channel: Channel, caller?: Caller): void;
+  /** Whom a stored token stands for, on a server that `starter` began. Its sessions are closed when it is revoked. */
+  callerOfToken(secret: string, starter: Caller): Caller | null;
 }
 
 export interface BrokerHandle extends Connections {

@@ -5,6 +5,7 @@ import type { Policies } from './policy/policies';
 import type { EmbeddingJobs } from './search/embedding-jobs';
 import type { Store } from './store/store';
 import type { Supervisor } from './supervisor/supervisor';
+import type { TenantRegistry } from './tenants/registry';
 import type { Terminals } from './terminals/terminals';
 
 /** What every part of the broker stands on. */
@@ -15,6 +16,7 @@ export interface Services {
   log: Log;
   audit: AuditLog;
   policies: Policies;
+  tenants: TenantRegistry;
   redactor: Redactor;
   embeddings: EmbeddingJobs;
   terminals: Terminals;

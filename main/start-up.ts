@@ -23,6 +23,7 @@ import { guardAgainstFullDisk } from './tasks/full-disk';
 import { Ledger } from './tasks/ledger';
 import { catchUpWithJournals, interruptTask, recoverTasks } from './tasks/recovery';
 import { createWriteQueue } from './tasks/write-queue';
+import { TenantRegistry } from './tenants/registry';
 import { Terminals } from './terminals/terminals';
 
 interface OpenServices {
@@ -54,6 +55,7 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
       onOutOfRoom: () => store.emit('outOfRoom'),
     }),
     policies: new Policies(dataFolder),
+    tenants: await TenantRegistry.open(dataFolder),
     supervisor,
     terminals: new Terminals(dataFolder, supervisor, log),
     redactor: ledger.redactor,

@@ -62,7 +62,7 @@ type OpenProtocol = Pick<BrokerProtocol, 'system.status' | 'system.stop'>;
 type SessionProtocol = Omit<BrokerProtocol, keyof OpenProtocol | 'session.begin'>;
 
 const callerHint =
-  'FORGEPILOT_TENANT takes letters, digits, "-" and "_"; FORGEPILOT_ROLE is viewer, developer, operator or admin.';
+  'FORGEPILOT_TENANT takes letters, digits, ".", "-" and "_", and no "." in front; FORGEPILOT_ROLE is viewer, developer, operator or admin.';
 
 /** One client's connection. Everything that arrives is checked against its schema before a handler sees it. */
 export class Session {
@@ -90,6 +90,15 @@ export class Session {
         throw error;
       }
     });
+    if (fixedCaller?.tokenId !== undefined) this.endWithToken(fixedCaller.tokenId);
+  }
+
+  private endWithToken(tokenId: string): void {
+    const { tenants } = this.services;
+    const check = (): void => void (tenants.isValid(tokenId) || this.peer.close());
+    tenants.on('changed', check);
+    void this.peer.closed.then(() => tenants.off('changed', check));
+    check();
   }
 
   private handle(method: keyof BrokerProtocol, params: unknown): unknown {

@@ -2,9 +2,11 @@ import Type, { type Static } from 'typebox';
 import { exactly, oneOf } from './schema';
 import { userRoles } from './vocabulary';
 
+/** It becomes a folder's name, so it holds nothing that a path gives meaning to, and never begins with a dot. */
+export const TenantName = Type.String({ pattern: '^[A-Za-z0-9_-][A-Za-z0-9._-]{0,63}$' });
+
 export const Identity = exactly({
-  // A tenant's name becomes a folder name, so it may hold nothing that a path gives meaning to.
-  tenant: Type.String({ pattern: '^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$' }),
+  tenant: TenantName,
   user: Type.String({ minLength: 1, maxLength: 256 }),
   role: oneOf(userRoles),
 });
@@ -13,6 +15,8 @@ export type Identity = Static<typeof Identity>;
 /** Who asks, and from which environment. The broker reads these from its client and never from its own process. */
 export const Caller = exactly({
   identity: Identity,
+  /** The stored token that it came with. Such a caller is confined to its tenant, so whatever keeps a caller keeps this. */
+  tokenId: Type.Optional(Type.String()),
   /** The `FORGEPILOT_*` model variables as they were set; the broker says what is wrong with them when it needs them. */
   model: exactly({
     provider: Type.Optional(Type.String()),

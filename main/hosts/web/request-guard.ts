@@ -2,7 +2,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { tokenSubprotocol } from '@shared/api/web-address';
+import type { Caller } from '@shared/domain/caller';
 import { isSameSecret } from '@shared/node/socket-address';
+import type { Connections, WebServerOptions } from '../../host';
 
 /**
  * Whether the request names this machine. A page can rebind its own domain to our address, but it cannot make a
@@ -26,4 +28,19 @@ export function hasBearerToken({ authorization = '' }: IncomingHttpHeaders, toke
 export function hasTokenSubprotocol(headers: IncomingHttpHeaders, token: string): boolean {
   const offered = headers['sec-websocket-protocol']?.split(',').map((protocol) => protocol.trim());
   return isSameSecret(offered?.find((protocol) => protocol.startsWith('token.')) ?? '', tokenSubprotocol(token));
+}
+
+function presentedToken({ authorization, 'sec-websocket-protocol': protocols = '' }: IncomingHttpHeaders): string {
+  if (authorization !== undefined && /^Bearer /i.test(authorization)) return authorization.slice('Bearer '.length);
+  return Buffer.from(/(?:^|,)\s*token\.([0-9a-f]+)\s*(?:,|$)/.exec(protocols)?.[1] ?? '', 'hex').toString();
+}
+
+/** Who sends a request, by its bearer token or its WebSocket subprotocol and by nothing else. Null is nobody. */
+export function callerOf(
+  headers: IncomingHttpHeaders,
+  connections: Connections,
+  { token, caller }: Pick<WebServerOptions, 'token' | 'caller'>,
+): Caller | null {
+  const presented = presentedToken(headers);
+  return isSameSecret(presented, token) ? caller : connections.callerOfToken(presented, caller);
 }
