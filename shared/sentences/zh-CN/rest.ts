@@ -1,0 +1,12 @@
+import type { Catalogue } from '../translator';
+
+export const rest: Catalogue = {
+  'There are too many requests.': '请求过多。',
+  'Wait a moment, then try again.': '请稍候再试。',
+  'The body is not JSON.': '请求体不是 JSON。',
+  'The patch is over 8 MB, which is too large for JSON.': '补丁超过 8 MB，无法以 JSON 返回。',
+  'Ask for /patch in place of /diff.': '请改用 /patch 而不是 /diff。',
+  'This idempotency key was used for a different request.': '此幂等键已用于另一个不同的请求。',
+  'Use a new key for each task.': '请为每个任务使用新的幂等键。',
+  'Last-Event-ID is not an id that this stream gave.': 'Last-Event-ID 不是此事件流给出的 ID。',
+};
