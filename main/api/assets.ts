@@ -1,4 +1,4 @@
-import { callInput } from '../assets/call-input';
+import { callArguments, callInput } from '../assets/call-input';
 import { listAssets } from '../assets/catalog';
 import { prepareCopy, readCopy, requireCopy, taskLogQuery } from '../assets/copies';
 import { deleteAsset } from '../assets/deletion';
@@ -33,6 +33,7 @@ export const assetsHandlers: HandlerFactory<'assets' | 'timeline'> = (services, 
     },
 
     'timeline.input': async ({ taskId, callId }) => ({ text: await callInput(await contextOf(taskId), callId) }),
+    'timeline.arguments': async ({ taskId, callId }) => callArguments(await contextOf(taskId), callId),
     'timeline.logs': async ({ taskId, ...filter }) => {
       const context = await contextOf(taskId);
       const query = { ...taskLogQuery(context, { row: await ledger.row(context.ref) }), ...filter };

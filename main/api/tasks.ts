@@ -3,6 +3,7 @@ import type { TaskEvent } from '@shared/domain/events';
 import { ForgeError } from '@shared/errors';
 import { LessThan, MoreThan } from 'typeorm';
 import { sendMessage } from '../conversation/send';
+import { listConversations } from '../conversation/threads';
 import { listedProjects } from '../projects/unlisted';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { approve, reject } from '../tasks/approvals';
@@ -41,6 +42,7 @@ export const taskHandlers: HandlerFactory<
         const tasks = fitPage(records.map(present));
         return { tasks, next: rows.length > tasks.length ? String(rows[tasks.length - 1]?.number) : null };
       }),
+    'tasks.conversations': (params) => store.transact(tenant, (tables) => listConversations(tables, params)),
     'tasks.get': async (params) => present(await ledger.read((await about(params)).ref)),
 
     'tasks.approve': async (params) =>

@@ -1,5 +1,6 @@
 import { clipEnd } from '@shared/domain/clip';
 import { pathPatterns, pathRules } from '@shared/domain/path-rules';
+import { PAGE_BYTES } from '../store/paging';
 import type { CallerContext } from '../tasks/context';
 import { learnSecrets } from '../tasks/secrets';
 
@@ -22,7 +23,8 @@ export function describeArguments(json: string): string {
   }
 }
 
-export async function callInput(context: CallerContext, callId: string): Promise<string | null> {
+/** The call's JSON, once the secrets to mask in it are known. Null where it is about a sensitive file. */
+async function showableArguments(context: CallerContext, callId: string): Promise<string | null> {
   const { store, ledger, policies, caller, ref } = context;
   const call = await store.transact(ref.tenant, ({ toolCalls }) => toolCalls.first({ taskId: ref.id, id: callId }));
   if (!call) return null;
@@ -32,5 +34,24 @@ export async function callInput(context: CallerContext, callId: string): Promise
   const files = [...text.matchAll(namedFile)].map(([, field, header]) => (field ?? header ?? '').trim());
   if (files.some((file) => file && isSensitive(file.replaceAll('\\', '/').replace(/^(\.?\/)+/, '')))) return null;
   await learnSecrets(context, record);
-  return clipEnd(ledger.redactor.redact(text), MAX_INPUT_LENGTH);
+  return call.arguments;
+}
+
+export async function callInput(context: CallerContext, callId: string): Promise<string | null> {
+  const json = await showableArguments(context, callId);
+  return json === null ? null : clipEnd(context.ledger.redactor.redact(describeArguments(json)), MAX_INPUT_LENGTH);
+}
+
+export async function callArguments(context: CallerContext, callId: string): Promise<Record<string, unknown> | null> {
+  const json = await showableArguments(context, callId);
+  if (json === null || Buffer.byteLength(json) > PAGE_BYTES) return null;
+  const mask = (_name: string, value: unknown): unknown =>
+    typeof value === 'string' ? context.ledger.redactor.redact(value) : value;
+  try {
+    const args: unknown = JSON.parse(json, mask);
+    return typeof args === 'object' && !Array.isArray(args) ? (args as Record<string, unknown> | null) : null;
+  } catch {
+    // The model's words need not be JSON.
+    return null;
+  }
 }

@@ -10,6 +10,8 @@ export interface Pursuit {
 }
 
 export interface ConversationOptions {
+  /** The conversation that it has joined, unless it began its own. */
+  conversation?: string;
   /** The sequences of the messages in the inbox that were sent while the task ran. */
   queued?: number[];
   /** The artifacts of the attachments that came with a message, until a model has been given them. */

@@ -91,6 +91,7 @@ export async function createTask(
     options: {
       ...inputs,
       pursuit,
+      conversation: request.conversation,
       profile: request.profile,
       approval,
       base,

@@ -4,6 +4,7 @@ import { formatCommand } from '@shared/domain/command-line';
 import type { PlanStep } from '@shared/domain/plan';
 import type { Params } from '@shared/rpc/peer';
 import { describeCriteria } from '../conversation/pursuit';
+import { conversationOf } from '../conversation/threads';
 import type { TaskProgress } from '../modes/options';
 import type { TaskRow } from '../store/rows';
 import { exclusionsOf } from './choice';
@@ -72,6 +73,7 @@ export function createFollowUp(
     projectId,
     goal,
     ...inputs,
+    conversation: conversationOf(earlier.row),
     mode: mode === 'plan' ? 'execute' : mode,
     approval: options.approval,
     profile: options.profile,

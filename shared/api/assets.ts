@@ -70,6 +70,12 @@ export const assetsApi = {
     Type.Object({ text: nullable(Type.String()) }),
     looks,
   ),
+  /** The same as JSON, whole. Null also where they do not fit one page. */
+  'timeline.arguments': method(
+    { taskId, callId: Type.String({ maxLength: 500 }) },
+    nullable(Type.Record(Type.String(), Type.Unknown())),
+    looks,
+  ),
   /** The newest of the broker log's entries for a task that fit one page, oldest first. `total` counts all that match. */
   'timeline.logs': method(
     {

@@ -24,6 +24,8 @@ const text = Type.String({ maxLength: 50_000 });
 /** The task's `sequence` when the user saw what they decide on. The call is refused if the task has moved on since. */
 export const seen = Type.Optional(Type.Integer());
 
+const conversation = Type.String({ pattern: '^[A-Za-z0-9-]{1,64}$' });
+
 /** What a request and a message both take. Mentions in the text, such as `@src/app.ts`, are references too. */
 const inputs = {
   /** Text files and images. */
@@ -59,6 +61,8 @@ export const tasksApi = {
       /** Someone else's report of the problem. The model gets it as data. */
       issue: Type.Optional(Type.Union([Type.String({ maxLength: MAX_TEXT_BYTES }), Upload])),
       ...inputs,
+      /** The conversation that it joins: a new id of the client's choosing, or one from `tasks.conversations`. */
+      conversation: Type.Optional(conversation),
       /** The task in whose files the references are read, in place of the user's. */
       referencesFrom: Type.Optional(taskId),
       /** For mode `review`: a commit, a range, a patch or all that lies at a path, in place of the uncommitted work. */
@@ -77,6 +81,24 @@ export const tasksApi = {
   'tasks.list': method(
     { projectId: Type.Optional(Type.String()), cursor: Type.Optional(Type.String()) },
     Type.Object({ tasks: Type.Array(Task), next: nullable(Type.String()) }),
+    { needs: 'anyone', onlyLooks: true },
+  ),
+  /** Tasks with those that go on from them, the newest first, or only the one with `id`. Pass `next` as `before`. */
+  'tasks.conversations': method(
+    { projectId: Type.Optional(Type.String()), id: Type.Optional(conversation), before: Type.Optional(Type.Integer()) },
+    Type.Object({
+      conversations: Type.Array(
+        Type.Object({
+          id: Type.String(),
+          projectId: Type.String(),
+          title: Type.String(),
+          updatedAt: Type.String(),
+          /** Oldest first. */
+          taskIds: Type.Array(Type.String()),
+        }),
+      ),
+      next: nullable(Type.Integer()),
+    }),
     { needs: 'anyone', onlyLooks: true },
   ),
   'tasks.get': method({ taskId }, Task, { needs: 'anyone', onlyLooks: true }),
