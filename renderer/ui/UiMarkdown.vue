@@ -3,6 +3,9 @@ import { inject, onUnmounted, useTemplateRef, watchPostEffect } from 'vue';
 import { placeLinkerKey, renderMarkdown } from './markdown';
 import { type Cut, nextCut } from './markdown-pieces';
 
+/** This many characters are drawn in a few milliseconds. */
+const FRAME_LENGTH = 3000;
+
 const { text } = defineProps<{ text: string }>();
 const root = useTemplateRef('root');
 const addressOf = inject(placeLinkerKey, null);
@@ -22,10 +25,10 @@ function draw(): void {
     [settled, cut, openNodes] = ['', { at: 0, head: '' }, []];
   }
   for (const node of openNodes.splice(0)) element.removeChild(node);
-  // One full piece a frame, and the rest with it if that is the last.
-  for (let isFirst = true; ; isFirst = false) {
+  // At least one piece a frame, and the rest with it if that is the last.
+  for (const from = cut.at; ;) {
     const next = nextCut(whole, cut);
-    if (next && !isFirst) break;
+    if (next && cut.at > from && next.at - from > FRAME_LENGTH) break;
     const fragment = renderMarkdown(cut.head + whole.slice(cut.at, next?.at), addressOf);
     if (cut.head) fragment?.firstElementChild?.classList.add('continued');
     if (!next) openNodes = [...(fragment?.childNodes ?? [])];

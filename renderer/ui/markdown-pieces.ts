@@ -1,7 +1,11 @@
 import MarkdownIt from 'markdown-it';
 
-/** A piece of this many characters is drawn in a few milliseconds. */
+/** A growing reply's last piece is drawn again at each change, so pieces are short where that changes nothing. */
+const SHORT_PIECE_LENGTH = 800;
+/** Past this, a list, a table or a code block is cut too. */
 const PIECE_LENGTH = 6000;
+/** A link of the form `[text][name]` works only in the piece that defines the name. */
+const REFERENCE = /\][[:]/;
 
 // An image would be fetched unasked, which lets a model send out what it has read. It is shown as a link.
 export const parser = new MarkdownIt({ html: false }).disable('image');
@@ -16,11 +20,25 @@ function lineOffset(lines: string[], line: number): number {
   return lines.slice(0, line).reduce((sum, { length }) => sum + length + 1, 0);
 }
 
+function cutBetweenBlocks(text: string, { at, head }: Cut): Cut | null {
+  if (text.length - at <= SHORT_PIECE_LENGTH) return null;
+  const start = text.slice(at, at + SHORT_PIECE_LENGTH);
+  const body = start.slice(0, start.lastIndexOf('\n') + 1);
+  if (REFERENCE.test(body)) return null;
+  const block = parser.parse(head + body, {}).findLast(({ level, map }) => level === 0 && map);
+  const offset = lineOffset((head + body).split('\n'), block?.map?.[0] ?? 0) - head.length;
+  return offset > 0 ? { at: at + offset, head: '' } : null;
+}
+
 /**
  * Where the piece that begins at `from` ends, or null if it takes the rest. That depends only on the piece's own text,
  * so a cut stays where it is while a reply grows.
  */
-export function nextCut(text: string, { at, head }: Cut): Cut | null {
+export function nextCut(text: string, from: Cut): Cut | null {
+  return cutBetweenBlocks(text, from) ?? cutLongPiece(text, from);
+}
+
+function cutLongPiece(text: string, { at, head }: Cut): Cut | null {
   if (text.length - at <= PIECE_LENGTH) return null;
   const end = text.lastIndexOf('\n', at + PIECE_LENGTH - 1) + 1;
   // One long line stays whole.

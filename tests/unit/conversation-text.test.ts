@@ -141,4 +141,10 @@ describe('long Markdown', () => {
     const settled = piecesOf(text.slice(0, 15_001)).slice(0, -1);
     expect(pieces.slice(0, settled.length)).toEqual(settled);
   });
+
+  it('keeps the piece that is drawn again short, but not at the cost of a link', () => {
+    const paragraphs = 'Some words.\n\n'.repeat(300);
+    expect(piecesOf(paragraphs).at(-1)!.length).toBeLessThanOrEqual(800);
+    expect(piecesOf(`See [this][a].\n\n${paragraphs}[a]: https://example.com`)).toHaveLength(1);
+  });
 });
