@@ -7,12 +7,14 @@ import { colourPatch } from '../views/changes';
 import { withWaysOut } from '../views/next-steps';
 import { describeStanding } from '../views/task';
 import { addResolveOptions, readResolutions, type ResolveOptions } from './conflicts';
-import { collect, TASK_ID_HELP } from './options';
+import { collect, seenOption, TASK_ID_HELP } from './options';
+import { addSidesCommand } from './sides';
 
 interface ApplyOptions extends ResolveOptions {
   file?: string[];
   hunk?: string[];
   overrideGate?: boolean;
+  seen?: number;
 }
 
 async function diff(invocation: Invocation, taskId: string, part: PatchPart): Promise<void> {
@@ -31,7 +33,7 @@ async function apply(invocation: Invocation, id: string, options: ApplyOptions):
   const applied = await withWaysOut(task, async () => {
     const resolutions = await readResolutions(broker, task, options);
     if (options.overrideGate) await broker.call('checks.overrideGate', { taskId: task.id });
-    return broker.call('tasks.apply', { taskId: task.id, files, hunks: options.hunk, resolutions });
+    return broker.call('tasks.apply', { taskId: task.id, seen: options.seen, files, hunks: options.hunk, resolutions });
   });
   invocation.report(applied, () => describeStanding(applied));
 }
@@ -43,6 +45,7 @@ export function addChangeCommands(program: Command): void {
     .argument('<id>', TASK_ID_HELP)
     .option('--accepted', 'leave out what you have rejected')
     .action(action(diff));
+  addSidesCommand(program);
   const applying = program
     .command('apply')
     .description('write the accepted change to your files; commits nothing')
@@ -50,6 +53,7 @@ export function addChangeCommands(program: Command): void {
     .option('--file <path>', 'only this file, relative to the project (repeatable)', collect)
     .option('--hunk <id>', 'only this hunk, as "show" lists them (repeatable)', collect)
     .option('--override-gate', "apply it although it fails the project's quality gate")
+    .addOption(seenOption().conflicts('overrideGate'))
     .action(action(apply));
   addResolveOptions(applying);
 }

@@ -6,18 +6,22 @@ import { describeFailedChecks } from '../drive/failed-checks';
 import { TaskWatch } from '../drive/watch';
 import { action, type Invocation } from '../invocation';
 import { outputClosed, printJson } from '../terminal/output';
-import { dim, localTime } from '../terminal/text';
+import { dim, localTime, render } from '../terminal/text';
 import { summariseEvent } from '../views/event';
-import { describeTask } from '../views/task';
+import { describeTask, describeWait } from '../views/task';
 import { TASK_ID_HELP } from './options';
 import { addTaskListCommand } from './task-list';
 
 /** The longest name of an event type. */
 const TYPE_WIDTH = 'updated-from-checkout'.length;
 
-async function show(invocation: Invocation, taskId: string): Promise<void> {
+async function show(invocation: Invocation, taskId: string, { waiting }: { waiting?: boolean }): Promise<void> {
   const broker = await invocation.broker();
   const task = await broker.call('tasks.refresh', { taskId });
+  if (waiting) {
+    const wait = await describeWait(broker, task);
+    return invocation.report({ ...task, text: render(wait, false) }, () => wait || 'The task waits for nothing.');
+  }
   const failures = invocation.json ? '' : await describeFailedChecks(broker, task);
   const text = invocation.json ? '' : await describeTask(broker, task, failures);
   invocation.report(task, () => text);
@@ -39,7 +43,12 @@ async function events(invocation: Invocation, taskId: string, { follow }: { foll
 
 export function addInspectCommands(program: Command): void {
   addTaskListCommand(program);
-  program.command('show').description('show how a task stands').argument('<id>', TASK_ID_HELP).action(action(show));
+  program
+    .command('show')
+    .description('show how a task stands')
+    .argument('<id>', TASK_ID_HELP)
+    .option('--waiting', 'only what it waits for; --json adds that to the task as "text"')
+    .action(action(show));
   program
     .command('events')
     .description("print a task's timeline")

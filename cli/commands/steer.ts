@@ -7,7 +7,7 @@ import { editPlan, parseNumbers, pickHighRisk } from '../plan-edits';
 import { inProject } from '../project-path';
 import { describeStanding } from '../views/task';
 import { addApprovalsCommand } from './approvals';
-import { collect, TASK_ID_HELP } from './options';
+import { collect, seenOption, TASK_ID_HELP } from './options';
 import { type InputOptions, readInputs } from './task-inputs';
 
 interface ApproveOptions {
@@ -15,6 +15,7 @@ interface ApproveOptions {
   steps?: number[];
   allow?: string[];
   scope?: ApprovalScope;
+  seen?: number;
 }
 
 interface SendOptions extends Pick<InputOptions, 'attach' | 'criterion'> {
@@ -29,10 +30,12 @@ function parsePlace(value: string): SendOptions['at'] {
   return { path, line: Number(line) };
 }
 
-function approve(invocation: Invocation, id: string, { base, steps, allow, scope }: ApproveOptions): Promise<ExitCode> {
+function approve(invocation: Invocation, id: string, options: ApproveOptions): Promise<ExitCode> {
+  const { base, steps, allow, scope } = options;
   return actAndDrive(invocation, id, async (broker, taskId) => {
-    if (!steps && !allow) return broker.call('tasks.approve', { taskId, base, scope });
-    const shown = await broker.call('tasks.get', { taskId });
+    if (!steps && !allow) return broker.call('tasks.approve', { taskId, seen: options.seen, base, scope });
+    const newest = await broker.call('tasks.get', { taskId });
+    const shown = { ...newest, sequence: options.seen ?? newest.sequence };
     // By the numbers that the user saw, before any step is taken out.
     const picked = pickHighRisk(shown, allow ?? []);
     const { sequence: seen } = steps ? await editPlan(broker, shown, { steps }) : shown;
@@ -75,12 +78,14 @@ export function addSteerCommands(program: Command): void {
         .choices(approvalScopes)
         .conflicts(['steps', 'allow']),
     )
+    .addOption(seenOption())
     .action(action(approve));
   command('reject', 'reject the pending plan or request, and drive on')
     .option('--message <text>', 'what the model should do instead')
+    .addOption(seenOption())
     .action(
-      action((invocation, id: string, { message }: { message?: string }) =>
-        actAndDrive(invocation, id, (broker, taskId) => broker.call('tasks.reject', { taskId, message })),
+      action((invocation, id: string, { message, seen }: { message?: string; seen?: number }) =>
+        actAndDrive(invocation, id, (broker, taskId) => broker.call('tasks.reject', { taskId, seen, message })),
       ),
     );
   command('answer', "answer the task's questions")

@@ -11,6 +11,7 @@ import { colourPatch } from '../views/changes';
 import { shortId, typed } from '../views/next-steps';
 import { describeHeading, describeResult, describeStanding, describeWait } from '../views/task';
 import { askInPlace } from './ask';
+import { feedEvent } from './event-feed';
 import { describeFailedChecks } from './failed-checks';
 import { patchText } from './patch';
 import { Progress } from './progress';
@@ -77,7 +78,7 @@ async function driveToStop(
 ): Promise<Task> {
   const broker = await invocation.broker();
   const progress = new Progress();
-  const listener = invocation.json ? { event() {}, delta() {} } : progress;
+  const listener = invocation.json ? { event: feedEvent, delta() {} } : progress;
   if (!invocation.json) print(`${describeHeading(first)}\n`);
   const watch = await TaskWatch.start(invocation, first, act ? first.sequence : 0, listener);
   const acted = await act?.(broker, first.id);
