@@ -15,6 +15,8 @@ export interface WebServerOptions {
   host: string;
   port: number;
   token: string;
+  /** The origin at which users reach a reverse proxy in front of it. */
+  publicUrl?: string;
   /** Whom the browsers that sign in act as. */
   caller: Caller;
 }

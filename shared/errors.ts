@@ -26,6 +26,7 @@ export const errorCodes = [
   'SNAPSHOT_FAILED',
   'ROLLBACK_FAILED',
   'QUOTA_EXCEEDED',
+  'RATE_LIMITED',
   'INVALID_INPUT',
   'DATABASE_ERROR',
   'IO_ERROR',

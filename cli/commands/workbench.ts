@@ -8,6 +8,7 @@ import { startDesktopApp } from '../desktop-app';
 import { drive } from '../drive/drive';
 import { type ExitCode, exitCodes } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
+import { parsePublicUrl, warnOfExposure } from '../serve-address';
 import { print, printToStderr } from '../terminal/output';
 import { bold, cyan, dim, lines, yellow } from '../terminal/text';
 import { describeSteps } from '../views/next-steps';
@@ -23,6 +24,7 @@ const MAX_PORT = 65_535;
 interface ServeOptions {
   host: string;
   port: number;
+  publicUrl?: string;
 }
 
 function webToken(): string {
@@ -34,17 +36,29 @@ function webToken(): string {
   });
 }
 
-async function startServing(invocation: Invocation, { host, port }: ServeOptions, folder?: string): Promise<string> {
+interface Addresses {
+  /** Opens the workbench signed in. */
+  url: string;
+  /** Where a reverse proxy is to pass requests; only with a public URL. */
+  upstream?: string;
+}
+
+async function startServing(invocation: Invocation, options: ServeOptions, folder?: string): Promise<Addresses> {
+  const { host, port, publicUrl } = options;
   const token = webToken();
-  const { origin } = await (await invocation.broker()).call('system.serve', { host, port, token });
-  return signInUrl(origin, token, folder);
+  const { origin } = await (await invocation.broker()).call('system.serve', { host, port, token, publicUrl });
+  return { url: signInUrl(publicUrl ?? origin, token, folder), ...(publicUrl && { upstream: origin }) };
 }
 
 /** The server lasts as long as this command's connection. */
-async function serveUntilStopped(invocation: Invocation, url: string): Promise<void> {
+async function serveUntilStopped(invocation: Invocation, { url, upstream }: Addresses): Promise<void> {
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  invocation.report({ url }, () =>
-    lines(`${bold('ForgePilot is at')} ${cyan(url)}`, dim('Whoever has this address can act as you. Ctrl-C stops it.')),
+  invocation.report({ url, upstream }, () =>
+    lines(
+      `${bold('ForgePilot is at')} ${cyan(url)}`,
+      ...(upstream ? [`The proxy must pass requests to ${upstream}.`] : []),
+      dim('Whoever has this address can act as you. Ctrl-C stops it.'),
+    ),
   );
   const { closed } = await invocation.broker();
   if (await Promise.race([stopped, closed])) return;
@@ -56,12 +70,10 @@ async function serveUntilStopped(invocation: Invocation, url: string): Promise<v
 
 async function serve(invocation: Invocation, options: ServeOptions): Promise<void> {
   const project = invocation.namedFolder === undefined ? undefined : await invocation.openProject();
-  const url = await startServing(invocation, options, project?.path);
-  if (!/^(localhost|127(\.\d+){3}|::1)$/i.test(options.host)) {
-    const risk = 'other machines can connect, and the token and your code travel unencrypted';
-    printToStderr(yellow(`Warning: on ${options.host}, ${risk}. An SSH port forward to loopback is safer.`));
-  }
-  await serveUntilStopped(invocation, url);
+  const addresses = await startServing(invocation, options, project?.path);
+  const warning = warnOfExposure(options.host, options.publicUrl);
+  if (warning) printToStderr(yellow(warning));
+  await serveUntilStopped(invocation, addresses);
 }
 
 async function openBrowser(url: string): Promise<void> {
@@ -78,13 +90,13 @@ async function open(invocation: Invocation, dir: string | undefined): Promise<vo
   if (obstacle === null) return invocation.report({ url: null }, () => 'ForgePilot is opening in its own window.');
 
   printToStderr(`Using the browser instead of the desktop app: ${obstacle}.`);
-  const serveOn = (port: number): Promise<string> => startServing(invocation, { host: LOOPBACK, port }, folder);
-  const url = await serveOn(OPEN_PORT).catch(() => serveOn(0));
+  const serveOn = (port: number): Promise<Addresses> => startServing(invocation, { host: LOOPBACK, port }, folder);
+  const { url } = await serveOn(OPEN_PORT).catch(() => serveOn(0));
   // Without a display, the system's opener would start a text browser that nobody sees.
   if (hasDisplay() || process.env.BROWSER || process.env.WSL_DISTRO_NAME) {
     openBrowser(url).catch(() => printToStderr('No browser could be started. Open the address yourself.'));
   }
-  await serveUntilStopped(invocation, url);
+  await serveUntilStopped(invocation, { url });
 }
 
 async function demo(invocation: Invocation): Promise<ExitCode> {
@@ -117,9 +129,14 @@ export function addWorkbenchCommands(program: Command): void {
     .action(action(open));
   program
     .command('serve')
-    .description('serve the workbench to a browser')
+    .description('serve the workbench and the REST API over HTTP')
     .option('--port <number>', 'the port; 0 picks a free one', wholeNumber(MAX_PORT), DEFAULT_PORT)
-    .option('--host <address>', 'the address to listen on', LOOPBACK)
+    .option('--host <address>', 'the address to listen on; beyond loopback there is no TLS', LOOPBACK)
+    .option(
+      '--public-url <url>',
+      'the address of a reverse proxy in front, such as https://forge.example.com',
+      parsePublicUrl,
+    )
     .action(action(serve));
   program.command('demo').description('run a whole task on a sample, with a scripted model').action(action(demo));
 }

@@ -44,6 +44,8 @@ export interface TaskOptions extends ModeOptions, CheckOptions, GroupOptions, Co
   inPlace: boolean;
   /** The saved profile that serves this task's roles, ahead of every other choice. */
   profile?: string;
+  /** Digests of the idempotency key that the task was made with, and of the rest of that request. */
+  idempotency?: { key: string; request: string };
 }
 
 /** What the limits count. */

@@ -53,6 +53,8 @@ export const systemApi = {
       host: Type.String({ minLength: 1 }),
       port: Type.Integer({ minimum: 0, maximum: 65_535 }),
       token: Type.String({ minLength: 16, maxLength: 512 }),
+      /** The origin at which users reach a reverse proxy in front of it. */
+      publicUrl: Type.Optional(Type.String({ pattern: '^https?://[^/?#@\\s]+$' })),
     },
     Type.Object({ origin: Type.String() }),
     { needs: 'anyone' },

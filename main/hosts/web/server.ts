@@ -1,35 +1,40 @@
 import { type AddressInfo, isIPv6 } from 'node:net';
 import fastifyStatic from '@fastify/static';
 import fastifyWebsocket from '@fastify/websocket';
-import Fastify, { type FastifyInstance, type FastifyReply } from 'fastify';
+import Fastify, { type FastifyInstance } from 'fastify';
 import { RPC_PATH, RPC_SUBPROTOCOL, SESSION_PATH } from '@shared/api/web-address';
-import { ForgeError, hasCode, toErrorData } from '@shared/errors';
+import { ForgeError, hasCode } from '@shared/errors';
 import { distPath } from '@shared/node/installation';
 import type { Connections, WebServer, WebServerOptions } from '../../host';
-import { pageHeaders } from '../page-headers';
-import { hasBearerToken, hasOwnHost, hasOwnOrigin, hasTokenSubprotocol } from './request-guard';
+import { admittedCaller, guardRequests, userOf } from './admission';
+import { Limits, MAX_BODY_BYTES } from './limits';
+import { refuse, sendError } from './refusals';
+import { addRestRoutes } from './rest';
 import { webSocketChannel } from './websocket-channel';
 
-/** Above the largest valid request, which is fifty answers of the greatest length. */
-const MAX_PAYLOAD_BYTES = 8 * 1024 * 1024;
+/** Above the workbench's largest valid request, which is fifty answers of the greatest length. */
+const MAX_FRAME_BYTES = 8 * 1024 * 1024;
+/** The broker needs file descriptors for its own work too. */
+const MAX_CONNECTIONS = 4096;
+/** For a request to arrive. Its answer may take longer. */
+const REQUEST_TIMEOUT_MS = 60_000;
 
-function refuse(reply: FastifyReply, status: number, message: string, detail: string): FastifyReply {
-  return reply.code(status).send({ error: toErrorData(new ForgeError('INVALID_INPUT', message, { detail })) });
-}
-
-function refuseToken(reply: FastifyReply): FastifyReply {
-  const detail = 'Use the address that "forgepilot serve" printed.';
-  return refuse(reply.header('www-authenticate', 'Bearer'), 401, 'The token is missing or wrong.', detail);
-}
-
-async function createApp(
-  connections: Connections,
-  { host, token, caller }: WebServerOptions,
-): Promise<FastifyInstance> {
-  const app = Fastify({ bodyLimit: MAX_PAYLOAD_BYTES, forceCloseConnections: true });
+export async function createApp(connections: Connections, options: WebServerOptions): Promise<FastifyInstance> {
+  const limits = new Limits();
+  const app = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    forceCloseConnections: true,
+    // The forwarded address only says whose limits a request without a token counts against.
+    trustProxy: options.publicUrl === undefined ? false : 'loopback, uniquelocal',
+    // Java's client offers an upgrade to HTTP/2 with every request, which must stay an ordinary one.
+    http: { shouldUpgradeCallback: ({ url }) => url === RPC_PATH },
+    frameworkErrors: (error, _request, reply) => void sendError(reply, error),
+  });
+  app.server.maxConnections = MAX_CONNECTIONS;
   await app.register(fastifyWebsocket, {
     // Left alone, ws would answer with the first subprotocol offered, which may be the token.
-    options: { maxPayload: MAX_PAYLOAD_BYTES, handleProtocols: () => RPC_SUBPROTOCOL },
+    options: { maxPayload: MAX_FRAME_BYTES, handleProtocols: () => RPC_SUBPROTOCOL },
     // A polite close waits half a minute for a tab that does not answer.
     preClose(done) {
       for (const client of app.websocketServer.clients) client.terminate();
@@ -37,28 +42,20 @@ async function createApp(
     },
   });
 
-  app.addHook('onRequest', async ({ headers }, reply) => {
-    reply.headers(pageHeaders);
-    if (!hasOwnHost(headers, host)) {
-      const detail = 'Use its IP address or "localhost", or serve with --host and that name.';
-      return refuse(reply, 403, 'This server does not answer to that host name.', detail);
-    }
-    if (!hasOwnOrigin(headers)) return refuse(reply, 403, 'Requests from other sites are refused.', '');
-  });
+  guardRequests(app, connections, options, limits);
+  app.setErrorHandler((error, _request, reply) => sendError(reply, error));
   app.setNotFoundHandler((_request, reply) => refuse(reply, 404, 'There is nothing at this address.', ''));
 
-  app.get('/api/health', () => ({ ok: true }));
-  app.get(SESSION_PATH, ({ headers }, reply) =>
-    hasBearerToken(headers, token) ? reply.code(204).header('cache-control', 'no-store').send() : refuseToken(reply),
-  );
+  app.get(SESSION_PATH, (_request, reply) => reply.code(204).send());
   app.get(
     RPC_PATH,
     {
       websocket: true,
-      onRequest: async ({ headers }, reply) => (hasTokenSubprotocol(headers, token) ? undefined : refuseToken(reply)),
+      onRequest: async (request) => limits.webSockets.hold(userOf(admittedCaller(request)), request.socket),
     },
-    (socket) => connections.attach(webSocketChannel(socket), caller),
+    (socket, request) => connections.attach(webSocketChannel(socket), admittedCaller(request)),
   );
+  await app.register(async (scope) => addRestRoutes(scope, connections, limits));
   await app.register(fastifyStatic, { root: distPath('renderer'), dotfiles: 'ignore' });
   return app;
 }

@@ -105,6 +105,7 @@ export const app = {
     MCP_TOOL_DENIED: 'The MCP tool is not allowed',
     MCP_TOOL_FAILED: 'The MCP tool failed',
     KEYCHAIN_UNAVAILABLE: 'The keychain is unavailable',
+    RATE_LIMITED: 'Too many requests',
     UPGRADE_REQUIRED: 'A newer ForgePilot is needed',
     INTERNAL_ERROR: 'Something went wrong',
   },

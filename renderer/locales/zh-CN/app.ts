@@ -103,6 +103,7 @@ export const app: typeof english = {
     MCP_TOOL_DENIED: '不允许使用此 MCP 工具',
     MCP_TOOL_FAILED: 'MCP 工具执行失败',
     KEYCHAIN_UNAVAILABLE: '钥匙串不可用',
+    RATE_LIMITED: '请求过多',
     UPGRADE_REQUIRED: '需要更新 ForgePilot',
     INTERNAL_ERROR: '出现内部错误',
   },

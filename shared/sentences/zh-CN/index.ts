@@ -12,6 +12,7 @@ import { mcp } from './mcp';
 import { models } from './models';
 import { plugins } from './plugins';
 import { projects } from './projects';
+import { rest } from './rest';
 import { search } from './search';
 import { skills } from './skills';
 import { tasks } from './tasks';
@@ -33,6 +34,7 @@ export const catalogue: Catalogue = {
   ...models,
   ...plugins,
   ...projects,
+  ...rest,
   ...search,
   ...skills,
   ...tasks,
