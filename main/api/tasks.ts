@@ -10,6 +10,7 @@ import { approve, reject } from '../tasks/approvals';
 import { readArtifactChunk, writeFileSides, writePatch } from '../tasks/artifacts';
 import { createTask } from '../tasks/create';
 import { answer, resume } from '../tasks/decisions';
+import { createOnce } from '../tasks/idempotency';
 import { loadRecord } from '../tasks/record';
 import type { HandlerFactory } from './context';
 import { taskRequests } from './task-requests';
@@ -27,8 +28,11 @@ export const taskHandlers: HandlerFactory<
 
   return {
     'tasks.create': async (request) => {
-      const ref = await createTask(services, caller, request);
-      engine.wake(ref, caller);
+      const ref = await createOnce(store, caller.identity, request, async () => {
+        const created = await createTask(services, caller, request);
+        engine.wake(created, caller);
+        return created;
+      });
       return present(await ledger.read(ref));
     },
     'tasks.list': ({ projectId, cursor }) =>

@@ -19,6 +19,7 @@ import { withTaskDefaults } from '../projects/task-defaults';
 import type { TaskRow } from '../store/rows';
 import { refuseViewer } from './allowed-actions';
 import type { TaskServices } from './context';
+import { idempotencyOf } from './idempotency';
 import type { TaskRef } from './ledger';
 import { renewedAllowance } from './limits';
 import type { TaskChange } from './task-change';
@@ -91,6 +92,7 @@ export async function createTask(
     options: {
       ...inputs,
       pursuit,
+      idempotency: idempotencyOf(caller.identity, given),
       conversation: request.conversation,
       profile: request.profile,
       approval,

@@ -54,6 +54,8 @@ export const tasksApi = {
       approvePlan: Type.Optional(Type.Boolean()),
       /** Applies the change if every check passes. */
       apply: Type.Optional(Type.Boolean()),
+      /** A repeat of the call with this key, by the same user, gives the task that the first one made. */
+      idempotencyKey: Type.Optional(Type.String({ minLength: 1, maxLength: 255 })),
       /** By default, the first line of the goal. */
       title: Type.Optional(Type.String({ maxLength: MAX_TITLE_LENGTH })),
       /** The name of a saved profile, which then serves all of the task's roles. */
