@@ -5,8 +5,8 @@ module.exports = {
     {
       name: 'each-process-imports-itself-and-shared',
       severity: 'error',
-      from: { path: '^(main|renderer|cli|shared|workers/[^/]+)/' },
-      to: { path: '^(main|renderer|cli|workers|tests|scripts)/', pathNot: '^$1/' },
+      from: { path: '^(main|renderer|cli|shared|workers/[^/]+|editors/[^/]+)/' },
+      to: { path: '^(main|renderer|cli|workers|editors|tests|scripts)/', pathNot: '^$1/' },
     },
     {
       name: 'only-the-store-imports-migrations',
@@ -45,6 +45,19 @@ module.exports = {
       severity: 'error',
       from: { pathNot: '^main/hosts/desktop/' },
       to: { path: '^main/hosts/desktop/' },
+    },
+    {
+      name: 'only-the-extension-imports-vscode',
+      comment: 'Its core is tested without an editor.',
+      severity: 'error',
+      from: { pathNot: '^editors/vscode/src/[^/]+$' },
+      to: { path: ['^vscode$', 'node_modules/@types/vscode/'] },
+    },
+    {
+      name: 'editors-reach-the-broker-by-the-command-line',
+      severity: 'error',
+      from: { path: '^editors/' },
+      to: { path: '^shared/(node|rpc)/' },
     },
     {
       name: 'only-the-renderer-imports-vue',

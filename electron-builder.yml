@@ -5,7 +5,7 @@ directories:
 # Only `dist` and the production dependencies are packed: not the private Node, and not the sources.
 files:
   - dist/**
-  - '!dist/{cli,broker}/**'
+  - '!dist/{cli,broker,vscode}/**'
   - '!dist/sources.sha256'
   - '!node_modules/better-sqlite3/{deps,src}/**'
   - '!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win/**'

@@ -4,7 +4,7 @@ import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const source = ['{main,workers,cli,shared,migrations,renderer}/**/*.{ts,vue}'];
+const source = ['{main,workers,cli,shared,migrations,renderer,editors}/**/*.{ts,vue}'];
 
 export default defineConfig(
   globalIgnores(['dist', 'release', '.runtime', 'test-results', 'playwright-report']),
@@ -34,7 +34,7 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {
-    files: ['{main,workers,cli,shared,migrations}/**/*.ts'],
+    files: ['{main,workers,cli,shared,migrations,editors}/**/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/no-floating-promises': 'error',

@@ -6,15 +6,16 @@ import path from 'node:path';
 import { ensureBrowser } from './bootstrap/browser.js';
 import { prepare } from './bootstrap/build.js';
 import { findOnPath, main, packageScript, SetupError, succeeds } from './bootstrap/run.js';
+import { packExtension } from './vsix.js';
 
-const needNoRepository = ['gate', 'engine', 'suite', 'model-servers', 'window'];
+const needNoRepository = ['gate', 'engine', 'suite', 'model-servers', 'window', 'vscode'];
 
 await main(() => {
   const [given = '', name = needNoRepository.includes(given) ? given : undefined] = process.argv.slice(2);
   const repository = given && path.resolve(process.env.INIT_CWD ?? '.', given);
   if (!needNoRepository.includes(name ?? '') && (!repository || !existsSync(path.join(repository, '.git')))) {
     throw new SetupError(
-      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers or window.',
+      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers, window or vscode.',
     );
   }
   if ((name ?? 'search') === 'search' && !['rg', 'cindex'].every(findOnPath)) {
@@ -22,17 +23,26 @@ await main(() => {
       'The search benchmark compares with rg and cindex. Debian has them as ripgrep and codesearch.',
     );
   }
+  if (name === 'vscode' && !process.env.CODE_SERVER && !findOnPath('code-server')) {
+    throw new SetupError(
+      'The extension is run in code-server. Put it on PATH or name it in CODE_SERVER. To get it: micromamba create -p /tmp/code-server -c conda-forge code-server',
+    );
+  }
   const node = prepare();
-  if (name === 'window') {
+  if (name === 'window' || name === 'vscode') {
     const args = [
       packageScript('@playwright/test', 'playwright'),
       'test',
       '-c',
-      'tests/bench/window',
+      `tests/bench/${name}`,
       '--grep-invert',
       'every screen',
     ];
-    const env = { ...process.env, FORGEPILOT_BROWSER: ensureBrowser(node) };
+    const env = {
+      ...process.env,
+      FORGEPILOT_BROWSER: ensureBrowser(node),
+      ...(name === 'vscode' && { BENCH_VSIX: packExtension(node) }),
+    };
     if (!succeeds(node, args, { env, stdio: ['ignore', 1, 2] })) process.exitCode = 1;
     return;
   }

@@ -7,7 +7,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { sourcesStamp } from './bootstrap/build.js';
 
 const root = path.resolve(import.meta.dirname, '..');
-const runtimePackages = new Set([...builtinModules, 'electron', ...Object.keys(manifest.dependencies)]);
+const runtimePackages = new Set([...builtinModules, 'electron', 'vscode', ...Object.keys(manifest.dependencies)]);
 
 /** @param {string} specifier */
 function isLoadedAtRuntime(specifier) {
@@ -56,6 +56,8 @@ const bundles = {
   agent: nodeBundle('workers/agent/index.ts', 'agent'),
   exec: nodeBundle('workers/exec/index.ts', 'exec'),
   indexer: nodeBundle('workers/indexer/index.ts', 'indexer', { moreEntries: { thread: 'workers/indexer/thread.ts' } }),
+  // The editor loads an extension with `require`.
+  vscode: nodeBundle('editors/vscode/src/extension.ts', 'vscode', { format: 'cjs' }),
   renderer: { configFile: path.join(root, 'renderer/vite.config.ts') },
 };
 

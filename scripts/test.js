@@ -15,7 +15,7 @@ const staticChecks = [
   ['eslint', 'eslint', '--max-warnings', '0', '.'],
   ['typescript', 'tsc', '-p', '.'],
   ['vue-tsc', 'vue-tsc', '-p', 'renderer'],
-  ['dependency-cruiser', 'depcruise', 'main', 'workers', 'cli', 'renderer', 'shared', 'migrations'],
+  ['dependency-cruiser', 'depcruise', 'main', 'workers', 'cli', 'renderer', 'shared', 'migrations', 'editors'],
 ];
 
 /**

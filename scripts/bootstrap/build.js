@@ -8,7 +8,7 @@ import { root, say, SetupError, succeeds } from './run.js';
 /** Holds the hash of the sources that `dist` was built from. */
 export const sourcesStamp = path.join(root, 'dist', 'sources.sha256');
 
-const sourceFolders = ['main', 'workers', 'cli', 'renderer', 'shared', 'migrations'];
+const sourceFolders = ['main', 'workers', 'cli', 'renderer', 'shared', 'migrations', 'editors'];
 const sourceFiles = ['package.json', 'package-lock.json', 'tsconfig.base.json', 'tsconfig.json', 'scripts/bundle.js'];
 
 /** Contents, not times: switching branches and back changes nothing, and a new build displaces the running broker. */

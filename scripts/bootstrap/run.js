@@ -53,15 +53,16 @@ export function findOnPath(name) {
  * Runs npm's own script where it can be found, because `npm.cmd` on Windows needs a shell.
  * @param {string} node
  * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
  */
-export function npmSucceeds(node, args) {
+export function npmSucceeds(node, args, options) {
   const besideNode = ['node_modules', '../lib/node_modules'].map((folder) =>
     path.join(path.dirname(process.execPath), folder, 'npm/bin/npm-cli.js'),
   );
   const script = [process.env.npm_execpath ?? '', ...besideNode].find(
     (file) => path.basename(file) === 'npm-cli.js' && existsSync(file),
   );
-  return script ? succeeds(node, [script, ...args]) : succeeds('npm', args);
+  return script ? succeeds(node, [script, ...args], options) : succeeds('npm', args, options);
 }
 
 /**
