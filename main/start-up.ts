@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { DEFAULT_SERVER_LIMIT } from '@shared/domain/queue-terms';
 import type { ApiServices } from './api/context';
 import { AuditLog } from './audit/log';
 import { Dispatcher } from './groups/dispatcher';
@@ -8,6 +9,9 @@ import { Landings } from './landing/landings';
 import { recoverLandings } from './landing/recovery';
 import type { Log } from './logging';
 import { Policies } from './policy/policies';
+import { Backlog } from './queue/backlog';
+import { FairQueue } from './queue/fair-queue';
+import { readServerLimit } from './queue/limit-file';
 import { EmbeddingJobs } from './search/embedding-jobs';
 import { databaseFile } from './store/database-file';
 import { releaseReserveIfFull } from './store/reserve';
@@ -21,7 +25,7 @@ import type { TaskServices } from './tasks/context';
 import { Engine } from './tasks/engine';
 import { guardAgainstFullDisk } from './tasks/full-disk';
 import { Ledger } from './tasks/ledger';
-import { catchUpWithJournals, interruptTask, recoverTasks } from './tasks/recovery';
+import { catchUpWithJournals, findQueued, interruptUnlessQueued, recoverTasks } from './tasks/recovery';
 import { createWriteQueue } from './tasks/write-queue';
 import { TenantRegistry } from './tenants/registry';
 import { Terminals } from './terminals/terminals';
@@ -82,23 +86,28 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
   await releaseReserveIfFull(dataFolder);
   const isNew = !existsSync(databaseFile(dataFolder));
   const foundations = await openAndRecover(host, dataFolder, log);
-  const engine = new Engine(foundations);
+  // `queue.status` tells of a limit that cannot be read, which must not keep the broker from starting.
+  const limit = await readServerLimit(dataFolder).catch(() => DEFAULT_SERVER_LIMIT);
+  const backlog = await findQueued(foundations);
+  const engine = new Engine(foundations, new FairQueue(limit));
   const actions = new TaskActions(foundations, engine);
   const drivers = { ...foundations, engine, actions, landings: new Landings(foundations, engine, actions) };
-  const services = { ...drivers, groups: new Dispatcher(drivers) };
+  const services = { ...drivers, groups: new Dispatcher(drivers), backlog: new Backlog(drivers, backlog) };
   const stopUpkeep = startUpkeep(services, { isNew });
   const stopGuard = guardAgainstFullDisk(services);
   const stopTaskEndHooks = watchTaskEnds(foundations, engine, actions);
 
   async function close(options: { atToolBoundary?: boolean }): Promise<void> {
     services.embeddings.close();
+    engine.queue.close();
     try {
+      await services.backlog.close();
       await stopTaskEndHooks();
       await services.groups.close();
       // An apply under way is never cut short.
       await services.landings.close();
       await actions.drained();
-      for (const ref of await engine.haltAll(options)) await interruptTask(services, ref);
+      for (const ref of await engine.haltAll(options)) await interruptUnlessQueued(services, ref);
     } finally {
       await Promise.all([stopGuard(), stopUpkeep()]);
       await closeFoundations(services);

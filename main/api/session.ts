@@ -39,6 +39,7 @@ import { modelHandlers } from './models';
 import { plansHandlers } from './plans';
 import { policyHandlers } from './policy';
 import { projectHandlers } from './projects';
+import { queueHandlers } from './queue';
 import { recoveryHandlers } from './recovery';
 import { reviewHandlers } from './review';
 import { sandboxHandlers } from './sandbox';
@@ -131,6 +132,7 @@ export class Session {
     const { services, broker, peer } = this;
     const { identity } = caller;
     keepRetention(services, caller);
+    services.backlog.offerSession(caller);
     const watcher = this.watcherFor(caller);
     services.ledger.watchers.add(watcher);
     void peer.closed.then(() => services.ledger.watchers.delete(watcher));
@@ -155,6 +157,7 @@ export class Session {
       ...searchHandlers(services, caller),
       ...semanticHandlers(services, caller),
       ...usageHandlers(services, caller),
+      ...queueHandlers(services, caller),
       ...contextHandlers(services, caller),
       ...reportsHandlers(services, caller),
       ...checksHandlers(services, caller),
@@ -186,6 +189,7 @@ export class Session {
         peer.closed
           .then(() => server.close())
           .catch((error: unknown) => services.log.failure({ module: 'api', operation: 'system.serve' }, error));
+        await services.backlog.offerServer(caller);
         return { origin: server.origin };
       },
     });

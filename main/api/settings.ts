@@ -23,7 +23,7 @@ export const settingsHandlers: HandlerFactory<'settings'> = (
       if (changes.retentionDays !== undefined) await postponeRetention(tables);
       return updateSettings(tables, checked);
     });
-    engine.slotsOf(tenant).setLimit(settings.maxRunningTasks);
+    engine.queue.setTenantLimit(tenant, settings.maxRunningTasks);
     policies.sensitivePatterns.set(tenant, settings.sensitivePatterns);
     if (sensitivePatterns) forgetScans();
     return settings;

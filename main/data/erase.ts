@@ -6,12 +6,14 @@ import type { Caller } from '@shared/domain/caller';
 import { archiveKinds, ERASE_WORD } from '@shared/domain/data-terms';
 import { defaultSettings } from '@shared/domain/settings';
 import { ForgeError } from '@shared/errors';
+import { LessThan } from 'typeorm';
 import type { ApiServices } from '../api/context';
 import { removeEvaluation } from '../evaluation/runs';
 import { forgetMcp } from '../mcp/manage';
 import { keychain } from '../models/keychain';
 import { accountsOf } from '../models/profile-secrets';
 import { deleteRawRequests } from '../models/raw-requests';
+import { today } from '../policy/spending';
 import { removeSkills } from '../skills/installing';
 import { readWebSetup, webAccounts } from '../web/saved';
 import { forgetPlugins } from '../plugins/manage';
@@ -120,13 +122,16 @@ export function eraseEverything(
     const profiles = await store.transact(tenant, ({ modelProfiles }) => modelProfiles.find());
     const web = await store.transact(tenant, readWebSetup);
     warnings.push(...(await forgetKeys([...profiles.flatMap(accountsOf), ...webAccounts(web)])));
+    // Deleting refunds nothing: a budget keeps its day, and a shared server's owner keeps what its tenants have cost.
+    const hasBudget = (await policies.resolve(caller)).tenantDailyBudgetUsd !== null;
+    const keepsSpending = preview.keepsAudit || caller.tokenId !== undefined;
     await store.transact(tenant, async (tables) => {
       for (const table of [tables.modelProfiles, tables.modelRequests, tables.modelUsage, tables.settings])
         await table.delete({});
-      if (!preview.keepsAudit) await tables.spending.delete({});
+      if (!keepsSpending) await tables.spending.delete(hasBudget ? { day: LessThan(today()) } : {});
     });
     policies.sensitivePatterns.delete(tenant);
-    engine.slotsOf(tenant).setLimit(defaultSettings.maxRunningTasks);
+    engine.queue.setTenantLimit(tenant, defaultSettings.maxRunningTasks);
 
     await deleteRawRequests(dataFolder, tenant);
     const archives = archiveKinds.flatMap((kind) =>

@@ -27,6 +27,7 @@ async function createCaseTask(run: EvaluationRun, work: Case, projectId: string,
   const { goal, issue, checks, title } = work;
   const request = { projectId, goal, issue, checks, title, profile: evaluation.options.profile, approvePlan: true };
   return createTask(run, caller, request, {
+    supervised: true,
     prepare: ({ row }) => Promise.resolve(void (isScripted && (row.model.name = SCRIPTED_MODEL))),
   });
 }

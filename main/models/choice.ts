@@ -4,7 +4,7 @@ import type { Routing } from '@shared/domain/model-routing';
 import type { ModelDuty } from '@shared/domain/model-terms';
 import { hasCode } from '@shared/errors';
 import type { ServedModel } from '@shared/workers/agent';
-import { findPrices } from '../policy/spending';
+import { pricesFor } from '../policy/budget';
 import type { Services } from '../services';
 import type { Store } from '../store/store';
 import { environmentModel, environmentNamesModel, isLocal, profileModel, secretsOf, unavailable } from './connection';
@@ -66,10 +66,8 @@ export async function connectTo(services: Services, caller: Caller, profile: Sou
   const { tenant } = caller.identity;
   const model = profile ? await profileModel(profile, caller) : environmentModel(caller);
   for (const secret of secretsOf(model, profile)) redactor.remember(secret);
-  const { prices, debug } = await store.transact(tenant, async (tables) => ({
-    prices: profile?.prices ?? (await findPrices(tables, model)),
-    debug: (await readRouting(tables)).debug,
-  }));
+  const prices = await pricesFor(services, caller, model, profile?.prices);
+  const { debug } = await store.transact(tenant, readRouting);
   const rawFolder = debug ? await openRawFolder(dataFolder, tenant) : undefined;
   return { model: { ...model, rawFolder }, profile, prices };
 }

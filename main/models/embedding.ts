@@ -2,6 +2,7 @@ import type { Caller } from '@shared/domain/caller';
 import type { Prices } from '@shared/domain/model';
 import { type ErrorCode, toErrorData } from '@shared/errors';
 import type { EmbeddingRequest, ServedModel, Usage } from '@shared/workers/agent';
+import { pricesFor } from '../policy/budget';
 import type { Services } from '../services';
 import { isModelFailure } from './choice';
 import { profileModel, secretsOf } from './connection';
@@ -36,7 +37,11 @@ export async function embedTexts(
   request: EmbeddingRequest,
   signal?: AbortSignal,
 ): Promise<string[]> {
-  const choice = { profile: null, ...embedder };
+  const choice = {
+    profile: null,
+    ...embedder,
+    prices: await pricesFor(services, caller, embedder.model, embedder.prices),
+  };
   for (const secret of secretsOf(choice.model, choice.profile)) services.redactor.remember(secret);
   const origin = { tenant: caller.identity.tenant, choice, purpose: 'embedding' } as const;
   const start = performance.now();

@@ -4,7 +4,7 @@ import { ForgeError } from '@shared/errors';
 import type { Remote } from '@shared/rpc/peer';
 import type { AgentProtocol, ServedModel } from '@shared/workers/agent';
 import { type Sender, withSharedAgent } from '../audit/departures';
-import { spentToday } from '../policy/spending';
+import { requireDailyBudget } from '../policy/budget';
 import type { Services } from '../services';
 import type { Choice } from './choice';
 import { recordRequest } from './requests';
@@ -18,27 +18,17 @@ export interface ErrandTerms extends Pick<Sender, 'caller' | 'action' | 'files' 
 }
 
 /** A model without prices costs nothing that we know of, so it goes on when the money is used up. */
-async function requireBudget(
-  { store, policies }: Services,
-  caller: Caller,
-  { choice, taskId }: ErrandTerms,
-): Promise<void> {
-  if (!choice.prices) return;
+async function requireBudget(services: Services, caller: Caller, { choice, taskId }: ErrandTerms): Promise<void> {
+  await requireDailyBudget(services, caller, choice, taskId);
+  if (!choice.prices || taskId === undefined) return;
   const { tenant, role } = caller.identity;
-  const { tenantDailyBudgetUsd: budget, roles } = await policies.resolve(caller);
-  const cap = roles[role].maxCostUsd;
-  const { today, task } = await store.transact(tenant, async (tables) => ({
-    today: await spentToday(tables),
-    task: taskId === undefined ? null : await tables.tasks.first({ id: taskId }),
-  }));
-  const exceeded = (message: string, detail: string): ForgeError =>
-    new ForgeError('QUOTA_EXCEEDED', message, { detail, recoverable: true });
-  if (budget !== null && today >= budget) {
-    const detail = 'Wait for the next day in UTC, or have the budget raised.';
-    throw exceeded(`The policy's daily budget of $${budget} is used up.`, detail);
-  }
-  if (cap !== null && task && task.usage.costUsd >= cap)
-    throw exceeded(`This task has used the $${cap} that the role ${role} may spend on one.`, 'Have the cap raised.');
+  const cap = (await services.policies.resolve(caller)).roles[role].maxCostUsd;
+  const task = await services.store.transact(tenant, ({ tasks }) => tasks.first({ id: taskId }));
+  if (cap === null || !task || task.usage.costUsd < cap) return;
+  throw new ForgeError('QUOTA_EXCEEDED', `This task has used the $${cap} that the role ${role} may spend on one.`, {
+    detail: 'Have the cap raised.',
+    recoverable: true,
+  });
 }
 
 /** Work for the shared agent on one model: within the budget and the model's concurrency, audited and counted. */
@@ -54,8 +44,8 @@ export async function runErrand<Value>(
     ...terms,
     runId: taskId,
     async admit(announcement) {
-      await requireBudget(services, caller, terms);
       await seat.take(announcement);
+      await requireBudget(services, caller, terms);
     },
     onReport(report) {
       seat.leave();

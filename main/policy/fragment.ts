@@ -1,5 +1,6 @@
 import { parseCommandLine } from '@shared/domain/command-line';
 import { isDomainRule } from '@shared/domain/access';
+import { Prices } from '@shared/domain/model';
 import type { Policy, RolePolicy } from '@shared/domain/policy';
 import { exactly, nullable, oneOf } from '@shared/domain/schema';
 import { abilities, userRoles } from '@shared/domain/vocabulary';
@@ -19,6 +20,7 @@ const Fragment = exactly({
   denyPaths: list,
   denyDomains: list,
   tenantDailyBudgetUsd: dollars,
+  prices: Optional(Type.Record(Type.String(), Prices)),
 });
 export type Fragment = Static<typeof Fragment>;
 
@@ -80,10 +82,21 @@ function lower(cap: number | null, other: number | null | undefined): number | n
   return cap === null ? (other ?? null) : Math.min(cap, other ?? cap);
 }
 
+export function higherPrices(one: Prices, other: Prices | null | undefined): Prices {
+  if (!other) return one;
+  const higher = (kind: keyof Prices): number => Math.max(one[kind] ?? one.input, other[kind] ?? other.input);
+  return {
+    input: higher('input'),
+    output: higher('output'),
+    cacheRead: higher('cacheRead'),
+    cacheWrite: higher('cacheWrite'),
+  };
+}
+
 /** Whatever a fragment says, the result allows no more than the policy did. */
 export function tighten(
   policy: Policy,
-  { roles = {}, denyShell = [], denyPaths = [], denyDomains = [], tenantDailyBudgetUsd }: Fragment,
+  { roles = {}, denyShell = [], denyPaths = [], denyDomains = [], tenantDailyBudgetUsd, prices = {} }: Fragment,
 ): Policy {
   const tightened = userRoles.map((name): [string, RolePolicy] => {
     const [{ allow, maxCostUsd }, layer] = [policy.roles[name], roles[name]];
@@ -96,11 +109,15 @@ export function tighten(
     ];
   });
   const domains = [...new Set([...(policy.denyDomains ?? []), ...denyDomains.map((entry) => entry.toLowerCase())])];
+  const priced = new Map(Object.entries(policy.prices ?? {}));
+  for (const [name, least] of Object.entries(prices))
+    priced.set(name.toLowerCase(), higherPrices(least, priced.get(name.toLowerCase())));
   return {
     roles: Object.fromEntries(tightened) as Policy['roles'],
     denyShell: [...new Set([...policy.denyShell, ...denyShell])],
     denyPaths: [...new Set([...policy.denyPaths, ...denyPaths])],
     ...(domains.length > 0 && { denyDomains: domains }),
     tenantDailyBudgetUsd: lower(policy.tenantDailyBudgetUsd, tenantDailyBudgetUsd),
+    ...(priced.size > 0 && { prices: Object.fromEntries(priced) }),
   };
 }

@@ -5,8 +5,13 @@ import type { Tables } from '../store/store';
 
 export const today = (): string => new Date().toISOString().slice(0, 10);
 
+export const nextDayStart = (): string => new Date(new Date().setUTCHours(24, 0, 0, 0)).toISOString();
+
 /** By server and model, so that naming a saved model in the environment does not make it free. */
-export async function findPrices({ modelProfiles }: Tables, { baseUrl, model }: ServedModel): Promise<Prices | null> {
+export async function findPrices(
+  { modelProfiles }: Tables,
+  { baseUrl, model }: Pick<ServedModel, 'baseUrl' | 'model'>,
+): Promise<Prices | null> {
   const profiles = await modelProfiles.find({ baseUrl, model }, { order: { isDefault: 'DESC' } });
   return profiles.find(({ prices }) => prices)?.prices ?? null;
 }

@@ -19,6 +19,7 @@ import type { CheckOptions } from '../checks/tables';
 import type { GroupOptions } from '../groups/tables';
 import type { ConversationOptions } from '../conversation/options';
 import type { ModeOptions, TaskProgress } from '../modes/options';
+import type { Mandate } from '../queue/mandate';
 
 // What the database holds, less the `tenant` column, which `Table` owns. Changing a shape here needs a migration.
 
@@ -44,6 +45,8 @@ export interface TaskOptions extends ModeOptions, CheckOptions, GroupOptions, Co
   inPlace: boolean;
   /** The saved profile that serves this task's roles, ahead of every other choice. */
   profile?: string;
+  /** Of whoever last put it in the queue. Without one, a restart interrupts it there. */
+  mandate?: Mandate;
   /** Digests of the idempotency key that the task was made with, and of the rest of that request. */
   idempotency?: { key: string; request: string };
 }

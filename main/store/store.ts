@@ -94,6 +94,13 @@ export class Store extends EventEmitter<{ damaged: []; outOfRoom: [] }> {
     return rows.map(({ tenant }) => tenant);
   }
 
+  /** For the server's owner. What a tenant has spent outlasts its tasks. */
+  async tenantsWithUse(): Promise<string[]> {
+    const query = ['projects', 'spending', 'model_usage'].map((table) => `SELECT tenant FROM ${table}`).join(' UNION ');
+    const rows = await this.atomically(() => this.source.query<{ tenant: string }[]>(query));
+    return rows.map(({ tenant }) => tenant);
+  }
+
   /** It reads the whole file, so it also finds damage that no query has met. Other work goes on meanwhile. */
   async backUp(): Promise<void> {
     try {

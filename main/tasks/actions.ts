@@ -48,7 +48,8 @@ export class TaskActions {
       else if (action === 'send' || action === 'resume' || action === 'recheck') await this.lookAtWorktree(request);
       await this.services.ledger.change(ref, async (task) => {
         requireAction(await loadRecord(task.tables, task.row), caller.identity.role, action, seen);
-        return decision(task);
+        await decision(task);
+        this.engine.renewMandate(task, caller);
       });
       this.engine.wake(ref, caller);
     });

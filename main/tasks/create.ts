@@ -16,6 +16,8 @@ import { firstModelName } from '../models/first-model';
 import { defaultGoal, discardInputs, takeInputs } from '../modes/inputs';
 import { getProject } from '../projects/projects';
 import { withTaskDefaults } from '../projects/task-defaults';
+import { requireBudgetForTask } from '../queue/admission';
+import { mandateOf } from '../queue/mandate';
 import type { TaskRow } from '../store/rows';
 import { refuseViewer } from './allowed-actions';
 import type { TaskServices } from './context';
@@ -41,6 +43,8 @@ export interface Origin {
   attachmentsOf?: TaskRow;
   /** For a task that only runs checks. */
   withoutModel?: true;
+  /** For a task that must not run without whatever set it up, and so is not started after a restart. */
+  supervised?: true;
   prepare(task: TaskChange): Promise<void>;
 }
 
@@ -69,6 +73,7 @@ export async function createTask(
   const scripted = Boolean(project.demo) && !origin?.withoutModel;
   const fixedName = origin?.withoutModel ? 'No model' : scripted && 'Scripted demo';
   const name = fixedName || (await firstModelName(store, caller, request.profile));
+  if (!fixedName) await requireBudgetForTask(services, caller, request.profile);
   const model: TaskRow['model'] = { name, scripted, environmentServer: null };
 
   const pursuit = request.untilMet ? beginPursuit(mode, 0) : undefined;
@@ -143,6 +148,7 @@ export async function createTask(
       task.emit({ type: 'session-started', goal, mode, continues: origin?.continues });
       noteUnread(task, unread);
       await origin?.prepare(task);
+      task.row.options.mandate = origin?.supervised ? undefined : mandateOf(caller);
       task.moveTo('queued');
     })
     .catch((error: unknown) => discardInputs(dataFolder, id, error));

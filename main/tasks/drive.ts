@@ -54,7 +54,11 @@ export async function advance(run: TaskRun): Promise<boolean> {
     await unlessStopped(run, learnSecrets(run, record));
     await stepFor(status, record)(run, record);
   } catch (error) {
-    const { unreadableCalls } = toErrorData(error).context;
+    const { unreadableCalls, budgetUsd } = toErrorData(error).context;
+    if (!signal.aborted && typeof budgetUsd === 'number') {
+      await pauseAtLimit(run, { limit: 'dailyBudget', value: budgetUsd });
+      return true;
+    }
     if (!signal.aborted && typeof unreadableCalls === 'number') {
       await pauseAtLimit(run, { limit: 'invalidReplies', value: unreadableCalls });
       return true;

@@ -3,12 +3,15 @@ import { isWorking } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import { hasMcpServers, stopMcpServers } from '../mcp/running';
 import { environmentNamesModel } from '../models/connection';
+import { requireLiveToken } from '../queue/admission';
+import type { FairQueue } from '../queue/fair-queue';
+import { mandateOf } from '../queue/mandate';
 import { readSettings } from '../settings';
 import type { TaskRun, TaskServices } from './context';
 import { advance, failTask } from './drive';
 import { hasJobs, keepsJobs, stopJobs } from './jobs';
 import type { TaskRef } from './ledger';
-import { RunSlots } from './run-slots';
+import type { TaskChange } from './task-change';
 
 /** After a pause or a cancel an edit under way may finish, but within the promised second its worker is ended. */
 const HALT_GRACE_MS = 700;
@@ -26,11 +29,13 @@ interface Drive {
 /** Drives each running task in the background. A task that waits for a person has no drive, and no process but those of its background jobs and MCP servers. */
 export class Engine {
   private readonly drives = new Map<string, Drive>();
-  private readonly slots = new Map<string, RunSlots>();
   /** Who last moved each task. It can hold a key, so it is only ever in memory. */
   private readonly callers = new Map<string, Caller>();
 
-  constructor(private readonly services: TaskServices) {}
+  constructor(
+    private readonly services: TaskServices,
+    readonly queue: FairQueue,
+  ) {}
 
   get isIdle(): boolean {
     return this.drives.size === 0 && !hasJobs();
@@ -47,11 +52,12 @@ export class Engine {
   /** Notes in whose name a task goes on. */
   remember(ref: TaskRef, caller: Caller): void {
     this.services.ledger.redactor.remember(caller.model.apiKey);
-    const earlier = this.callers.get(ref.id);
-    // A task begun in a terminal with a model in its environment can be carried on in a window that has none.
-    const own = earlier?.identity.user === caller.identity.user ? earlier : caller;
-    const { model } = environmentNamesModel(caller) || caller.model.apiKey ? caller : own;
-    this.callers.set(ref.id, { ...caller, model, variables: { ...own.variables, ...caller.variables } });
+    this.callers.set(ref.id, this.carriedOn(ref.id, caller));
+  }
+
+  /** Stores with a queued task in whose name it is to run after a restart. One that began without a mandate gets none. */
+  renewMandate({ row }: TaskChange, caller: Caller): void {
+    if (row.status === 'queued' && row.options.mandate) row.options.mandate = mandateOf(this.carriedOn(row.id, caller));
   }
 
   callerOf(ref: TaskRef): Caller | undefined {
@@ -87,10 +93,13 @@ export class Engine {
     return refs;
   }
 
-  slotsOf(tenant: string): RunSlots {
-    const slots = this.slots.get(tenant) ?? new RunSlots();
-    this.slots.set(tenant, slots);
-    return slots;
+  private carriedOn(taskId: string, caller: Caller): Caller {
+    const earlier = this.callers.get(taskId);
+    // A task begun in a terminal with a model in its environment can be carried on in a window that has none.
+    const own =
+      earlier?.identity.user === caller.identity.user && earlier.tokenId === caller.tokenId ? earlier : caller;
+    const { model } = environmentNamesModel(caller) || caller.model.apiKey ? caller : own;
+    return { ...caller, model, variables: { ...own.variables, ...caller.variables } };
   }
 
   private start(ref: TaskRef): void {
@@ -140,6 +149,7 @@ export class Engine {
     let freeSlot: (() => void) | undefined;
     try {
       freeSlot = await this.takeSlot(ref, signal);
+      requireLiveToken(services, run().caller);
       while (!signal.aborted && (await advance(run())));
       if ((await services.ledger.row(ref)).applied) this.forget(ref);
     } catch (error) {
@@ -155,9 +165,19 @@ export class Engine {
 
   private async takeSlot(ref: TaskRef, signal: AbortSignal): Promise<() => void> {
     const { store, ledger } = this.services;
-    const slots = this.slotsOf(ref.tenant);
-    slots.setLimit((await store.transact(ref.tenant, readSettings)).maxRunningTasks);
-    if (slots.isFull) await ledger.change(ref, (task) => isWorking(task.row.status) && task.moveTo('queued'));
-    return slots.take(signal);
+    const { queue } = this;
+    const { maxRunningTasks, status } = await store.transact(ref.tenant, async (tables) => ({
+      ...(await readSettings(tables)),
+      status: (await tables.tasks.first({ id: ref.id }))?.status,
+    }));
+    queue.setTenantLimit(ref.tenant, maxRunningTasks);
+    if (status !== 'queued' && !queue.hasRoomFor(ref.tenant)) {
+      await ledger.change(ref, (task) => {
+        const caller = this.callerOf(ref);
+        if (isWorking(task.row.status)) task.moveTo('queued');
+        if (caller) this.renewMandate(task, caller);
+      });
+    }
+    return queue.take(ref.tenant, signal);
   }
 }

@@ -1,5 +1,7 @@
 import { type Limit, settingOfLimit } from '@shared/domain/limits';
 import type { LimitReached } from '@shared/domain/task';
+import { toErrorData } from '@shared/errors';
+import { budgetUsedUp, recordOverBudget } from '../policy/budget';
 import { spentToday } from '../policy/spending';
 import { readSettings } from '../settings';
 import { MALFORMED_CALL } from '../tools/malformed-calls';
@@ -78,12 +80,17 @@ export async function pauseAtLimit(run: TaskRun, limit: LimitReached): Promise<v
   await run.ledger.change(run.ref, (task) => {
     task.emit({ type: 'limit-reached', ...limit });
     task.moveTo('paused', { kind: 'limit', ...limit });
+    if (limit.limit === 'dailyBudget') task.row.error = toErrorData(budgetUsedUp(limit.value));
   });
 }
 
 /** Returns whether the task had to be paused. */
 export async function pauseIfOverLimit(run: TaskRun, moment: keyof typeof limitsAt): Promise<boolean> {
   const limit = await findLimit(run, moment);
+  if (limit?.limit === 'dailyBudget') {
+    const { id: taskId, model } = await run.ledger.row(run.ref);
+    await recordOverBudget(run, run.caller, limit.value, { taskId, model: model.name });
+  }
   if (limit) await pauseAtLimit(run, limit);
   return limit !== null;
 }

@@ -2,6 +2,7 @@ import { isRunning, type TaskStatus, workingStatuses } from '@shared/domain/task
 import { ForgeError, toErrorData } from '@shared/errors';
 import { commandEnvironment } from '@shared/node/command-environment';
 import { In, IsNull, Not } from 'typeorm';
+import type { Mandate } from '../queue/mandate';
 import type { TaskRow } from '../store/rows';
 import type { Table } from '../store/table';
 import { recordWorkSoFar } from './changes';
@@ -14,6 +15,11 @@ import { settleWrite } from './user-files';
 
 const brokerStopped = new ForgeError('PROCESS_EXITED', 'ForgePilot stopped while this task was running.', {
   detail: 'Its work so far is kept. Resume it to go on.',
+  recoverable: true,
+});
+
+const mayHaveRun = new ForgeError('DATABASE_ERROR', 'This task was queued in a backup, and may have run since.', {
+  detail: 'Resume it to run it.',
   recoverable: true,
 });
 
@@ -57,11 +63,30 @@ export async function interruptTask(services: TaskServices, ref: TaskRef, cause 
   });
 }
 
-/** Puts right what a broker that died left behind. Nothing goes on by itself: its key and its `PATH` died with it. */
+/** For the end of a broker: a task that only waits for a place keeps it, for the next one. */
+export async function interruptUnlessQueued(services: TaskServices, ref: TaskRef): Promise<void> {
+  const { status, options } = await services.ledger.row(ref);
+  if (status !== 'queued' || !options.mandate) await interruptTask(services, ref);
+}
+
+/** By id, each tenant's oldest first. */
+export async function findQueued({ store }: TaskServices): Promise<Map<string, { ref: TaskRef; mandate: Mandate }>> {
+  const queued = new Map<string, { ref: TaskRef; mandate: Mandate }>();
+  for (const tenant of await store.tenantsWithTasks()) {
+    const rows = await store.transact(tenant, ({ tasks }) =>
+      tasks.find({ status: 'queued' }, { order: { number: 'ASC' } }),
+    );
+    for (const { id, options } of rows)
+      if (options.mandate) queued.set(id, { ref: { tenant, id }, mandate: options.mandate });
+  }
+  return queued;
+}
+
+/** Puts right what a broker that died left behind. What was running waits to be resumed. */
 export async function recoverTasks(services: TaskServices): Promise<void> {
   for (const ref of await findWriting(services)) await settleUnattended(services, ref);
   const running = await findTasks(services, { status: In(['queued', ...workingStatuses]) });
-  for (const ref of running) await interruptTask(services, ref);
+  for (const ref of running) await interruptUnlessQueued(services, ref);
   for (const ref of await findTasks(services, { status: In(keepsJobs) })) {
     await services.ledger.change(ref, (task) => finishLostRuns(task, jobLost)).catch(logFailure(services, ref));
   }
@@ -97,4 +122,5 @@ export async function catchUpWithJournals(services: TaskServices): Promise<void>
   for (const ref of await findTasks(services, {})) {
     await catchUpWithJournal(unattended(services, ref)).catch(logFailure(services, ref));
   }
+  for (const ref of await findTasks(services, { status: 'queued' })) await interruptTask(services, ref, mayHaveRun);
 }

@@ -13,6 +13,7 @@ import { type Choice, isModelFailure } from '../models/choice';
 import { recordRequest } from '../models/requests';
 import { Seat } from '../models/seat';
 import { describeImagesAgain, withImagesDescribed } from '../models/vision';
+import { requireDailyBudget } from '../policy/budget';
 import { chargeTask } from '../policy/spending';
 import { fitPage, PAGE_ROWS } from '../store/paging';
 import { callTool } from '../tools/pipeline';
@@ -97,6 +98,8 @@ function agentHost(
 
     async announceRequest(announcement) {
       await seat.take(announcement);
+      // Other tasks may have spent the rest since the round began, while this one waited for a seat or a retry.
+      if (choice) await requireDailyBudget(run, run.caller, choice, ref.id);
       return recordDeparture(run, { caller: run.caller, runId: ref.id, action: 'request.model' }, announcement);
     },
 

@@ -28,6 +28,7 @@ import { modelsApi } from './models';
 import { plansApi } from './plans';
 import { policyApi } from './policy';
 import { projectsApi } from './projects';
+import { queueApi } from './queue';
 import { reviewApi } from './review';
 import { sandboxApi } from './sandbox';
 import { searchApi } from './search';
@@ -64,6 +65,7 @@ export const api = {
   ...reportsApi,
   ...contextApi,
   ...usageApi,
+  ...queueApi,
   ...mcpApi,
   ...skillsApi,
   ...pluginsApi,

@@ -33,6 +33,7 @@ const Notice = oneOf([
   'noChanges',
   'workspaceWarning',
   'checksQueued',
+  'queueWaits',
   'overlap',
   'rejectionLapsed',
   'imagesUnseen',

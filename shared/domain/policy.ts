@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { Prices } from './model';
 import { nullable, oneOf, Strings } from './schema';
 import { abilities, type Ability, type UserRole } from './vocabulary';
 
@@ -16,6 +17,8 @@ export const Policy = Type.Object({
   /** Entries as in `address-rules.ts`, without ranges. Absent where there are none. */
   denyDomains: Type.Optional(Strings),
   tenantDailyBudgetUsd: nullable(Type.Number()),
+  /** The least that a model costs, by its name in lower case. Absent where there are none. */
+  prices: Type.Optional(Type.Record(Type.String(), Prices)),
   /** The setting `sensitivePatterns`. It travels with the policy, so that whatever heeds the one heeds the other. */
   sensitivePaths: Type.Optional(Strings),
 });

@@ -101,6 +101,7 @@ export const task = {
   },
   notices: {
     modelRetry: 'Asking the model again',
+    queueWaits: 'The task waits for its environment',
     workerRestarted: 'A worker was restarted',
     checksNotTrusted: 'The checks were skipped',
     checksRefused: 'A check was not allowed to run',

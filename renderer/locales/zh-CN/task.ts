@@ -103,6 +103,7 @@ export const task: typeof english = {
   },
   notices: {
     modelRetry: '正在重新请求模型',
+    queueWaits: '任务正在等待所需的环境',
     workerRestarted: '工作进程已重启',
     checksNotTrusted: '已跳过检查',
     checksRefused: '有一项检查未获准运行',

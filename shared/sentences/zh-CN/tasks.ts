@@ -1,6 +1,19 @@
 import type { Catalogue } from '../translator';
 
 export const tasks: Catalogue = {
+  'This task was queued with a key or a variable that ForgePilot no longer has.':
+    '此任务排队时所用的密钥或环境变量，ForgePilot 已不再持有。',
+  'Resume it from where they are set.': '请在设置了它们的环境中继续此任务。',
+  'It was queued with a key or a variable that ended with the restart. Run any command, or "forgepilot serve", where they are set.':
+    '它排队时所用的密钥或环境变量已随重启失效。请在设置了它们的环境中运行任意命令或“forgepilot serve”。',
+  'This task was queued in a backup, and may have run since.': '此任务在备份中处于排队状态，之后可能已经运行过。',
+  'Resume it to run it.': '如需运行，请继续此任务。',
+  'The token that queued this task has been revoked.': '提交此任务所用的令牌已被撤销。',
+  'Resume it to run it in your own name.': '继续此任务，即可以你自己的身份运行。',
+  "The queue's limit in {0} cannot be read: {1}.": '无法读取 {0} 中的队列上限：{1}。',
+  'Set it again with "forgepilot queue --limit N".': '请用“forgepilot queue --limit N”重新设置。',
+  "Only the server's owner sees another tenant's use.": '只有服务器所有者才能查看其他租户的用量。',
+  "Only the server's owner sets the limit for all tenants.": '只有服务器所有者才能设置所有租户共用的上限。',
   'The cursor is not one that a page gave.': '此游标不是分页结果给出的。',
   'The answer to "{0}" {1}.': '对“{0}”的回答{1*}。',
   'To say something else, send a message.': '如果想说别的，请发送消息。',

@@ -21,6 +21,13 @@ export const routes: Route[] = [
 
   whoami,
   direct('GET', '/api/policy', 'policy.get', 'Get the policy in force, and its layers'),
+  direct('GET', '/api/quota', 'quota.get', "Get the tenant's budget for today, and how many of its tasks run and wait"),
+  direct(
+    'GET',
+    '/api/usage',
+    'quota.usage',
+    "Get use and cost by tenant and by day: all tenants' for the server's owner",
+  ),
   direct('GET', '/api/audit', 'audit.list', 'List audit records, newest first, a page at a time'),
   direct('GET', '/api/audit/verify', 'audit.verify', "Verify the chain of the tenant's audit log"),
 ];
