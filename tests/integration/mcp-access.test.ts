@@ -122,6 +122,8 @@ test.runIf(hasSandbox)('the official servers work in the sandbox, and read a che
   await client.call('mcp.setSwitches', { name: 'files', tool: 'write_file', enabled: true });
 
   expect((await call('all', 'get-roots-list')).text).toContain(pathToFileURL(project.root).href);
+  // At level 0, each bash on the way to the server would run the user's ~/.bashrc.
+  expect(Number(JSON.parse((await call('all', 'get-env')).text).SHLVL)).toBeGreaterThan(0);
   const { templates } = await client.call('mcp.library', { name: 'all' });
   const { uriTemplate: uri, arguments: parts } = templates.find(({ uriTemplate }) => uriTemplate.includes('/text/'))!;
   expect(parts).toEqual([{ name: 'resourceId', required: true }]);

@@ -96,7 +96,8 @@ function launcherVariables({ program, args }: Launch, env: Variables, request: N
       : ['', '', '', ''];
   const words = [...relays, ...Object.entries(env).map((pair) => pair.join('=')), '--', program, ...args];
   const numbered = Object.fromEntries(words.map((word, index) => [`FORGEPILOT_WORD_${index}`, word]));
-  return { PATH: SYSTEM_PATH, FORGEPILOT_WORDS: String(words.length), ...numbered };
+  // A first-level bash whose input is a socket, as an MCP server's is, takes that for a login and runs ~/.bashrc.
+  return { PATH: SYSTEM_PATH, SHLVL: '2', FORGEPILOT_WORDS: String(words.length), ...numbered };
 }
 
 /** Under bubblewrap or Seatbelt. */
