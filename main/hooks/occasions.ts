@@ -41,7 +41,6 @@ const aliases = new Map([
   ['search_text', ['Grep']],
   ['search_symbols', ['Grep']],
   ['find_references', ['Grep']],
-  ['web_fetch', ['WebFetch']],
   ['web_search', ['WebSearch']],
   ['research', ['Task', 'Agent']],
   ['load_skill', ['Skill']],
@@ -64,6 +63,13 @@ function ofPatch(tool: string, { from, to, hunks }: FilePatch): Occasion[] {
   return occasions;
 }
 
+/** Claude Code writes "_" for other characters, and calls our `kit.sums` `plugin_kit_sums`. */
+function mcpNames({ server, tool }: NonNullable<HookedCall['mcp']>): string[] {
+  const plain = `${server}__${tool}`.replace(/[^\w-]/g, '_');
+  const names = [`${server}__${tool}`, plain, ...(server.includes('.') ? [`plugin_${plain}`] : [])];
+  return [...new Set(names)].map((name) => `mcp__${name}`);
+}
+
 export function occasionsOf({ name: tool, args, mcp }: HookedCall, checks: Check[]): Occasion[] {
   const ofFile = (file: unknown, edit: Occasion['edit'], fields: Fields = {}, names = anyWrite): Occasion => ({
     ...{ tool, aliases: names, edit, path: String(file) },
@@ -73,7 +79,7 @@ export function occasionsOf({ name: tool, args, mcp }: HookedCall, checks: Check
     ...{ tool, aliases: shell, command },
     fields: { ...args, command: formatCommand(command), description: args.reason },
   });
-  if (mcp) return [{ tool, aliases: [`mcp__${mcp.server}__${mcp.tool}`], fields: args }];
+  if (mcp) return [{ tool, aliases: mcpNames(mcp), fields: args }];
   switch (tool) {
     case 'create_file':
       return [ofFile(args.path, 'written', replacement('', args.content), ['Write'])];
@@ -99,6 +105,9 @@ export function occasionsOf({ name: tool, args, mcp }: HookedCall, checks: Check
       return [ofCommand({ program: String(args.program), args: args.args as string[] })];
     case 'run_check':
       return checks.filter(({ kind }) => kind === args.kind).map(ofCommand);
+    // As it is sent, or a host in capitals or escapes would slip past a guard.
+    case 'web_fetch':
+      return [{ tool, aliases: ['WebFetch'], fields: { ...args, url: URL.parse(String(args.url))?.href ?? args.url } }];
     default: {
       const names = aliases.get(tool) ?? [];
       const fields = names.includes('Grep') ? { ...args, pattern: args.query ?? args.symbol } : args;
@@ -110,8 +119,19 @@ export function occasionsOf({ name: tool, args, mcp }: HookedCall, checks: Check
 
 function fitsPath(glob: string, file: string | undefined): boolean {
   const pattern = glob.replace(/^\.?\//, '');
-  const options = { dot: true, nocase: true, basename: !pattern.includes('/') };
-  return file !== undefined && picomatch(pattern || '**', options)(file);
+  if (file === undefined) return false;
+  const options = { dot: true, nocase: true };
+  if (picomatch(pattern || '**', { ...options, basename: !pattern.includes('/') })(file)) return true;
+  // A folder stands for all that is in it, as in .gitignore.
+  const folder = pattern.replace(/\/$/, '');
+  const isAnywhere = pattern === glob && !folder.includes('/');
+  return !/^!|\*$/.test(pattern) && picomatch(`${isAnywhere ? '**/' : ''}${folder}/**`, options)(file);
+}
+
+function fitsDomain(pattern: string, url: unknown): boolean {
+  const domain = /^domain:(?:\*\.)?([a-z\d.-]+)$/i.exec(pattern)?.[1]?.toLowerCase();
+  const host = URL.parse(String(url))?.hostname.replace(/\.$/, '');
+  return !domain || !host || `.${host}`.endsWith(`.${domain}`);
 }
 
 /** `*` stands for any text. */
@@ -128,11 +148,12 @@ function fitsLine(pattern: string, line: string): boolean {
 }
 
 /** A condition that is not understood holds, so that a guard runs too often and never too seldom. */
-function fitsCondition(condition: string, { tool, aliases: names, command, path: file }: Occasion): boolean {
+function fitsCondition(condition: string, { tool, aliases: names, command, fields, path: file }: Occasion): boolean {
   const [, name, pattern] = /^(\w+)(?:\(([^()]*)\))?$/.exec(condition) ?? [];
   if (!name) return true;
   if (![tool, ...names].some((known) => known.toLowerCase() === name.toLowerCase())) return false;
   if (!pattern || /^(~|\/\/)/.test(pattern)) return true;
+  if (tool === 'web_fetch') return fitsDomain(pattern, fields.url);
   if (!command) return file === undefined || fitsPath(pattern, file);
   return [command, ...classifyCommand(command).layers]
     .flatMap(({ program, args }) => [program, path.basename(program)].map((first) => [first, ...args].join(' ')))

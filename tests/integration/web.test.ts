@@ -26,6 +26,7 @@ test('a task reads and searches the web behind the gate', async () => {
     calls('web_search', { query: `what is ${secret}` }),
     calls('web_search', { query: 'how to greet' }),
     calls('web_fetch', { url: other.url }),
+    fetches('/x/../guarded'),
     plans(['greet.js']),
   ];
   const bench = await startBench({
@@ -62,6 +63,11 @@ test('a task reads and searches the web behind the gate', async () => {
   const stranger = await connectClient(bench, { FORGEPILOT_TENANT: 'other' });
   expect(await stranger.call('web.status', {})).toMatchObject({ enabled: false, search: null, privateHosts: [] });
 
+  const guard = `const { url } = JSON.parse(require('fs').readFileSync(0, 'utf8')).tool_input;
+    if (url === process.argv[1]) { console.error('Not that page.'); process.exit(2); }`;
+  const command = ['node', '-e', guard, `${site.url}/guarded`];
+  await client.call('hooks.add', { event: 'PreToolUse', matcher: 'WebFetch', command });
+
   let task = await client.runTask({ approvePlan: false });
   expect(task.waitingFor).toMatchObject({ why: 'webFetch', subject: trial.url });
   expect((await run(['show', task.id])).stdout).toContain(`read any page of ${site.url}`);
@@ -72,6 +78,7 @@ test('a task reads and searches the web behind the gate', async () => {
   expect(task.waitingFor).toMatchObject({ why: 'webFetch', subject: `${other.url}/` });
   await client.call('tasks.reject', { taskId: task.id, message: '' });
   await client.settled(task.id);
+  expect(model.toolResults('planner')[8]).toContain('Not that page.');
   await client.call('settings.update', { changes: { webTools: 'off' } });
   expect((await allow(task, 'once')).status).toBe('awaitingPatchApproval');
 
@@ -103,7 +110,7 @@ test('a task reads and searches the web behind the gate', async () => {
   const { records } = await client.call('audit.list', { limit: 200 });
   expect(records.filter(({ action }) => action === 'request.web')).toHaveLength(4);
   const refusals = records.filter(({ action, decision }) => action.startsWith('tool.web_') && decision === 'deny');
-  expect(refusals).toHaveLength(4);
+  expect(refusals).toHaveLength(5);
   expect(JSON.stringify(records)).not.toContain(secret.slice(1));
   expect(textOfAllFiles(home)).not.toContain(key);
 

@@ -114,6 +114,16 @@ describe('matching', () => {
     [{ matcher: 'Edit' }, { name: 'rename_file', args: { from: 'a', to: 'b' } }, ['Edit', 'Edit']],
     [{ matcher: 'WebFetch' }, { name: 'web_fetch', args: { url: 'x' } }, ['WebFetch']],
     [{ matcher: 'mcp__db__.*' }, { name: 'db_drop', args: {}, mcp: { server: 'db', tool: 'drop' } }, ['mcp__db__drop']],
+    [
+      { matcher: 'mcp__plugin_kit_db__.*' },
+      { name: 'x', args: {}, mcp: { server: 'kit.db', tool: 'drop' } },
+      ['mcp__plugin_kit_db__drop'],
+    ],
+    [{ paths: 'docs/' }, patching, [undefined, 'Write']],
+    [{ paths: './docs' }, patching, [undefined, 'Write']],
+    [{ paths: 'doc' }, patching, [undefined, undefined]],
+    [{ if: 'WebFetch(domain:a.test)' }, { name: 'web_fetch', args: { url: 'https://WWW.%61.test./' } }, ['WebFetch']],
+    [{ if: 'WebFetch(domain:a.test)' }, { name: 'web_fetch', args: { url: 'https://data.test/' } }, [undefined]],
     [{ matcher: 'Edit[' }, push, ['Bash']],
   ])('%j', (group, call, names) => expect(namesOf(group, call)).toEqual(names));
 });
