@@ -13,7 +13,7 @@ import type { HandlerFactory } from './context';
 
 const MAX_LISTED_SCRIPTS = 20;
 
-function present({ consent, pluginFolder, scripts, ...hook }: KnownHook): Hook {
+function present({ consent, pluginFolder, pluginDigest, scripts, ...hook }: KnownHook): Hook {
   return {
     ...hook,
     scripts: scripts.length > MAX_LISTED_SCRIPTS ? [...scripts.slice(0, MAX_LISTED_SCRIPTS), '…'] : scripts,
@@ -89,10 +89,18 @@ export const hooksHandlers: HandlerFactory<'hooks'> = (services, caller) => {
     });
   }
 
+  /** A command may hold a token. Only those who can edit it get it as it is. */
+  async function presenter(): Promise<(hook: KnownHook) => Hook> {
+    const { roles } = await services.policies.resolve(caller);
+    if (roles[caller.identity.role].allow.includes('configure')) return present;
+    const mask = (text: string): string => services.redactor.redact(text);
+    return (hook) => present({ ...hook, command: mask(hook.command), words: hook.words.map(mask) });
+  }
+
   return {
     'hooks.list': async ({ projectId, offset = 0 }) => {
       const { hooks: all, errors } = await list(projectId);
-      const hooks = fitPage(all.slice(offset).map(present));
+      const hooks = fitPage(all.slice(offset).map(await presenter()));
       return { hooks, errors, next: offset + hooks.length < all.length ? offset + hooks.length : null };
     },
 
@@ -133,7 +141,8 @@ export const hooksHandlers: HandlerFactory<'hooks'> = (services, caller) => {
       const { hook, savedIn } = await findAgreed(id, projectId);
       const { enabled = hook.enabled, unconfined = hook.unconfined } = choices;
       await change(savedIn, (saved) => {
-        if (hook.source === 'plugin') saved.switches[hook.id] = { enabled, unconfined };
+        if (hook.source === 'plugin')
+          saved.switches[hook.id] = { enabled, unconfined, pluginDigest: hook.pluginDigest };
         saved.hooks = saved.hooks.map((other) => (other.id === hook.id ? { ...other, enabled, unconfined } : other));
       });
       return present({ ...hook, enabled, unconfined });

@@ -9,13 +9,14 @@ export interface KnownHook extends Hook {
   /** For a repository's: the digest of its scripts when it was accepted. */
   consent?: string;
   pluginFolder?: string;
+  pluginDigest?: string;
 }
 
 /** One row for all projects, and one for each project, which is deleted with it. */
 export interface SavedHooks {
   hooks: KnownHook[];
-  /** The user's choices for plugins' hooks, by id. */
-  switches: Record<string, Partial<Pick<Hook, 'enabled' | 'unconfined'>>>;
+  /** The user's choices for plugins' hooks, by id. `unconfined` holds only for the files that it was chosen for. */
+  switches: Record<string, Partial<Pick<KnownHook, 'enabled' | 'unconfined' | 'pluginDigest'>>>;
 }
 
 const rowName = (projectId: string | undefined): string => (projectId ? `hooks:${projectId}` : 'hooks');

@@ -29,9 +29,16 @@ async function readPluginFile({ supervisor }: Services, file: string): Promise<H
   }
 }
 
-async function hooksOfPlugin(services: Services, { name, folder, hookFiles }: EnabledPlugin): Promise<KnownHook[]> {
+async function hooksOfPlugin(
+  services: Services,
+  { name, folder, digest, hookFiles }: EnabledPlugin,
+): Promise<KnownHook[]> {
   const definitions = (await Promise.all(hookFiles.map((file) => readPluginFile(services, file)))).flat();
-  return definitions.map((definition) => ({ ...hookOf(definition, 'plugin', name), pluginFolder: folder }));
+  return definitions.map((definition) => ({
+    ...hookOf(definition, 'plugin', name),
+    pluginFolder: folder,
+    pluginDigest: digest,
+  }));
 }
 
 /** All that the user has agreed to, in the order in which they run. */
@@ -41,9 +48,15 @@ export async function agreedHooks(services: Services, tenant: string, projectId?
     ofProject: projectId ? await readSaved(tables, projectId) : null,
   }));
   const plugins = await enabledPlugins(services, tenant, projectId);
-  const ofPlugins = (await Promise.all(plugins.map((plugin) => hooksOfPlugin(services, plugin))))
-    .flat()
-    .map((hook) => ({ ...hook, ...ofUser.switches[hook.id], ...ofProject?.switches[hook.id] }));
+  const ofPlugins = (await Promise.all(plugins.map((plugin) => hooksOfPlugin(services, plugin)))).flat().map((hook) => {
+    const {
+      enabled = true,
+      unconfined = false,
+      pluginDigest,
+    } = ofProject?.switches[hook.id] ?? ofUser.switches[hook.id] ?? {};
+    // An update, or another plugin of that name, has the same ids and other code.
+    return { ...hook, enabled, unconfined: unconfined && pluginDigest === hook.pluginDigest };
+  });
   return withHooks([...ofUser.hooks, ...(ofProject?.hooks ?? [])], ofPlugins);
 }
 

@@ -10,6 +10,7 @@ import { recordDeparture } from '../audit/departures';
 import { classifyCommand } from '../gate/commands/classify';
 import { findForbidding } from '../gate/commands/matching';
 import { keychain } from '../models/keychain';
+import { copyFolder, readPlugins } from '../plugins/saved';
 import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { isNetworkClosed } from '../settings';
@@ -89,6 +90,17 @@ export async function fillLaunch(
   return { launch, folder };
 }
 
+async function requireIntactPlugin(
+  { store, supervisor, dataFolder }: Services,
+  { caller, server, taskId }: Placement,
+): Promise<void> {
+  const { tenant } = caller.identity;
+  const plugin =
+    server.plugin && (await store.transact(tenant, readPlugins)).find(({ id }) => id === server.plugin?.id);
+  if (plugin)
+    await supervisor.exec(taskId).call('pluginRequireIntact', { copy: copyFolder(dataFolder, tenant, plugin.copyId) });
+}
+
 /** Refuses a start that is not allowed, and puts every other on record before it happens. */
 export async function prepareLaunch(
   services: Services,
@@ -104,6 +116,7 @@ export async function prepareLaunch(
     requireAddress(launch.url);
     refusal = isRemote(launch) && !allowsNetwork && 'it is on another machine, and the settings close the network';
   } else {
+    await requireIntactPlugin(services, placement);
     const { layers } = classifyCommand({ program: launch.command, args: launch.args });
     const line = findForbidding((await policies.resolve(caller)).denyShell, layers);
     refusal = line && `the policy forbids "${line}"`;

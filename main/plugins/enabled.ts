@@ -8,6 +8,7 @@ export interface EnabledPlugin {
   name: string;
   /** What `${CLAUDE_PLUGIN_ROOT}` stands for. */
   folder: string;
+  digest: string;
   /** Null for one that all of the user's projects have. */
   projectId: string | null;
   /** Each holds one folder for each skill, or is a skill itself. */
@@ -29,6 +30,7 @@ export async function enabledPlugins(
       return {
         name: plugin.name,
         folder: inCopy(copyLayout.root),
+        digest: plugin.digest,
         projectId: plugin.projectId,
         skillFolders: plugin.skillFolders.map(inCopy),
         hookFiles: plugin.hookFiles.map(inCopy),

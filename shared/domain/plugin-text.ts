@@ -7,7 +7,8 @@ export function describeSource({ source: { location, ref, subfolder } }: Pick<Pl
 
 /** Installing it would change nothing, not even where the next update comes from. */
 export function isUpToDate(preview: PluginPreview): boolean {
-  const { replaces, digest, commit } = preview;
+  const { replaces, digest, commit, changedFiles } = preview;
+  if (changedFiles > 0) return false;
   return (
     replaces?.digest === digest && replaces.commit === commit && describeSource(replaces) === describeSource(preview)
   );

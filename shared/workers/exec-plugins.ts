@@ -55,6 +55,8 @@ export interface ExecPluginsProtocol {
   pluginStop(params: { copy: string }): null;
   /** Of the files as they are now. */
   pluginDigest(params: { copy: string }): string;
+  /** Refuses an installed copy whose code has changed. */
+  pluginRequireIntact(params: { copy: string }): null;
   pluginFiles(params: Copies & { offset: number }): { files: PluginFile[]; next: number | null; changed: number };
   pluginReadFile(params: Copies & { path: string; offset: number }): PluginFileText;
 }

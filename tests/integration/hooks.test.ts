@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { probeSandbox } from '@shared/node/sandbox-probe';
 import { expect, test } from 'vitest';
-import { endlessScript, startBench } from '../support/client';
+import { connectClient, endlessScript, startBench } from '../support/client';
 import { everything } from '../support/mcp';
 import { calls, edits, plans, says } from '../support/model-server';
 import { greeter } from '../support/project';
@@ -113,7 +113,7 @@ test("a repository's Claude Code hooks guard and format a task once they are acc
 test('guards that hang, are missing or ask hold their calls, from the planner on and in place', async () => {
   const endless = await endlessScript();
   const unaccepted = { hooks: { PreToolUse: [{ command: 'false' }] } };
-  const { client, project, model, env, json } = await startBench({
+  const bench = await startBench({
     files: { ...greeter, '.claude/settings.json': JSON.stringify(unaccepted), 'format.js': formatter },
     script: {
       planner: [
@@ -125,6 +125,7 @@ test('guards that hang, are missing or ask hold their calls, from the planner on
       coder: [edits('greet.js', 'Goodbye', 'Hello'), calls('get_git_status'), says('Done.')],
     },
   });
+  const { client, project, model, env, json } = bench;
   const { call } = client;
   // The sandbox hides ~/.claude from commands.
   const script = path.join(env.HOME!, '.claude/hooks/ask.js');
@@ -165,4 +166,10 @@ test('guards that hang, are missing or ask hold their calls, from the planner on
   expect(read()).toContain('"Hello, "');
   await call('tasks.rollback', { taskId });
   expect(read()).toBe(greeter['greet.js']);
+
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  await call('hooks.add', { event: 'TaskEnd', command: ['notify', token] });
+  const viewer = await connectClient(bench, { FORGEPILOT_ROLE: 'viewer' });
+  const lists = await Promise.all([client, viewer].map((one) => one.call('hooks.list', {})));
+  expect(lists.map((list) => JSON.stringify(list).includes(token))).toEqual([true, false]);
 });

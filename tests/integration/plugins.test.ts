@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { PluginPreview, PluginSource } from '@shared/domain/plugin';
+import { probeSandbox } from '@shared/node/sandbox-probe';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectClient, startBench } from '../support/client';
 import { everything } from '../support/mcp';
@@ -65,8 +66,17 @@ test('a plugin with a skill, a hook and a server works in a whole task, and is u
     expect.stringContaining('The kit allows edits only.'),
   ]);
 
+  const [{ id: hookId } = { id: '' }] = (await client.call('hooks.list', {})).hooks;
+  expect(await client.call('hooks.set', { id: hookId, unconfined: true })).toMatchObject({ unconfined: true });
+  const script = path.join(copiesFolder, copies()[0]!, 'files/server.mjs');
+  fs.appendFileSync(script, '\n');
+  const altered = 'server.mjs has changed since it was installed';
+  expect((await client.call('hooks.try', { projectId, id: hookId })).message).toContain(altered);
+  await expect(client.call('mcp.start', { name: 'kit.sums' })).rejects.toThrow(altered);
+
   const tampered = await previewUpdate();
   expect(tampered.parts.map(({ change }) => change)).toEqual([null, 'changed', null]);
+  expect(tampered.changedFiles).toBe(2);
   for (const copy of copies()) fs.writeFileSync(path.join(copiesFolder, copy, 'files/extra.js'), '');
   await expect(install(tampered)).rejects.toThrow('not the ones that were previewed');
   await client.call('plugins.discard', { previewId: tampered.previewId });
@@ -87,6 +97,7 @@ test('a plugin with a skill, a hook and a server works in a whole task, and is u
   expect(await servers()).toEqual([]);
   await client.call('plugins.discard', { previewId: failing.previewId });
   await client.call('plugins.setEnabled', { name: 'kit', enabled: true });
+  expect((await client.call('hooks.list', {})).hooks).toMatchObject([{ id: hookId, unconfined: false }]);
   await json(['plugins', 'disable', 'kit', '--project']);
   expect([await servers(), await servers(projectId), copies().length]).toEqual([['kit.other'], [], 1]);
   expect(JSON.stringify(await client.call('skills.list', { projectId }))).not.toContain('How this team greets');
@@ -101,6 +112,18 @@ test('a plugin with a skill, a hook and a server works in a whole task, and is u
   await expect(install(overtaken)).rejects.toThrow('after this preview');
   await client.call('plugins.discard', { previewId: overtaken.previewId });
   expect([await servers(), await servers(projectId)]).toEqual([['kit.other'], ['kit.sums']]);
+  if ((await probeSandbox()).mechanism) {
+    // The sandbox hides the data folder, and /tmp but for what a variable names.
+    const env = { SERVERS: path.resolve(import.meta.dirname, '../../node_modules') };
+    const sums = { command: process.execPath, args: ['./server.mjs'], cwd: '.', env };
+    fs.writeFileSync(path.join(folder.location, '.mcp.json'), JSON.stringify({ sums }));
+    await install(await preview(folder, projectId));
+    const named = { name: 'kit.sums', projectId };
+    await client.call('mcp.setSandbox', { ...named, sandbox: { level: 'read-only', domains: [] } });
+    expect((await client.call('mcp.call', { ...named, tool: 'get-sum', text: '{"a":1,"b":2}' })).text).toContain(
+      'is 3',
+    );
+  }
   await client.call('plugins.remove', { name: 'kit', projectId });
   expect([await servers(projectId), copies().length]).toEqual([['kit.other'], 1]);
 

@@ -62,5 +62,7 @@ export const plugins: Catalogue = {
   'The plugin "{0}" is switched off for all projects.': '插件“{0}”已对所有项目停用。',
   'Switch it on there first.': '请先在“所有项目”中启用它。',
   'The files of the plugin "{0}" are gone.': '插件“{0}”的文件已丢失。',
+  "The plugin's file {0} has changed since it was installed.": '插件的文件{0}在安装后已被更改。',
+  'Update the plugin to put it back.': '请更新该插件以将其恢复。',
   'Remove it, and install it again.': '请移除后重新安装。',
 };

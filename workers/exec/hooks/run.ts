@@ -10,6 +10,7 @@ import { plainOutput } from '../commands/output';
 import { runProcess } from '../commands/process';
 import { withScratchFolder } from '../files/task-folder';
 import { watchCommand } from '../in-place/commands';
+import { requireIntact } from '../plugins/intact';
 import { confine, type Confined } from '../sandbox';
 import { homeOf } from '../sandbox/credentials';
 import { isWithin, realPaths } from '../sandbox/paths';
@@ -119,7 +120,8 @@ function watchWrites(scope: ExecScope): Promise<(() => Promise<unknown>) | void>
 }
 
 async function run(request: HookRequest, signal: AbortSignal, broker: Broker): Promise<HookEnding> {
-  const { scope, words, consent, edited } = request;
+  const { scope, words, consent, edited, pluginFolder } = request;
+  if (pluginFolder) await requireIntact(path.dirname(pluginFolder));
   if (consent !== undefined && (await digestScripts(scope.projectPath, words)).digest !== consent)
     throw new ForgeError('PROCESS_START_FAILED', 'Its scripts have changed since it was accepted.');
   const before = edited ? await readEdited(scope, edited.path) : null;

@@ -6,6 +6,7 @@ import { ForgeError } from '@shared/errors';
 import { textOf } from '@shared/node/text-bytes';
 import { type Copies, copyLayout } from '@shared/workers/exec-plugins';
 import { createTwoFilesPatch } from 'diff';
+import { findAltered } from './intact';
 import type { IndexedFile } from './tree';
 
 /** Below 64 KB in any script. */
@@ -21,11 +22,12 @@ async function readIndex(copy: string | null): Promise<Map<string, IndexedFile>>
 
 async function compareFiles({ copy, former }: Copies): Promise<PluginFile[]> {
   const [now, before] = await Promise.all([readIndex(copy), readIndex(former)]);
+  const altered = await findAltered(former ?? '', [...before.values()]);
   function changeOf({ path, kind, digest }: IndexedFile): PluginFile['change'] {
     const old = before.get(path);
     if (!now.has(path)) return 'removed';
     if (!old) return former === null ? null : 'added';
-    return old.digest === digest && old.kind === kind ? null : 'changed';
+    return old.digest === digest && old.kind === kind && !altered.has(path) ? null : 'changed';
   }
   return [...new Map([...before, ...now]).values()]
     .map((file) => ({ path: file.path, kind: file.kind, bytes: file.bytes, change: changeOf(file) }))
