@@ -9,6 +9,7 @@ import { action, type Invocation } from '../invocation';
 import { print } from '../terminal/output';
 import { askChoice } from '../terminal/prompt';
 import { bold, count, dim, indent, lines, oneLine, paragraphs, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 import { colourPatch, describeOperation } from '../views/changes';
 import { describeStanding } from '../views/task';
 import { TASK_ID_HELP } from './options';
@@ -26,7 +27,7 @@ interface Preview {
   conflicts: string[];
 }
 
-async function previewOf(broker: Broker, { id: taskId, status, inPlace }: Task): Promise<Preview> {
+export async function previewOf(broker: Broker, { id: taskId, status, inPlace }: Task): Promise<Preview> {
   if (status !== 'completed' && !inPlace) return { files: [], conflicts: [] };
   const { files, conflicts } = await broker.call('tasks.previewRollback', { taskId });
   const { structuredPatch } = await import('diff');
@@ -47,21 +48,21 @@ async function previewOf(broker: Broker, { id: taskId, status, inPlace }: Task):
   return { files: previewed, conflicts };
 }
 
-function describePreview({ files, conflicts }: Preview): string {
+export function describePreview({ files, conflicts }: Preview): string {
   if (conflicts.length > 0) {
     return lines(
-      yellow('A rollback would write nothing, because your later edits conflict with it in:'),
+      yellow(t`A rollback would write nothing, because your later edits conflict with it in:`),
       ...conflicts.map((path) => indent(oneLine(path))),
-      'Undo those edits, or take the change out of these files by hand.',
+      t`Undo those edits, or take the change out of these files by hand.`,
     );
   }
-  if (files.length === 0) return 'A rollback would write none of your files.';
+  if (files.length === 0) return t`A rollback would write none of your files.`;
   const describe = ({ diff, ...file }: PreviewedFile): string =>
     lines(
       describeOperation(file).join(' '),
-      diff === null ? dim('Binary, or too large to show.') : diff && colourPatch(diff),
+      diff === null ? dim(t`Binary, or too large to show.`) : diff && colourPatch(diff),
     );
-  return paragraphs(bold(`A rollback would change ${count(files.length, 'file')}`), ...files.map(describe));
+  return paragraphs(bold(t`A rollback would change ${count(files.length, 'file')}`), ...files.map(describe));
 }
 
 async function confirmRollback(broker: Broker, task: Task): Promise<void> {

@@ -4,6 +4,7 @@ import { readArtifact } from '@shared/api/paging';
 import type { CheckResult, Task } from '@shared/domain/task';
 import type { Broker } from '@shared/node/broker-client';
 import { bold, dim, indent, lines, oneLine, paragraphs } from '../terminal/text';
+import { t } from '../terminal/words';
 import { describeDiagnostics } from '../views/checks';
 
 /** A test runner ends with its failures, and this much of them fits on a screen beside the question. */
@@ -22,7 +23,7 @@ export async function describeFailedChecks(broker: Broker, { id: taskId, checks 
     const { size } = await broker.call('artifacts.read', { taskId, artifact, offset: 0 });
     const end = await text(readArtifact(broker, taskId, artifact, Math.max(0, size - TAIL_BYTES)));
     const tail = stripVTControlCharacters(end).trim().split('\n').slice(-TAIL_LINES).join('\n');
-    return tail && lines(bold(`The end of the output of ${oneLine(command)}`), indent(dim(tail)));
+    return tail && lines(bold(t`The end of the output of ${oneLine(command)}`), indent(dim(tail)));
   }
   return paragraphs(...(await Promise.all(checks.filter(({ passed }) => !passed).map(describe))));
 }

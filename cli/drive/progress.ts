@@ -5,6 +5,7 @@ import type { PlanVersion } from '@shared/domain/plan';
 import { isRunning } from '@shared/domain/task-status';
 import { print, write } from '../terminal/output';
 import { cyan, dim, duration, green, indent, lines, oneLine, red, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 import { describeRun, summariseEvent } from '../views/event';
 import { describeCitations, describeStepProgress } from '../views/modes';
 import { describeGrant } from '../views/plan';
@@ -55,7 +56,8 @@ export class Progress {
     this.streamed += text;
   }
 
-  private describe(event: TaskEvent): string {
+  /** Empty for an event that is not worth a line. */
+  describe(event: TaskEvent): string {
     switch (event.type) {
       case 'status-changed':
         return isRunning(event.to) && event.to !== 'queued' ? `${cyan('●')} ${describeStatus(event.to)}` : '';
@@ -64,43 +66,43 @@ export class Progress {
         return '';
       case 'plan-approved':
         if (!event.inAdvance || !this.plan) return '';
-        return indent(lines(`Plan, approved in advance: ${this.plan.content.goal}`, describeGrant(this.plan.grant)));
+        return indent(lines(t`Plan, approved in advance: ${this.plan.content.goal}`, describeGrant(this.plan.grant)));
       case 'tool-start':
         return dim(
           `${'  '.repeat(1 + (event.depth ?? 0))}› ${oneLine(clipEnd(`${event.tool} ${event.subject}`.trim(), MAX_SUBJECT_LENGTH))}`,
         );
       case 'tool-result':
-        return event.error ? indent(yellow(event.error.message), 4) : '';
+        return event.error ? indent(yellow(t(event.error.message)), 4) : '';
       case 'command-started': {
         const command = oneLine(describeRun(event));
         this.commands.set(event.runId, command);
         return event.callId === null ? dim(`  › ${command}`) : '';
       }
       case 'command-finished': {
-        const outcome = event.error?.message ?? (event.passed ? '' : `exit ${event.exitCode}`);
+        const outcome = event.error ? t(event.error.message) : event.passed ? '' : t`exit ${event.exitCode}`;
         const note = dim([outcome, duration(event.durationMs)].filter(Boolean).join(', '));
         return lines(
           `  ${event.passed ? green('✓') : red('✗')} ${this.commands.get(event.runId) ?? 'command'}  ${note}`,
-          ...(event.denials ?? []).map((denial) => indent(yellow(oneLine(describeDenial(denial))), 4)),
+          ...(event.denials ?? []).map((denial) => indent(yellow(oneLine(t(describeDenial(denial)))), 4)),
         );
       }
       case 'hook-ran':
         if (event.outcome === 'passed')
-          return event.rewrote ? dim(`  A hook has changed ${oneLine(event.path ?? '')}.`) : '';
-        return yellow(`  Hook ${summariseEvent(event)}`);
+          return event.rewrote ? dim(t`  A hook has changed ${oneLine(event.path ?? '')}.`) : '';
+        return yellow(t`  Hook ${summariseEvent(event)}`);
       case 'repair-started':
-        return yellow(`  The failure goes back to the model: repair ${event.attempt} of ${event.of}.`);
+        return yellow(t`  The failure goes back to the model: repair ${event.attempt} of ${event.of}.`);
       case 'recheck-started':
-        return '  Checking the accepted part, merged onto your files as they are now.';
+        return t`  Checking the accepted part, merged onto your files as they are now.`;
       case 'updated-from-checkout':
-        if (event.conflicts.length === 0) return '  The task now builds on your present files.';
+        if (event.conflicts.length === 0) return t`  The task now builds on your present files.`;
         return yellow(
-          `  These conflict with your present files, so the model redoes them: ${oneLine(event.conflicts.join(', '))}`,
+          t`  These conflict with your present files, so the model redoes them: ${oneLine(event.conflicts.join(', '))}`,
         );
       case 'model-switched':
-        return indent(yellow(oneLine(`${event.failed} failed, so ${event.model} takes over. ${event.cause}`)));
+        return indent(yellow(oneLine(t`${event.failed} failed, so ${event.model} takes over. ${t(event.cause)}`)));
       case 'context-compacted':
-        return dim(`  The context went ${summariseEvent(event)}.`);
+        return dim(t`  The context went ${t(summariseEvent(event))}.`);
       case 'step-progress':
         return event.state === 'pending' ? '' : indent(describeStepProgress(event));
       case 'citations-checked':
@@ -108,9 +110,9 @@ export class Progress {
       case 'board-message':
         return `  ${summariseEvent(event)}`;
       case 'lessons-recalled':
-        return dim(`  Recalled ${summariseEvent(event)} from earlier tasks.`);
+        return dim(t`  Recalled ${summariseEvent(event)} from earlier tasks.`);
       case 'notice':
-        return indent(yellow(event.message));
+        return indent(yellow(t(event.message)));
       default:
         return '';
     }

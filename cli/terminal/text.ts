@@ -2,12 +2,16 @@
 // characters made visible, and our own colours travel under a mark that no outside text can know.
 import { randomUUID } from 'node:crypto';
 import picocolors from 'picocolors';
+import { t } from './words';
 
 const ESCAPE = '\u001b';
 const STYLE_MARK = randomUUID();
 const markedStyle = new RegExp(`${STYLE_MARK}\\[\\d+m`, 'g');
 /** Control characters other than tab and newline, and those that reorder what is shown. */
 const unsafeCharacter = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Chinese takes two columns. */
+const wideCharacter = /[\p{sc=Han}\u3000-\u30ff\uff01-\uff60]/gu;
 
 /** Also valid inside a JSON string. */
 export function escapeControls(text: string): string {
@@ -53,7 +57,7 @@ export function paragraphs(...parts: Part[]): string {
 }
 
 export function table(rows: string[][]): string {
-  const widthOf = (cell = ''): number => render(cell, false).length;
+  const widthOf = (cell = ''): number => render(cell, false).replace(wideCharacter, '  ').length;
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((most, row) => Math.max(most, widthOf(row[column])), 0),
   );
@@ -62,6 +66,8 @@ export function table(rows: string[][]): string {
 }
 
 export function count(amount: number, noun: string): string {
+  const translated = t(`{0} ${noun}`);
+  if (translated !== `{0} ${noun}`) return translated.replace('{0}', String(amount));
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 

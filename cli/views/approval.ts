@@ -3,6 +3,7 @@ import { needsNetwork } from '@shared/domain/command-kinds';
 import type { ChangedScript, ToolRequest } from '@shared/domain/task';
 import type { Broker } from '@shared/node/broker-client';
 import { bold, dim, green, indent, lines, red, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 import { describeMcpRequest } from './mcp-request';
 import { describePermit } from './permit';
 import { describeSandbox } from './sandbox';
@@ -48,7 +49,7 @@ function describeArgument([name, value]: [string, unknown]): string {
 
 function describeScript({ path, name, before, after }: ChangedScript): string {
   return lines(
-    dim(`script "${showInvisible(name)}" in ${showInvisible(path)}:`),
+    dim(t`script "${showInvisible(name)}" in ${showInvisible(path)}:`),
     before !== null && red(`- ${showInvisible(before)}`),
     green(`+ ${showInvisible(after)}`),
   );
@@ -58,21 +59,21 @@ function describeScript({ path, name, before, after }: ChangedScript): string {
 export async function describeToolRequest(broker: Broker, projectId: string, request: ToolRequest): Promise<string> {
   const { tool, subject, args, risk, why, commandKind, scripts } = request;
   const isOwnCheck = tool === 'checks';
-  const danger = commandKind && isHighRisk(commandKind) ? ` ${dangers[commandKind]}` : '';
+  const danger = commandKind && isHighRisk(commandKind) ? ` ${t(dangers[commandKind])}` : '';
   const rules = rulesFor(request);
   const body = lines(
     request.mcp && describeMcpRequest(request.mcp),
     ...(isOwnCheck ? [] : Object.entries(args).map(describeArgument)),
     ...(scripts ?? []).map(describeScript),
-    yellow(`${reasonsToAsk[why]}${danger} Risk: ${risk}.`),
+    yellow(t`${t(reasonsToAsk[why]) + danger} Risk: ${t(risk)}.`),
     commandKind &&
       needsNetwork(commandKind) &&
-      yellow('Allowing it opens the network for this command, except for denied domains.'),
+      yellow(t`Allowing it opens the network for this command, except for denied domains.`),
     !request.mcp && ('program' in args || tool === 'run_check') && (await describeSandbox(broker, projectId)),
-    scripts && 'Allowing the scripts holds for this task, until they change again.',
+    scripts && t`Allowing the scripts holds for this task, until they change again.`,
     rules.length > 0 &&
-      lines('Allowed for this task, or as a project rule, it covers:', indent(lines(...rules.map(describePermit)))),
+      lines(t`Allowed for this task, or as a project rule, it covers:`, indent(lines(...rules.map(describePermit)))),
   );
-  const asker = isOwnCheck ? 'The checks are about to run' : `The model asks for ${tool}`;
+  const asker = isOwnCheck ? t`The checks are about to run` : t`The model asks for ${tool}`;
   return lines(`${bold(asker)} ${showInvisible(subject)}`, indent(body));
 }

@@ -3,6 +3,7 @@ import { acceptanceUnder } from '@shared/domain/exclusions';
 import type { Finding, Review } from '@shared/domain/review';
 import type { Task } from '@shared/domain/task';
 import { bold, cyan, dim, green, indent, lines, oneLine, red, table, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 import { typed } from './next-steps';
 import { section } from './plan';
 
@@ -21,13 +22,13 @@ export function describeOperation({ operation, path, from }: Pick<Change, 'opera
 export function describeChanges({ changes, excluded, applied }: Task, { inDetail = false } = {}): string {
   if (changes.length === 0) return '';
   const [acceptanceOf, rejectedHunks] = [acceptanceUnder(excluded), new Set(excluded.hunks)];
-  const rejected = applied ? 'left out' : 'rejected';
+  const rejected = applied ? t`left out` : t`rejected`;
   const rows = changes.map((change) => {
-    const size = change.binary ? dim('binary') : `${green(`+${change.additions}`)} ${red(`-${change.deletions}`)}`;
+    const size = change.binary ? dim(t`binary`) : `${green(`+${change.additions}`)} ${red(`-${change.deletions}`)}`;
     const notes = [
-      { accepted: '', partly: `partly ${rejected}`, rejected }[acceptanceOf(change)],
-      change.testFlag && testFlagWords[change.testFlag],
-      change.editedByHand && 'edited by hand',
+      { accepted: '', partly: t`partly ${rejected}`, rejected }[acceptanceOf(change)],
+      change.testFlag && t(testFlagWords[change.testFlag]),
+      change.editedByHand && t`edited by hand`,
     ].filter(Boolean);
     return [...describeOperation(change), size, notes.length > 0 ? yellow(notes.join(', ')) : ''];
   });
@@ -40,26 +41,29 @@ export function describeChanges({ changes, excluded, applied }: Task, { inDetail
   };
   const heads = table(rows).split('\n');
   const described = changes.map((change, row) => lines(heads[row], inDetail && describeDetail(change)));
-  return lines(bold('Changes'), indent(described.join('\n')));
+  return lines(bold(t`Changes`), indent(described.join('\n')));
 }
 
 function describeFinding(finding: Finding, number: number, taskId: string): string {
   const { severity, category, path, line, message, trigger, suggestion, patch, patchProblem } = finding;
-  const kind = (severity === 'high' || severity === 'critical' ? red : yellow)(severity);
+  const kind = (severity === 'high' || severity === 'critical' ? red : yellow)(t(severity));
   const details = lines(
-    trigger && dim(`When: ${trigger}`),
-    suggestion && dim(`Suggestion: ${suggestion}`),
-    patch && lines(colourPatch(patch), dim(`To take it: ${typed(`report ${taskId} --fix ${number}`)} | git apply`)),
-    patchProblem && dim(`The model's patch was dropped. ${patchProblem}`),
+    trigger && dim(t`When: ${trigger}`),
+    suggestion && dim(t`Suggestion: ${suggestion}`),
+    patch && lines(colourPatch(patch), dim(t`To take it: ${typed(`report ${taskId} --fix ${number}`)} | git apply`)),
+    patchProblem && dim(t`The model's patch was dropped. ${t(patchProblem)}`),
   );
-  return lines(`${kind} ${oneLine(path)}:${line} ${message}${category ? dim(` (${category})`) : ''}`, indent(details));
+  return lines(
+    `${kind} ${oneLine(path)}:${line} ${message}${category ? dim(` (${t(category)})`) : ''}`,
+    indent(details),
+  );
 }
 
 export function describeReview(review: Review, taskId: string): string {
   const { summary, findings, sideEffects, openProblems, manualChecks, notShown } = review;
   const described = findings.map((finding, index) => describeFinding(finding, index + 1, taskId));
   return lines(
-    bold('Review'),
+    bold(t`Review`),
     indent(
       lines(
         summary,

@@ -1,6 +1,7 @@
 import type { ErrorData } from '@shared/errors';
 import { dim, indent, lines, red } from '../terminal/text';
+import { t } from '../terminal/words';
 
 export function describeError({ code, message, detail }: ErrorData): string {
-  return lines(`${red('✗')} ${message} ${dim(`(${code})`)}`, indent(detail));
+  return lines(`${red('✗')} ${t(message)} ${dim(`(${code})`)}`, indent(t(detail)));
 }

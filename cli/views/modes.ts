@@ -4,12 +4,13 @@ import { describePlace, describeWarning, opinionsOn } from '@shared/domain/repor
 import { fillIn, reportWords } from '@shared/domain/report-words';
 import type { Task } from '@shared/domain/task';
 import { bold, cyan, dim, green, indent, lines, oneLine, red, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 
 const stepMarks = { pending: dim('○'), running: cyan('◐'), done: green('✓'), skipped: yellow('–') };
 const opinionColours = { yes: green, no: red, unsure: yellow, unjudged: dim };
 
 function titled(title: string, rows: string[]): string {
-  return rows.length === 0 ? '' : lines(bold(title), indent(lines(...rows)));
+  return rows.length === 0 ? '' : lines(bold(t(title)), indent(lines(...rows)));
 }
 
 export function describeStepProgress({
@@ -19,10 +20,10 @@ export function describeStepProgress({
   missing = [],
 }: Omit<StepProgress, 'missing'> & Partial<StepProgress>): string {
   const notes = [
-    state !== 'running' && reportWords.stepStates[state],
-    missing.length > 0 && fillIn(reportWords.missing, { items: missing.join(', ') }),
+    state !== 'running' && t(reportWords.stepStates[state]),
+    missing.length > 0 && fillIn(t(reportWords.missing), { items: missing.join(', ') }),
   ];
-  return `${stepMarks[state]} Step ${step}: ${oneLine(title)}  ${dim(oneLine(notes.filter(Boolean).join('; ')))}`.trimEnd();
+  return `${stepMarks[state]} ${t`Step ${step}: ${oneLine(title)}`}  ${dim(oneLine(notes.filter(Boolean).join('; ')))}`.trimEnd();
 }
 
 export function describePlanProgress({ steps }: Task): string {
@@ -31,7 +32,7 @@ export function describePlanProgress({ steps }: Task): string {
 
 function describeCitation(citation: Citation): string {
   const place = oneLine(describePlace(citation));
-  if (citation.problem) return `${red('✗')} ${place}  ${yellow(reportWords.citationProblems[citation.problem])}`;
+  if (citation.problem) return `${red('✗')} ${place}  ${yellow(t(reportWords.citationProblems[citation.problem]))}`;
   return `${green('✓')} ${place}  ${dim(citation.excerpt)}`;
 }
 
@@ -39,7 +40,7 @@ export function describeCitations(citations: Citation[], sentBack = false): stri
   const wrong = citations.filter(({ verified }) => !verified);
   if (sentBack) return titled('The answer goes back to the model, for these citations', wrong.map(describeCitation));
   return titled(
-    `Citations: ${citations.length - wrong.length} of ${citations.length} verified`,
+    t`Citations: ${citations.length - wrong.length} of ${citations.length} verified`,
     citations.map(describeCitation),
   );
 }
@@ -47,7 +48,7 @@ export function describeCitations(citations: Citation[], sentBack = false): stri
 export function describeCriteria(task: Task): string {
   const rows = opinionsOn(task).map(({ text, met, note }, index) =>
     lines(
-      `${index + 1}. ${text}${task.review ? `  ${opinionColours[met](reportWords.opinions[met])}` : ''}`,
+      `${index + 1}. ${text}${task.review ? `  ${opinionColours[met](t(reportWords.opinions[met]))}` : ''}`,
       note && indent(dim(note), 3),
     ),
   );
@@ -62,5 +63,5 @@ export function describeAttachments({ attachments }: Task): string {
 }
 
 export function describeWarnings({ warnings }: Task): string {
-  return lines(...warnings.map((warning) => yellow(oneLine(describeWarning(warning)))));
+  return lines(...warnings.map((warning) => yellow(oneLine(t(describeWarning(warning))))));
 }

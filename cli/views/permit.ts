@@ -1,6 +1,7 @@
 import { showInvisible } from '@shared/domain/approvals';
 import type { Permit } from '@shared/domain/permit';
 import { dim } from '../terminal/text';
+import { t } from '../terminal/words';
 
 const verbs: Record<Permit['action'], string> = {
   read: 'read',
@@ -19,8 +20,8 @@ export const RULE_REACH =
   'A rule holds in every task of the project, except in strict mode. A test or build command may also get further arguments.';
 
 export function describePermit({ action, subject, cwd, for: runner }: Permit): string {
-  const lifted = runner ? ` ${dim('for')} ${showInvisible(runner)}` : '';
-  return `${dim(verbs[action])} ${showInvisible(subject)}${lifted}${cwd ? ` ${dim('in the folder')} ${showInvisible(cwd)}` : ''}`;
+  const lifted = runner ? ` ${dim(t`for`)} ${showInvisible(runner)}` : '';
+  return `${dim(t(verbs[action]))} ${showInvisible(subject)}${lifted}${cwd ? ` ${dim(t`in the folder`)} ${showInvisible(cwd)}` : ''}`;
 }
 
 export function numberedPermits(permits: Permit[]): string {

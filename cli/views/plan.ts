@@ -4,6 +4,7 @@ import type { Task } from '@shared/domain/task';
 import type { ApprovalMode } from '@shared/domain/vocabulary';
 import type { Broker } from '@shared/node/broker-client';
 import { bold, dim, indent, lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 import { describePermit, numberedPermits } from './permit';
 import { describeSandbox } from './sandbox';
 
@@ -13,7 +14,7 @@ export const IN_PLACE_WARNING = lines(
 );
 
 export function section(title: string, items: string[] = []): string {
-  return items.length === 0 ? '' : lines(dim(title), ...items.map((item) => `- ${indent(item).trimStart()}`));
+  return items.length === 0 ? '' : lines(dim(t(title)), ...items.map((item) => `- ${indent(item).trimStart()}`));
 }
 
 const modeMeanings: Record<ApprovalMode, string> = {
@@ -29,7 +30,7 @@ const modeMeanings: Record<ApprovalMode, string> = {
 };
 
 function describeStep({ title, description, riskLevel = 'low', ...step }: PlanStep, index: number): string {
-  const risk = riskLevel === 'low' ? '' : ` ${yellow(`(${riskLevel} risk)`)}`;
+  const risk = riskLevel === 'low' ? '' : ` ${yellow(t`(${t(riskLevel)} risk)`)}`;
   const names = showInvisible([...step.expectedFiles, ...step.expectedCommands].join(', '));
   return lines(
     `${index + 1}. ${oneLine(title)}${risk}`,
@@ -47,12 +48,14 @@ export function describeGrant(grant: Grant, more: Record<string, string[]> = {})
     'never edit': grant.forbiddenFiles,
     'never run': grant.forbiddenCommands,
   };
-  const rows = Object.entries(lists).flatMap(([verb, items]) => items.map((item) => [dim(verb), showInvisible(item)]));
+  const rows = Object.entries(lists).flatMap(([verb, items]) =>
+    items.map((item) => [dim(t(verb)), showInvisible(item)]),
+  );
   const highRisk = lines(
-    yellow('High risk: each asks, unless it is allowed in advance'),
+    yellow(t`High risk: each asks, unless it is allowed in advance`),
     indent(numberedPermits(grant.highRisk)),
   );
-  return indent(lines(table(rows), grant.highRisk.length > 0 && highRisk) || 'No files and no commands.');
+  return indent(lines(table(rows), grant.highRisk.length > 0 && highRisk) || t`No files and no commands.`);
 }
 
 function describeContent({ version, content }: PlanVersion): string {
@@ -69,7 +72,7 @@ function describeContent({ version, content }: PlanVersion): string {
     section('Way back', content.rollback ? [content.rollback] : []),
     section('Open questions', content.openQuestions),
   );
-  return lines(bold(version > 1 ? `Plan, version ${version}` : 'Plan'), indent(body));
+  return lines(bold(version > 1 ? t`Plan, version ${version}` : t`Plan`), indent(body));
 }
 
 export async function describeWaitingPlan(broker: Broker, task: Task, plan: PlanVersion): Promise<string> {
@@ -77,17 +80,17 @@ export async function describeWaitingPlan(broker: Broker, task: Task, plan: Plan
   const { trust, setupCommand, access } = await broker.call('projects.get', { projectId });
   const rules = approval === 'strict' ? [] : access.rules;
   const notes = lines(
-    rules.length > 0 && lines("The project's saved rules also allow:", indent(lines(...rules.map(describePermit)))),
-    inPlace && yellow(IN_PLACE_WARNING),
+    rules.length > 0 && lines(t`The project's saved rules also allow:`, indent(lines(...rules.map(describePermit)))),
+    inPlace && yellow(t(IN_PLACE_WARNING)),
     trust === 'commands'
       ? await describeSandbox(broker, projectId)
-      : yellow('This project is not trusted for commands, so none will run, and no checks either.'),
+      : yellow(t`This project is not trusted for commands, so none will run, and no checks either.`),
   );
   return paragraphs(
     describeContent(plan),
     lines(
-      bold(`Approving it allows, in ${inPlace ? 'your own folder' : 'a separate worktree'}`),
-      indent(modeMeanings[approval]),
+      bold(t`Approving it allows, in ${inPlace ? t`your own folder` : t`a separate worktree`}`),
+      indent(t(modeMeanings[approval])),
       describeGrant(plan.grant, { check, 'set up': setupCommand && !inPlace ? [setupCommand] : [] }),
       indent(notes),
     ),

@@ -29,10 +29,10 @@ function tokensOf({ tokens, wholeTokens }: ContextItem): string {
 }
 
 export function describeContext(view: WholeContext | null): string {
-  if (!view) return 'The task has not asked a model yet.';
+  if (!view) return t`The task has not asked a model yet.`;
   const { thread, threads, window, tokens, cap, compactions, items } = view;
   const used = budgetGroups.reduce((sum, group) => sum + tokens[group], 0);
-  const notes = [cap && `capped at ${amount(cap)}`, compactions > 0 && count(compactions, 'compaction')].filter(
+  const notes = [cap && t`capped at ${amount(cap)}`, compactions > 0 && count(compactions, 'compaction')].filter(
     Boolean,
   );
   const others = threads.filter((other) => other !== thread);
@@ -40,19 +40,19 @@ export function describeContext(view: WholeContext | null): string {
     oneLine(item.id),
     item.source,
     tokensOf(item),
-    stateOf(item),
+    t(stateOf(item)),
     item.score?.toFixed(2) ?? '',
     item.title === item.id ? '' : cell(item.title),
     dim(cell(item.reason)),
   ]);
   return paragraphs(
     lines(
-      [bold(`Next request in "${thread}": about ${amount(used)} of ${amount(window)} tokens`), ...notes].join(', '),
-      dim(budgetGroups.map((group) => `${group} ${amount(tokens[group])}`).join(' · ')),
-      used > window && yellow('What is always sent or pinned leaves the reply less room than usual.'),
+      [bold(t`Next request in "${thread}": about ${amount(used)} of ${amount(window)} tokens`), ...notes].join(', '),
+      dim(budgetGroups.map((group) => `${t(group)} ${amount(tokens[group])}`).join(' · ')),
+      used > window && yellow(t`What is always sent or pinned leaves the reply less room than usual.`),
     ),
-    table([['ITEM', 'SOURCE', 'TOKENS', 'STATE', 'SCORE', 'TITLE', 'REASON'].map(dim), ...rows]),
-    others.length > 0 && dim(`Other conversations, for --thread: ${others.join(', ')}`),
+    table([['ITEM', 'SOURCE', 'TOKENS', 'STATE', 'SCORE', 'TITLE', 'REASON'].map((name) => dim(t(name))), ...rows]),
+    others.length > 0 && dim(t`Other conversations, for --thread: ${others.join(', ')}`),
   );
 }
 

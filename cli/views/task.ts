@@ -4,6 +4,7 @@ import type { Task } from '@shared/domain/task';
 import { isRunning, type TaskStatus } from '@shared/domain/task-status';
 import type { Broker } from '@shared/node/broker-client';
 import { bold, count, cyan, dim, green, indent, lines, oneLine, paragraphs, red, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 import { describeCommit } from './commit';
 import { describeToolRequest } from './approval';
 import { describeChanges, describeReview } from './changes';
@@ -43,7 +44,7 @@ const statusWords: Record<TaskStatus, string> = {
 export function describeStatus(status: TaskStatus): string {
   const colours = { completed: green, failed: red, interrupted: red, cancelled: dim, rolledBack: dim };
   const colour = status in colours ? colours[status as keyof typeof colours] : isRunning(status) ? cyan : yellow;
-  return colour(statusWords[status]);
+  return colour(t(statusWords[status]));
 }
 
 const questionHints: Record<NonNullable<Question['kind']>, string> = {
@@ -75,8 +76,8 @@ export function describeResult(task: Task, { inDetail = false } = {}): string {
 
 function describeBase({ base }: Task, uncommitted: number): string {
   if (!uncommitted) return '';
-  const outcome = base === 'head' ? 'starts from the last commit instead' : 'starts from your files as they are';
-  return `You have ${count(uncommitted, 'uncommitted file')}. The task ${outcome}.`;
+  const outcome = base === 'head' ? t`starts from the last commit instead` : t`starts from your files as they are`;
+  return t`You have ${count(uncommitted, 'uncommitted file')}. The task ${outcome}.`;
 }
 
 /** What the person needs to know in order to give the task what it waits for. */

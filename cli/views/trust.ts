@@ -2,6 +2,7 @@ import { formatCommand } from '@shared/domain/command-line';
 import type { Project } from '@shared/domain/project';
 import type { ConfigurationKind, Danger, ProjectScript, TrustReport } from '@shared/domain/trust-report';
 import { bold, dim, indent, lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 
 const dangerWords: Record<Danger, string> = {
   downloadAndRun: 'downloads code and runs it',
@@ -24,18 +25,18 @@ const kindWords: Record<ConfigurationKind, string> = {
 };
 
 export function describeProject({ name, path, facts }: Project): string {
-  const listed = (items: string[]): string => oneLine(items.join(', ')) || 'none found';
+  const listed = (items: string[]): string => oneLine(items.join(', ')) || t`none found`;
   const rows = [
-    [dim('languages'), listed(facts.languages.map((language) => language.name))],
-    [dim('build tools'), listed(facts.buildTools)],
-    [dim('checks'), listed(facts.checks.map(formatCommand))],
-    ...facts.problems.map((problem) => [yellow('unreadable'), oneLine(`${problem.path}: ${problem.message}`)]),
+    [dim(t`languages`), listed(facts.languages.map((language) => language.name))],
+    [dim(t`build tools`), listed(facts.buildTools)],
+    [dim(t`checks`), listed(facts.checks.map(formatCommand))],
+    ...facts.problems.map((problem) => [yellow(t`unreadable`), oneLine(`${problem.path}: ${problem.message}`)]),
   ];
   return lines(`${bold(oneLine(name))} ${dim(oneLine(path))}`, indent(table(rows)));
 }
 
 function section(title: string, rows: string[]): string {
-  return rows.length > 0 ? lines(title, indent(lines(...rows))) : `${title} ${dim('none found')}`;
+  return rows.length > 0 ? lines(title, indent(lines(...rows))) : `${title} ${dim(t`none found`)}`;
 }
 
 const placeOf = ({ path, name }: ProjectScript): string => oneLine(`${path}: ${name}`);
@@ -44,35 +45,35 @@ export function describeReport(report: TrustReport): string {
   const { dangerous, scripts, configuration, sensitiveFiles, problems, truncated } = report;
   return paragraphs(
     section(
-      bold('Looks dangerous:'),
+      bold(t`Looks dangerous:`),
       dangerous.map((script) => {
-        const why = script.dangers.map((danger) => dangerWords[danger]).join('; ');
+        const why = script.dangers.map((danger) => t(dangerWords[danger])).join('; ');
         return lines(`${placeOf(script)}  ${yellow(why)}`, indent(script.command));
       }),
     ),
     section(
-      bold('Scripts:'),
+      bold(t`Scripts:`),
       scripts.map((script) => `${dim(placeOf(script))}  ${script.command}`),
     ),
     section(
-      bold('MCP, tasks and hooks:'),
+      bold(t`MCP, tasks and hooks:`),
       configuration.map(({ path, kind, entries }) =>
         lines(
-          `${oneLine(path)} ${dim(`(${kindWords[kind]})`)}`,
+          `${oneLine(path)} ${dim(`(${t(kindWords[kind])})`)}`,
           ...entries.map(({ name, command }) => indent(`${dim(oneLine(name))}  ${command}`)),
         ),
       ),
     ),
-    section(bold('Environment and secret files:'), sensitiveFiles.map(oneLine)),
+    section(bold(t`Environment and secret files:`), sensitiveFiles.map(oneLine)),
     problems.length > 0 &&
       section(
-        yellow('Not read:'),
+        yellow(t`Not read:`),
         problems.map(({ path, message }) => oneLine(`${path}: ${message}`)),
       ),
     dim(
       lines(
-        truncated && 'The project has more than is listed here.',
-        'None of this was run. A script can hide what it does.',
+        truncated && t`The project has more than is listed here.`,
+        t`None of this was run. A script can hide what it does.`,
       ),
     ),
   );
