@@ -32,6 +32,7 @@ import { addLandingCommands } from './commands/landing';
 import { addModelCommands } from './commands/models';
 import { addPlanCommands } from './commands/plan';
 import { addPolicyCommands } from './commands/policy';
+import { addQueueCommand } from './commands/queue';
 import { addReviewCommands } from './commands/review';
 import { addRollbackCommands } from './commands/rollback';
 import { addRunCommands } from './commands/run';
@@ -100,6 +101,7 @@ export function createProgram(collect: (text: string) => void): Command {
   addBriefCommands(program);
   addModelCommands(program.commandsGroup('Set-up:'));
   addUsageCommands(program);
+  addQueueCommand(program);
   addEvaluationCommands(program);
   addConfigCommands(program);
   addDataCommands(program);

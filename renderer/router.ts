@@ -9,6 +9,7 @@ import {
   START_LOCATION,
 } from 'vue-router';
 import AccessPage from './features/access/AccessPage.vue';
+import AdminPage from './features/admin/AdminPage.vue';
 import ApprovalsPage from './features/approvals/ApprovalsPage.vue';
 import AuditPage from './features/audit/AuditPage.vue';
 import { useConnection } from './features/connection/store';
@@ -49,6 +50,7 @@ export function createAppRouter(): Router {
     routes: [
       { path: '/', component: HomePage },
       { path: '/approvals', component: ApprovalsPage },
+      { path: '/admin', component: AdminPage },
       { path: '/audit', component: AuditPage },
       { path: '/access/:projectId', component: AccessPage, props: true },
       { path: '/models', component: ModelsPage },

@@ -24,6 +24,15 @@ function describePolicy(overview: PolicyOverview): string {
     section('Denied commands', lines(...policy.denyShell.map(oneLine))),
     section('Denied paths', lines(...policy.denyPaths.map(oneLine))),
     section('Denied domains', lines(...(policy.denyDomains ?? []))),
+    section(
+      'Least prices, for a million tokens in and out',
+      table(
+        Object.entries(policy.prices ?? {}).map(([name, { input, output }]) => [
+          oneLine(name),
+          `${dollars(input)} / ${dollars(output)}`,
+        ]),
+      ),
+    ),
     section('Spent today', describeSpending(overview)),
     section(
       'Layers that can tighten it',

@@ -6,7 +6,9 @@ import { wholeNumber } from './options';
 
 async function queue(invocation: Invocation, { limit }: { limit?: number }): Promise<void> {
   const broker = await invocation.broker();
-  const status = await (limit === undefined ? broker.call('queue.status', {}) : broker.call('queue.setLimit', { limit }));
+  const status = await (limit === undefined
+    ? broker.call('queue.status', {})
+    : broker.call('queue.setLimit', { limit }));
   invocation.report(status, () => describeQueue(status));
 }
 

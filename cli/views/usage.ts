@@ -31,14 +31,14 @@ export function describeModelTotals({ models }: UsageSummary): string {
   );
 }
 
-export function describeSummary(summary: UsageSummary): string {
-  const { total, days, debug } = summary;
+export function describeDays({ days, total }: Pick<UsageSummary, 'days' | 'total'>): string {
   const rows = days.map((row): [string[], UsageTotals] => [[row.day], row]);
-  return paragraphs(
-    days.length > 0 && totalsTable(['DAY (UTC)'], [...rows, [['Total'], total]]),
-    describeModelTotals(summary),
-    debugWarning(debug),
-  );
+  return totalsTable(['DAY (UTC)'], [...rows, [['Total'], total]]);
+}
+
+export function describeSummary(summary: UsageSummary): string {
+  const { days, debug } = summary;
+  return paragraphs(days.length > 0 && describeDays(summary), describeModelTotals(summary), debugWarning(debug));
 }
 
 export function describeTaskUsage({ total, parts }: TaskUsage): string {

@@ -115,6 +115,8 @@ export async function runBurst({ count, limit, restarts, onServer, onPosted }: B
     expect(types.filter((type) => type === 'assistant-message' || type === 'completed')).toHaveLength(2);
     expect(asked.get(goal)!.length).toBeLessThanOrEqual(1 + resumed.filter((other) => other === goal).length);
   }
-  expect(new Set(bench.model.requests.map(({ headers }) => headers.authorization))).toEqual(new Set([`Bearer ${API_KEY}`]));
+  expect(new Set(bench.model.requests.map(({ headers }) => headers.authorization))).toEqual(
+    new Set([`Bearer ${API_KEY}`]),
+  );
   return { bench, server, client, resumed };
 }

@@ -13,7 +13,11 @@ function queueOf(limit: number, tenants: Record<string, number>) {
     queue,
     order: async () => (await settle(), [...started.keys()].join(' ')),
     add(names: string, signal = new AbortController().signal) {
-      for (const name of names.split(' ')) queue.take(name[0]!, signal).then((free) => started.set(name, free), () => {});
+      for (const name of names.split(' '))
+        queue.take(name[0]!, signal).then(
+          (free) => started.set(name, free),
+          () => {},
+        );
     },
     async finish(names: string) {
       for (const name of names.split(' ')) await settle().then(() => started.get(name)!());
@@ -82,9 +86,17 @@ test("a task gets its lender's secrets, and keeps its own role, model, PATH and 
     UNSEEN: 'more',
   });
   const restored = restoreCaller(mandate, lender, ['REGISTRY'])!;
-  expect(restored).toMatchObject({ identity: { role: 'viewer' }, model: { name: 'small', apiKey: 'rotated' }, offline: true });
+  expect(restored).toMatchObject({
+    identity: { role: 'viewer' },
+    model: { name: 'small', apiKey: 'rotated' },
+    offline: true,
+  });
   expect([restored.commandEnv.PATH, restored.variables]).toEqual(['/first', { REGISTRY: 'secret-value' }]);
-  expect(parseFragment('', restored.policy!)).toMatchObject({ denyPaths: ['hr/'], denyShell: ['docker'], tenantDailyBudgetUsd: 2 });
+  expect(parseFragment('', restored.policy!)).toMatchObject({
+    denyPaths: ['hr/'],
+    denyShell: ['docker'],
+    tenantDailyBudgetUsd: 2,
+  });
 });
 
 test.each([

@@ -37,14 +37,21 @@ const measureOptions = computed(() => measureNames.map((value) => ({ value, labe
   <section class="stack">
     <div class="row">
       <h2 class="grow">{{ t('admin.overTime') }}</h2>
-      <UiSelect v-if="all.tenants.length > 1 || tenant !== ALL" v-model="tenant" quiet :label="t('admin.tenant')" :options="tenantOptions" />
+      <UiSelect
+        v-if="all.tenants.length > 1 || tenant !== ALL"
+        v-model="tenant"
+        quiet
+        :label="t('admin.tenant')"
+        :options="tenantOptions"
+      />
       <UiSelect v-model="measure" quiet :label="t('admin.measure')" :options="measureOptions" />
     </div>
     <UiResource v-slot="{ value: usage }" :of="shown">
       <UiEmpty v-if="usage.days.length === 0" :title="t('usage.empty')" />
       <template v-else>
         <UsageChart :usage :day-count :measure />
-        <UiDisclosure :title="t('admin.byDay')">
+        <UiDisclosure>
+          <template #summary>{{ t('admin.byDay') }}</template>
           <FigureTable
             :label="t('admin.byDay')"
             :headings="totalsHeadings(t('usage.columns.day'))"

@@ -1,4 +1,4 @@
-import { Blocks, Cpu, FlaskConical, Folders, House, Inbox, ListChecks, ScrollText, Settings } from '@lucide/vue';
+import { Blocks, Cpu, FlaskConical, Folders, Gauge, House, Inbox, ListChecks, ScrollText, Settings } from '@lucide/vue';
 import type { Component } from 'vue';
 import { t } from '../../locales';
 
@@ -18,6 +18,7 @@ export const workPlaces: TopPlace[] = [
 ];
 
 export const setUpPlaces: TopPlace[] = [
+  { name: 'admin', address: '/admin', icon: Gauge, title: () => t('admin.title') },
   { name: 'audit', address: '/audit', icon: ScrollText, title: () => t('audit.title') },
   { name: 'evaluation', address: '/evaluation', icon: FlaskConical, title: () => t('evaluation.title') },
   { name: 'models', address: '/models', icon: Cpu, title: () => t('nav.models') },

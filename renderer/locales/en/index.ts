@@ -1,4 +1,5 @@
 import { access } from './access';
+import { admin } from './admin';
 import { app } from './app';
 import { approvals } from './approvals';
 import { audit } from './audit';
@@ -46,6 +47,7 @@ export const messages = {
   ...landing,
   ...approvals,
   ...audit,
+  ...admin,
   ...limits,
   ...sandbox,
   ...semantic,

@@ -1,4 +1,6 @@
-export const admin = {
+import type { admin as english } from '../en/admin';
+
+export const admin: typeof english = {
   admin: {
     title: '管理',
     description: '任务队列，以及各租户的用量与费用。',

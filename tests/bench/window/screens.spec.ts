@@ -39,7 +39,7 @@ test('every screen', async ({ openWindow }) => {
     'extensions-skills': '/extensions?tab=skills',
     'extensions-web': '/extensions?tab=web',
     ...Object.fromEntries(
-      ['projects', 'tasks', 'approvals', 'audit', 'evaluation', 'models', 'extensions'].map((name) => [
+      ['projects', 'tasks', 'approvals', 'admin', 'audit', 'evaluation', 'models', 'extensions'].map((name) => [
         name,
         `/${name}`,
       ]),
