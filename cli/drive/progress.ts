@@ -79,7 +79,7 @@ export class Progress {
         return event.callId === null ? dim(`  › ${command}`) : '';
       }
       case 'command-finished': {
-        const outcome = event.error ? t(event.error.message) : event.passed ? '' : t`exit ${event.exitCode}`;
+        const outcome = event.error ? t(event.error.message) : event.passed ? '' : t`exit ${String(event.exitCode)}`;
         const note = dim([outcome, duration(event.durationMs)].filter(Boolean).join(', '));
         return lines(
           `  ${event.passed ? green('✓') : red('✗')} ${this.commands.get(event.runId) ?? 'command'}  ${note}`,

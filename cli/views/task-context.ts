@@ -4,6 +4,7 @@ import { budgetGroups, type ContextItem, type ItemState } from '@shared/domain/c
 import { clipEnd } from '@shared/domain/clip';
 import type { SentRequest } from '@shared/domain/conversation';
 import { bold, count, dim, lines, localTime, oneLine, paragraphs, table, yellow } from '../terminal/text';
+import { t } from '../terminal/words';
 
 const MAX_CELL_LENGTH = 44;
 
