@@ -3,9 +3,13 @@ import type { Channel } from '@shared/rpc/channel';
 
 /** A tab that has stopped reading is dropped; it reconnects and catches up from its last event. */
 const MAX_UNSENT_BYTES = 64 * 1024 * 1024;
+/** Keeps a proxy from closing a quiet connection, and finds one whose tab has vanished, which holds a place. */
+const PING_MS = 25_000;
 
 /** One JSON value a frame. A frame that is not JSON ends the connection. */
 export function webSocketChannel(socket: WebSocket): Channel {
+  const pinging = setInterval(() => socket.ping(), PING_MS);
+  socket.once('close', () => clearInterval(pinging));
   return {
     send(message) {
       if (socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
