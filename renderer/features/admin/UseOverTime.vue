@@ -17,8 +17,12 @@ const ALL = '*';
 
 const { all, dayCount } = defineProps<{ all: TenantsUsage; dayCount: number }>();
 const tenant = ref(ALL);
-// Local models have no prices, and their cost would be an empty chart.
-const measure = ref<Measure>(all.total.costUsd > 0 ? 'cost' : 'tokens');
+const chosen = ref<Measure | null>(null);
+const measure = computed({
+  // Local models have no prices, and their cost would be an empty chart.
+  get: (): Measure => chosen.value ?? (all.total.costUsd > 0 ? 'cost' : 'tokens'),
+  set: (value: Measure) => (chosen.value = value),
+});
 const shown = useFetched(
   async (broker) =>
     tenant.value === ALL ? all : await broker.call('quota.usage', { days: dayCount, tenant: tenant.value }),
