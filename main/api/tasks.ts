@@ -11,11 +11,11 @@ import { readArtifactChunk, writeFileSides, writePatch } from '../tasks/artifact
 import { createTask } from '../tasks/create';
 import { answer, resume } from '../tasks/decisions';
 import { createOnce } from '../tasks/idempotency';
-import { loadRecord } from '../tasks/record';
+import { loadRecords } from '../tasks/record';
 import type { HandlerFactory } from './context';
 import { taskRequests } from './task-requests';
 
-/** Each listed task costs several queries, and about this many ordinary ones fill a page. */
+/** A listed task costs up to two queries, and about this many ordinary ones fill a page. */
 const TASKS_PER_PAGE = 25;
 
 export const taskHandlers: HandlerFactory<
@@ -42,7 +42,7 @@ export const taskHandlers: HandlerFactory<
           throw new ForgeError('INVALID_INPUT', 'The cursor is not one that a page gave.');
         const where = { number: LessThan(before), projectId: projectId ?? (await listedProjects(tables)) };
         const rows = await tables.tasks.find(where, { order: { number: 'DESC' }, take: TASKS_PER_PAGE + 1 });
-        const records = await Promise.all(rows.slice(0, TASKS_PER_PAGE).map((row) => loadRecord(tables, row)));
+        const records = await loadRecords(tables, rows.slice(0, TASKS_PER_PAGE));
         const tasks = fitPage(records.map(present));
         return { tasks, next: rows.length > tasks.length ? String(rows[tasks.length - 1]?.number) : null };
       }),

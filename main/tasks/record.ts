@@ -3,7 +3,7 @@ import type { QualityGate } from '@shared/domain/checks';
 import type { Project } from '@shared/domain/project';
 import type { CheckResult, Task } from '@shared/domain/task';
 import { ForgeError } from '@shared/errors';
-import { IsNull, Not } from 'typeorm';
+import { In, IsNull, Not } from 'typeorm';
 import { resultsOf } from '../checks/results';
 import { getProject } from '../projects/projects';
 import type { PatchRow, PlanRow, TaskRow } from '../store/rows';
@@ -19,14 +19,41 @@ export interface TaskRecord {
   gate: QualityGate | null;
 }
 
+type Runs = Parameters<typeof resultsOf>[1];
+type ProjectPart = Pick<TaskRecord, 'project' | 'gate'>;
+
+async function loadProjectPart(tables: Tables, projectId: string): Promise<ProjectPart> {
+  const project = await getProject(tables, projectId);
+  return { project, gate: (await tables.qualityGates.first({ projectId }))?.gate ?? null };
+}
+
+async function assemble(tables: Tables, row: TaskRow, part: ProjectPart, runs: Runs): Promise<TaskRecord> {
+  const { id: taskId, patchVersion, planVersion } = row;
+  const patch = patchVersion === 0 ? null : await tables.patches.first({ taskId, version: patchVersion });
+  const plan = planVersion === 0 ? null : await tables.plans.first({ taskId, version: planVersion });
+  return { row, ...part, plan, patch, checks: resultsOf({ row, patch }, runs) };
+}
+
+function findCheckRuns({ commandRuns }: Tables, rows: TaskRow[]): Promise<Runs> {
+  const where = { taskId: In(rows.map(({ id }) => id)), tree: Not(IsNull()) };
+  return commandRuns.find(where, { order: { number: 'DESC' } });
+}
+
 export async function loadRecord(tables: Tables, row: TaskRow): Promise<TaskRecord> {
-  const taskId = row.id;
-  const patch = await tables.patches.first({ taskId, version: row.patchVersion });
-  const runs = await tables.commandRuns.find({ taskId, tree: Not(IsNull()) }, { order: { number: 'DESC' } });
-  const plan = await tables.plans.first({ taskId, version: row.planVersion });
-  const project = await getProject(tables, row.projectId);
-  const gate = (await tables.qualityGates.first({ projectId: project.id }))?.gate ?? null;
-  return { row, project, plan, patch, checks: resultsOf({ row, patch }, runs), gate };
+  return assemble(tables, row, await loadProjectPart(tables, row.projectId), await findCheckRuns(tables, [row]));
+}
+
+/** For a page of tasks. A query costs more than its rows do, so what they have in common is read once. */
+export async function loadRecords(tables: Tables, rows: TaskRow[]): Promise<TaskRecord[]> {
+  const runs = Map.groupBy(await findCheckRuns(tables, rows), ({ taskId }) => taskId);
+  const parts = new Map<string, ProjectPart>();
+  const records: TaskRecord[] = [];
+  for (const row of rows) {
+    const part = parts.get(row.projectId) ?? (await loadProjectPart(tables, row.projectId));
+    parts.set(row.projectId, part);
+    records.push(await assemble(tables, row, part, runs.get(row.id) ?? []));
+  }
+  return records;
 }
 
 /** Only runs on the present tree are evidence. */
