@@ -30,6 +30,7 @@ import { addInspectCommands } from './commands/inspect';
 import { addJobCommands } from './commands/jobs';
 import { addLandingCommands } from './commands/landing';
 import { addModelCommands } from './commands/models';
+import { addNotifyCommands } from './commands/notify';
 import { addPlanCommands } from './commands/plan';
 import { addPolicyCommands } from './commands/policy';
 import { addQueueCommand } from './commands/queue';
@@ -109,6 +110,7 @@ export function createProgram(collect: (text: string) => void): Command {
   addSkillCommands(program);
   addHookCommands(program);
   addWebCommands(program);
+  addNotifyCommands(program);
   addPluginCommands(program);
   addLessonCommands(program);
   addAccessCommands(program);

@@ -62,6 +62,8 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
       const token = services.tenants.verify(secret);
       return token && tokenCaller(starter, token.id, token);
     },
+    receiveInbound: async (request) =>
+      (await import('./notify/inbound')).receiveInbound(services, services.notifier.environments, request),
     isIdle: () =>
       sessions.size === 0 && !handle.hasRunningTasks() && !handle.hasRunningShells() && services.embeddings.isIdle,
     hasRunningTasks: () => !services.engine.isIdle || !services.landings.isIdle || hasEvaluations(),

@@ -1,6 +1,7 @@
 import type { BrokerInfo } from '@shared/api/system';
 import type { Caller } from '@shared/domain/caller';
 import type { Channel } from '@shared/rpc/channel';
+import type { InboundAnswer, InboundRequest } from './notify/inbound-request';
 
 export interface WorkerProcess {
   pid: number;
@@ -35,6 +36,8 @@ export interface Connections {
   attach(channel: Channel, caller?: Caller): void;
   /** Whom a stored token stands for, on a server that `starter` began. Its sessions are closed when it is revoked. */
   callerOfToken(secret: string, starter: Caller): Caller | null;
+  /** For a request that has a signature in place of a token. */
+  receiveInbound(request: InboundRequest): Promise<InboundAnswer>;
 }
 
 export interface BrokerHandle extends Connections {

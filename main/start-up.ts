@@ -8,6 +8,7 @@ import type { Host } from './host';
 import { Landings } from './landing/landings';
 import { recoverLandings } from './landing/recovery';
 import type { Log } from './logging';
+import { Notifier } from './notify/notifier';
 import { Policies } from './policy/policies';
 import { Backlog } from './queue/backlog';
 import { FairQueue } from './queue/fair-queue';
@@ -92,7 +93,9 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
   const engine = new Engine(foundations, new FairQueue(limit));
   const actions = new TaskActions(foundations, engine);
   const drivers = { ...foundations, engine, actions, landings: new Landings(foundations, engine, actions) };
-  const services = { ...drivers, groups: new Dispatcher(drivers), backlog: new Backlog(drivers, backlog) };
+  const notifier = new Notifier(foundations, (ref) => engine.callerOf(ref));
+  foundations.ledger.outbox.reader = notifier;
+  const services = { ...drivers, notifier, groups: new Dispatcher(drivers), backlog: new Backlog(drivers, backlog) };
   const stopUpkeep = startUpkeep(services, { isNew });
   const stopGuard = guardAgainstFullDisk(services);
   const stopTaskEndHooks = watchTaskEnds(foundations, engine, actions);
@@ -109,7 +112,7 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
       await actions.drained();
       for (const ref of await engine.haltAll(options)) await interruptUnlessQueued(services, ref);
     } finally {
-      await Promise.all([stopGuard(), stopUpkeep()]);
+      await Promise.all([stopGuard(), stopUpkeep(), notifier.close()]);
       await closeFoundations(services);
     }
   }

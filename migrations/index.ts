@@ -8,6 +8,7 @@ import { Lessons } from './0006-lessons';
 import { Evaluations } from './0007-evaluations';
 import { TaskProgress } from './0008-task-progress';
 import { ProjectPreferences } from './0009-project-preferences';
+import { Notifications } from './0010-notifications';
 
 /** Append only: a released migration has already run on users' data, and must never be edited. */
 export const migrations: (new () => MigrationInterface)[] = [
@@ -20,4 +21,5 @@ export const migrations: (new () => MigrationInterface)[] = [
   Evaluations,
   TaskProgress,
   ProjectPreferences,
+  Notifications,
 ];

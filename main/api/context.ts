@@ -3,6 +3,7 @@ import type { Caller } from '@shared/domain/caller';
 import type { Handlers } from '@shared/rpc/peer';
 import type { Dispatcher } from '../groups/dispatcher';
 import type { Landings } from '../landing/landings';
+import type { Notifier } from '../notify/notifier';
 import type { Backlog } from '../queue/backlog';
 import type { TaskActions } from '../tasks/actions';
 import type { TaskServices } from '../tasks/context';
@@ -14,6 +15,7 @@ export interface ApiServices extends TaskServices {
   landings: Landings;
   groups: Dispatcher;
   backlog: Backlog;
+  notifier: Notifier;
 }
 
 /** The handlers of the methods whose names begin with `Domain`. */

@@ -36,6 +36,7 @@ import { skillsHandlers } from './skills';
 import { pluginsHandlers } from './plugins';
 import { landingHandlers } from './landing';
 import { modelHandlers } from './models';
+import { notifyHandlers } from './notify';
 import { plansHandlers } from './plans';
 import { policyHandlers } from './policy';
 import { projectHandlers } from './projects';
@@ -132,6 +133,7 @@ export class Session {
     const { services, broker, peer } = this;
     const { identity } = caller;
     keepRetention(services, caller);
+    services.notifier.meet(caller, peer.closed);
     services.backlog.offerSession(caller);
     const watcher = this.watcherFor(caller);
     services.ledger.watchers.add(watcher);
@@ -177,6 +179,7 @@ export class Session {
       ...skillsHandlers(services, caller),
       ...pluginsHandlers(services, caller),
       ...webHandlers(services, caller),
+      ...notifyHandlers(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {
         this.subscriptions.add(
@@ -189,6 +192,7 @@ export class Session {
         peer.closed
           .then(() => server.close())
           .catch((error: unknown) => services.log.failure({ module: 'api', operation: 'system.serve' }, error));
+        services.notifier.meet(caller, peer.closed, 'server');
         await services.backlog.offerServer(caller);
         return { origin: server.origin };
       },

@@ -12,7 +12,7 @@ import { MAX_TEXT_LENGTH } from './log';
 export interface Sender {
   caller: Caller;
   runId?: string | null;
-  action: `request.${'model' | 'modelTest' | 'modelList' | 'modelPull' | 'modelCheck' | 'embedding' | 'repository' | 'mcp' | 'skill' | 'web'}`;
+  action: `request.${'model' | 'modelTest' | 'modelList' | 'modelPull' | 'modelCheck' | 'embedding' | 'repository' | 'mcp' | 'skill' | 'web' | 'notification'}`;
   /** Those that the work quotes, where the agent cannot tell. */
   files?: string[];
   /** The rest is for work in the shared agent. Once this is aborted the work is cancelled, and not waited for. */

@@ -13,6 +13,7 @@ import { forgetMcp } from '../mcp/manage';
 import { keychain } from '../models/keychain';
 import { accountsOf } from '../models/profile-secrets';
 import { deleteRawRequests } from '../models/raw-requests';
+import { keychainAccountsOf, readSetup } from '../notify/saved';
 import { today } from '../policy/spending';
 import { removeSkills } from '../skills/installing';
 import { readWebSetup, webAccounts } from '../web/saved';
@@ -121,13 +122,16 @@ export function eraseEverything(
     await removeSkills(services, tenant);
     const profiles = await store.transact(tenant, ({ modelProfiles }) => modelProfiles.find());
     const web = await store.transact(tenant, readWebSetup);
-    warnings.push(...(await forgetKeys([...profiles.flatMap(accountsOf), ...webAccounts(web)])));
+    const { channels } = await store.transact(tenant, readSetup);
+    const accounts = [...profiles.flatMap(accountsOf), ...webAccounts(web), ...channels.flatMap(keychainAccountsOf)];
+    warnings.push(...(await forgetKeys(accounts)));
     // Deleting refunds nothing: a budget keeps its day, and a shared server's owner keeps what its tenants have cost.
     const hasBudget = (await policies.resolve(caller)).tenantDailyBudgetUsd !== null;
     const keepsSpending = preview.keepsAudit || caller.tokenId !== undefined;
     await store.transact(tenant, async (tables) => {
       for (const table of [tables.modelProfiles, tables.modelRequests, tables.modelUsage, tables.settings])
         await table.delete({});
+      for (const table of [tables.deliveries, tables.inboundReceipts]) await table.delete({});
       if (!keepsSpending) await tables.spending.delete(hasBudget ? { day: LessThan(today()) } : {});
     });
     policies.sensitivePatterns.delete(tenant);

@@ -4,6 +4,7 @@ import { evaluationTables } from '../evaluation/tables';
 import { groupTables } from '../groups/tables';
 import { lessonTables } from '../lessons/tables';
 import { modelTables } from '../models/tables';
+import { notifyTables } from '../notify/tables';
 import { boolean, entity, integer, json, key, optional, real, text } from './columns';
 import type * as Rows from './rows';
 
@@ -14,6 +15,7 @@ export const entities = {
   ...groupTables,
   ...lessonTables,
   ...evaluationTables,
+  ...notifyTables,
   projects: entity<Rows.ProjectRow>('projects', {
     id: key(text),
     name: text,

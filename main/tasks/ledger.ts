@@ -3,6 +3,7 @@ import { ForgeError } from '@shared/errors';
 import { Between } from 'typeorm';
 import { Redactor } from '../gate/redact';
 import type { Log } from '../logging';
+import { Outbox } from '../notify/outbox';
 import type { LandingRow, TaskRow } from '../store/rows';
 import type { Store, Tables } from '../store/store';
 import { loadRecord, type TaskRecord } from './record';
@@ -50,6 +51,7 @@ async function save({ row, events, tables, time: now }: TaskChange): Promise<Tas
 export class Ledger {
   readonly watchers = new Set<TaskWatcher>();
   readonly redactor = new Redactor();
+  readonly outbox = new Outbox();
 
   constructor(
     private readonly store: Store,
@@ -132,6 +134,7 @@ export class Ledger {
       const value = await work(tasks, tables);
       const saved: [TaskChange, TaskRecord | null][] = [];
       for (const task of tasks) saved.push([task, await save(task)]);
+      for (const task of tasks) await this.outbox.add(tenant, task);
       return { value, saved };
     });
     for (const [task, record] of saved) this.announce(tenant, task, record);

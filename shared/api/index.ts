@@ -25,6 +25,7 @@ import { skillsApi } from './skills';
 import { pluginsApi } from './plugins';
 import { landingApi } from './landing';
 import { modelsApi } from './models';
+import { notifyApi } from './notify';
 import { plansApi } from './plans';
 import { policyApi } from './policy';
 import { projectsApi } from './projects';
@@ -70,6 +71,7 @@ export const api = {
   ...skillsApi,
   ...pluginsApi,
   ...webApi,
+  ...notifyApi,
   ...dataApi,
   ...gitApi,
   ...terminalsApi,

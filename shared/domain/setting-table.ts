@@ -11,6 +11,7 @@ export const settingSections = [
   'git',
   'index',
   'mcp',
+  'notify',
   'privacy',
   'data',
   'about',

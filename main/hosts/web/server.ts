@@ -7,6 +7,7 @@ import { ForgeError, hasCode } from '@shared/errors';
 import { distPath } from '@shared/node/installation';
 import type { Connections, WebServer, WebServerOptions } from '../../host';
 import { admittedCaller, guardRequests, userOf } from './admission';
+import { addInboundRoutes } from './inbound-routes';
 import { Limits, MAX_BODY_BYTES } from './limits';
 import { refuse, sendError } from './refusals';
 import { addRestRoutes } from './rest';
@@ -56,6 +57,7 @@ export async function createApp(connections: Connections, options: WebServerOpti
     (socket, request) => connections.attach(webSocketChannel(socket), admittedCaller(request)),
   );
   await app.register(async (scope) => addRestRoutes(scope, connections, limits));
+  await app.register(async (scope) => addInboundRoutes(scope, connections, options.caller, limits));
   await app.register(fastifyStatic, { root: distPath('renderer'), dotfiles: 'ignore' });
   return app;
 }

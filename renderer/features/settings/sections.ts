@@ -5,6 +5,7 @@ import type { Component } from 'vue';
 import { messages } from '../../locales';
 import ShortcutList from '../commands/ShortcutList.vue';
 import McpServers from '../mcp/McpServers.vue';
+import NotifyPanel from '../notify/NotifyPanel.vue';
 import DebugMode from '../usage/DebugMode.vue';
 import AboutPanel from './AboutPanel.vue';
 import { choiceLabels } from './choices';
@@ -35,6 +36,7 @@ const panels: Panel[] = [
   { name: 'policy', section: 'permissions', component: PolicySummary },
   { name: 'worktrees', section: 'git', component: WorktreeList },
   { name: 'servers', section: 'mcp', component: McpServers, untitled: true },
+  { name: 'channels', section: 'notify', component: NotifyPanel, untitled: true },
   { name: 'retention', section: 'privacy', component: RetentionPanel },
   { name: 'recorded', section: 'privacy', component: RecordedFacts },
   { name: 'debug', section: 'privacy', component: DebugMode, untitled: true },

@@ -29,6 +29,7 @@ export const preferences = {
       git: 'Git',
       index: 'Index',
       mcp: 'MCP',
+      notify: 'Webhooks and chat',
       privacy: 'Privacy',
       data: 'Data',
       about: 'About',
@@ -36,6 +37,7 @@ export const preferences = {
     introductions: {
       general: 'Changes are saved as you make them, and apply to every project.',
       appearance: 'How the window looks.',
+      notify: 'Tell other systems and people about tasks, and let them start some.',
       keyboard: 'Any command can have a key.',
       models: 'What one task may spend, and the model that serves it.',
       agent: 'A task that reaches a limit pauses, and loses nothing.',
@@ -67,6 +69,10 @@ export const preferences = {
       policy: { title: 'Policy', words: 'role budget denied commands paths tenant' },
       worktrees: { title: 'Worktrees', words: 'disk clean orphans' },
       servers: { title: 'Servers', words: 'extensions tools' },
+      channels: {
+        title: 'Channels',
+        words: 'notifications notify webhook telegram wecom inbound deliveries allowlist',
+      },
       retention: { title: 'Retention', words: 'retentionDays keep finished old tasks history days delete prune' },
       recorded: { title: 'What is recorded', words: 'log audit telemetry tracking keys' },
       debug: { title: 'Debug mode', words: 'record raw requests' },

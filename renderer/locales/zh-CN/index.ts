@@ -31,6 +31,7 @@ import { preferences } from './preferences';
 import { hooks } from './hooks';
 import { mcp } from './mcp';
 import { skills } from './skills';
+import { notify } from './notify';
 import { plugins } from './plugins';
 import { task } from './task';
 import { trust } from './trust';
@@ -64,6 +65,7 @@ export const messages = {
   ...hooks,
   ...mcp,
   ...skills,
+  ...notify,
   ...plugins,
   ...web,
   ...preferences,

@@ -23,6 +23,7 @@ export const preferences: typeof english = {
       git: 'Git',
       index: '索引',
       mcp: 'MCP',
+      notify: 'Webhook 与消息',
       privacy: '隐私',
       data: '数据',
       about: '关于',
@@ -30,6 +31,7 @@ export const preferences: typeof english = {
     introductions: {
       general: '更改会立即保存，并对所有项目生效。',
       appearance: '窗口的显示方式。',
+      notify: '把任务动态通知给其他系统和同事，也可以由他们创建任务。',
       keyboard: '每个命令都可以设置快捷键。',
       models: '单个任务的用量上限，以及所用的模型。',
       agent: '任务达到上限时会暂停，不会丢失任何内容。',
@@ -114,6 +116,7 @@ export const preferences: typeof english = {
       policy: { title: '策略', words: '角色 预算 禁止的命令 路径 租户' },
       worktrees: { title: '工作树', words: '磁盘 清理' },
       servers: { title: '服务器', words: '扩展 工具' },
+      channels: { title: '渠道', words: '通知 企业微信 机器人 入站 投递 允许列表' },
       retention: { title: '保留期限', words: '已结束任务的保留天数 旧任务 历史 删除 清理' },
       recorded: { title: '会记录哪些内容', words: '日志 审计 遥测 跟踪 密钥' },
       debug: { title: '调试模式', words: '记录 原始请求' },

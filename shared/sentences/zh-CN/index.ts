@@ -10,6 +10,7 @@ import { groups } from './groups';
 import { hooks } from './hooks';
 import { mcp } from './mcp';
 import { models } from './models';
+import { notify } from './notify';
 import { plugins } from './plugins';
 import { projects } from './projects';
 import { rest } from './rest';
@@ -32,6 +33,7 @@ export const catalogue: Catalogue = {
   ...hooks,
   ...mcp,
   ...models,
+  ...notify,
   ...plugins,
   ...projects,
   ...rest,

@@ -20,6 +20,8 @@ export const routes: Route[] = [
   listEvents,
 
   whoami,
+  direct('GET', '/api/webhook', 'notify.webhook', "Get the tenant's status webhook"),
+  direct('POST', '/api/webhook', 'notify.setWebhook', 'Set the status webhook, or remove it with a null url'),
   direct('GET', '/api/policy', 'policy.get', 'Get the policy in force, and its layers'),
   direct('GET', '/api/quota', 'quota.get', "Get the tenant's budget for today, and how many of its tasks run and wait"),
   direct(

@@ -1,0 +1,67 @@
+import type { ChannelKind, MessageLanguage } from '@shared/domain/notify-terms';
+import type { TaskMode, UserRole } from '@shared/domain/vocabulary';
+import { ForgeError } from '@shared/errors';
+import type { Tables } from '../store/store';
+
+export const SETUP_ROW = 'notifySetup';
+
+/** Where a secret is. The secret itself is never stored. */
+export type SavedSecret = { keychainAccount: string } | { variable: string };
+
+interface Saved<Kind extends ChannelKind> {
+  name: string;
+  kind: Kind;
+  secret: SavedSecret;
+}
+
+export type OutboundChannel =
+  | (Saved<'webhook'> & { url: string })
+  | (Saved<'telegram'> & { url: string; language: MessageLanguage; chatId: string })
+  | (Saved<'wecom'> & { url: string; language: MessageLanguage });
+
+/** All that a request cannot choose. */
+export interface InboundTerms {
+  projectId: string;
+  role: UserRole;
+  mode: TaskMode;
+  approvePlan: boolean;
+  /** The stored token that confines its tasks, and whose revocation ends it. */
+  tokenId?: string;
+}
+
+export type WeComInbound = Saved<'wecom-inbound'> &
+  InboundTerms & { language: MessageLanguage; corpId: string; senders: string[]; aesKey: SavedSecret };
+export type InboundChannel = (Saved<'inbound'> & InboundTerms) | WeComInbound;
+export type SavedChannel = OutboundChannel | InboundChannel;
+
+export interface NotifySetup {
+  channels: SavedChannel[];
+  /** Entries as in `address-rules.ts`. */
+  allowlist: string[];
+}
+
+export async function readSetup({ settings }: Tables): Promise<NotifySetup> {
+  return ((await settings.first({ name: SETUP_ROW }))?.value ?? { channels: [], allowlist: [] }) as NotifySetup;
+}
+
+export async function writeSetup({ settings }: Tables, setup: NotifySetup): Promise<void> {
+  await settings.delete({ name: SETUP_ROW });
+  await settings.insert({ name: SETUP_ROW, value: setup });
+}
+
+export function channelNamed({ channels }: NotifySetup, name: string): SavedChannel {
+  const channel = channels.find((saved) => saved.name === name);
+  if (channel) return channel;
+  throw new ForgeError('INVALID_INPUT', `There is no channel "${name}".`, {
+    detail: '"forgepilot notify" lists them.',
+  });
+}
+
+export function sends(channel: SavedChannel): channel is OutboundChannel {
+  return 'url' in channel;
+}
+
+export function keychainAccountsOf(channel: SavedChannel | undefined): string[] {
+  const secrets = channel ? [channel.secret, ...('aesKey' in channel ? [channel.aesKey] : [])] : [];
+  return secrets.flatMap((secret) => ('keychainAccount' in secret ? secret.keychainAccount : []));
+}
