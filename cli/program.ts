@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { readBuildId } from '@shared/node/installation';
 import { addAccessCommands } from './commands/access';
+import { addAcpCommand } from './commands/acp';
 import { addAuditCommands } from './commands/audit';
 import { addBranchCommands } from './commands/branches';
 import { addBrokerCommands } from './commands/broker';
@@ -75,6 +76,7 @@ export function createProgram(collect: (text: string) => void): Command {
     .configureOutput({ writeOut: collect, writeErr: collect });
 
   addWorkbenchCommands(program.commandsGroup('Workbench:'));
+  addAcpCommand(program);
   addRunCommands(program.commandsGroup('Start a task:'));
   addGroupCommands(program);
   addSteerCommands(program.commandsGroup('Steer a task:'));
