@@ -42,6 +42,8 @@ import { addIndexCommands } from './commands/project-index';
 import { addSearchCommands } from './commands/search';
 import { addSemanticCommands } from './commands/semantic';
 import { addSteerCommands } from './commands/steer';
+import { addTenantCommands } from './commands/tenants';
+import { addTokenCommands } from './commands/tokens';
 import { addWebCommands } from './commands/web';
 import { addWorkbenchCommands } from './commands/workbench';
 import { addWorktreeCommands } from './commands/worktrees';
@@ -117,6 +119,8 @@ export function createProgram(collect: (text: string) => void): Command {
   addLessonCommands(program);
   addAccessCommands(program);
   addPolicyCommands(program);
+  addTenantCommands(program);
+  addTokenCommands(program);
   addWorktreeCommands(program);
   addDoctorCommand(program);
   addBrokerCommands(program);

@@ -60,7 +60,7 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
     },
     callerOfToken(secret, starter) {
       const token = services.tenants.verify(secret);
-      return token && tokenCaller(starter, token.id, token);
+      return token && tokenCaller(dataFolder, starter, token.id, token);
     },
     receiveInbound: async (request) =>
       (await import('./notify/inbound')).receiveInbound(services, services.notifier.environments, request),

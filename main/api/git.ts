@@ -30,7 +30,8 @@ export const gitHandlers: HandlerFactory<'git'> = (services, caller) => {
   const exec = supervisor.exec(null);
   const projectOf = (id: string): Promise<Project> =>
     store.transact(caller.identity.tenant, (tables) => getProject(tables, id));
-  const looking = async (projectId: string): Promise<GitScope> => lookScope(await projectOf(projectId), caller);
+  const looking = async (projectId: string): Promise<GitScope> =>
+    lookScope(services, await projectOf(projectId), caller);
   const writing = (projectId: string): Promise<GitAccess> => accessToWrite(services, caller, projectId);
 
   /** `args` are those of the git command that does the same. */
@@ -56,7 +57,7 @@ export const gitHandlers: HandlerFactory<'git'> = (services, caller) => {
         detail: 'Reveal it to see its diff.',
       });
     }
-    return exec.call('gitDiff', { scope: lookScope(project, caller), ...query });
+    return exec.call('gitDiff', { scope: lookScope(services, project, caller), ...query });
   }
 
   return {

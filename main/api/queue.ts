@@ -2,12 +2,13 @@ import type { QueueStatus } from '@shared/api/queue';
 import { ForgeError, toErrorData } from '@shared/errors';
 import { readServerLimit, saveServerLimit } from '../queue/limit-file';
 import { allTenants, loadOf, quotaOf, usageOf } from '../queue/use';
+import { isServerOwner } from '../tenants/reach';
 import type { HandlerFactory } from './context';
 
 export const queueHandlers: HandlerFactory<'queue' | 'quota'> = (services, caller) => {
   const { store, policies, engine, dataFolder } = services;
   const own = caller.identity.tenant;
-  const isOwner = caller.tokenId === undefined && caller.identity.role === 'admin';
+  const isOwner = isServerOwner(caller);
 
   async function status(): Promise<QueueStatus> {
     const load = await store.transact(own, loadOf);

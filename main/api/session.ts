@@ -9,6 +9,8 @@ import { keepRetention } from '../data/retention';
 import type { WebServer, WebServerOptions } from '../host';
 import type { TaskWatcher } from '../tasks/ledger';
 import { presentTask } from '../tasks/present';
+import { requireReach } from '../tenants/admission';
+import { refusalAsOwners } from '../tenants/reach';
 import { findProblems } from '../validation';
 import { requireAbility } from './abilities';
 import { accessHandlers } from './access';
@@ -48,7 +50,9 @@ import { indexHandlers, searchHandlers } from './search';
 import { semanticHandlers } from './semantic';
 import { settingsHandlers } from './settings';
 import { taskHandlers } from './tasks';
+import { tenantsHandlers } from './tenants';
 import { trustHandlers } from './trust';
+import { handlersUnderToken } from './under-token';
 import { webHandlers } from './web';
 import { worktreeHandlers } from './worktrees';
 
@@ -71,6 +75,7 @@ export class Session {
   readonly peer: Peer<ClientProtocol>;
   /** Only the socket is attached without a caller, and only the data folder's owner can reach it. */
   private readonly isOwner: boolean;
+  private readonly hasToken: boolean;
   private readonly subscriptions = new Set<string>();
   private dispatchInSession: Dispatch | null = null;
 
@@ -81,6 +86,7 @@ export class Session {
     fixedCaller?: Caller,
   ) {
     this.isOwner = fixedCaller === undefined;
+    this.hasToken = fixedCaller?.tokenId !== undefined;
     this.peer = connect<ClientProtocol>(channel, 'The client', async (method, params) => {
       const operation = Object.hasOwn(api, method) ? (method as keyof BrokerProtocol) : null;
       try {
@@ -109,6 +115,7 @@ export class Session {
       const detail = method === 'session.begin' ? callerHint : 'Correct it and try again.';
       throw new ForgeError('INVALID_INPUT', `The request is not valid: ${problems}.`, { detail, context: { method } });
     }
+    if (method === 'system.status' && this.hasToken) throw refusalAsOwners(method);
     if (method === 'system.status') return { broker: this.broker.info, workers: this.services.supervisor.list() };
     if (method === 'system.stop' || method === 'system.serve' || method === 'session.begin') this.requireOwner(method);
     if (method === 'system.stop') return this.broker.stop(params as { atToolBoundary?: boolean }).then(() => null);
@@ -135,6 +142,9 @@ export class Session {
     keepRetention(services, caller);
     services.notifier.meet(caller, peer.closed);
     services.backlog.offerSession(caller);
+    const listed = { ...identity, tokenId: caller.tokenId ?? null, since: new Date().toISOString() };
+    services.tenants.sessions.add(listed);
+    void peer.closed.then(() => services.tenants.sessions.delete(listed));
     const watcher = this.watcherFor(caller);
     services.ledger.watchers.add(watcher);
     void peer.closed.then(() => services.ledger.watchers.delete(watcher));
@@ -180,6 +190,8 @@ export class Session {
       ...pluginsHandlers(services, caller),
       ...webHandlers(services, caller),
       ...notifyHandlers(services, caller),
+      ...tenantsHandlers(services, caller),
+      ...handlersUnderToken(services, caller),
       'session.describe': () => ({ broker: broker.info, identity, dataFolder: services.dataFolder }),
       'events.subscribe': async ({ taskId }) => {
         this.subscriptions.add(
@@ -200,6 +212,7 @@ export class Session {
     this.dispatchInSession = (method, params) =>
       auditRequest(services, caller, { method: method as keyof BrokerProtocol, params }, async () => {
         await requireAbility(services, caller, method as keyof BrokerProtocol, params);
+        await requireReach(services, caller, method as keyof BrokerProtocol, params);
         return () => dispatch(method, params);
       });
     return null;

@@ -2,6 +2,7 @@ import type { Terminal } from '@shared/api/terminals';
 import { ForgeError } from '@shared/errors';
 import { getProject } from '../projects/projects';
 import { readSettings } from '../settings';
+import { isConfined } from '../tenants/reach';
 import { listAgentCommands } from '../terminals/agent-commands';
 import { terminalEnvironment } from '../terminals/environment';
 import type { TerminalRecord } from '../terminals/records';
@@ -45,7 +46,8 @@ export const terminalsHandlers: HandlerFactory<'terminals'> = (services, caller)
 
   return {
     async 'terminals.list'({ projectId, withClosed }) {
-      const mayOpen = (await policies.resolve(caller)).roles[identity.role].allow.includes('command');
+      const { allow } = (await policies.resolve(caller)).roles[identity.role];
+      const mayOpen = allow.includes('command') && !isConfined(services, caller);
       const records = (mayOpen ? await terminals.list(identity) : []).filter(
         (record) => (projectId ?? record.projectId) === record.projectId && (withClosed || !record.closed),
       );

@@ -81,7 +81,9 @@ function listAttachmentsAndBrokerLog(record: TaskRecord): Asset[] {
 /** Null where its file is gone. */
 async function logOf(context: TaskContext, record: TaskRecord, run: CommandRunRow): Promise<Asset | null> {
   const name = outputArtifact(String(run.number));
-  const stats = await stat(path.join(artifactFolder(context.dataFolder, run.taskId), name)).catch((error: unknown) => {
+  const stats = await stat(
+    path.join(artifactFolder(context.dataFolder, { ...context.ref, id: run.taskId }), name),
+  ).catch((error: unknown) => {
     if (!hasCode(error, 'ENOENT')) throw error;
   });
   if (!stats) return null;

@@ -19,7 +19,7 @@ import { artifactBytes, documentText, patchBytes, type Source, wholeTaskText } f
 import { wordsWith } from './sections';
 
 export function copyPath({ dataFolder, ref }: TaskContext, name: string): string {
-  return path.join(scopeFolders(dataFolder, '', ref.id).task, 'assets', name);
+  return path.join(scopeFolders(dataFolder, '', ref).task, 'assets', name);
 }
 
 export function taskLogQuery({ dataFolder }: TaskContext, { row }: Pick<TaskRecord, 'row'>): TaskLogQuery {

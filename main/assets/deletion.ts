@@ -42,7 +42,7 @@ export async function deleteAsset(context: TaskContext, name: string): Promise<v
     task.emit({ type: 'asset-deleted', asset: name });
   });
 
-  const folder = artifactFolder(dataFolder, ref.id);
+  const folder = artifactFolder(dataFolder, ref);
   const artifacts = await fs.readdir(folder).catch((error: unknown): string[] => {
     if (!hasCode(error, 'ENOENT')) throw error;
     return [];

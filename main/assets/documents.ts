@@ -35,7 +35,7 @@ export interface Source extends CallerContext {
 
 /** Without a redactor the bytes are as they were stored. */
 export async function* artifactBytes(source: Source, name: string, redactor: Redactor | null): AsyncGenerator<Buffer> {
-  const file = await open(path.join(artifactFolder(source.dataFolder, source.ref.id), name));
+  const file = await open(path.join(artifactFolder(source.dataFolder, source.ref), name));
   try {
     // A command that never stops writing must not keep this from ending.
     const { size } = await file.stat();

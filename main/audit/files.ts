@@ -3,6 +3,7 @@ import { constants, createReadStream } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode } from '@shared/errors';
+import { folderNameOf } from '@shared/node/tenant-folders';
 import { type Head, parseObject } from './record';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -47,8 +48,7 @@ export class LogFiles {
   private readonly headFile: string;
 
   constructor(dataFolder: string, tenant: string) {
-    // Two tenants may differ in letter case alone, and two folders often may not.
-    const name = tenant.replace(/[A-Z]/g, (letter) => `+${letter.toLowerCase()}`);
+    const name = folderNameOf(tenant);
     this.folder = path.join(dataFolder, 'audit', name);
     this.headFile = path.join(dataFolder, 'audit-heads', `${name}.json`);
   }

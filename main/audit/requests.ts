@@ -22,6 +22,7 @@ const needsNoRecord = new Set([
   'git.cancel',
   'terminals.kill',
   'terminals.close',
+  'tokens.revoke',
 ]);
 
 const takesChange = new Set<Method>(['tasks.apply', 'branches.commit', 'branches.keep', 'branches.cherryPick']);
@@ -92,16 +93,17 @@ export async function auditRequest(
       log.info({ module: 'api', operation: `${method}.unrecorded`, errorCode: 'IO_ERROR' });
   }
 
-  let isUnderWay = false;
+  let [isAdmitted, isUnderWay] = [false, false];
   try {
     const work = await admit();
+    isAdmitted = true;
     if (api[method].onlyLooks) return await work();
     await (needsNoRecord.has(method) ? recordIfPossible() : audit.record(identity, await described()));
     isUnderWay = true;
     return await work();
   } catch (error) {
     const { code, message } = toErrorData(error);
-    const isRefusal = code === 'TOOL_NOT_ALLOWED';
+    const isRefusal = code === 'TOOL_NOT_ALLOWED' || (code === 'PATH_OUTSIDE_WORKSPACE' && !isAdmitted);
     // The record came first, so without this the log would show a deed that was never done.
     if (isRefusal || isUnderWay)
       await recordIfPossible({ decision: isRefusal ? 'deny' : 'failed', reason: `${code}: ${message}` }).catch(

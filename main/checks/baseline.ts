@@ -59,7 +59,10 @@ async function compare(
     findBaseline(tables, record.project.id, tree, formatCommand(check)),
   );
   if (!found) return null;
-  const baseline = { artifacts: artifactFolder(run.dataFolder, found.taskId), runId: String(found.number) };
+  const baseline = {
+    artifacts: artifactFolder(run.dataFolder, { ...run.ref, id: found.taskId }),
+    runId: String(found.number),
+  };
   return run.exec.call('compareRuns', { scope: execScope(run, record), runId: String(number), baseline });
 }
 

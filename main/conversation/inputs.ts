@@ -37,7 +37,14 @@ export async function takeReferences(
   }
   const source = sourceOf(services, caller, other || record);
   const { contents, unread } = await readReferences(source, { text, references, strictMentions });
-  return { attachments: await storeAttachments(contents, artifactFolder(dataFolder, id), true), unread };
+  return {
+    attachments: await storeAttachments(
+      contents,
+      artifactFolder(dataFolder, { tenant: caller.identity.tenant, id }),
+      true,
+    ),
+    unread,
+  };
 }
 
 export function noteUnread(task: TaskChange, unread: string[]): void {
@@ -57,19 +64,19 @@ export async function readMessageInputs(
 
 export async function attachToMessage(
   task: TaskChange,
-  dataFolder: string,
+  artifacts: string,
   contents: Content[],
   sequence: number,
 ): Promise<void> {
   if (contents.length === 0) return;
-  const { id, options } = task.row;
+  const { options } = task.row;
   const { attachments = [], unsent = [] } = options;
   if (attachments.length + contents.length > MAX_TASK_ATTACHMENTS) {
     throw new ForgeError('QUOTA_EXCEEDED', `A task holds at most ${MAX_TASK_ATTACHMENTS} attachments and references.`, {
       detail: 'Name the file without "@", and the model will read it. Or start a new task.',
     });
   }
-  const added = await storeAttachments(contents, artifactFolder(dataFolder, id), true);
+  const added = await storeAttachments(contents, artifacts, true);
   options.attachments = [...attachments, ...added.map((attachment) => ({ ...attachment, sequence }))];
   options.unsent = [...unsent, ...added.map(({ artifact }) => artifact)];
 }

@@ -4,6 +4,7 @@ import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import type { ActionRequest, TaskActions } from '../tasks/actions';
 import { requireAction } from '../tasks/allowed-actions';
+import { artifactFolder } from '../tasks/context';
 import { send } from '../tasks/decisions';
 import type { TaskRecord } from '../tasks/record';
 import { attachToMessage, noteUnread, readMessageInputs } from './inputs';
@@ -37,7 +38,7 @@ export async function sendMessage(
     options.queued = isRunning(status) ? [...waiting, sequence] : waiting;
     await send(task, text, about);
     if (untilMet) await pursue(task, criteriaOf(text.trim(), criteria), sequence);
-    await attachToMessage(task, context.dataFolder, contents, sequence);
+    await attachToMessage(task, artifactFolder(context.dataFolder, context.ref), contents, sequence);
     noteUnread(task, unread);
   });
 }

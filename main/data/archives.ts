@@ -53,7 +53,7 @@ async function writePatches(
         [await projects.first({ id: projectId }), await patches.first({ taskId, version })] as const,
     );
     if (project && patch?.changes.length) {
-      const folders = scopeFolders(dataFolder, projectId, taskId);
+      const folders = scopeFolders(dataFolder, projectId, { tenant, id: taskId });
       const scope = { taskId, tenant, projectPath: project.path, worktree, folders, env: caller.commandEnv };
       const request = { scope, baseTree: patch.baseTree, tree: patch.tree };
       await supervisor
@@ -78,7 +78,7 @@ async function exportSources(services: Services, caller: Caller, job: DataJob): 
     { name: 'skills', path: installedFolder(dataFolder, tenant) },
     ...(await auditFiles(dataFolder, tenant)).map((file) => ({ name: `audit/${path.basename(file)}`, path: file })),
     ...(await exportedPlugins(services, tenant)),
-    ...tasks.map(({ id }) => ({ name: `tasks/${id}`, path: artifactFolder(dataFolder, id) })),
+    ...tasks.map(({ id }) => ({ name: `tasks/${id}`, path: artifactFolder(dataFolder, { tenant, id }) })),
   ];
 }
 

@@ -4,6 +4,7 @@ import type { Identity } from '@shared/domain/caller';
 import { type ArchiveKind, archiveKinds, type DataPart, dataParts } from '@shared/domain/data-terms';
 import { totalBytes } from '@shared/domain/disk-use';
 import { logFolder } from '@shared/node/data-folder';
+import { taskFolder, tenantFolder } from '@shared/node/tenant-folders';
 import { LogFiles } from '../audit/files';
 import { rawFolder } from '../models/raw-requests';
 import { pluginsFolder } from '../plugins/saved';
@@ -14,7 +15,7 @@ import { databaseFile } from '../store/database-file';
 import { worktreesFolder } from '../tasks/context';
 
 export function archiveFile(dataFolder: string, tenant: string, kind: ArchiveKind): string {
-  return path.join(dataFolder, 'archives', tenant, `forgepilot-${kind}.zip`);
+  return path.join(tenantFolder(dataFolder, 'archives', tenant), `forgepilot-${kind}.zip`);
 }
 
 export async function auditFiles(dataFolder: string, tenant: string): Promise<string[]> {
@@ -39,7 +40,7 @@ export async function measureData(
     rows.map(({ id }) => path.join(dataFolder, folder, id));
   const places: Record<Exclude<DataPart, 'worktrees'>, string[]> = {
     database: ['', '-wal'].map((suffix) => databaseFile(dataFolder) + suffix),
-    tasks: [...under('tasks', tasks), ...under('landings', landings)],
+    tasks: [...tasks.map(({ id }) => taskFolder(dataFolder, { tenant, id })), ...under('landings', landings)],
     indexes: under('indexes', projects),
     caches: under('projects', projects),
     audit: await auditFiles(dataFolder, tenant),

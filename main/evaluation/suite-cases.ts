@@ -38,7 +38,11 @@ async function judge(run: EvaluationRun, task: SuiteTask, { row, project, patch 
 
   const bare = judgingScope(run, project.id, project.path);
   const { worktree } = await exec.call('createWorktree', { scope: bare, base: 'head' });
-  const scope = { ...bare, worktree, folders: { ...bare.folders, artifacts: artifactFolder(run.dataFolder, row.id) } };
+  const scope = {
+    ...bare,
+    worktree,
+    folders: { ...bare.folders, artifacts: artifactFolder(run.dataFolder, { tenant: run.tenant, id: row.id }) },
+  };
   await exec.call('mergeIntoWorktree', { scope, baseTree: patch.baseTree, tree: patch.tree, files });
   const { file } = toolchain.hidden;
   await exec.call('writeHiddenTests', { root: worktree.root, file, content: task.hiddenTests });

@@ -92,7 +92,7 @@ export async function instanceCase(run: EvaluationRun, swebench: SwebenchSource,
     // A clone holds the commit that fixed the issue.
     closedPaths: [instances, predictions, ...(clone ? [clone] : [])],
     async conclude({ row }, patch) {
-      const patchFile = patch && path.join(artifactFolder(dataFolder, row.id), patch);
+      const patchFile = patch && path.join(artifactFolder(dataFolder, { tenant: run.tenant, id: row.id }), patch);
       await exec.call('writePrediction', { file: predictions, model: evaluation.model, id, patchFile });
       return { state: patch ? 'predicted' : 'empty', note: null, testOutput: null };
     },

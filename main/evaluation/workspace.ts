@@ -13,7 +13,7 @@ export function workspaceFolder({ dataFolder }: EvaluationContext, projectId: st
 export function judgingScope(context: EvaluationContext, projectId: string, projectPath: string): ExecScope {
   const { dataFolder, tenant, caller } = context;
   const taskId = `${projectId}-judge`;
-  const folders = scopeFolders(dataFolder, projectId, taskId);
+  const folders = scopeFolders(dataFolder, projectId, { tenant, id: taskId });
   return { taskId, tenant, projectPath, worktree: null, folders, env: caller.commandEnv };
 }
 
@@ -47,7 +47,7 @@ export async function eraseWorkspace(context: EvaluationContext, projectId: stri
   const tasks = await store.transact(tenant, (tables) => tables.tasks.find({ projectId }));
   await supervisor.exec(null).call('removeEvaluationFiles', {
     scope: judgingScope(context, projectId, workspaceFolder(context, projectId)),
-    folders: tasks.map(({ id }) => scopeFolders(dataFolder, projectId, id).task),
+    folders: tasks.map(({ id }) => scopeFolders(dataFolder, projectId, { tenant, id }).task),
   });
   await store.transact(tenant, async (tables) => {
     for (const { id: taskId } of tasks) {

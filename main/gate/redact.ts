@@ -43,6 +43,11 @@ export class Redactor {
   private readonly keys = new Set<string>();
   /** Those met longest ago come first. */
   private readonly values = new Set<string>();
+  /**
+   * Whether callers who must not learn each other's secrets share the broker. A piece beside a cut is then not masked:
+   * watching how far the mask reaches would let one of them guess a secret a character at a time.
+   */
+  isShared = (): boolean => false;
   private known: { pattern: RegExp; text: string } | undefined;
 
   /** A model's key or a granted variable. */
@@ -76,7 +81,7 @@ export class Redactor {
       [...text.matchAll(pattern)].map(({ 0: { length }, index }) => [index, index + length]);
     const known = (this.known ??= this.compile());
     const cuts = [...spansOf(cutMark).slice(0, MAX_CUTS), ...(mayGoOn ? [[text.length, text.length] as Span] : [])];
-    const fragments = cuts.flatMap(([before, after]) =>
+    const fragments = (this.isShared() ? [] : cuts).flatMap(([before, after]) =>
       [before - MIN_FRAGMENT_LENGTH, after].flatMap((start) => fragmentAt(text, start, known.text)),
     );
     return merged([...spansOf(tokenShapes), ...spansOf(known.pattern), ...fragments]);

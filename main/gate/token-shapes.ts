@@ -3,7 +3,7 @@ const tokens = [
   /(?:AKIA|ASIA)[0-9A-Z]{16}|AIza[\w-]{35}/,
   /xox[abeprs]-[\w-]{20,}|[sr]k_(?:live|test)_\w{20,}|SG\.[\w-]{22}\.[\w-]{43}/,
   /sk-(?:proj|ant|svcacct|or)-[\w-]{40,}|sk-[A-Za-z0-9]{32,}|hf_[A-Za-z]{34,}/,
-  /npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{50,}/,
+  /fpt_[0-9a-f]{12}_[0-9a-f]{64}|npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{50,}/,
   /(?<![\w-]-)eyJ[\w-]{10,500}\.eyJ[\w-]{10,8000}\.[\w-]{20,}/,
 ];
 

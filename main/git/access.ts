@@ -17,6 +17,7 @@ import type { TaskRow } from '../store/rows';
 import type { TaskServices } from '../tasks/context';
 import { isWithin } from '../tasks/steps/in-place';
 import { requireWritable } from '../tasks/user-files';
+import { isConfined } from '../tenants/reach';
 import { stopSignal } from './stops';
 
 /** What ssh, gpg, credential helpers and proxies read, and what names the author. Hooks see these too. */
@@ -34,8 +35,9 @@ export interface GitAccess {
   stopped: AbortSignal;
 }
 
-export function lookScope({ path, trust }: Project, { commandEnv }: Caller): GitScope {
-  return { projectPath: path, env: commandEnv, runsFilters: trust === 'commands' };
+export function lookScope(services: Services, { path, trust }: Project, caller: Caller): GitScope {
+  const runsFilters = trust === 'commands' && !isConfined(services, caller);
+  return { projectPath: path, env: caller.commandEnv, runsFilters };
 }
 
 export function gitVariables({ variables }: Caller): Record<string, string> {
@@ -54,9 +56,10 @@ export async function accessToWrite(services: TaskServices, caller: Caller, proj
     isOffline(store, caller),
   ]);
   const variables = gitVariables(caller);
-  const runsPrograms = project.trust === 'commands' && policy.roles[role].allow.includes('command');
+  const looking = lookScope(services, project, caller);
+  const runsPrograms = looking.runsFilters && policy.roles[role].allow.includes('command');
   const programs = runsPrograms ? { variables, offline, silenceSeconds: settings.commandTimeoutSeconds } : null;
-  const scope = { ...lookScope(project, caller), projectId, patterns: pathPatterns(project.access, policy), programs };
+  const scope = { ...looking, projectId, patterns: pathPatterns(project.access, policy), programs };
   return { services, caller, project, policy, settings, scope, stopped };
 }
 

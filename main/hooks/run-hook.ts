@@ -12,6 +12,7 @@ import { classifyCommand } from '../gate/commands/classify';
 import { findForbidding } from '../gate/commands/matching';
 import { confinementOf } from '../tasks/confinement';
 import type { CallerContext } from '../tasks/context';
+import { requireUnconfined } from '../tenants/reach';
 import { editNames, matchedName, type Occasion } from './occasions';
 import type { KnownHook } from './saved';
 import { verdictOf } from './verdict';
@@ -97,6 +98,7 @@ function withDesktop(scope: ExecScope, { variables }: Caller): ExecScope {
 async function requireStartable(setting: Setting, hook: KnownHook, scripts: string[]): Promise<void> {
   const { context, project, scope } = setting;
   if (hook.problem) throw new ForgeError('PROCESS_START_FAILED', hook.problem);
+  if (hook.unconfined) requireUnconfined(context, context.caller);
   if (needsTrust(hook, project))
     throw new ForgeError('PROJECT_NOT_TRUSTED', `${project.path} is not trusted to run commands.`);
   const [program = '', ...args] = hook.words;

@@ -58,7 +58,7 @@ export async function tryHook(
   const occasion = await sampleOccasion(hook, project, sample);
   const ref = { tenant: caller.identity.tenant, id: randomUUID() };
   const { commandEnv } = caller;
-  const folders = scopeFolders(services.dataFolder, project.id, ref.id);
+  const folders = scopeFolders(services.dataFolder, project.id, ref);
   const scope = {
     taskId: ref.id,
     tenant: ref.tenant,

@@ -22,10 +22,11 @@ export function outputHolder({ tasks }: LandingRow): string {
 export async function landingScope(context: LandingContext, row: LandingRow): Promise<ExecScope> {
   const { dataFolder, store, commandEnv, ref } = context;
   const project = await store.transact(ref.tenant, (tables) => getProject(tables, row.projectId));
-  const folders = scopeFolders(dataFolder, project.id, outputHolder(row));
+  const folders = scopeFolders(dataFolder, project.id, { ...ref, id: outputHolder(row) });
   return {
     taskId: row.id,
     tenant: ref.tenant,
+    isGuest: context.tenants.find(ref.tenant) !== null,
     projectPath: project.path,
     worktree: null,
     folders: { ...folders, task: path.join(dataFolder, 'landings', row.id) },

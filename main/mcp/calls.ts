@@ -53,7 +53,7 @@ async function callServer(
     tool: tool.name,
     args,
     timeoutSeconds: saved.definition.timeoutSeconds,
-    artifactFolder: artifactFolder(dataFolder, ref.id),
+    artifactFolder: artifactFolder(dataFolder, ref),
     ...(instance.placement.worktree && { scope: execScope(run, record) }),
   };
   const { text, isError, images } = await instance.call(request, ref.id, signal);

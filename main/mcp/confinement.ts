@@ -10,6 +10,7 @@ import type { McpConfinement } from '@shared/workers/exec-mcp';
 import { pluginsFolder } from '../plugins/saved';
 import { checkedDomain } from '../projects/access';
 import type { Services } from '../services';
+import { isolationOf } from '../tenants/reach';
 import type { Placement } from './placement';
 import { folderOf } from './saved';
 import { serverSwitches } from './switches';
@@ -31,7 +32,7 @@ export function levelOf({ server, checkout }: Placement): McpSandboxLevel {
 
 /** Nothing for one that runs unconfined. One that has a level never does. */
 export async function confinementFor(
-  { store, policies, dataFolder }: Services,
+  { store, policies, dataFolder, tenants }: Services,
   placement: Placement,
   allowsNetwork: boolean,
 ): Promise<McpConfinement | undefined> {
@@ -66,6 +67,7 @@ export async function confinementFor(
     grantedFiles: [],
     frozenFiles: task?.frozenFiles ?? [],
     liftedWrites: [],
+    isolation: isolationOf({ tenants, dataFolder }, caller),
     scope: task?.scope,
     inCheckout: checkout !== undefined,
     serverFolder: folderOf(dataFolder, tenant, server),

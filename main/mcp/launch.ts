@@ -14,6 +14,7 @@ import { copyFolder, readPlugins } from '../plugins/saved';
 import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { isNetworkClosed } from '../settings';
+import { requireUnconfined } from '../tenants/reach';
 import { confinementFor, describeConfinement } from './confinement';
 import { fillIn, requireAddress } from './definition';
 import type { Listener } from './host';
@@ -109,6 +110,7 @@ export async function prepareLaunch(
   const { audit, policies } = services;
   const { caller, server, taskId, projectId } = placement;
   const { name, definition } = server;
+  if (definition.launch.transport !== 'http') requireUnconfined(services, caller);
   const { launch, folder } = await fillLaunch(services, placement);
   const allowsNetwork = await allowsNetworkTools(services, caller, projectId);
   let refusal: string | false | undefined;

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import path from 'node:path';
 import type { McpDefinition, McpSandbox } from '@shared/domain/mcp';
 import { ForgeError } from '@shared/errors';
+import { tenantFolder } from '@shared/node/tenant-folders';
 import type { Tables } from '../store/store';
 import { type Switches, withChanges } from './switches';
 
@@ -69,7 +70,7 @@ export function launchDigestOf({ definition: { launch }, sandbox }: SavedServer)
 
 /** It holds what the server last listed, and `work`, where it runs outside a task. */
 export function folderOf(dataFolder: string, tenant: string, { id }: Pick<SavedServer, 'id'>): string {
-  return path.join(dataFolder, 'mcp', tenant, id);
+  return path.join(tenantFolder(dataFolder, 'mcp', tenant), id);
 }
 
 /** For a project's exported configuration: the names of the user's servers that are switched off for it alone. */

@@ -30,8 +30,14 @@ export function isLocal({ baseUrl, model }: Pick<ServedModel, 'baseUrl' | 'model
   return isLoopback(new URL(baseUrl).hostname) && !isCloudModel(model);
 }
 
-function fromEnvironment({ model, variables }: Caller, variable: string, what: string): string {
+function fromEnvironment({ model, variables, tokenId }: Caller, variable: string, what: string): string {
   const name = checkedVariable(variable);
+  // The server's key goes to the server's own model alone, which `environmentModel` gives.
+  if (tokenId !== undefined) {
+    throw new ForgeError('MODEL_UNAVAILABLE', `A stored token cannot use the server's variable ${name}.`, {
+      detail: 'Give the model a key of its own.',
+    });
+  }
   const value = name === DEFAULT_KEY_VARIABLE ? model.apiKey : Object.hasOwn(variables, name) && variables[name];
   const secret = checkedSecret(value || null, name);
   if (secret) return secret;

@@ -3,6 +3,7 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { RawRequests } from '@shared/api/models';
 import { hasCode } from '@shared/errors';
+import { tenantFolder } from '@shared/node/tenant-folders';
 import type { Services } from '../services';
 import { readRouting } from './routing-settings';
 
@@ -10,7 +11,7 @@ import { readRouting } from './routing-settings';
 export const MAX_RAW_REQUESTS = 500;
 
 export function rawFolder(dataFolder: string, tenant: string): string {
-  return path.join(dataFolder, 'raw-requests', tenant);
+  return tenantFolder(dataFolder, 'raw-requests', tenant);
 }
 
 export function rawPath(dataFolder: string, tenant: string, rawFile: string): string {

@@ -63,7 +63,7 @@ export async function describeModels(store: Store, caller: Caller): Promise<Mode
     active: environmentNamesModel(caller) ? { source: 'environment', name: named, model: named } : fromProfile,
     defaultProfile: rows.find(({ isDefault }) => isDefault)?.name ?? null,
     keychainAvailable: await keychain.isAvailable(),
-    environmentHasKey: Boolean(caller.model.apiKey),
+    environmentHasKey: Boolean(caller.model.apiKey) && caller.tokenId === undefined,
     routing: situation.routing,
   };
 }

@@ -20,7 +20,7 @@ const DESCRIBED = 'as a model describes it';
 /** It is kept beside the image, because each role's conversation opens with it. */
 async function describe(run: TaskRun, image: Image): Promise<string> {
   const { ref, caller, signal, redactor } = run;
-  const folder = artifactFolder(run.dataFolder, ref.id);
+  const folder = artifactFolder(run.dataFolder, ref);
   const file = path.join(folder, `${path.basename(image.artifact)}.description.txt`);
   const known = await readFile(file, 'utf8').catch(() => '');
   if (known) return known;

@@ -62,7 +62,7 @@ function reviewGuidance({ row }: TaskRecord): string | undefined {
 }
 
 function readAttachment({ dataFolder, ref }: TaskRun, { artifact }: Attachment): Promise<string> {
-  return readFile(path.join(artifactFolder(dataFolder, ref.id), artifact), 'utf8');
+  return readFile(path.join(artifactFolder(dataFolder, ref), artifact), 'utf8');
 }
 
 /** What files are ranked by. A request such as "Fix this" says nothing without its issue. */

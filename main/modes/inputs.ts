@@ -11,6 +11,7 @@ import type { ReviewTarget } from '@shared/workers/exec-modes';
 import type { TaskRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { artifactFolder, scopeFolders, type TaskServices } from '../tasks/context';
+import type { TaskRef } from '../tasks/ledger';
 import {
   type Content,
   copyAttachments,
@@ -52,7 +53,7 @@ async function prepareReview(
     tenant: caller.identity.tenant,
     projectPath: project.path,
     worktree: null,
-    folders: scopeFolders(dataFolder, project.id, taskId),
+    folders: scopeFolders(dataFolder, project.id, { tenant: caller.identity.tenant, id: taskId }),
     env: caller.commandEnv,
     // No file is read for a model yet.
     shown: { paths: pathPatterns(project.access, await policies.resolve(caller)), maxReadBytes: 0 },
@@ -64,8 +65,8 @@ async function prepareReview(
 }
 
 /** For a task that did not come to be. Passes the cause on. */
-export async function discardInputs(dataFolder: string, taskId: string, cause: unknown): Promise<never> {
-  await rm(scopeFolders(dataFolder, '', taskId).task, { recursive: true, force: true });
+export async function discardInputs(dataFolder: string, ref: TaskRef, cause: unknown): Promise<never> {
+  await rm(scopeFolders(dataFolder, '', ref).task, { recursive: true, force: true });
   throw cause;
 }
 
@@ -98,10 +99,15 @@ export async function takeInputs(
   const files = [...(typeof issue === 'string' ? [] : [issue]), ...(review && 'patch' in review ? [review.patch] : [])];
   const uploaded = await readUploads(services, task, uploads, files);
   const contents = [...readIssue(issue, ledger.redactor), ...uploaded];
-  const folder = artifactFolder(dataFolder, task.taskId);
+  const ref = { tenant: task.caller.identity.tenant, id: task.taskId };
+  const folder = artifactFolder(dataFolder, ref);
   try {
     const inherited = attachmentsOf
-      ? await copyAttachments(attachmentsOf.options.attachments, artifactFolder(dataFolder, attachmentsOf.id), folder)
+      ? await copyAttachments(
+          attachmentsOf.options.attachments,
+          artifactFolder(dataFolder, { ...ref, id: attachmentsOf.id }),
+          folder,
+        )
       : [];
     return {
       criteria: criteria.map((text) => ledger.redactor.redact(text).replace(/\s+/g, ' ').trim()).filter(Boolean),
@@ -109,6 +115,6 @@ export async function takeInputs(
       reviewed: review && (await prepareReview(services, task, review)),
     };
   } catch (error) {
-    return discardInputs(dataFolder, task.taskId, error);
+    return discardInputs(dataFolder, ref, error);
   }
 }

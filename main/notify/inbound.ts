@@ -119,7 +119,8 @@ class Reception {
     const { starter, tenant } = this.request;
     const { tokenId } = this.channel;
     const { tenants } = this.services;
-    if (tokenId !== undefined && tenants.isValid(tokenId)) return tokenCaller(starter, tokenId, this.identity);
+    if (tokenId !== undefined && tenants.isValid(tokenId))
+      return tokenCaller(this.services.dataFolder, starter, tokenId, this.identity);
     // Only a token confines a task to its tenant.
     if (tokenId === undefined && tenant === starter.identity.tenant) return { ...starter, identity: this.identity };
     throw new ForgeError('TOOL_NOT_ALLOWED', 'The channel has no valid token of its tenant to run under.', {

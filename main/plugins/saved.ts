@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Plugin } from '@shared/domain/plugin';
 import { MAX_PLUGINS } from '@shared/domain/plugin-terms';
 import { ForgeError } from '@shared/errors';
+import { tenantFolder } from '@shared/node/tenant-folders';
 import { readServers, writeServers } from '../mcp/saved';
 import type { Tables } from '../store/store';
 
@@ -71,7 +72,8 @@ export function presentPlugin(plugin: SavedPlugin, projectId: string | undefined
   return { ...shown, enabled: isEnabledIn(plugin, projectId) };
 }
 
-export const pluginsFolder = (dataFolder: string, tenant: string): string => path.join(dataFolder, 'plugins', tenant);
+export const pluginsFolder = (dataFolder: string, tenant: string): string =>
+  tenantFolder(dataFolder, 'plugins', tenant);
 
 export const copyFolder = (dataFolder: string, tenant: string, copyId: string): string =>
   path.join(pluginsFolder(dataFolder, tenant), copyId);

@@ -4,6 +4,7 @@ import type { PolicyOverview } from '@shared/api/policy';
 import type { Caller } from '@shared/domain/caller';
 import { builtInPolicy, type Policy } from '@shared/domain/policy';
 import { hasCode } from '@shared/errors';
+import { tenantFolder } from '@shared/node/tenant-folders';
 import { brokenPolicy, parseFragment, tighten } from './fragment';
 
 /** It is parsed for every decision. */
@@ -39,7 +40,7 @@ export class Policies {
 
   async describe({ identity, policy: variable }: Caller): Promise<Pick<PolicyOverview, 'policy' | 'layers'>> {
     const common = path.join(this.dataFolder, 'policy.json');
-    const own = path.join(this.dataFolder, 'tenants', identity.tenant, 'policy.json');
+    const own = path.join(tenantFolder(this.dataFolder, 'tenants', identity.tenant), 'policy.json');
     const layers = [
       { name: 'dataFolder', source: common, text: await readLayer(common) },
       { name: 'tenant', source: own, text: await readLayer(own) },

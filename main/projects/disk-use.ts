@@ -23,7 +23,12 @@ interface Entry extends StoredWorktree {
 }
 
 /** Null for a worktree that cannot be shown to be this tenant's. */
-async function attribute(tables: Tables, dataFolder: string, stored: StoredWorktree): Promise<Entry | null> {
+async function attribute(
+  tables: Tables,
+  dataFolder: string,
+  tenant: string,
+  stored: StoredWorktree,
+): Promise<Entry | null> {
   const { kind, name } = stored;
   const taskFolder = stored.holder?.taskFolder ?? name;
   const isTrial = kind === 'task' && path.basename(taskFolder) === 'trial';
@@ -34,7 +39,7 @@ async function attribute(tables: Tables, dataFolder: string, stored: StoredWorkt
   const isLanding = landing !== null && trialStatuses.includes(landing.status);
   if (stored.holder) return { ...stored, holder: stored.holder, owner, isTrial, isLanding };
   if (!owner) return null;
-  const folders = scopeFolders(dataFolder, owner.project.id, id);
+  const folders = scopeFolders(dataFolder, owner.project.id, { tenant, id });
   const holder = { projectPath: owner.project.path, projectFolder: folders.project, taskFolder: folders.task };
   return { ...stored, holder, owner, isTrial, isLanding };
 }
@@ -43,13 +48,16 @@ async function attribute(tables: Tables, dataFolder: string, stored: StoredWorkt
 async function findEntries({ dataFolder, store, supervisor }: Services, tenant: string): Promise<Entry[]> {
   const stored = await supervisor.exec(null).call('listWorktrees', { folder: worktreesFolder(dataFolder), tenant });
   const entries = await store.transact(tenant, (tables) =>
-    Promise.all(stored.map((one) => attribute(tables, dataFolder, one))),
+    Promise.all(stored.map((one) => attribute(tables, dataFolder, tenant, one))),
   );
   return entries.filter((entry) => entry !== null).sort((one, other) => other.usedAt.localeCompare(one.usedAt));
 }
 
 function scopeOf(dataFolder: string, tenant: string, env: Variables, { name, holder }: Entry): ExecScope {
-  const folders = { ...scopeFolders(dataFolder, path.basename(holder.projectFolder), name), task: holder.taskFolder };
+  const folders = {
+    ...scopeFolders(dataFolder, path.basename(holder.projectFolder), { tenant, id: name }),
+    task: holder.taskFolder,
+  };
   return { taskId: name, tenant, projectPath: holder.projectPath, worktree: null, folders, env };
 }
 

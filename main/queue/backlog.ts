@@ -70,7 +70,10 @@ export class Backlog {
         const caller = await this.callerFor(record, mandate, lender);
         if (!caller) return this.pinServer(ref, mandate).then(() => otherwise(ref));
         const { tokenId, identity } = mandate;
-        engine.wake(ref, tokenId === undefined ? caller : tokenCaller(caller, tokenId, identity));
+        engine.wake(
+          ref,
+          tokenId === undefined ? caller : tokenCaller(this.services.dataFolder, caller, tokenId, identity),
+        );
       }
       this.waiting.delete(ref.id);
     };

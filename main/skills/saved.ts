@@ -1,5 +1,5 @@
-import path from 'node:path';
 import { isSameSkillName } from '@shared/domain/skill-terms';
+import { tenantFolder } from '@shared/node/tenant-folders';
 import type { InstalledSkill, SkillSwitch } from '@shared/workers/exec-skills';
 import type { Tables } from '../store/store';
 
@@ -8,7 +8,7 @@ const INSTALLED_ROW = 'installedSkills';
 const switchesRow = (projectId?: string): string => (projectId ? `skillSwitches:${projectId}` : 'skillSwitches');
 
 export function installedFolder(dataFolder: string, tenant: string): string {
-  return path.join(dataFolder, 'skills', tenant);
+  return tenantFolder(dataFolder, 'skills', tenant);
 }
 
 async function readList<Item>({ settings }: Tables, name: string): Promise<Item[]> {

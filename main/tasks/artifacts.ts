@@ -52,7 +52,7 @@ export async function readArtifactChunk(context: TaskContext, name: string, offs
   const isOutput = commandOutput.test(name);
   // The broker may have been restarted since the command ran.
   if (isOutput) await learnSecrets(context, await ledger.read(ref));
-  const file = await open(path.join(artifactFolder(dataFolder, ref.id), name)).catch((error: unknown) => {
+  const file = await open(path.join(artifactFolder(dataFolder, ref), name)).catch((error: unknown) => {
     if (!hasCode(error, 'ENOENT')) throw error;
   });
   if (!file) return { base64: '', nextOffset: offset, size: 0 };

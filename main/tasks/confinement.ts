@@ -12,6 +12,7 @@ import type { Confinement } from '@shared/workers/exec';
 import { closedPaths } from '../evaluation/closed-paths';
 import { classifyCommand } from '../gate/commands/classify';
 import { isNetworkClosed } from '../settings';
+import { isolationOf, requireUnconfined } from '../tenants/reach';
 import type { TaskContext } from './context';
 
 type Occasion = TaskContext & { caller: Caller };
@@ -58,12 +59,16 @@ export function grantedValues(
 
 /** For a command that has been allowed. Null where it runs unconfined. */
 export async function confinementOf(
-  { caller, store, policies, audit, dataFolder, ref }: Occasion,
+  occasion: Occasion,
   access: ProjectAccess,
   command: Command,
   { lifts, frozenFiles }: { lifts: string[]; frozenFiles: string[] },
 ): Promise<Confinement | null> {
+  const { caller, store, policies, audit, dataFolder, ref } = occasion;
+  const liftedWrites = lifts.filter((lift) => lift.startsWith(WRITE_LIFT)).map((lift) => lift.slice(WRITE_LIFT.length));
+  if (access.sandbox === 'container' || liftedWrites.length > 0) requireUnconfined(occasion, caller);
   const { mechanism, problem } = await probeFor(access, caller);
+  if (!mechanism) requireUnconfined(occasion, caller);
   if (problem && access.sandbox === 'container') {
     const { message, detail } = explainProblem(problem);
     throw new ForgeError('PROCESS_START_FAILED', message, { detail, recoverable: true });
@@ -88,6 +93,7 @@ export async function confinementOf(
     grantedFiles: access.grantedFiles,
     frozenFiles,
     closed: closedPaths.get(ref.id),
-    liftedWrites: lifts.filter((lift) => lift.startsWith(WRITE_LIFT)).map((lift) => lift.slice(WRITE_LIFT.length)),
+    liftedWrites,
+    isolation: isolationOf(occasion, caller),
   };
 }

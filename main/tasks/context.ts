@@ -1,5 +1,7 @@
 import path from 'node:path';
 import type { Caller } from '@shared/domain/caller';
+import { DEFAULT_TENANT } from '@shared/domain/tenant';
+import { taskFolder } from '@shared/node/tenant-folders';
 import type { Remote } from '@shared/rpc/peer';
 import type { ExecScope } from '@shared/workers/exec';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
@@ -38,30 +40,34 @@ export function withoutStop(context: CallerContext): TaskRun {
   return { ...context, signal: new AbortController().signal };
 }
 
-export function artifactFolder(dataFolder: string, taskId: string): string {
-  return path.join(dataFolder, 'tasks', taskId, 'artifacts');
+export function artifactFolder(dataFolder: string, ref: TaskRef): string {
+  return path.join(taskFolder(dataFolder, ref), 'artifacts');
 }
 
 export function worktreesFolder(dataFolder: string): string {
   return path.join(dataFolder, 'worktrees');
 }
 
-export function scopeFolders(dataFolder: string, projectId: string, taskId: string): ExecScope['folders'] {
+export function scopeFolders(dataFolder: string, projectId: string, ref: TaskRef): ExecScope['folders'] {
   return {
     project: path.join(dataFolder, 'projects', projectId),
-    task: path.join(dataFolder, 'tasks', taskId),
-    artifacts: artifactFolder(dataFolder, taskId),
+    task: taskFolder(dataFolder, ref),
+    artifacts: artifactFolder(dataFolder, ref),
     worktrees: worktreesFolder(dataFolder),
   };
 }
 
-export function execScope({ dataFolder, commandEnv, ref }: TaskContext, { row, project }: TaskRecord): ExecScope {
+export function execScope(
+  { dataFolder, commandEnv, ref, tenants }: TaskContext,
+  { row, project }: TaskRecord,
+): ExecScope {
   return {
     taskId: row.id,
     tenant: ref.tenant,
+    isGuest: ref.tenant !== DEFAULT_TENANT && tenants.find(ref.tenant) !== null,
     projectPath: project.path,
     worktree: row.worktree,
-    folders: scopeFolders(dataFolder, project.id, row.id),
+    folders: scopeFolders(dataFolder, project.id, { ...ref, id: row.id }),
     env: commandEnv,
   };
 }

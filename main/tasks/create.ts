@@ -138,7 +138,7 @@ export async function createTask(
   if (!origin || origin.continues) {
     const record = { row: { ...row, number: 0 }, project, plan: null, patch: null, checks: [], gate: null };
     const references = await takeReferences(services, caller, record, request).catch((error: unknown) =>
-      discardInputs(dataFolder, id, error),
+      discardInputs(dataFolder, { tenant, id }, error),
     );
     row.options.attachments?.push(...references.attachments);
     unread.push(...references.unread);
@@ -151,6 +151,6 @@ export async function createTask(
       task.row.options.mandate = origin?.supervised ? undefined : mandateOf(caller);
       task.moveTo('queued');
     })
-    .catch((error: unknown) => discardInputs(dataFolder, id, error));
+    .catch((error: unknown) => discardInputs(dataFolder, { tenant, id }, error));
   return { tenant, id: row.id };
 }

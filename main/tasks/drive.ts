@@ -5,6 +5,7 @@ import { checkFirst, needsFirstRun } from '../checks/first-run';
 import { hasUntriedTests, tryNewTests } from '../checks/new-tests';
 import { addRequiredChecks, lacksRequiredChecks } from '../checks/required';
 import { findFolder } from '../projects/folders';
+import { requireProjectInRoots } from '../tenants/roots';
 import { recordWorkSoFar } from './changes';
 import { type TaskRun, unlessStopped } from './context';
 import { pauseAtLimit } from './limits';
@@ -48,6 +49,7 @@ export async function advance(run: TaskRun): Promise<boolean> {
     return true;
   }
   if (!isWorking(status)) return false;
+  await requireProjectInRoots(run, run.caller, record.project.path);
   await findFolder(record.project.path);
   try {
     signal.throwIfAborted();

@@ -179,7 +179,7 @@ async function converse(run: TaskRun, turn: Turn, choice: Choice | null, isFallb
       role: turn.role,
       model,
       tools: [...toolsOfferedTo(turn.role, situation), ...mcp.tools],
-      artifactFolder: artifactFolder(run.dataFolder, ref.id),
+      artifactFolder: artifactFolder(run.dataFolder, ref),
     });
     if (!mcp.isOutdated) return ending;
   } finally {

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { OpenSession } from '@shared/api/tenants';
 import pLimit from 'p-limit';
 import Type, { type Static } from 'typebox';
 import writeFileAtomic from 'write-file-atomic';
@@ -30,6 +31,7 @@ const withoutHash = ({ sha256, ...token }: Saved['tokens'][number]): StoredToken
  * bring revoked tokens back. `changed` names a tenant whose reach or tokens have changed.
  */
 export class TenantRegistry extends EventEmitter<{ changed: [tenant: string] }> {
+  readonly sessions = new Set<OpenSession>();
   private readonly queue = pLimit(1);
   private saved: Saved = { version: 1, tenants: [], tokens: [] };
   /** While the file cannot be read no token is accepted, and nothing is written over it. */
@@ -71,6 +73,10 @@ export class TenantRegistry extends EventEmitter<{ changed: [tenant: string] }> 
 
   tokens(): StoredToken[] {
     return this.saved.tokens.map(withoutHash);
+  }
+
+  hasValidTokens(): boolean {
+    return this.saved.tokens.some(({ revokedAt }) => revokedAt === null);
   }
 
   isValid(tokenId: string): boolean {

@@ -8,6 +8,7 @@ import type { Decision, ResolvedEffect } from '../gate/facts';
 import { isNetworkClosed } from '../settings';
 import { type CallerContext, workspaceRoot } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
+import { requireProjectInRoots } from '../tenants/roots';
 import { readWebFacts } from '../web/rules';
 import { describeEffects, resolveEffect } from './effects';
 import { changedScriptsFor, digestOf } from './package-scripts';
@@ -29,6 +30,7 @@ export async function judgeEffects(
   { permits = [], approval = record.row.options.approval }: Occasion = {},
 ): Promise<Judgement> {
   const { row, project, plan } = record;
+  await requireProjectInRoots(run, run.caller, project.path);
   const resolved = await Promise.all(effects.map((effect) => resolveEffect(workspaceRoot(record), effect)));
   const scripts = await changedScriptsFor(run, record, effects);
   const changed: ResolvedEffect[] = scripts.length > 0 ? [{ kind: 'scripts', digest: digestOf(scripts) }] : [];

@@ -36,6 +36,7 @@ import { searchApi } from './search';
 import { semanticApi } from './semantic';
 import { systemApi } from './system';
 import { tasksApi } from './tasks';
+import { tenantsApi } from './tenants';
 import { trustApi } from './trust';
 import { webApi } from './web';
 import { worktreesApi } from './worktrees';
@@ -56,6 +57,7 @@ export const api = {
   ...policyApi,
   ...sandboxApi,
   ...trustApi,
+  ...tenantsApi,
   ...searchApi,
   ...semanticApi,
   ...evaluationApi,

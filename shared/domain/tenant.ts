@@ -2,6 +2,9 @@ import Type, { type Static } from 'typebox';
 import { Identity, TenantName } from './caller';
 import { nullable, Strings, Time } from './schema';
 
+/** Whoever names no tenant, so as a rule the server's owner. */
+export const DEFAULT_TENANT = 'default';
+
 /** What the server's owner has decided for a tenant. It binds those who come with a stored token. */
 export const Tenant = Type.Object({
   name: TenantName,

@@ -23,6 +23,8 @@ export interface Worktree {
 export interface ExecScope {
   taskId: string;
   tenant: string;
+  /** Whether the tenant is one that the server is shared with. No dependency is then copied through a link that leaves its repository. */
+  isGuest?: boolean;
   /** The real path of the user's folder. */
   projectPath: string;
   /** Null until the plan is approved, and again once the worktree is removed. */
@@ -64,6 +66,14 @@ export interface Snapshot extends TreePair {
 }
 
 /** What a sandbox lets one command do. */
+/** What more is hidden from the commands of a stored token. */
+export interface Isolation {
+  /** The other tenants' roots. */
+  closed: string[];
+  serversHome: string;
+  ownHome: string;
+}
+
 export interface Confinement {
   mechanism: Mechanism;
   /** Whether the workspace is closed to writes too. */
@@ -81,6 +91,7 @@ export interface Confinement {
   closed?: string[];
   /** Real paths that stay readable in a folder that is hidden, such as a hook's scripts. */
   readable?: string[];
+  isolation?: Isolation;
 }
 
 export interface CommandRequest extends Command {

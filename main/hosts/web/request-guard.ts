@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { tokenSubprotocol } from '@shared/api/web-address';
 import type { Caller } from '@shared/domain/caller';
 import { isSameSecret } from '@shared/node/socket-address';
 import type { Connections, WebServerOptions } from '../../host';
@@ -19,15 +18,6 @@ export function hasOwnHost({ host = '' }: IncomingHttpHeaders, listeningOn: stri
 /** Programs send no `Origin`. A browser always does with a WebSocket, and it must be the workbench's own page. */
 export function hasOwnOrigin({ origin, host }: IncomingHttpHeaders): boolean {
   return origin === undefined || URL.parse(origin)?.host === host?.toLowerCase();
-}
-
-export function hasBearerToken({ authorization = '' }: IncomingHttpHeaders, token: string): boolean {
-  return isSameSecret(/^Bearer (.*)$/i.exec(authorization)?.[1] ?? '', token);
-}
-
-export function hasTokenSubprotocol(headers: IncomingHttpHeaders, token: string): boolean {
-  const offered = headers['sec-websocket-protocol']?.split(',').map((protocol) => protocol.trim());
-  return isSameSecret(offered?.find((protocol) => protocol.startsWith('token.')) ?? '', tokenSubprotocol(token));
 }
 
 function presentedToken({ authorization, 'sec-websocket-protocol': protocols = '' }: IncomingHttpHeaders): string {

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { QueueStatus, TenantsUsage } from '@shared/api/queue';
 import { RefreshCw } from '@lucide/vue';
-import { computed, ref, watch } from 'vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
 import { locale, t } from '../../locales';
 import { formatDollars } from '../../locales/format';
 import { translate } from '../../locales/received';
@@ -11,6 +11,7 @@ import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useFetched } from '../connection/fetched';
+import TenantsAndTokens from '../tenants/TenantsAndTokens.vue';
 import { amount } from './measures';
 import ServerLimit from './ServerLimit.vue';
 import TenantTable from './TenantTable.vue';
@@ -47,6 +48,12 @@ watch(
   },
 );
 
+const sharing = useTemplateRef('sharing');
+function refresh(): void {
+  void overview.reload();
+  void sharing.value?.reload();
+}
+
 function figuresOf({ queue, usage, dayCount }: Overview): { label: string; value: string; note?: string }[] {
   const { running, queued, limit } = queue.server ?? queue.own;
   return [
@@ -76,7 +83,7 @@ function warningsOf({ queue, usage }: Overview): string[] {
   <UiPage :title="t('admin.title')" :description="t('admin.description')">
     <template #actions>
       <UiSelect v-model="days" quiet :label="t('usage.period')" :options="periods" />
-      <UiButton variant="quiet" :icon="RefreshCw" :label="t('admin.refresh')" @click="overview.reload" />
+      <UiButton variant="quiet" :icon="RefreshCw" :label="t('admin.refresh')" @click="refresh" />
     </template>
     <UiResource v-slot="{ value }" :of="overview">
       <section class="stack">
@@ -99,6 +106,7 @@ function warningsOf({ queue, usage }: Overview): string[] {
         <p class="muted small">{{ t('admin.budgetHint') }}</p>
       </section>
     </UiResource>
+    <TenantsAndTokens ref="sharing" />
   </UiPage>
 </template>
 

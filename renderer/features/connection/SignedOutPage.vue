@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { t } from '../../locales';
 import logo from '../../ui/logo.svg';
+import SignInForm from '../tenants/SignInForm.vue';
 </script>
 
 <template>
@@ -11,6 +12,7 @@ import logo from '../../ui/logo.svg';
     <p>{{ t('connection.signedOutStep') }}</p>
     <pre class="block">forgepilot serve</pre>
     <p class="muted small">{{ t('connection.signedOutClone') }}</p>
+    <SignInForm />
   </main>
 </template>
 

@@ -99,6 +99,13 @@ export const useConnection = defineStore('connection', () => {
     start();
   }
 
+  /** Null signs out. The page is loaded anew, so that nothing of the former user's stays in it. */
+  function changeUser(token: string | null): void {
+    if (token === null) sessionStorage.removeItem(TOKEN_KEY);
+    else sessionStorage.setItem(TOKEN_KEY, token);
+    location.reload();
+  }
+
   /** Hears the broker's notifications for as long as the calling component or store lives. */
   function listen(listener: Partial<ClientProtocol>): void {
     listeners.add(listener);
@@ -107,5 +114,5 @@ export const useConnection = defineStore('connection', () => {
 
   desktop?.onOpenFolder((path) => (requestedFolder.value = path));
 
-  return { state, generation, requestedFolder, broker, start, stop, signIn, listen };
+  return { state, generation, requestedFolder, broker, start, stop, signIn, changeUser, listen };
 });

@@ -2,6 +2,8 @@ import { useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { useCommands } from '../commands/registry';
 import { useShortcuts } from '../commands/store';
+import { desktop } from '../connection/channels';
+import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
 import { useSettings } from '../settings/store';
 import { useTasks } from '../tasks/store';
@@ -36,6 +38,9 @@ export function useWindowCommands(): void {
       { id: 'go.back', group: go, title: t('common.goBack'), run: router.back },
       { id: 'go.forward', group: go, title: t('frame.forward'), run: router.forward },
       { id: 'projects.open', group, title: t('projects.open'), keys: 'Mod+O', run: projects.chooseFolder },
+      ...(desktop
+        ? []
+        : [{ id: 'window.signOut', group, title: t('signIn.signOut'), run: () => useConnection().changeUser(null) }]),
       { id: 'window.palette', group, title: t('palette.title'), keys: 'Mod+K', run: openPalette },
       { id: 'window.shortcuts', group, title: t('shortcuts.title'), run: () => (shortcuts.dialog = 'shortcuts') },
       {

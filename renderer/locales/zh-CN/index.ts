@@ -34,6 +34,7 @@ import { skills } from './skills';
 import { notify } from './notify';
 import { plugins } from './plugins';
 import { task } from './task';
+import { tenants } from './tenants';
 import { trust } from './trust';
 import { web } from './web';
 
@@ -49,6 +50,7 @@ export const messages = {
   ...approvals,
   ...audit,
   ...admin,
+  ...tenants,
   ...limits,
   ...sandbox,
   ...semantic,

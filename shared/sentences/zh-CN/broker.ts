@@ -3,8 +3,8 @@ import type { Catalogue } from '../translator';
 export const broker: Catalogue = {
   'Ask someone with another role.': '请找其他角色的成员处理。',
   '"forgepilot whoami" shows what yours allows.': '“forgepilot whoami”可查看你的角色有哪些权限。',
-  'FORGEPILOT_TENANT takes letters, digits, "-" and "_"; FORGEPILOT_ROLE is viewer, developer, operator or admin.':
-    'FORGEPILOT_TENANT 只能包含字母、数字、“-”和“_”；FORGEPILOT_ROLE 须为 viewer、developer、operator 或 admin。',
+  'FORGEPILOT_TENANT takes letters, digits, ".", "-" and "_", and no "." in front; FORGEPILOT_ROLE is viewer, developer, operator or admin.':
+    'FORGEPILOT_TENANT 只能包含字母、数字、“.”、“-”和“_”，且不能以“.”开头；FORGEPILOT_ROLE 为 viewer、developer、operator 或 admin。',
   'The client': '客户端',
   'There is no method "{0}".': '没有“{0}”这个方法。',
   'Correct it and try again.': '请更正后重试。',

@@ -17,6 +17,7 @@ import { rest } from './rest';
 import { search } from './search';
 import { skills } from './skills';
 import { tasks } from './tasks';
+import { tenants } from './tenants';
 import { tools } from './tools';
 import { web } from './web';
 import { words } from './words';
@@ -40,6 +41,7 @@ export const catalogue: Catalogue = {
   ...search,
   ...skills,
   ...tasks,
+  ...tenants,
   ...tools,
   ...web,
   ...words,

@@ -3,6 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { toErrorData } from '@shared/errors';
 import { Git } from '@shared/node/git';
+import { taskFolder } from '@shared/node/tenant-folders';
 import type { Params } from '@shared/rpc/peer';
 import type { ExecScope } from '@shared/workers/exec';
 import type { ExecDataProtocol } from '@shared/workers/exec-data';
@@ -19,11 +20,11 @@ const PINS = 'refs/forgepilot/';
 const trialOf = (id: string): string => hash('sha256', `${id} trial`).slice(0, 32);
 
 /** The folder of the records of each worktree that these ids can have, by the worktree's name. */
-async function recordFolders({ dataFolder, leftovers }: Request): Promise<Map<string, string>> {
+async function recordFolders({ dataFolder, tenant, leftovers }: Request): Promise<Map<string, string>> {
   const folders = new Map<string, string>();
   for (const id of leftovers.ids) {
     const landing = path.join(dataFolder, 'landings', id);
-    const own = (await statOf(landing)) ? landing : path.join(dataFolder, 'tasks', id);
+    const own = (await statOf(landing)) ? landing : taskFolder(dataFolder, { tenant, id });
     folders.set(id, own).set(trialOf(id), path.join(own, 'trial'));
   }
   return folders;

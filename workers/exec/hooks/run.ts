@@ -63,9 +63,11 @@ async function prepare(request: HookRequest, emptyFolder: string): Promise<Start
   }
 
   const isOnThisMachine = !sandbox || 'bash' in sandbox.mechanism;
+  // Under a stored token, naming a file as a script must not make it readable.
+  const isTrusted = request.isUsersOwn && !sandbox?.isolation;
   // The sandbox hides such folders as ~/.claude, and a container has none of the user's.
   const own = [...scripts.values()].flatMap((script) => {
-    if (!isWithin(scope.projectPath, script)) return request.isUsersOwn ? (hooksFolderOf(script) ?? script) : [];
+    if (!isWithin(scope.projectPath, script)) return isTrusted ? (hooksFolderOf(script) ?? script) : [];
     return isOnThisMachine ? [] : (hooksFolderOf(script, scope.projectPath) ?? script);
   });
   const readable = await realPaths([...own, ...(pluginFolder ? [pluginFolder] : []), ...(isApart ? [cwd] : [])]);

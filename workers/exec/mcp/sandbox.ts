@@ -6,6 +6,7 @@ import { requireProgram } from '../commands/process';
 import { locateRepository } from '../repository/repository';
 import { findCredentials, homeOf } from '../sandbox/credentials';
 import { makeOwnFolders } from '../sandbox/folders';
+import { isolate } from '../sandbox/isolation';
 import type { Launch, Wrapped } from '../sandbox/launch';
 import { type Layout, layOut } from '../sandbox/layout';
 import { wrapNatively } from '../sandbox/native';
@@ -28,6 +29,7 @@ async function outsideWorktree({ folder, env }: McpConnectParams, sandbox: McpCo
     credentials: await findCredentials(env),
     hidden: await realPaths(guarded?.hidden ?? []),
     frozen: [],
+    isolated: sandbox.isolation && (await isolate(sandbox.isolation, env, sandbox.dataFolder)),
   };
 }
 

@@ -20,9 +20,10 @@ export interface OwnFolders {
 }
 
 /** A task or an MCP server, with the folder that holds its cache. */
-type Owner = Pick<ExecScope, 'env'> & { folders: Pick<ExecScope['folders'], 'project'> };
+type Owner = Pick<ExecScope, 'env'> & { tenant?: string; folders: Pick<ExecScope['folders'], 'project'> };
 
-let made: Promise<string> | undefined;
+/** By tenant, because one worker serves them all for what is done between a task's steps. */
+const made = new Map<string | undefined, Promise<string>>();
 
 /** Not in the data folder: tools put sockets here, and a socket's path holds about a hundred characters. */
 async function makeTemporaryRoot(): Promise<string> {
@@ -43,8 +44,10 @@ async function makeCache({ folders, env }: Owner): Promise<string> {
 }
 
 export async function makeOwnFolders(scope: Owner): Promise<OwnFolders> {
-  const root = await (made ??= makeTemporaryRoot()).catch((error: unknown) => {
-    made = undefined;
+  const making = made.get(scope.tenant) ?? makeTemporaryRoot();
+  made.set(scope.tenant, making);
+  const root = await making.catch((error: unknown) => {
+    made.delete(scope.tenant);
     throw error;
   });
   return {
@@ -56,5 +59,5 @@ export async function makeOwnFolders(scope: Owner): Promise<OwnFolders> {
 }
 
 export async function removeTemporaryFolders(): Promise<void> {
-  await made?.then(removeFolder).catch(() => {});
+  await Promise.allSettled([...made.values()].map((root) => root.then(removeFolder)));
 }

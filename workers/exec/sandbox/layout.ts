@@ -7,6 +7,7 @@ import { inTurn } from '../turns';
 import { requireWorktree } from '../worktree/record';
 import { findCredentials, homeOf } from './credentials';
 import { makeOwnFolders, type OwnFolders } from './folders';
+import { isolate, type Isolated } from './isolation';
 import { isWithin, realPath, realPaths } from './paths';
 import { findGuarded, type Guarded, hideFromGit, judgeOf } from './project-files';
 
@@ -23,6 +24,7 @@ export interface Layout extends Guarded {
   writable: string[];
   /** Parts of the data folder that hold the program itself, or a task's skills. */
   readable?: string[];
+  isolated?: Isolated;
 }
 
 /** Why no approval lets a command write at this real path; null where one can. */
@@ -50,6 +52,7 @@ async function checkLift(layout: Layout, given: string): Promise<string> {
 
 export async function layOut(scope: ExecScope, sandbox: Confinement): Promise<Layout> {
   const { path: worktree, inPlace } = requireWorktree(scope);
+  const { isolation } = sandbox;
   const repository = await openRepository(scope);
   const judge = judgeOf(sandbox, repository.prefix);
   const workspace = inPlace ? scope.projectPath : worktree;
@@ -74,7 +77,11 @@ export async function layOut(scope: ExecScope, sandbox: Confinement): Promise<La
     hidden: await realPaths([...inCheckout.hidden, ...inWorktree.hidden]),
     frozen: await realPaths([...inCheckout.frozen, ...inWorktree.frozen, ...gitEntries]),
     writable: [own.cache, own.temporary, own.ports, ...(sandbox.readOnly ? [] : [workspace])],
-    readable: [...(sandbox.readable ?? []), ...(await realPaths([skillCopiesOf(scope)]))],
+    readable: [
+      ...(sandbox.readable ?? []),
+      ...(await realPaths([skillCopiesOf(scope), isolation?.ownHome ?? []].flat())),
+    ],
+    isolated: isolation && (await isolate(isolation, scope.env, sandbox.dataFolder)),
   };
   layout.writable.push(...(await Promise.all(sandbox.liftedWrites.map((given) => checkLift(layout, given)))));
   return layout;

@@ -117,7 +117,9 @@ export async function wrapNatively(command: Launch, request: NativeRequest): Pro
     const ofToolchains = await withToolchainVariables(inherited, layout.own, { open: network.open, proxyPort });
     const env = { ...ofToolchains, ...(hasProxy && proxyVariables(manager, network.allowed)), ...variables };
     const bridges = await realPaths([manager.getLinuxHttpSocketPath() ?? []].flat());
-    const filesystem = filesystemOf(layout, [...emptied, ...sockets], [...needed, ...bridges]);
+    const { isolated } = layout;
+    const closed = [...emptied, ...sockets, ...(isolated?.emptied ?? [])];
+    const filesystem = filesystemOf(layout, closed, [...(isolated?.toolchains ?? needed), ...bridges]);
     const line = await patiently(() => manager.wrapWithSandbox(launcher, mechanism.bash, { filesystem }));
     return {
       program: mechanism.bash,

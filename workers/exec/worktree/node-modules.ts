@@ -137,11 +137,17 @@ export function findNodeModules({ top, prefix }: Repository, items: TreeItem[]):
 }
 
 /** Brings the slot's copies in line with the user's, and notes them in its record. Returns warnings. */
-export async function syncNodeModules({ top, prefix }: Repository, slot: Slot, all: NodeModules[]): Promise<string[]> {
+export async function syncNodeModules(
+  { top, prefix }: Repository,
+  slot: Slot,
+  all: NodeModules[],
+  isGuest = false,
+): Promise<string[]> {
   const files = slotFiles(slot);
   const { dependencies } = slot.record;
   const warnings: string[] = [];
   for (const { path: modules, isTracked } of all) {
+    if (isGuest && !isWithin(top, await fs.realpath(path.join(top, modules)).catch(() => top))) continue;
     const copy = path.join(files, modules);
     // If a tracked one is a link, copying would write through it.
     if ((await statOf(copy))?.isSymbolicLink()) continue;

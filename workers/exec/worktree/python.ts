@@ -4,6 +4,7 @@ import { toErrorData } from '@shared/errors';
 import type { ExecScope, Worktree } from '@shared/workers/exec';
 import { isBinary, readEntry, statOf, unlessMissing } from '../files/entry';
 import type { Repository } from '../repository/repository';
+import { isWithin } from '../sandbox/paths';
 
 const environmentNames = ['.venv', 'venv'];
 const projectFiles = ['pyproject.toml', 'setup.py', 'setup.cfg'];
@@ -61,15 +62,18 @@ function redirect(script: string, from: string, to: string): string {
  * the worktree, and what a task installs stays there. Returns warnings.
  */
 export async function mirrorPythonEnvironment(
-  { projectPath }: ExecScope,
+  { projectPath, isGuest }: ExecScope,
   { top }: Repository,
   worktree: Worktree,
 ): Promise<string[]> {
   const name = await findEnvironment(projectPath);
   if (!name || (await statOf(path.join(worktree.root, name)))) return [];
   const [source, mirror] = [path.join(projectPath, name), path.join(worktree.root, name)];
-  const copy = (folder: string, wanted: Filter = { names: /./ }): Promise<void> =>
-    copyRedirected(path.join(source, folder), path.join(mirror, folder), [top, worktree.path], wanted);
+  async function copy(folder: string, wanted: Filter = { names: /./ }): Promise<void> {
+    const from = path.join(source, folder);
+    if (isGuest && !isWithin(top, await fs.realpath(from))) throw new Error('a link leads out of the repository');
+    await copyRedirected(from, path.join(mirror, folder), [top, worktree.path], wanted);
+  }
   try {
     await copy(programsFolder);
     for (const packages of await findPackageFolders(source)) {

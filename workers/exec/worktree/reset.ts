@@ -92,7 +92,12 @@ async function dropUnwantedModules(slot: Slot, modules: NodeModules[]): Promise<
   return copies.some(([folder]) => !wanted.has(folder));
 }
 
-async function resetSlot(slot: Slot, repository: Repository, tree: Promise<string>): Promise<ReadySlot> {
+async function resetSlot(
+  scope: ExecScope,
+  slot: Slot,
+  repository: Repository,
+  tree: Promise<string>,
+): Promise<ReadySlot> {
   const { state, checkout } = slot.record;
   const isUsable = checkout && (await statOf(slotFiles(slot)))?.isDirectory() && (await statOf(slotIndex(slot)));
   const checkOut = async (): Promise<unknown> =>
@@ -113,7 +118,7 @@ async function resetSlot(slot: Slot, repository: Repository, tree: Promise<strin
   const startsAnew = !isUsable || rules !== checkout.rules;
   if (startsAnew) await emptySlot(slot, rules);
   if ((await dropUnwantedModules(slot, modules)) || startsAnew) await checkOut();
-  const warnings = await syncNodeModules(repository, slot, modules);
+  const warnings = await syncNodeModules(repository, slot, modules, scope.isGuest);
   // What was copied into a tracked `node_modules` is in no record, so only a full sweep can take it out again.
   const isClean = modules.every(({ isTracked }) => !isTracked);
   await saveStamps(slotStamps(slot), slotFiles(slot), isClean ? items : []);
@@ -126,7 +131,7 @@ export async function readySlot(scope: ExecScope, repository: Repository, reques
   const taken = await takeFreeSlot(scope, free, folder);
   if (taken) {
     try {
-      return await resetSlot(taken, repository, tree);
+      return await resetSlot(scope, taken, repository, tree);
     } catch {
       // Any other cause than these two and the slot itself comes again below.
       ending.signal.throwIfAborted();
@@ -134,7 +139,7 @@ export async function readySlot(scope: ExecScope, repository: Repository, reques
       await deleteSlot(folder);
     }
   }
-  return resetSlot(await createSlot(scope, folder), repository, tree);
+  return resetSlot(scope, await createSlot(scope, folder), repository, tree);
 }
 
 /** Git would otherwise outlive the worker, and go on checking out. */

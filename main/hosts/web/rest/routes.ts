@@ -30,6 +30,13 @@ export const routes: Route[] = [
     'quota.usage',
     "Get use and cost by tenant and by day: all tenants' for the server's owner",
   ),
+  direct(
+    'GET',
+    '/api/tenants',
+    'tenants.list',
+    "List the tenants and their roots: all for the server's owner, else your own",
+  ),
+  direct('GET', '/api/sessions', 'sessions.list', 'List the connections that are open now'),
   direct('GET', '/api/audit', 'audit.list', 'List audit records, newest first, a page at a time'),
   direct('GET', '/api/audit/verify', 'audit.verify', "Verify the chain of the tenant's audit log"),
 ];
