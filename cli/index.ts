@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { toErrorData } from '@shared/errors';
+import { hasScreen } from './commands/chat';
 import { exitCodes, type ExitCode, UsageError } from './exit-codes';
 import { createProgram } from './program';
 import { print, printJson, printToStderr } from './terminal/output';
@@ -37,7 +38,7 @@ let commandName = 'forgepilot';
 try {
   const program = createProgram((text) => (parserText += text));
   program.hook('preSubcommand', (_program, command) => void (commandName += ` ${command.name()}`));
-  await program.parseAsync(args, { from: 'user' });
+  await program.parseAsync(args.length === 0 && hasScreen() ? ['chat'] : args, { from: 'user' });
 } catch (error) {
   process.exitCode =
     error instanceof CommanderError ? concludeParsing(error, parserText.trimEnd(), commandName) : fail(error);

@@ -6,6 +6,8 @@ import { addAuditCommands } from './commands/audit';
 import { addBranchCommands } from './commands/branches';
 import { addBrokerCommands } from './commands/broker';
 import { addChangeCommands } from './commands/changes';
+import { addChatCommand } from './commands/chat';
+import { addCompletionCommands } from './commands/completion';
 import { addConfigCommands } from './commands/config';
 import { addConflictCommand } from './commands/conflicts';
 import { addDoctorCommand } from './commands/doctor';
@@ -51,6 +53,7 @@ import { addWorktreeCommands } from './commands/worktrees';
 const epilogue = `
 First steps:
   forgepilot demo                   watch a whole task, with no model needed
+  forgepilot                        work in this terminal
   forgepilot models add             choose a model
   forgepilot run "Fix the login"    start a task in this folder
 
@@ -78,6 +81,7 @@ export function createProgram(collect: (text: string) => void): Command {
     .configureOutput({ writeOut: collect, writeErr: collect });
 
   addWorkbenchCommands(program.commandsGroup('Workbench:'));
+  addChatCommand(program);
   addAcpCommand(program);
   addRunCommands(program.commandsGroup('Start a task:'));
   addGroupCommands(program);
@@ -122,6 +126,7 @@ export function createProgram(collect: (text: string) => void): Command {
   addTenantCommands(program);
   addTokenCommands(program);
   addWorktreeCommands(program);
+  addCompletionCommands(program);
   addDoctorCommand(program);
   addBrokerCommands(program);
   program.helpCommand('help [command]', 'print help for a command');
