@@ -1,11 +1,18 @@
 // Every request and every redirect here goes to a server that the test has started.
 import type { Task } from '@shared/domain/task';
+import { probeSandbox } from '@shared/node/sandbox-probe';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectClient, startBench } from '../support/client';
 import { hasKeyring, startKeyring } from '../support/keyring';
 import { calls, edits, plans } from '../support/model-server';
 import { greeter, textOfAllFiles } from '../support/project';
 import { redirects, serves, servesJson, startSite } from '../support/site';
+
+/** Prints what the sandbox's proxy answers for each address. */
+const viaProxy = `const { hostname: host, port, username, password } = new URL(process.env.HTTP_PROXY);
+const headers = { 'proxy-authorization': 'Basic ' + btoa(decodeURIComponent(username) + ':' + password) };
+for (const path of process.argv.slice(2))
+  require('http').get({ host, port, path, headers, agent: new (require('http').Agent)() }, (answer) => console.log(path, answer.resume().statusCode));`;
 
 test('a task reads and searches the web behind the gate', async () => {
   const [secret, key] = ['s3cr3t-of-the-project-9f2', 'key-of-the-search-service'];
@@ -29,9 +36,15 @@ test('a task reads and searches the web behind the gate', async () => {
     fetches('/x/../guarded'),
     plans(['greet.js']),
   ];
+  const allowed = await startSite(onTestFinished, { '/': serves('Open') });
+  const isConfined = (await probeSandbox(process.env.PATH)).mechanism !== null;
+  const command = calls('run_command', { program: 'node', args: ['via-proxy.js', allowed.url, denied.url] });
   const bench = await startBench({
-    files: { ...greeter, '.env': `API_TOKEN=${secret}\n` },
-    script: { planner, coder: [fetches('/long'), edits('greet.js', 'Goodbye', 'Hello')] },
+    files: { ...greeter, '.env': `API_TOKEN=${secret}\n`, 'via-proxy.js': viaProxy },
+    script: {
+      planner,
+      coder: [fetches('/long'), ...(isConfined ? [command] : []), edits('greet.js', 'Goodbye', 'Hello')],
+    },
     env: { SEARCH_KEY: key, FORGEPILOT_POLICY: JSON.stringify({ denyDomains: [denied.host] }) },
   });
   const { client, model, json, run, home } = bench;
@@ -65,8 +78,8 @@ test('a task reads and searches the web behind the gate', async () => {
 
   const guard = `const { url } = JSON.parse(require('fs').readFileSync(0, 'utf8')).tool_input;
     if (url === process.argv[1]) { console.error('Not that page.'); process.exit(2); }`;
-  const command = ['node', '-e', guard, `${site.url}/guarded`];
-  await client.call('hooks.add', { event: 'PreToolUse', matcher: 'WebFetch', command });
+  const hook = ['node', '-e', guard, `${site.url}/guarded`];
+  await client.call('hooks.add', { event: 'PreToolUse', matcher: 'WebFetch', command: hook });
 
   let task = await client.runTask({ approvePlan: false });
   expect(task.waitingFor).toMatchObject({ why: 'webFetch', subject: trial.url });
@@ -80,7 +93,16 @@ test('a task reads and searches the web behind the gate', async () => {
   await client.settled(task.id);
   expect(model.toolResults('planner')[8]).toContain('Not that page.');
   await client.call('settings.update', { changes: { webTools: 'off' } });
-  expect((await allow(task, 'once')).status).toBe('awaitingPatchApproval');
+  // The policy's denial holds for a command too, whatever the project allows.
+  const changes = { allowedDomains: [allowed.host, denied.host] };
+  await client.call('access.update', { projectId: task.projectId, changes });
+  task = await allow(task, 'once');
+  if (isConfined) {
+    task = await allow(task, 'once');
+    expect(model.toolResults('coder')[1]).toContain(`${allowed.url} 200`);
+    expect(model.toolResults('coder')[1]).toContain(`${denied.url} 403`);
+  }
+  expect(task.status).toBe('awaitingPatchApproval');
 
   expect([offeredTo('planner'), offeredTo('coder')]).toEqual([['web_fetch', 'web_search'], []]);
   expect(model.toolResults('planner').slice(0, 8)).toEqual(

@@ -5,7 +5,7 @@ import { Outbound } from '@shared/node/outbound';
 import iconv from 'iconv-lite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { htmlToMarkdown } from '../../workers/exec/web/markdown';
-import { fetchPage, partOf, splitInParts, type WholePage } from '../../workers/exec/web/page';
+import { afterMessages, fetchPage, partOf, splitInParts, type WholePage } from '../../workers/exec/web/page';
 import { searchWeb } from '../../workers/exec/web/search';
 import { redirects, serves, servesJson, startSite } from '../support/site';
 
@@ -82,11 +82,13 @@ test('a page is read in its charset, and what is not text is named', async () =>
     '/header': serves(iconv.encode('<p>你好</p>', 'gbk'), 'Text/HTML; Charset="GB2312"'),
     '/meta': serves(iconv.encode('<meta charset=iso-8859-1><p>café €</p>', 'windows-1252')),
     '/bom': serves('\uFEFF{"a": "<b>"}\r\n', 'application/ld+json'),
+    '/wide': serves(Buffer.from('\uFEFF你好', 'utf16le'), 'text/plain; charset=iso-8859-1'),
     '/unknown': serves('a', 'text/plain; charset=klingon'),
     '/pdf': serves('%PDF', 'application/pdf'),
   });
   const read = async (path) => ((await fetchPage(site.url + path, route([site.host]))) as WholePage).parts.join();
   expect(await Promise.all(['/header', '/meta', '/bom'].map(read))).toEqual(['你好', 'café €', '{"a": "<b>"}\n']);
+  expect(await read('/wide')).toBe('你好');
   await expect(read('/unknown')).rejects.toThrow('"klingon"');
   await expect(read('/pdf')).rejects.toThrow('application/pdf');
   await expect(read('/gone')).rejects.toThrow('HTTP 404');
@@ -107,6 +109,21 @@ test('HTML becomes Markdown, without scripts and furniture', () => {
       '|  | Type |\n| --- | --- |\n| id | a \\| b |',
     ].join('\n\n'),
   });
+});
+
+test.each([
+  '<span>if a:<br></span><span>  b<br></span><!-- note --><span hidden>Copy</span>',
+  '<div>if a:</div><div><span>  b</span></div>',
+  '<div>if a:<br></div><div>  b\n</div>',
+])('highlighted code keeps its lines: %s', (code) => {
+  expect(htmlToMarkdown(`<pre><code>${code}</code></pre>`, base).text).toBe('```\nif a:\n  b\n```');
+});
+
+test('the event loop turns between two conversions, so that one can still be cancelled', async () => {
+  const cancelling = new AbortController();
+  const first = afterMessages(() => void setImmediate(() => cancelling.abort()));
+  await expect(afterMessages(() => 'second', cancelling.signal)).rejects.toMatchObject({ code: 'CANCELLED' });
+  expect([await first, await afterMessages(() => 'third')]).toEqual([undefined, 'third']);
 });
 
 test('nesting and the time of a conversion are bounded', () => {

@@ -9,6 +9,8 @@ interface Tag {
   ownerDocument: { body: Tag };
   firstElementChild: Tag | null;
   nextElementSibling: Tag | null;
+  firstChild: Tag | null;
+  nextSibling: Tag | null;
   textContent: string | null;
   getAttribute(name: string): string | null;
   hasAttribute(name: string): boolean;
@@ -29,6 +31,7 @@ const CONVERSION_LIMIT_MS = 10_000;
 
 const unread = new Set('SCRIPT STYLE NOSCRIPT TEMPLATE SVG IFRAME CANVAS SELECT TEXTAREA TITLE BASE'.split(' '));
 const furniture = new Set(['NAV', 'FOOTER', 'ASIDE']);
+const lineTags = new Set(['DIV', 'P', 'LI', 'TR']);
 const inOneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 function requireShallow(tag: Tag, depth = 0): void {
@@ -46,8 +49,29 @@ function surveyPage({ ownerDocument: { body } }: Tag, url: URL): Survey {
   };
 }
 
+const isUnread = (tag: Tag): boolean => unread.has(tag.nodeName.toUpperCase()) || tag.hasAttribute('hidden');
+
+/** Highlighters end a line with a `<br>`, or put a `<div>` around it, where the text itself has no line end. */
+function codeOf(pre: Tag): string {
+  const pieces: string[] = [];
+  const endLine = (): void => void (pieces.at(-1)?.endsWith('\n') === false && pieces.push('\n'));
+  function read(parent: Tag): void {
+    for (let node = parent.firstChild; node; node = node.nextSibling) {
+      if (node.nodeName === '#text' && node.textContent) pieces.push(node.textContent);
+      if (node.nodeName.startsWith('#') || isUnread(node)) continue;
+      if (node.nodeName === 'BR') pieces.push('\n');
+      const isLine = lineTags.has(node.nodeName);
+      if (isLine) endLine();
+      read(node);
+      if (isLine) endLine();
+    }
+  }
+  read(pre);
+  return pieces.join('').trimEnd();
+}
+
 function codeBlock(tag: Tag): string {
-  const code = (tag.textContent ?? '').trimEnd();
+  const code = codeOf(tag);
   const classes = [tag, tag.querySelector('code')].map((each) => each?.getAttribute('class')).join(' ');
   const longest = (code.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = '`'.repeat(longest + 1);
@@ -102,9 +126,8 @@ function convert(html: string, url: URL): { title: string; text: string } {
   // The last rule is tried first, so this one sees every tag.
   service.addRule('unread', {
     filter(tag: Tag) {
-      const name = tag.nodeName.toUpperCase();
-      const isBesideMain = pageOf(tag).hasMain && furniture.has(name) && !tag.closest('main');
-      return isBesideMain || unread.has(name) || tag.hasAttribute('hidden');
+      const isBesideMain = pageOf(tag).hasMain && furniture.has(tag.nodeName) && !tag.closest('main');
+      return isBesideMain || isUnread(tag);
     },
     replacement: () => '',
   });

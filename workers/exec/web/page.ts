@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { clipEnd } from '@shared/domain/clip';
 import type { WebPage } from '@shared/domain/web';
 import { ForgeError } from '@shared/errors';
@@ -25,6 +26,25 @@ export const USER_AGENT = 'ForgePilot';
 const headers = { 'user-agent': USER_AGENT, accept: 'text/markdown, text/html;q=0.9, text/*;q=0.8, */*;q=0.5' };
 const textTypes = /^text\/|^application\/(.+\+|x-)?(json|ndjson|xml|javascript|yaml|toml|sh)$/;
 
+/** A byte-order mark counts for more than what a server says of all its files. */
+const markedCharsets = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
+
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/**
+ * A conversion holds the worker's thread. Those of several researchers in a row would outlast the supervisor's patience,
+ * so the worker reads its messages before each: pings, and the cancelling of this one.
+ */
+export function afterMessages<Value>(work: () => Value, signal?: AbortSignal): Promise<Value> {
+  const outcome = lastTurn.then(async () => {
+    await setImmediate();
+    if (signal?.aborted) throw new ForgeError('CANCELLED', 'The request was cancelled.');
+    return work();
+  });
+  lastTurn = outcome.catch(() => {});
+  return outcome;
+}
+
 function decode(body: Buffer, charset: string): string {
   try {
     return new TextDecoder(charset).decode(body);
@@ -41,7 +61,8 @@ function readText({ url, headers, body }: GuardedResponse): { title: string; tex
   const isHtml = type === 'text/html' || type === 'application/xhtml+xml';
   const metaTags = isHtml ? (body.toString('latin1', 0, HEAD_BYTES).match(/<meta\b[^>]*/gi) ?? []) : [];
   const charset = /charset\s*=\s*["']?([\w:.-]{1,40})/i.exec([contentType, ...metaTags].join(' '))?.[1];
-  const text = decode(body, charset ?? 'utf-8').replaceAll('\r\n', '\n');
+  const marked = Object.entries(markedCharsets).find(([mark]) => body.toString('hex', 0, 3).startsWith(mark))?.[1];
+  const text = decode(body, marked ?? charset ?? 'utf-8').replaceAll('\r\n', '\n');
   return isHtml ? htmlToMarkdown(text, url) : { title: '', text };
 }
 
@@ -68,7 +89,7 @@ export async function fetchPage(url: string, route: Route): Promise<WholePage | 
   });
   if (response.redirect) return { redirect: response.redirect.href };
   if (!response.ok) throw new ForgeError('IO_ERROR', `${response.url.host} answered with HTTP ${response.status}.`);
-  const { title, text } = readText(response);
+  const { title, text } = await afterMessages(() => readText(response), route.signal);
   return { url: response.url.href, title: clipEnd(title, MAX_TITLE_LENGTH), parts: splitInParts(text) };
 }
 
