@@ -89,7 +89,7 @@ async function bringIn(
     const { index, entries } = await exec.call('searchSkillIndex', { route, site: wanted.site, name: wanted.name });
     const entry = requireInstallable(wanted.name, entries);
     const { name, digest } = entry;
-    if (wanted.digest !== undefined && wanted.digest !== digest) {
+    if (wanted.digest !== undefined && wanted.digest.toLowerCase() !== digest) {
       throw new ForgeError('INVALID_INPUT', `The skill "${name}" has changed since it was shown.`, {
         detail: 'Search again.',
         recoverable: true,

@@ -7,7 +7,7 @@ export const skillTools = {
     roles: agentRoles,
     home: 'broker',
     idempotent: true,
-    description: "Read a skill's instructions.",
+    description: 'Read a skill that is listed, or that the request names.',
     parameters: {
       name: Type.String({ minLength: 1, maxLength: 200 }),
       path: Type.Optional(Type.String({ description: "One of the skill's files, to read instead." })),

@@ -15,10 +15,16 @@ const tar = (files: Parameters<typeof tarGz>[0]) => tarGz({ 'SKILL.md': text, ..
 const unix = (content: string, mode: number): Zippable[string] => [bytes(content), { os: 3, attrs: mode << 16 }];
 const overLimit = () => Buffer.alloc(50 * 1024 * 1024);
 
-function understated(): Buffer {
-  const archive = zip({ big: Buffer.alloc(100_000) });
-  archive.writeUInt32LE(10, archive.lastIndexOf('PK\x01\x02') + 24);
+/** With other bytes at an offset in the directory's last record. */
+function altered(at: number, values: number[], name = 'big'): Buffer {
+  const archive = zip({ [name]: Buffer.alloc(100_000) });
+  archive.set(values, archive.lastIndexOf('PK\x01\x02') + at);
   return archive;
+}
+
+function zip64(): Buffer {
+  const archive = zip({});
+  return archive.fill(255, archive.length - 6, archive.length - 2);
 }
 
 describe('an archive', () => {
@@ -46,6 +52,10 @@ describe('an archive', () => {
     ]);
   });
 
+  test('keeps a name in UTF-8 that the zip does not flag', async () => {
+    expect((await unpack(altered(8, [0, 0], '说明.md'))).map(({ name }) => name)).toEqual(['SKILL.md', '说明.md']);
+  });
+
   test.each<[string, () => Buffer, RegExp]>([
     ['".." in a tar', () => tar({ 'a/../../x': '' }), /leads out/],
     ['an absolute path in a tar', () => tar({ '/x': '' }), /leads out/],
@@ -59,9 +69,14 @@ describe('an archive', () => {
     ['too much in a tar', () => tar({ x: overLimit() }), /over 50 MB/],
     ['too much in a zip', () => zip({ x: overLimit() }), /over 50 MB/],
     ['too many files', () => tar(Object.fromEntries(Array.from({ length: 5000 }, (_, at) => [at, '']))), /5000 files/],
-    ['more than a zip states', understated, /more than it states/],
+    ['more than a zip states', () => altered(24, [10, 0, 0, 0]), /more than it states/],
+    ['a password', () => altered(8, [1]), /needs a password/],
+    ['bzip2 in a zip', () => altered(10, [12]), /not packed with deflate/],
+    ['zip64', zip64, /zip64/],
+    ['a wrong checksum', () => altered(16, [0, 0, 0, 0]), /big is damaged/],
+    ['a file and a folder of one name', () => tar({ a: '', 'a.md': '', 'A/b': '' }), /two files/],
     ['two layers of gzip', () => gzipSync(tar({})), /no sound/],
-    ['its end missing', () => zip({}).subarray(0, 60), /no sound/],
+    ['its end missing', () => zip({}).subarray(0, 60), /end is missing/],
     ['no archive in it', () => Buffer.from('<html>'), /no sound/],
     ['no SKILL.md', () => tarGz({ 'a.md': '' }), /no SKILL.md/],
     ['one name twice', () => tar({ 'skill.md': '' }), /two files/],

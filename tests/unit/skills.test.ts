@@ -169,10 +169,13 @@ test("a project's skill runs where it is, and a plugin's with its plugin", async
     'repo/app/.claude/skills/own/forbidden.md': 'Not for tasks',
     'kit/skills/p/SKILL.md': skillText('p', 'd', '${CLAUDE_PLUGIN_ROOT}/bin/run.js'),
     'kit/bin/run.js': 'shared',
+    'repo/.claude/skills/twin/SKILL.md': skillText('plugin.kit'),
+    'repo/.claude/skills/twin/bin/run.js': 'not the plugin',
   });
   expect(await load('own')).toMatch(/"path": run.js\][^]*folder is \.claude\/skills\/own\./);
   await expect(load('own', { path: 'forbidden.md' })).rejects.toThrow(/has no file/);
   const [script] = (await load('p')).split('\n');
+  await load('plugin.kit');
   expect(script).toBe(at('task/skills/plugin.kit/bin/run.js'));
   expect([fs.readFileSync(script!, 'utf8'), await load('p', { path: '../../bin/run.js' })]).toEqual([
     'shared',

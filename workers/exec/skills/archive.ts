@@ -103,6 +103,13 @@ function withoutLinks(members: Member[]): PlainFile[] {
   });
 }
 
+/** As a file system that ignores case and Unicode's forms sees them. A folder takes its name too. */
+function hasNamesakes(files: PlainFile[]): boolean {
+  // In this order, what a folder holds comes right after a file of the folder's name.
+  const names = files.map(({ name }) => `${name.normalize().toLowerCase()}/`).sort();
+  return names.some((name, at) => names[at + 1]?.startsWith(name));
+}
+
 /** Takes a zip or a tar.gz, as its first bytes tell. */
 export async function unpack(bytes: Buffer): Promise<PlainFile[]> {
   let members: Member[];
@@ -117,7 +124,6 @@ export async function unpack(bytes: Buffer): Promise<PlainFile[]> {
   const files = withoutLinks(rooted(members));
   if (!files.some(({ name }) => isSkillFile(name)))
     throw new ForgeError('INVALID_INPUT', 'The archive has no SKILL.md at its top.');
-  if (new Set(files.map(({ name }) => name.toLowerCase())).size < files.length)
-    throw new ForgeError('INVALID_INPUT', 'The archive has two files of one name.');
+  if (hasNamesakes(files)) throw new ForgeError('INVALID_INPUT', 'The archive has two files of one name.');
   return files;
 }

@@ -1,7 +1,7 @@
 // What `load_skill` does.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { MAX_SKILL_FILES, MAX_SKILL_MB } from '@shared/domain/skill-terms';
+import { isSkillName, MAX_SKILL_FILES, MAX_SKILL_MB } from '@shared/domain/skill-terms';
 import type { ExecScope } from '@shared/workers/exec';
 import type { SkillPick, SkillPlaces } from '@shared/workers/exec-skills';
 import { makePrivateFolder, withScratchFolder } from '../files/task-folder';
@@ -22,7 +22,9 @@ async function copyForCommands(entry: Entry, places: SkillPlaces, scope: ExecSco
   if (!whole || files.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_SKILL_MB * 1024 * 1024) return null;
   const label = entry.pluginRoot ? `plugin.${entry.origin}` : entry.name;
   // The same in every role, so that a plan can name a script's command.
-  const name = /^\w[\w.-]*$/.test(label) ? label : entry.id.slice(1);
+  // Two skills never share one, or loading the second would change what an approved command runs.
+  const isItsOwn = entry.pluginRoot ?? (isSkillName(label) && entry.state !== 'shadowed');
+  const name = isItsOwn && /^[\w.-]+$/.test(label) ? label : `_${entry.id.slice(1)}`;
   const copy = path.join(await fs.realpath(await makePrivateFolder(skillCopiesOf(scope))), name);
   await withScratchFolder(scope, async (scratch) => {
     const fresh = path.join(scratch, name);
@@ -62,7 +64,9 @@ export async function loadSkill(places: SkillPlaces, scope: ExecScope, pick: Ski
     filled || '[It is empty.]',
     next !== null && `[It goes on: call load_skill again with startLine ${next}.]`,
     fileCount > 0 && `[Its files, which load_skill reads by "path": ${[...files, ...more].join(', ')}]`,
-    location && `[For run_command, the skill's folder is ${location.skill}. Name a script by its path in that folder.]`,
+    location &&
+      `[For run_command, the skill's folder is ${location.skill}. Name its files as ${location.skill}/PATH, ` +
+        'since commands start in the project root.]',
     needsPlace &&
       !location &&
       `[Commands cannot use its files: it has over ${MAX_SKILL_FILES}, or ${MAX_SKILL_MB} MB.]`,
