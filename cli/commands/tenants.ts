@@ -4,7 +4,9 @@ import type { Tenant } from '@shared/domain/tenant';
 import { ForgeError } from '@shared/errors';
 import { action, type Invocation } from '../invocation';
 import { printToStderr } from '../terminal/output';
-import { dim, lines, oneLine, table, yellow } from '../terminal/text';
+import { dim, lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
+import { describeTenantUse } from '../views/tenant-usage';
+import { addTenantUsageCommand } from './queue';
 
 const absolute = (folders: string[] = []): string[] => folders.map((folder) => path.resolve(folder));
 
@@ -22,8 +24,9 @@ function reportTenant(invocation: Invocation, tenant: Tenant): void {
 }
 
 async function list(invocation: Invocation): Promise<void> {
-  const { tenants } = await (await invocation.broker()).call('tenants.list', {});
-  invocation.report({ tenants }, () => describeTenants(tenants));
+  const broker = await invocation.broker();
+  const [{ tenants }, usage] = [await broker.call('tenants.list', {}), await broker.call('quota.usage', {})];
+  invocation.report({ tenants, usage }, () => paragraphs(describeTenants(tenants), describeTenantUse(usage)));
 }
 
 async function add(invocation: Invocation, name: string, { root }: { root?: string[] }): Promise<void> {
@@ -62,7 +65,11 @@ async function remove(invocation: Invocation, name: string): Promise<void> {
 
 export function addTenantCommands(program: Command): void {
   const tenants = program.command('tenants').description('share a server: who may open which folders');
-  tenants.command('list', { isDefault: true }).description('list them, with their roots').action(action(list));
+  tenants
+    .command('list', { isDefault: true })
+    .description('list them, with their roots, use and cost')
+    .action(action(list));
+  addTenantUsageCommand(tenants);
   tenants
     .command('add')
     .description('add a tenant')

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { loadBoard } from '../../main/groups/board';
 import { createMember } from '../../main/groups/claim';
 import { openLog } from '../../main/logging';
+import { Policies } from '../../main/policy/policies';
 import { Store } from '../../main/store/store';
 import type { TaskServices } from '../../main/tasks/context';
 import { Ledger } from '../../main/tasks/ledger';
@@ -124,7 +125,8 @@ test(
 
     const [store, log] = [await Store.open(bench.home), openLog(bench.project.scratch)];
     onTestFinished(() => log.close());
-    const services = { dataFolder: bench.home, store, ledger: new Ledger(store, log) } as TaskServices;
+    const policies = new Policies(bench.home);
+    const services = { dataFolder: bench.home, store, policies, ledger: new Ledger(store, log) } as TaskServices;
     const board = await store.transact('default', (tables) => loadBoard(tables, groupId));
     const claim = (number: number) =>
       createMember(services, callerFromEnvironment(bench.env), board, board.slots[number - 1]!.part);

@@ -23,7 +23,7 @@ export const admin = {
     budget: 'Daily budget',
     today: 'Today',
     usedUp: '{budget}, used up',
-    exceeded: 'Today’s budget of {tenant} is used up. Models with prices are refused until {time}.',
+    exceeded: '{tenant} has used up today’s budget. Models with prices are refused until {time}.',
     budgetHint: 'Cost counts only models that have prices. Budgets are set in the policy, as tenantDailyBudgetUsd.',
   },
 };

@@ -4,8 +4,9 @@ export const tasks: Catalogue = {
   'This task was queued with a key or a variable that ForgePilot no longer has.':
     '此任务排队时所用的密钥或环境变量，ForgePilot 已不再持有。',
   'Resume it from where they are set.': '请在设置了它们的环境中继续此任务。',
-  'It was queued with a key or a variable that ended with the restart. Run any command, or "forgepilot serve", where they are set.':
-    '它排队时所用的密钥或环境变量已随重启失效。请在设置了它们的环境中运行任意命令或“forgepilot serve”。',
+  'It was queued with a key or a variable that ended with the restart.': '它排队时所用的密钥或环境变量已随重启失效。',
+  'Run any command, or "forgepilot serve", where they are set.':
+    '请在设置了它们的环境中运行任意命令或“forgepilot serve”。',
   'This task was queued in a backup, and may have run since.': '此任务在备份中处于排队状态，之后可能已经运行过。',
   'Resume it to run it.': '如需运行，请继续此任务。',
   'The token that queued this task has been revoked.': '提交此任务所用的令牌已被撤销。',
