@@ -40,6 +40,10 @@ export class Environments {
     void closed.then(() => this.servers.delete(caller));
   }
 
+  isServing(caller: Caller): boolean {
+    return this.servers.has(caller);
+  }
+
   hasOfflineClient(tenant: string): boolean {
     return [...this.attached].some(({ offline, identity }) => offline && identity.tenant === tenant);
   }

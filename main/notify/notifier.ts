@@ -21,6 +21,8 @@ const STOP_GRACE_MS = 2000;
 
 /** One channel's backlog, of which only the oldest is ever under way. */
 interface Lane {
+  tenant: string;
+  channel: string;
   work?: Promise<void>;
   isWoken: boolean;
   timer?: NodeJS.Timeout;
@@ -43,6 +45,8 @@ export class Notifier implements OutboxReader {
   private readonly lanes = new Map<string, Lane>();
   private readonly stopped = new AbortController();
   private isClosing = false;
+  /** From then on, each backlog has its lane. */
+  private hasFoundBacklogs = false;
 
   constructor(
     private readonly services: NotifyServices,
@@ -54,10 +58,12 @@ export class Notifier implements OutboxReader {
 
   /** A new client may bring what a backlog lacks: after a restart, any environment at all. */
   meet(caller: Caller, closed: Promise<unknown>, as: 'client' | 'server' = 'client'): void {
-    if (!isServerOwner(caller)) return;
+    // Each request with the server's own token is a session, and brings nothing new.
+    if (!isServerOwner(caller) || (as === 'client' && this.environments.isServing(caller))) return;
     if (as === 'server') this.environments.addServer(caller, closed);
     else this.environments.addClient(caller, closed);
-    this.wakeAll().catch((error: unknown) => this.logFailure(error));
+    if (this.hasFoundBacklogs) for (const { tenant, channel } of this.lanes.values()) this.wake(tenant, channel);
+    else this.wakeAll().catch((error: unknown) => this.logFailure(error));
   }
 
   isOffline(tenant: string, id: string): boolean {
@@ -67,11 +73,11 @@ export class Notifier implements OutboxReader {
   wake(tenant: string, channel: string): void {
     if (this.isClosing) return;
     const key = `${tenant}/${channel}`;
-    const lane = this.lanes.get(key) ?? { isWoken: true };
+    const lane = this.lanes.get(key) ?? { tenant, channel, isWoken: true };
     this.lanes.set(key, lane);
     clearTimeout(lane.timer);
     lane.isWoken = true;
-    lane.work ??= this.drain(tenant, channel, lane).then((waitMs) => {
+    lane.work ??= this.drain(lane).then((waitMs) => {
       lane.work = undefined;
       if (lane.isWoken) this.wake(tenant, channel);
       else if (waitMs === null || this.isClosing) this.lanes.delete(key);
@@ -112,6 +118,7 @@ export class Notifier implements OutboxReader {
   private async wakeAll(): Promise<void> {
     for (const [tenant, { channels }] of await this.services.store.settingByTenant<NotifySetup>(SETUP_ROW))
       for (const { name } of channels.filter(sends)) this.wake(tenant, name);
+    this.hasFoundBacklogs = true;
   }
 
   private logFailure(error: unknown): void {
@@ -119,11 +126,11 @@ export class Notifier implements OutboxReader {
   }
 
   /** Returns how long to wait, or null if there is nothing to wait for. */
-  private async drain(tenant: string, channel: string, lane: Lane): Promise<number | null> {
+  private async drain(lane: Lane): Promise<number | null> {
     try {
       for (;;) {
         lane.isWoken = false;
-        const waitMs = this.isClosing ? null : await this.step(tenant, channel);
+        const waitMs = this.isClosing ? null : await this.step(lane);
         if (waitMs !== 0) return waitMs;
       }
     } catch (error) {
@@ -132,7 +139,7 @@ export class Notifier implements OutboxReader {
     }
   }
 
-  private async step(tenant: string, name: string): Promise<number | null> {
+  private async step({ tenant, channel: name }: Lane): Promise<number | null> {
     const { store } = this.services;
     const [row, { channels }] = await store.transact(
       tenant,

@@ -21,7 +21,7 @@ export const notify: Catalogue = {
   "Give the application's EncodingAESKey, which has 43 letters and digits.":
     '请填写应用的 EncodingAESKey（43 位字母或数字）。',
   '{0} has asked for a pause, of which {1} seconds are left.': '{0}要求暂停发送，还需等待{1}秒。',
-  '{0} did not take the message ({1*}).': '{0}没有接受这条消息 ({1})。',
+  '{0} did not take the message ({1}).': '{0}没有接受这条消息 ({1})。',
   'The channel "{0}" receives, so it has nothing to send.': '渠道“{0}”只用于接收，没有可发送的内容。',
   'Send it a signed request, and look at its deliveries.': '请向它发送一个已签名的请求，再查看投递记录。',
   "Only the server's owner may name a variable or change the allowlist.":
