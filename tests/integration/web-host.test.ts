@@ -15,10 +15,14 @@ const upgrade = {
   'sec-websocket-protocol': `${tokenSubprotocol(token)}, ${RPC_SUBPROTOCOL}`,
 };
 
+/** No stored token and no signature is known. */
+const strangers = { callerOfToken: () => null, receiveInbound: async () => null };
+
 /** A server that answers each message with the tenant that its connection acts as. */
 async function serving() {
   const server = await serveWeb(
     {
+      ...strangers,
       attach: (channel, caller) =>
         channel.listen(
           (message) => channel.send([caller?.identity.tenant, message]),
@@ -99,7 +103,7 @@ test('the page may load nothing remote, and no file beside it is served', async 
 
 test('a busy port is named, with the way out', async () => {
   const port = Number(new URL((await serving()).server.origin).port);
-  await expect(serveWeb({ attach() {} }, { ...options, port })).rejects.toMatchObject({
+  await expect(serveWeb({ ...strangers, attach() {} }, { ...options, port })).rejects.toMatchObject({
     code: 'IO_ERROR',
     message: `Port ${port} on 127.0.0.1 is in use.`,
     detail: expect.stringContaining('--port'),

@@ -21,6 +21,7 @@ async function serving(dispatch: Dispatch = (method, params) => ({ method, param
   const connections = {
     attach: (channel: Channel) => void (sessions.push(channel), connect(channel, 'The client', dispatch)),
     callerOfToken: () => null,
+    receiveInbound: async () => null,
   };
   const options = { host: '127.0.0.1', port: 0, token, caller: callerFromEnvironment({}), publicUrl };
   const server = await serveWeb(connections, options);
