@@ -99,7 +99,7 @@ test('a task goes from its request to its rollback over REST, and each answer fi
   expect(refusal(await elsewhere(bench.env.HOME!))).toBe('403 PROJECT_NOT_TRUSTED');
 });
 
-test('an Idempotency-Key makes one task, also when repeated at once or after a crash', async () => {
+test('an Idempotency-Key makes one task, also when repeated at once or after a crash; a revocation ends a stream', async () => {
   const bench = await startBench({ script: { analyst: Array.from({ length: 9 }, () => stall().step) } });
   const request = { project: bench.project.root, goal: 'Explain greet()', mode: 'analyze' };
   const key = { 'idempotency-key': 'ticket-7' };
@@ -118,6 +118,19 @@ test('an Idempotency-Key makes one task, also when repeated at once or after a c
   const changed = await rest.post('/api/tasks', { ...request, goal: 'Something else' }, key);
   expect([refusal(changed), changed.body.error.context]).toEqual(['400 INVALID_INPUT', { taskId: id }]);
   expect((await rest.get('/api/tasks')).body).toMatchObject({ tasks: [{ id }], next: null });
+  const owner = await connectClient(bench);
+  await owner.call('tenants.add', { name: 'acme', roots: [bench.project.root] });
+  const stored = await owner.call('tokens.create', { tenant: 'acme', user: 'guest', role: 'viewer' });
+  const guest = await restClient(rest.origin, stored.secret);
+  expect(refusal(await guest.get(`/api/tasks/${id}/stream`))).toBe('404 TASK_NOT_FOUND');
+  const own = await guest.post('/api/tasks', request, key);
+  expect([own.status, own.body.id === id]).toEqual([202, false]);
+  await guest.post(`/api/tasks/${own.body.id}/pause`);
+  const followed = await guest.open('GET', `/api/tasks/${own.body.id}/stream`);
+  await owner.call('tokens.revoke', { id: stored.token.id });
+  await expect(followed.text()).rejects.toThrow();
+  expect((await guest.get(`/api/tasks/${id}/stream`)).status).toBe(401);
+
   expect((await rest.post(`/api/tasks/${id}/resume`)).body.status).not.toBe('paused');
   expect((await rest.post(`/api/tasks/${id}/cancel`)).body.status).toBe('cancelled');
 

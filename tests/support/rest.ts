@@ -39,7 +39,7 @@ export async function restClient(origin: string, token: string) {
   }
 
   return {
-    document,
+    origin,
     open,
     expectToFit,
     get: (address: string) => send('GET', address),
