@@ -55,6 +55,9 @@ async function describe(services: ApiServices, caller: Caller, method: Method, p
   // What is typed into a terminal can be a password, so not even a refusal records it.
   const { taskId, projectId, seen, keystrokes, ...details } = params;
   ledger.redactor.remember(caller.model.apiKey);
+  // The path of a webhook or a bot can be its credential.
+  if (method.startsWith('notify.') && typeof details.url === 'string')
+    details.url = URL.parse(details.url.trim())?.origin ?? '[not a URL]';
   const task =
     typeof taskId === 'string' && (await ledger.resolve(tenant, taskId).then((ref) => ledger.read(ref), unlessUnknown));
   if (task) {

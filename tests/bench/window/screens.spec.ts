@@ -6,9 +6,8 @@ import { goTo, isWanted, looks, save } from './looks';
 
 const panes = ['changes', 'plan', 'brief', 'context', 'related', 'risks'];
 const panelTabs = ['terminal', 'problems', 'tests', 'output', 'timeline', 'logs', 'requests', 'report'];
-const sections = 'general appearance keyboard models agent permissions terminal git index mcp privacy data about'.split(
-  ' ',
-);
+const sections =
+  'general appearance keyboard models agent permissions terminal git index mcp notify privacy data about'.split(' ');
 
 test('every screen', async ({ openWindow }) => {
   test.setTimeout(3_600_000);
