@@ -26,7 +26,7 @@ import { showFiles } from './diffs';
 import { inlineCode } from './markdown';
 import type { Prompt } from './prompt-content';
 import { takeAnswer } from './questions';
-import { lastAnswerOf, presentTask, recipientOf } from './routing';
+import { lastAnswerOf, presentTask, recipientOf, subjectOf } from './routing';
 
 const commandWords: Record<SlashCommand | 'apply', [description: string, hint?: string]> = {
   plan: ['Make a plan, or revise the one that waits', 'request'],
@@ -89,6 +89,7 @@ async function start(conversation: Conversation, prompt: Prompt, request: Reques
   const task = await conversation.sendOwnWords((broker) =>
     broker.call('tasks.create', { ...settings, ...inputsOf(conversation, prompt, null), ...request }),
   );
+  conversation.picked.hasNewSettings = false;
   if (isFirst) editor.send({ sessionUpdate: 'session_info_update', title: task.title, updatedAt: task.updatedAt });
   return task;
 }
@@ -166,9 +167,9 @@ async function carryOut(
 }
 
 async function takeCommand(conversation: Conversation, prompt: Prompt, signal: AbortSignal): Promise<Task | void> {
-  const { tasks, choices, hasSwitched } = conversation;
+  const { tasks, choices, picked } = conversation;
   const slash = parseSlash(prompt.text);
-  const task = slash ? presentTask(tasks) : recipientOf(tasks, choices, hasSwitched);
+  const task = slash ? subjectOf(tasks, slash) : recipientOf(tasks, choices.mode, picked);
   if (slash) {
     const isUnderWay = task && (isRunning(task.status) || (task.waitingFor && task.waitingFor.kind !== 'limit'));
     if (slash.command === 'run' && !slash.argument && isUnderWay) return task;
@@ -180,7 +181,7 @@ async function takeCommand(conversation: Conversation, prompt: Prompt, signal: A
     return (await takeAnswer(conversation, task, task.waitingFor, text)) ?? undefined;
   const intent: SlashIntent = task ? { do: 'send', text } : { do: 'start', mode: choices.mode, goal: text };
   const taken = await carryOut(conversation, prompt, intent, task ?? presentTask(tasks), signal);
-  conversation.hasSwitched = false;
+  picked.hasSwitched = false;
   return taken;
 }
 

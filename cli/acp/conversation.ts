@@ -10,7 +10,7 @@ import { type Choices, describeOptions, workingMode } from './choices';
 import { showChange } from './diffs';
 import type { Editor } from './editor';
 import type { BrokerLink, Listener } from './link';
-import { describeWaysOn, presentTask } from './routing';
+import { describeWaysOn, type Picked, presentTask } from './routing';
 import { toolCallId } from './tool-calls';
 import { planEntriesOf, Transcript, type TranscriptHost } from './transcript';
 
@@ -25,8 +25,7 @@ export class Conversation implements Listener, TranscriptHost {
   choices: Choices = { mode: 'execute' };
   /** The names of the saved model profiles. */
   profiles: string[] = [];
-  /** Whether the user has picked another mode since the last prompt. */
-  hasSwitched = false;
+  readonly picked: Picked = { hasSwitched: false, hasNewSettings: false };
   /** The editor's servers that the user has not been asked about. */
   offeredServers: McpServer[] = [];
   /** Answers given so far, one a prompt, to the questions of one call. */

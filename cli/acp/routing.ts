@@ -1,8 +1,16 @@
 // Which of a conversation's tasks a prompt is meant for.
+import type { Slash } from '@shared/domain/slash-commands';
 import type { Task } from '@shared/domain/task';
 import { isEnded, isRunning } from '@shared/domain/task-status';
-import { modeEdits } from '@shared/domain/vocabulary';
-import { type Choices, workingMode } from './choices';
+import { modeEdits, type TaskMode } from '@shared/domain/vocabulary';
+import { workingMode } from './choices';
+
+export interface Picked {
+  /** The user has picked another mode since the last prompt. */
+  hasSwitched: boolean;
+  /** They have picked another approval mode or model since the last task began. */
+  hasNewSettings: boolean;
+}
 
 const isOpen = ({ status, actions }: Task): boolean => !isEnded(status) || actions.includes('resume');
 const isAside = (task: Task): boolean => task.checksOnly || task.mode === 'analyze' || task.mode === 'review';
@@ -12,15 +20,20 @@ export function presentTask(tasks: Task[]): Task | null {
   return tasks.findLast((task) => isOpen(task) || !isAside(task)) ?? tasks.at(-1) ?? null;
 }
 
+/** A second `/rollback` reaches the change before the one that is undone. */
+export function subjectOf(tasks: Task[], { command }: Slash): Task | null {
+  const standing = tasks.filter(({ status }) => command !== 'rollback' || status !== 'rolledBack');
+  return presentTask(standing) ?? presentTask(tasks);
+}
+
 /** The task that takes plain text as a message. Null where the text begins a new one. */
-export function recipientOf(tasks: Task[], choices: Choices, hasSwitched: boolean): Task | null {
-  const { mode, approval, profile } = choices;
+export function recipientOf(tasks: Task[], mode: TaskMode, { hasSwitched, hasNewSettings }: Picked): Task | null {
   function takes(task: Task): boolean {
     if (!task.actions.includes('send')) return false;
     const isSameMode = workingMode(task) === mode;
     if (isOpen(task)) return isSameMode || (!hasSwitched && (modeEdits(mode) || task === tasks.at(-1)));
     // What goes on from an ended task has its settings.
-    return isSameMode && (approval ?? task.approval) === task.approval && (profile ?? null) === task.profile;
+    return isSameMode && !hasNewSettings;
   }
   const lastAnswer = mode === 'analyze' ? tasks.findLast((task) => task.mode === mode) : undefined;
   return [presentTask(tasks), lastAnswer].find((task) => task && takes(task)) ?? null;

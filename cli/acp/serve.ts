@@ -122,8 +122,11 @@ class Sessions {
   choose(sessionId: string, option: string, value: unknown): Conversation {
     const conversation = this.get(sessionId);
     const choice = readChoice(option, value, conversation.profiles);
-    if (choice.mode && choice.mode !== conversation.choices.mode) conversation.hasSwitched = true;
+    const { picked, choices: before } = conversation;
     conversation.choose(choice);
+    const { mode, approval, profile } = conversation.choices;
+    picked.hasSwitched ||= mode !== before.mode;
+    picked.hasNewSettings ||= approval !== before.approval || profile !== before.profile;
     return conversation;
   }
 

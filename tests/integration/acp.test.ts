@@ -173,7 +173,13 @@ test("a task outlasts cancel, limits and its broker, takes the window's answers,
         edits('greet.js', 'Goodbye', 'Hello'),
         says('Done.'),
       ],
-      analyst: [calls('read_file', { path: 'greet.js' }), calls('read_file', { path: 'check.js' }), says('Both read.')],
+      analyst: [
+        calls('read_file', { path: 'greet.js' }),
+        calls('read_file', { path: 'check.js' }),
+        calls('list_directory', { path: '.' }),
+        calls('get_git_status'),
+        says('All read.'),
+      ],
     },
   });
   const { project, model, client } = bench;
@@ -203,7 +209,7 @@ test("a task outlasts cancel, limits and its broker, takes the window's answers,
     titles: ['Go on past the limit?', 'Go on past the limit?'],
   });
   await client.call('settings.update', { changes: { maxRounds } });
-  expect((await editor.prompt(asking.sessionId, '/run')).said).toContain('Both read.');
+  expect((await editor.prompt(asking.sessionId, '/run')).said).toContain('All read.');
 
   const { sessionId } = await agent.request('session/new', { cwd, mcpServers });
   await agent.request('session/set_config_option', { sessionId, configId: 'approval', value: 'auto' });
