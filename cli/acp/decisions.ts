@@ -107,6 +107,10 @@ export async function askToApply(asker: Asker): Decision {
   const broker = await conversation.broker();
   await showResult(conversation, task);
   if (holdsAtGate(task)) return null;
+  if (task.changes.length === 0) {
+    const end = (): Promise<Task> => broker.call('tasks.apply', about(task));
+    return offer(asker, { title: 'End the task, which changes no files?', kind: 'other' }, ['End it', 'Not now'], end);
+  }
   const files = count(acceptedChanges(task).length, 'file');
   const caveat = {
     passed: '',

@@ -77,7 +77,6 @@ test('an editor takes a request to an applied change, goes on from it, and loads
     'allow',
   );
   expect(first.titles).toEqual([expect.stringContaining('Trust'), expect.stringContaining('commands')]);
-  expect(first.chunks).toEqual(expect.arrayContaining(['Let ', 'me ']));
   expect(first.said.match(/Let me look first\./g)).toHaveLength(1);
   expect(first.said).toContain('question 1 of 2');
   expect(first.quoted).toEqual([]);
@@ -104,6 +103,8 @@ test('an editor takes a request to an applied change, goes on from it, and loads
     'Delete `check.js` (high risk)',
     'Apply the change to 2 files?',
   ]);
+  expect(changed.chunks).toEqual(expect.arrayContaining(['It ', 'greets ']));
+  expect(changed.said.match(/It greets now\./g)).toHaveLength(1);
   const { worktree } = await client.call('tasks.get', { taskId: task!.id });
   expect(changed.calls.find(({ name }) => name === 'edit_file')).toMatchObject({
     status: 'completed',

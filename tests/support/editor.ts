@@ -9,7 +9,7 @@ type Reply = string | ((request: acp.RequestPermissionRequest, signal: AbortSign
 
 /** The official client, on the built command. */
 export async function startEditor(bench: Workbench, clientCapabilities: acp.ClientCapabilities = {}) {
-  const child = spawn(process.env.ACP_TEST_NODE ?? process.execPath, [cliPath, 'acp'], {
+  const child = spawn(process.execPath, [cliPath, 'acp'], {
     cwd: bench.project.scratch,
     env: bench.env,
   });
