@@ -53,10 +53,11 @@ export const QueueStatus = Type.Object({
 });
 export type QueueStatus = Static<typeof QueueStatus>;
 
-const looking = { needs: 'read', onlyLooks: true } as const;
+/** Also while a policy is broken, which the answer then tells of. */
+const looking = { needs: 'anyone', onlyLooks: true } as const;
 
 export const queueApi = {
-  'quota.get': method({}, Quota, looking),
+  'quota.get': method({}, Quota, { needs: 'read', onlyLooks: true }),
   /** The last `days` days; 30 by default. */
   'quota.usage': method(
     { days: Type.Optional(Type.Integer({ minimum: 1, maximum: 366 })), tenant: Type.Optional(TenantName) },
