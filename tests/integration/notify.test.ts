@@ -53,6 +53,8 @@ test('statuses reach a webhook in order across a crash, and chats hear when a ta
   await expect(client.call('notify.save', { ...telegram, secret: secrets.BOT_TOKEN })).rejects.toMatchObject({
     code: 'KEYCHAIN_UNAVAILABLE',
   });
+  const pasted = { ...telegram, url: `${chat.url}/bot${secrets.BOT_TOKEN}/sendMessage` };
+  await expect(client.call('notify.save', pasted)).rejects.toThrow('address alone');
   await client.call('notify.save', { ...telegram, secretVariable: 'BOT_TOKEN' });
   await expect(client.call('notify.test', { name: 'telegram' })).rejects.toThrow('chat not found');
   chat.faults.telegram.push({ status: 404, body: { ok: false, description: `No /bot${secrets.BOT_TOKEN}/` } });
@@ -148,5 +150,28 @@ test('signed requests and WeCom messages start tasks once, on the terms of their
   expect(records.map(({ user, role }) => `${user} ${role}`)).toEqual(['inbound:app developer', 'inbound:ci developer']);
   expect((await bench.json(['notify', 'remove', 'ci'])).exit).toBe(0);
   expect(await statusOf(url, signedRequest('{"goal": "Once more"}'))).toBe(401);
+
+  // Another tenant's channel runs under one of its tokens, and only while that lasts.
+  await call('tenants.add', { name: 'acme', roots: [bench.project.root] });
+  const { token: stored, secret } = await call('tokens.create', { tenant: 'acme', user: 'lin', role: 'operator' });
+  const acme = await connectClient(bench, { FORGEPILOT_TENANT: 'acme' });
+  const project = await acme.call('projects.open', { path: bench.project.root });
+  const draft = { name: 'ci', kind: 'inbound', projectId: project.id, mode: 'analyze' } as const;
+  const { url: theirs } = await acme.call('notify.save', { ...draft, secretVariable: 'HOOK_SECRET' });
+  const start = (goal: string) => statusOf(theirs, signedRequest(JSON.stringify({ goal })));
+  expect(await start('Without a token')).toBe(403);
+  const confined = { ...draft, tokenId: stored.id };
+  await expect(acme.call('notify.save', { ...confined, role: 'admin' })).rejects.toThrow('higher role');
+  await acme.call('notify.save', confined);
+  expect(await start('With it')).toBe(202);
+  const own = JSON.stringify({ url: new URL('/api/health', (await ask('/api/health')).url), secret: 'x'.repeat(16) });
+  const aimed = await ask('/api/webhook', {
+    method: 'POST',
+    headers: { authorization: `Bearer ${secret}` },
+    body: own,
+  });
+  expect([aimed.status, await aimed.text()]).toEqual([403, expect.stringContaining('outbound allowlist')]);
+  await call('tokens.revoke', { id: stored.id });
+  expect(await start('After it')).toBe(403);
   expectNoSecretIn(bench.home);
 });
