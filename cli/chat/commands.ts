@@ -81,7 +81,7 @@ async function carryOutInTask(workspace: Workspace, task: Task, intent: SlashInt
       break;
     }
     default:
-      screen.transcript.answer(describeContext(await readContext(broker, { taskId })));
+      screen.transcript.answer(describeContext(await readContext(broker, { taskId }), { narrow: true }));
   }
   if (moved && moved !== 'again') await workspace.follow(moved);
   return true;

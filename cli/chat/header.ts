@@ -11,7 +11,7 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFracti
 /** `model` is the one that a new task would get. */
 export function drawHeader(project: Project, model: string | null, task: Task | null, width: number): string[] {
   const { inputTokens = 0, outputTokens = 0, costUsd = 0 } = task?.usage ?? {};
-  const name = task?.model.scripted ? t`scripted model` : (task?.model.name ?? model);
+  const name = task?.model.scripted ? t`scripted model` : task && !task.checksOnly ? task.model.name : model;
   const use = `${t`${compact.format(inputTokens + outputTokens)} tokens`} · ${dollars(costUsd)} `;
   const trust = project.trust === 'read-only' ? ` · ${t`read-only`}` : '';
   return [

@@ -89,13 +89,13 @@ const markdownTheme: MarkdownTheme = {
   showLinkUrls: true,
 };
 
-/** Markdown would decode `&#27;` into the very character that has just been escaped. */
+/** Markdown would decode `&#27;` into the very character that has just been escaped. A zero-width space keeps it text. */
 function withoutControlEntities(markdown: string): string {
   return markdown.replace(/&#(x[\da-f]+|\d+);/gi, (entity, digits: string) => {
     const code = Number(/^x/i.test(digits) ? `0${digits}` : digits);
     const character = code <= 0xffff ? String.fromCharCode(code) : '';
-    if (character === '\n' || character === '\t') return ' ';
-    return escapeControls(character) === character ? entity : escapeControls(character);
+    const isControl = /[\t\n]/.test(character) || escapeControls(character) !== character;
+    return isControl ? `&\u200b${entity.slice(1)}` : entity;
   });
 }
 

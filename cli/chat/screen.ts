@@ -15,6 +15,8 @@ import { Transcript } from './transcript';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
+/** Most steps after a prompt are over within this, and a spinner for them would only flicker. */
+const QUIET_MS = 200;
 
 /** The parts that follow the task. They are read at each frame. */
 export interface Chrome {
@@ -28,9 +30,12 @@ export interface Chrome {
 export class Screen {
   readonly tui = new TuiAltScreen(new ProcessTerminal(), true, undefined, {
     wheelScrollLines: 3,
-    scrollToEndIndicator: () => ink.inverse(paint(` ${t`↓ Ctrl-End for the latest`} `)),
+    scrollToEndIndicator: () => ink.inverse(paint(` ${t`↓ PgDn for more`} `)),
   });
-  readonly transcript = new Transcript(() => this.tui.requestRender());
+  readonly transcript: Transcript = new Transcript(
+    () => this.tui.requestRender(),
+    () => this.scrollToEnd(),
+  );
   readonly editor = new Editor(
     this.tui,
     {
@@ -56,6 +61,7 @@ export class Screen {
   private readonly header: Component;
   private readonly footer: Component;
   private readonly conversation: Component;
+  private quietUntil = 0;
   private ticker: NodeJS.Timeout | undefined;
 
   constructor(private readonly chrome: Chrome) {
@@ -65,7 +71,7 @@ export class Screen {
       return [spread(dim(` ${this.prompt?.keys() ?? chrome.keys()}`), isLong ? dim(t`PgUp for more `) : '', width)];
     });
     const activity = drawn((width) => {
-      const text = this.prompt ? '' : chrome.activity();
+      const text = this.prompt || Date.now() < this.quietUntil ? '' : chrome.activity();
       const frame = SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length);
       return text ? ['', fit(` ${cyan(frame)} ${text}`, width)] : [''];
     });
@@ -102,7 +108,15 @@ export class Screen {
     this.scroller.scrollToEnd();
   }
 
+  /** What is approved is read from its start, also where it is longer than the screen. */
+  scrollToStanding(): void {
+    this.tui.renderNow();
+    this.scroller.scrollTo(this.transcript.rowOfStanding(this.tui.terminal.columns));
+    this.tui.requestRender();
+  }
+
   private show(component: Component, fillsScreen = false): void {
+    this.quietUntil = Date.now() + QUIET_MS;
     this.dock.clear();
     if (!fillsScreen) this.dock.addChild(component);
     const keys = drawn((width) => [fit(dim(` ${this.prompt?.keys() ?? ''}`), width)]);

@@ -2,13 +2,11 @@ import { isKeyRelease, matchesKey } from '@earendil-works/pi-tui';
 import type { Project } from '@shared/domain/project';
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
-import { toErrorData } from '@shared/errors';
 import type { Broker } from '@shared/node/broker-client';
 import { TaskWatch } from '../drive/watch';
 import type { Invocation } from '../invocation';
 import { dim, render, yellow } from '../terminal/text';
 import { t } from '../terminal/words';
-import { describeError } from '../views/error';
 import { describeStatus } from '../views/task';
 import { describeWelcome } from './command-words';
 import { submit } from './commands';
@@ -73,11 +71,8 @@ export class Session implements Workspace {
       this.screen.start();
       this.perform(async () => {
         if (!first && this.project.trustChosenAt === null) await chooseTrust(this);
-        this.screen.transcript.reset();
-        // The welcome is shown even where the set-up fails.
-        const failure = first ? null : await ensureModel(this).then(() => null, toErrorData);
         await this.follow(first, { afresh: true });
-        if (failure) this.screen.transcript.note(describeError(failure));
+        if (!first) await ensureModel(this);
       });
       await left;
     } finally {
@@ -90,7 +85,7 @@ export class Session implements Workspace {
   async follow(task: Task | null, { afresh = false } = {}): Promise<void> {
     const { transcript } = this.screen;
     if (task && task.id === this.task?.id && !afresh) return this.watch?.update(task);
-    if (afresh) transcript.reset();
+    if (afresh || !this.task) transcript.reset();
     else transcript.keepStanding();
     this.watch = this.shown = undefined;
     this.invocation.subscriber = {};
@@ -130,7 +125,12 @@ export class Session implements Workspace {
     if (!shown?.task.waitingFor || shown.wasOffered || this.queued > 0 || this.screen.editor.getText()) return;
     shown.wasOffered = true;
     this.screen.scrollToEnd();
-    this.perform(() => decide(this, shown.task, shown.signal));
+    this.perform(async () => {
+      const decided = decide(this, shown.task, shown.signal);
+      if (shown.task.waitingFor?.kind !== 'patch') this.screen.scrollToStanding();
+      await decided;
+      if (shown.signal.aborted) this.screen.scrollToEnd();
+    });
   }
 
   private perform(action: () => Promise<unknown>): void {

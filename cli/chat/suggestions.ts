@@ -52,6 +52,9 @@ export function createSuggestions(workspace: Workspace): AutocompleteProvider {
       return mention && items.length > 0 ? { items, prefix: before.slice(mention.start) } : null;
     },
     applyCompletion(lines, row, column, { value }, prefix) {
+      // Fast typing can overtake the list, and Enter must not then run another command.
+      if (prefix.startsWith('/') && !value.startsWith(prefix.toLowerCase()))
+        return { lines, cursorLine: row, cursorCol: column };
       const line = lines[row] ?? '';
       const start = `${line.slice(0, column - prefix.length)}${value}${value.endsWith(':') ? '' : ' '}`;
       return { lines: lines.with(row, start + line.slice(column)), cursorLine: row, cursorCol: start.length };

@@ -9,6 +9,9 @@ import { t } from '../terminal/words';
 import { describeError } from '../views/error';
 import { Block, Reply } from './paint';
 
+/** What these say is shown as a question, a plan or a review. */
+const SHOWN_OTHERWISE = ['ask_user', 'submit_plan', 'submit_review'];
+
 const spoken = (text: string): string => `${cyan('›')} ${indent(text.replace(/.+/g, bold)).trimStart()}`;
 
 /** The conversation so far, and after it what the task waits for. */
@@ -22,7 +25,10 @@ export class Transcript extends Container {
   private endsInSteps = false;
   private plan: Plan | undefined;
 
-  constructor(private readonly changed: () => void) {
+  constructor(
+    private readonly changed: () => void,
+    private readonly scrollToEnd: () => void,
+  ) {
     super();
     this.addChild(this.past);
     this.addChild(this.standing);
@@ -42,6 +48,10 @@ export class Transcript extends Container {
     this.changed();
   }
 
+  rowOfStanding(width: number): number {
+    return this.past.render(width).length;
+  }
+
   /** Leaves it in the conversation, so that what follows comes after it. */
   keepStanding(): void {
     this.past.addChild(new Block(this.standing.text));
@@ -58,6 +68,7 @@ export class Transcript extends Container {
   answer(text: string): void {
     if (this.standing.text) this.standing.setText(`${this.standing.text}\n\n${text}`);
     else this.note(text);
+    this.scrollToEnd();
     this.changed();
   }
 
@@ -84,7 +95,7 @@ export class Transcript extends Container {
         this.arriving?.reply.setText('');
         this.arriving = undefined;
       }
-      const [step, milestone] = [this.progress.describe(event), this.describeMilestone(event)];
+      const [step, milestone] = [this.describeStep(event), this.describeMilestone(event)];
       if (milestone) this.note(milestone);
       else if (step) {
         this.past.addChild(new Block(this.endsInSteps ? step : `\n${step}`));
@@ -105,6 +116,13 @@ export class Transcript extends Container {
     this.arriving.text = text;
     this.arriving.reply.setText(text.trim());
     this.changed();
+  }
+
+  private describeStep(event: TaskEvent): string {
+    if (event.type === 'tool-start' && SHOWN_OTHERWISE.includes(event.tool)) return '';
+    const step = this.progress.describe(event);
+    // Here the chevron is the person's own mark.
+    return event.type === 'tool-start' || event.type === 'command-started' ? step.replace('›', '•') : step;
   }
 
   private describeMilestone(event: TaskEvent): string {

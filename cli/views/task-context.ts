@@ -7,6 +7,7 @@ import { bold, count, dim, lines, localTime, oneLine, paragraphs, table, yellow 
 import { t } from '../terminal/words';
 
 const MAX_CELL_LENGTH = 44;
+const NARROW_COLUMNS = 4;
 
 const stateWords: Record<ItemState, string> = {
   sent: 'sent',
@@ -29,7 +30,8 @@ function tokensOf({ tokens, wholeTokens }: ContextItem): string {
   return tokens === wholeTokens ? amount(tokens) : `${amount(tokens)} of ${amount(wholeTokens)}`;
 }
 
-export function describeContext(view: WholeContext | null): string {
+/** `narrow` leaves out the score and what follows it, so that a row fits on a screen. */
+export function describeContext(view: WholeContext | null, { narrow = false } = {}): string {
   if (!view) return t`The task has not asked a model yet.`;
   const { thread, threads, window, tokens, cap, compactions, items } = view;
   const used = budgetGroups.reduce((sum, group) => sum + tokens[group], 0);
@@ -52,7 +54,11 @@ export function describeContext(view: WholeContext | null): string {
       dim(budgetGroups.map((group) => `${t(group)} ${amount(tokens[group])}`).join(' · ')),
       used > window && yellow(t`What is always sent or pinned leaves the reply less room than usual.`),
     ),
-    table([['ITEM', 'SOURCE', 'TOKENS', 'STATE', 'SCORE', 'TITLE', 'REASON'].map((name) => dim(t(name))), ...rows]),
+    table(
+      [['ITEM', 'SOURCE', 'TOKENS', 'STATE', 'SCORE', 'TITLE', 'REASON'].map((name) => dim(t(name))), ...rows].map(
+        (row) => (narrow ? row.slice(0, NARROW_COLUMNS) : row),
+      ),
+    ),
     others.length > 0 && dim(t`Other conversations, for --thread: ${others.join(', ')}`),
   );
 }

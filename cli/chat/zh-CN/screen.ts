@@ -22,7 +22,7 @@ export const screen: Catalogue = {
   '↑↓ hunk · ←→ file · Space tick · f whole file · Enter done · Esc back':
     '↑↓ 变更块 · ←→ 文件 · 空格 勾选 · f 整个文件 · Enter 完成 · Esc 返回',
   '↑↓ hunk · ←→ file · Esc back': '↑↓ 变更块 · ←→ 文件 · Esc 返回',
-  '↓ Ctrl-End for the latest': '↓ Ctrl-End 回到最新',
+  '↓ PgDn for more': '↓ PgDn 查看更多',
   'PgUp for more ': 'PgUp 查看更多 ',
   'Ctrl-C again to leave': '再按一次 Ctrl-C 退出',
   'Enter reconnect · Ctrl-D leave': 'Enter 重新连接 · Ctrl-D 退出',
