@@ -19,6 +19,9 @@ const holds = (outer: string, inner: string): boolean =>
   path.join(inner, path.sep).startsWith(path.join(outer, path.sep));
 const overlap = (one: string, other: string): boolean => holds(one, other) || holds(other, one);
 
+/** Only a folder of this name is closed to edits. Writing git's own files is as good as running a command. */
+const isGitsOwn = (real: string): boolean => real.split(path.sep).some((name) => name.toLowerCase() === '.git');
+
 /** With links followed as far as it exists, so that a refusal does not tell what exists. */
 async function resolved(given: string): Promise<string> {
   const parent = path.dirname(given);
@@ -51,12 +54,13 @@ async function keepsInside(marker: string, isInside: (real: string) => boolean):
   const objects = from(from(gitDir, shared), 'objects');
   // Alternates can be quoted and can have their own, so a repository that borrows objects is not followed any further.
   if ((await readPointer(from(objects, 'info/alternates'))) !== '') return false;
-  const places = [path.dirname(marker), gitDir, from(gitDir, shared), objects];
-  return (await Promise.all(places.map(resolved))).every(isInside);
+  const gitFolders = await Promise.all([gitDir, from(gitDir, shared), objects].map(resolved));
+  return isInside(path.dirname(marker)) && gitFolders.every((folder) => isInside(folder) && isGitsOwn(folder));
 }
 
 /** Every `.git` above counts, and not the nearest alone, because git passes over one that is broken. */
 async function repositoryKeepsInside(folder: string, isInside: (real: string) => boolean): Promise<boolean> {
+  if (isGitsOwn(folder)) return false;
   for (const above of foldersUpFrom(folder)) {
     const marker = path.join(above, '.git');
     if ((await lstat(marker).catch(() => null)) && !(await keepsInside(marker, isInside))) return false;

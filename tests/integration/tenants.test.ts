@@ -104,7 +104,9 @@ async function startServer() {
   fs.writeFileSync(diary, 'dear diary');
   const places = [diary, other.path('notes.txt'), path.join(home, 'tenants.json'), project.path('notes.txt')];
   project.write('places.json', JSON.stringify(places));
+  project.write('.gitignore', 'node_modules\n');
   project.commit();
+  fs.symlinkSync(other.root, project.path('node_modules'));
 
   const PATH = [env.PATH, ownBin, other.path('bin')].join(path.delimiter);
   // Offline, so that no generated request can leave this machine.
@@ -141,6 +143,7 @@ test('a stored token reaches its own tenant and nothing else, by every route and
   expect(task.status).toBe('awaitingPatchApproval');
   expect(task.verdict).toBe(hasSandbox ? 'passed' : 'unchecked');
   expect(model.requests[0]!.headers.authorization).toBe(`Bearer ${SERVER_KEY}`);
+  expect(fs.existsSync(path.join(task.worktree!, 'node_modules'))).toBe(false);
   const report = path.join(task.worktree!, 'seen.json');
   expect(fs.existsSync(report)).toBe(hasSandbox);
   if (hasSandbox) {

@@ -114,10 +114,11 @@ test('a repository must lie in the roots with its top, its git directory and its
   project.git('worktree', 'add', '--quiet', at('worktree'));
   project.git('clone', '--quiet', '--shared', '.', at('borrower'));
   fs.symlinkSync(project.path('.git'), path.join(makeFolder(root, 'linked'), '.git'));
-  makeFolder(root, 'plain');
+  project.git('clone', '--quiet', '--separate-git-dir', at('plain'), '.', at('separate'));
   const admitted = [];
   for (const name of fs.readdirSync(root).sort()) if (await admits([root], at(name))) admitted.push(name);
   expect(admitted).toEqual(['clone', 'own-worktree', 'plain']);
+  expect(await admits([root], at('clone/.git'))).toBe(false);
   expect(await admits([root], makeFolder(`${root}-sibling`))).toBe(false);
 });
 
