@@ -53,7 +53,7 @@ const CUT = 'A longer one is cut, and the model is told.';
 // prettier-ignore
 export const settingTable = {
   language: setting('general', choice(['system', 'en', 'zh-CN'], 'system'),
-    'Language', 'The language of the window.'),
+    'Language', 'The language of the window and the terminal mode.'),
   notifications: setting('general', choice(['all', 'inApp', 'off'], 'all'),
     'Notifications', 'When a task needs you. The system shows one only while the window is in the background.'),
   maxRunningTasks: setting('general', whole(5, 1, 32),
