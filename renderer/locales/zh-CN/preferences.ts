@@ -45,7 +45,7 @@ export const preferences: typeof english = {
       about: '把一句需求变成经过评审和测试的变更。',
     },
     entries: {
-      language: { label: '语言', hint: '窗口使用的语言。' },
+      language: { label: '语言', hint: '窗口和终端模式使用的语言。' },
       notifications: { label: '通知', hint: '任务需要你时提醒。仅当窗口在后台时才发送系统通知。' },
       maxRunningTasks: { label: '同时运行的任务数', hint: '超出的任务将排队等待。' },
       theme: { label: '主题', hint: '浅色、深色，或与系统保持一致。' },
