@@ -44,7 +44,8 @@ export class Documents implements vscode.TextDocumentContentProvider {
   async showText(name: string, text: string): Promise<() => Promise<void>> {
     const query = randomUUID();
     this.texts.set(query, text);
-    const uri = vscode.Uri.from({ scheme: TEXT_SCHEME, path: `/${name}.txt`, query });
+    // The manifest wraps this language's lines, so that no end of a command is approved unseen.
+    const uri = vscode.Uri.from({ scheme: TEXT_SCHEME, path: `/${name}.forgepilot`, query });
     await vscode.window.showTextDocument(uri, { preview: false });
     return async () => {
       const tabs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);

@@ -1,4 +1,4 @@
-import { commands, l10n, window } from 'vscode';
+import { commands, env, l10n, window } from 'vscode';
 import { plain } from './core/plain-text';
 import { ProgramError } from './core/program';
 import { describeError } from './words';
@@ -15,10 +15,16 @@ export async function offer<Value>(
   return (await window[`show${tone}Message`](plain(message), ...buttons))?.act();
 }
 
+/** In a remote window, a setting of the machine is not among the user's own. */
+function openPathSetting(): PromiseLike<unknown> {
+  const command = env.remoteName ? 'workbench.action.openRemoteSettings' : 'workbench.action.openSettings';
+  return commands.executeCommand(command, { query: 'forgepilot.path' });
+}
+
 export function showError(error: unknown): void {
   const wayOut: Choice<unknown> =
     error instanceof ProgramError
-      ? [l10n.t('Open Settings'), () => commands.executeCommand('workbench.action.openSettings', 'forgepilot.path')]
+      ? [l10n.t('Open Settings'), openPathSetting]
       : [l10n.t('Show Output'), () => commands.executeCommand('forgepilot.showOutput')];
   void offer(describeError(error), [wayOut], 'Error');
 }

@@ -12,7 +12,7 @@ export async function ensureTrust({ commandLine, folder }: Project, documents: D
     {
       level: 'commands',
       label: l10n.t('Edit and run commands'),
-      detail: l10n.t("Tasks may also run the project's checks and commands, in a sandbox where this machine has one."),
+      detail: l10n.t('Tasks may also run checks and commands, in a sandbox if there is one.'),
     },
   ];
   const title = l10n.t('What may tasks do in {0}?', folder.name);

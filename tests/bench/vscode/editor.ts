@@ -42,17 +42,14 @@ export async function openEditor(defer: Defer, page: Page, { project, env: inher
     EXTENSIONS_GALLERY: '{}',
     PATH: [path.dirname(program), inherited.PATH].join(path.delimiter),
   };
-  function configure(more: object) {
-    fs.mkdirSync(path.join(data, 'User'), { recursive: true });
-    const all = { ...quietSettings, 'forgepilot.path': cliPath, ...settings, ...more };
-    fs.writeFileSync(path.join(data, 'User/settings.json'), JSON.stringify(all));
-  }
-  configure({});
+  fs.mkdirSync(path.join(data, 'User'), { recursive: true });
+  const userSettings = { ...quietSettings, 'forgepilot.path': cliPath, ...settings };
+  fs.writeFileSync(path.join(data, 'User/settings.json'), JSON.stringify(userSettings));
   execFileSync(program, [...folders, '--install-extension', process.env.BENCH_VSIX!], { env });
 
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
   const args = [...folders, ...quiet, '--auth', 'none', '--bind-addr', '127.0.0.1:0'];
-  const server = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   const exited = once(server, 'exit');
   defer(async () => void (process.kill(-server.pid!, 'SIGKILL'), await exited));
   const origin = await new Promise<string>((resolve, reject) => {
@@ -76,8 +73,6 @@ export async function openEditor(defer: Defer, page: Page, { project, env: inher
     input,
     row,
     toast,
-    configure,
-    /** What the editors show, which is with no-break spaces. */
     shows: (text: string) => expect(page.locator('.part.editor .view-line', { hasText: text }).first()).toBeVisible(),
     press: (text: string, name: string) => toast(text).getByRole('button', { name, exact: true }).click(),
     async command(name: string) {

@@ -144,8 +144,8 @@ test('a review becomes problems with quick fixes, and a conflict writes nothing'
   await editor.command('ForgePilot: Review Uncommitted Changes');
   await editor.press('must be an absolute path', 'Open Settings');
   await expect(page.locator('.settings-editor')).toContainText('A workspace cannot set it.');
-  editor.configure({ 'forgepilot.path': cliPath });
-  await expect(page.locator('.settings-editor .setting-item-control input').first()).toHaveValue(cliPath);
+  await page.getByRole('textbox', { name: 'forgepilot.path', exact: true }).fill(cliPath);
+  await expect(page.locator('.settings-editor .setting-item-contents.is-configured')).toBeVisible();
   await editor.shot('1-settings');
   await editor.command('View: Close All Editors');
   await editor.command('ForgePilot: Review Uncommitted Changes');
@@ -158,8 +158,12 @@ test('a review becomes problems with quick fixes, and a conflict writes nothing'
   await editor.open('math.js');
   await page.keyboard.type('// Sums\n');
   await expect(problems).toContainText('Ln 3');
-  for (const key of ['ArrowDown', 'Control+.']) await page.keyboard.press(key);
-  await expect(page.locator('.action-widget')).toContainText('Apply the suggested fix');
+  await page.keyboard.press('ArrowDown');
+  // The editor drops a request for quick fixes when any diagnostic arrives meanwhile.
+  await expect(async () => {
+    await page.keyboard.press('Control+.');
+    await expect(page.locator('.action-widget')).toContainText('Apply the suggested fix', { timeout: 5000 });
+  }).toPass({ timeout: 60_000 });
   await editor.shot('2-quick-fix');
   await page.keyboard.press('Enter');
   await editor.shows('n / 2');
@@ -172,16 +176,31 @@ test('a review becomes problems with quick fixes, and a conflict writes nothing'
   await editor.command('ForgePilot: Clear Findings');
   await expect(problems).not.toContainText('Says nothing.');
 
-  await workbench.json(['run', 'Shift instead', '--approve-plan']);
+  await workbench.json(['run', 'Shift instead']);
   await editor.command('ForgePilot: Continue a Task');
   await editor.row('Shift instead').click();
+  await editor.shows('They have no network.');
+  await editor.shot('3-plan');
+  await editor.press('Approve the plan', 'Approve');
   await editor.shows('n >> 1');
-  await editor.shot('3-one-file');
+  await editor.shot('4-one-file');
   await editor.press('to your files?', 'Details');
   await editor.shows('npm');
   project.write('math.js', calculator['math.js'].replace('/ 3', '/ 5'));
   await editor.press('to your files?', 'Apply');
   await expect(editor.toast('Nothing was written.')).toContainText('Redo It on My Files');
-  await editor.shot('4-conflict');
+  await editor.shot('5-conflict');
   expect(project.read('math.js')).toContain('n / 5');
+
+  await editor.command('Notifications: Clear All Notifications');
+  await editor.command("ForgePilot: Open a Task's Diff");
+  await editor.row('Shift instead').click();
+  await editor.press('to your files?', 'Discard');
+  await page.getByRole('dialog').getByRole('button', { name: 'Discard', exact: true }).click();
+  await expect(editor.toast('Rolled back')).toBeVisible();
+
+  await editor.open('math.test.js');
+  await editor.command('ForgePilot: Review This File');
+  await expect(editor.toast('Findings: 0.')).toBeVisible();
+  expect(model.transcript('reviewer')).toContain("test('halves'");
 });
