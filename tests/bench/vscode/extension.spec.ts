@@ -162,7 +162,7 @@ test('a review becomes problems with quick fixes, and a conflict writes nothing'
   // The editor drops a request for quick fixes when any diagnostic arrives meanwhile.
   await expect(async () => {
     await page.keyboard.press('Control+.');
-    await expect(page.locator('.action-widget')).toContainText('Apply the suggested fix', { timeout: 5000 });
+    await expect(page.locator('.action-widget').first()).toContainText('Apply the suggested fix', { timeout: 5000 });
   }).toPass({ timeout: 60_000 });
   await editor.shot('2-quick-fix');
   await page.keyboard.press('Enter');
