@@ -92,7 +92,7 @@ async function decidePlan(workspace: Workspace, task: Task, signal: AbortSignal)
   const choice = await screen.choose(
     t`Approve this plan?`,
     [
-      task.actions.includes('approve') && { value: 'approve', label: t`Yes, go ahead` },
+      task.actions.includes('approve') && { value: 'approve', label: t`Yes, go ahead`, approves: true },
       { value: 'reject', label: t`No, plan again…` },
       steps.length > 1 && { value: 'narrow', label: t`Leave out steps…` },
     ],
@@ -110,9 +110,14 @@ async function decideCall(workspace: Workspace, task: Task, request: ToolRequest
   const scope = await workspace.screen.choose(
     t`Allow it?`,
     [
-      { value: 'once', label: hasScopes ? t`Yes, once` : t`Yes` },
-      hasScopes && { value: 'task', label: t`Yes, for this task` },
-      hasScopes && { value: 'project', label: t`Yes, always`, hint: t`saves a rule for every task of the project` },
+      { value: 'once', label: hasScopes ? t`Yes, once` : t`Yes`, approves: true },
+      hasScopes && { value: 'task', label: t`Yes, for this task`, approves: true },
+      hasScopes && {
+        value: 'project',
+        label: t`Yes, always`,
+        hint: t`saves a rule for every task of the project`,
+        approves: true,
+      },
       { value: 'reject', label: t`No…` },
     ],
     signal,

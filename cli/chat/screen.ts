@@ -2,6 +2,7 @@ import {
   type Component,
   Container,
   Editor,
+  matchesKey,
   ProcessTerminal,
   ScrollView,
   TuiAltScreen,
@@ -17,6 +18,10 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
 /** Most steps after a prompt are over within this, and a spinner for them would only flicker. */
 const QUIET_MS = 200;
+/** An Enter that comes sooner than this after a prompt appeared by itself was meant for something else. */
+const SETTLE_MS = 500;
+/** The mark that there is more covers the last row, which the next page must show again. */
+const PAGE_OVERLAP = 2;
 
 /** The parts that follow the task. They are read at each frame. */
 export interface Chrome {
@@ -50,7 +55,7 @@ export class Screen {
     },
     { paddingX: 1, autocompleteMaxVisible: 8 },
   );
-  prompt: Pick<Prompt<never>, 'finish' | 'keys'> | undefined;
+  prompt: Pick<Prompt<never>, 'finish' | 'keys' | 'approves'> | undefined;
   private readonly dock = new Container();
   private readonly scroller = new ScrollView(this.transcript, {
     follow: 'end',
@@ -62,13 +67,16 @@ export class Screen {
   private readonly footer: Component;
   private readonly conversation: Component;
   private quietUntil = 0;
+  private isNextUnasked = false;
+  private settling: NodeJS.Timeout | undefined;
   private ticker: NodeJS.Timeout | undefined;
 
   constructor(private readonly chrome: Chrome) {
     this.header = drawn((width) => chrome.header(width));
     this.footer = drawn((width) => {
+      const keys = this.describeKeys();
       const isLong = this.scroller.scrollTop > 0 && width >= 80;
-      return [spread(dim(` ${this.prompt?.keys() ?? chrome.keys()}`), isLong ? dim(t`PgUp for more `) : '', width)];
+      return [spread(dim(` ${keys}`), isLong ? dim(t`PgUp for more `) : '', width)];
     });
     const activity = drawn((width) => {
       const text = this.prompt || Date.now() < this.quietUntil ? '' : chrome.activity();
@@ -91,6 +99,7 @@ export class Screen {
 
   async stop(): Promise<void> {
     clearInterval(this.ticker);
+    clearTimeout(this.settling);
     // The release of the last key would otherwise reach the shell.
     await this.tui.terminal.drainInput(200);
     this.tui.stop({ preserveScreen: true });
@@ -109,10 +118,56 @@ export class Screen {
   }
 
   /** What is approved is read from its start, also where it is longer than the screen. */
-  scrollToStanding(): void {
+  readFrom(row = this.transcript.rowOfStanding(this.tui.terminal.columns)): void {
     this.tui.renderNow();
-    this.scroller.scrollTo(this.transcript.rowOfStanding(this.tui.terminal.columns));
+    this.scroller.scrollTo(row);
+    // The time that the drawing took was no time to read.
+    if (this.settling) this.settle();
     this.tui.requestRender();
+  }
+
+  /** The next prompt appears by itself, perhaps under fingers that are busy with something else. */
+  expectUnasked(): void {
+    this.isNextUnasked = true;
+  }
+
+  /** Whether this key is an Enter that must not reach the prompt yet. */
+  holdsBack(data: string): boolean {
+    if (!this.prompt || !matchesKey(data, 'enter')) return false;
+    if (this.isUnread) this.scroller.scrollBy(Math.max(1, this.scroller.viewportHeight - PAGE_OVERLAP));
+    else if (!this.settling) return false;
+    // Starting again keeps a key that is held down from ever getting through.
+    this.settle();
+    return true;
+  }
+
+  private get isUnread(): boolean {
+    return Boolean(this.prompt?.approves) && !this.scroller.isFollowingEnd;
+  }
+
+  private settle(): void {
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => {
+      this.settling = undefined;
+      this.tui.requestRender();
+    }, SETTLE_MS);
+  }
+
+  private describeKeys(): string {
+    if (!this.prompt) return this.chrome.keys();
+    if (this.isUnread) return t`Enter read on · ↑↓ move · Esc back`;
+    return this.settling ? '' : this.prompt.keys();
+  }
+
+  private guard<Value>(prompt: Prompt<Value>): void {
+    this.isNextUnasked = false;
+    this.settle();
+    if (!(prompt instanceof Menu)) return;
+    prompt.onWords = (start, data) => {
+      prompt.finish(null);
+      this.editor.insertTextAtCursor(start);
+      this.editor.handleInput(data);
+    };
   }
 
   private show(component: Component, fillsScreen = false): void {
@@ -137,12 +192,14 @@ export class Screen {
       };
       prompt.finish = (value) => {
         signal?.removeEventListener('abort', withdraw);
-        this.prompt = undefined;
+        clearTimeout(this.settling);
+        this.prompt = this.settling = undefined;
         this.show(this.editor);
         resolve(value);
       };
       signal?.addEventListener('abort', withdraw);
       this.prompt = prompt;
+      if (this.isNextUnasked) this.guard(prompt);
       this.show(prompt, prompt.fillsScreen);
     });
   }
@@ -157,7 +214,12 @@ export class Screen {
     return (await this.ask(new Menu(title, offered), signal))?.[0] ?? null;
   }
 
-  askLine(title: string, signal?: AbortSignal, initial?: string): Promise<string | null> {
-    return this.ask(new LinePrompt(title, { initial }), signal);
+  /** With `signal` it is about a task, and what was written is kept, whatever becomes of the question. */
+  async askLine(title: string, signal?: AbortSignal, initial?: string): Promise<string | null> {
+    const prompt = new LinePrompt(title, { initial });
+    const answer = await this.ask(prompt, signal);
+    if (signal) this.editor.addToHistory(prompt.text);
+    if (answer === null && signal?.aborted) this.editor.insertTextAtCursor(prompt.text);
+    return answer;
   }
 }

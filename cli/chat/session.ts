@@ -12,6 +12,7 @@ import { describeWelcome } from './command-words';
 import { submit } from './commands';
 import { decide } from './decisions';
 import { drawHeader } from './header';
+import { withVisiblePaste } from './prompts';
 import { Screen } from './screen';
 import { chooseTrust, ensureModel, readModel } from './set-up';
 import { describeStop } from './standing';
@@ -63,16 +64,22 @@ export class Session implements Workspace {
     await readModel(this);
     editor.setAutocompleteProvider(createSuggestions(this));
     editor.onSubmit = (text) => this.send(text.trim());
-    tui.addInputListener((data) => (!isKeyRelease(data) && this.takeKey(data) ? { consume: true } : undefined));
+    tui.addInputListener((data) =>
+      !isKeyRelease(data) && this.takeKey(data) ? { consume: true } : { data: withVisiblePaste(data) },
+    );
     this.noticeLoss();
     const left = new Promise<void>((resolve) => (this.quit = resolve));
     for (const signal of ENDING_SIGNALS) process.on(signal, this.quit);
     try {
       this.screen.start();
       this.perform(async () => {
-        if (!first && this.project.trustChosenAt === null) await chooseTrust(this);
+        if (!first && this.project.trustChosenAt === null) {
+          this.screen.expectUnasked();
+          await chooseTrust(this);
+        }
         await this.follow(first, { afresh: true });
-        if (!first) await ensureModel(this);
+        // A request that is being written asks for the model when it is sent.
+        if (!first && !editor.getText()) await ensureModel(this);
       });
       await left;
     } finally {
@@ -126,8 +133,9 @@ export class Session implements Workspace {
     shown.wasOffered = true;
     this.screen.scrollToEnd();
     this.perform(async () => {
+      this.screen.expectUnasked();
       const decided = decide(this, shown.task, shown.signal);
-      if (shown.task.waitingFor?.kind !== 'patch') this.screen.scrollToStanding();
+      if (shown.task.waitingFor?.kind !== 'patch') this.screen.readFrom();
       await decided;
       if (shown.signal.aborted) this.screen.scrollToEnd();
     });
@@ -200,11 +208,17 @@ export class Session implements Workspace {
     if (matchesKey(data, 'ctrl+c')) {
       if (wasLeaving) this.quit();
       else this.interrupt();
-    } else if (matchesKey(data, 'ctrl+d') && !prompt && !editor.getText()) this.quit();
+    } else if (matchesKey(data, 'ctrl+d') && !prompt && !editor.getText()) this.leave();
     else if (matchesKey(data, 'ctrl+z') && process.platform !== 'win32') this.screen.suspend();
-    else return false;
+    else if (!this.screen.holdsBack(data)) return false;
     tui.requestRender();
     return true;
+  }
+
+  /** A message that was just sent reaches the broker first. */
+  private leave(): void {
+    if (this.queued > 0) this.perform(async () => this.quit());
+    else this.quit();
   }
 
   private interrupt(): void {
@@ -221,8 +235,10 @@ export class Session implements Workspace {
     };
     if (prompt) prompt.finish(null);
     else if (this.isTaskRunning && !this.isPausing) void pause();
-    else if (editor.getText()) editor.setText('');
-    else {
+    else if (editor.getText()) {
+      editor.addToHistory(editor.getExpandedText());
+      editor.setText('');
+    } else {
       // The request that was just sent may be about to start a turn.
       if (this.queued > 0) this.perform(pause);
       this.isLeaving = true;

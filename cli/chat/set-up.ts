@@ -10,14 +10,19 @@ import type { Workspace } from './workspace';
 export async function chooseTrust(workspace: Workspace): Promise<void> {
   const { broker, screen, project } = workspace;
   const report = await broker.call('trust.report', { projectId: project.id });
+  const firstRow = screen.transcript.render(screen.tui.terminal.columns).length;
   screen.transcript.answer(paragraphs(describeProject(project), describeReport(report)));
   const words = {
     'read-only': { label: t`Read only`, hint: t`tasks explain, plan and review` },
     write: { label: t`Edit files`, hint: t`in a worktree of their own` },
     commands: { label: t`Edit and run commands`, hint: t`in a sandbox, where this machine has one` },
   };
-  const choices = trustLevels.map((value) => ({ value, ...words[value] }));
-  const level = await screen.choose(t`How far do you trust this project?`, choices);
+  const choices = trustLevels.map((value) => ({ value, ...words[value], approves: value !== 'read-only' }));
+  const chosen = screen.choose(t`How far do you trust this project?`, choices);
+  // What looks dangerous comes early in the report.
+  screen.readFrom(firstRow);
+  const level = await chosen;
+  screen.scrollToEnd();
   if (!level) return;
   workspace.project = await broker.call('projects.trust', { projectId: project.id, level });
   screen.transcript.answer(`${green('✓')} ${t`Trust: ${words[level].label}`}`);

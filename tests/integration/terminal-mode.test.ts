@@ -9,6 +9,8 @@ import { keys, startOnTerminal } from '../support/pseudo-terminal';
 import { cliPath, type Workbench } from '../support/workbench';
 
 const { enter, down, up, ctrlC, ctrlD } = keys;
+/** A menu that opens by itself names this key only once it takes it. */
+const [READY, READY_ZH] = ['Enter choose', 'Enter 选择'];
 const [RED, GREEN] = [1, 2];
 const poem = `${Array.from({ length: 30 }, (_, index) => `line ${index + 1}`).join('\n')}\n`;
 /** Sets the title, writes the clipboard and blinks: as it is, in eight bits, as entities and in a link. */
@@ -41,7 +43,7 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
       coder: [
         edits('poem.txt', 'line 2\n', 'second \x1b[5m\n'),
         edits('poem.txt', 'line 28\n', 'nearly last\n'),
-        calls('create_file', { path: 'notes.txt', content: 'A note\n' }),
+        calls('create_file', { path: 'notes.txt', content: 'A note\n'.repeat(20) }),
         says('I changed two lines:\n\n- the `second`\n- one near the end'),
       ],
     },
@@ -49,7 +51,7 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
   const { client, model, project } = bench;
   const tui = open(bench, [], { LC_ALL: 'en_US.UTF-8' });
 
-  await tui.shows('How far do you trust this project?', 'no model');
+  await tui.shows('How far do you trust this project?', 'no model', READY);
   tui.type('2', enter);
   await tui.shows('Where does your model run?');
   tui.type(down, enter);
@@ -78,13 +80,23 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
   await tui.shows('Paused. Nothing is lost.', 'Enter resume');
   tui.type(enter);
 
-  await tui.shows('Which tone?', '2. Loud');
+  await tui.shows('Which tone?', '2. Loud', READY);
   tui.type(down, enter);
-  await tui.shows('Approve this plan?', /write +poem\.txt/, '› Loud');
+  await tui.shows('Approve this plan?', /write +poem\.txt/, '› Loud', READY);
   tui.type(enter);
-  await tui.shows('Allow it?', 'The plan does not cover this file.');
+
+  // Words go to the composer, and a request that is longer than the screen is not approved before its end is in view.
+  await tui.shows('Allow it?', 'Enter read on');
+  tui.type('no, wait');
+  await tui.shows(/^ no, wait$/m, 'Enter send');
+  tui.type(ctrlC, up);
+  await tui.shows(/^ no, wait$/m);
+  tui.type(ctrlC, enter);
+  await tui.shows('Allow it?', 'The model asks for create_file', 'Enter read on');
   tui.type(enter);
-  await tui.shows('The change is ready.', 'ready to apply', /[1-9][\d.]*K? tokens/);
+  await tui.shows('Allow it?', 'The plan does not cover this file.', READY);
+  tui.type(enter);
+  await tui.shows('The change is ready.', 'ready to apply', /[1-9][\d.]*K? tokens/, READY);
   tui.type(enter);
   await tui.shows('File 1 of 2', '+ A note');
   tui.type(keys.right);
@@ -93,7 +105,7 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
   tui.type(' ');
   await tui.shows('[ ] Hunk 1 of 2', '2 of 3 ticked');
   tui.type(enter);
-  await tui.shows('2. Apply what is ticked', 'partly rejected');
+  await tui.shows('2. Apply what is ticked', 'partly rejected', READY);
   tui.type('2', enter);
   await tui.shows('Applied to 2 files.');
   const read = () => readFileSync(path.join(project.root, 'poem.txt'), 'utf8');
@@ -104,7 +116,7 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
   tui.type(down, enter);
   await tui.shows('Rolled back 2 files.');
   expect(read()).toBe(poem);
-  tui.type(up, up, up);
+  tui.type(up, up, up, up);
   await tui.shows(/^ \/nonsense$/m);
   tui.type(ctrlC, '/help', enter);
   await tui.shows('Scroll the conversation');
@@ -153,16 +165,16 @@ test("picks up the window's task in Chinese and without colour, through a resize
   await tui.shows(/^─{80}$/m, '批准这个计划吗？');
 
   await client.call('tasks.approve', { taskId });
-  await tui.shows('任务已在别处继续。', '继续吗？', '任务已用完 2 次工具调用。');
+  await tui.shows('任务已在别处继续。', '继续吗？', '任务已用完 2 次工具调用。', READY_ZH);
   tui.type(enter);
-  await tui.shows('变更已就绪');
+  await tui.shows('变更已就绪', READY_ZH);
   tui.type(enter);
   await tui.shows('[x] 变更块 1/2', '+ 把问候语');
 
   await bench.run(['stop']);
   await tui.shows('后台服务已停止', 'Enter 重新连接');
   tui.type(enter);
-  await tui.shows('变更已就绪');
+  await tui.shows('变更已就绪', READY_ZH);
   const mine = poem.replace('line 2\n', 'my own line\n');
   writeFileSync(path.join(project.root, '诗.txt'), mine);
   tui.type('2', enter);

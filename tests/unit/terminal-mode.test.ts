@@ -4,10 +4,11 @@ import { stripVTControlCharacters } from 'node:util';
 import { visibleWidth } from '@earendil-works/pi-tui';
 import * as fc from 'fast-check';
 import ts from 'typescript';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { linesOfHunk } from '../../cli/chat/hunks';
 import { Block, Reply } from '../../cli/chat/paint';
-import { Menu } from '../../cli/chat/prompts';
+import { Menu, withVisiblePaste } from '../../cli/chat/prompts';
+import { Screen } from '../../cli/chat/screen';
 import { phrases } from '../../cli/chat/zh-CN';
 import { candidatesAfter } from '../../cli/completion/candidates';
 import { createProgram } from '../../cli/program';
@@ -70,10 +71,63 @@ test('words typed into a menu decide nothing', () => {
     ['yes', 'no'].map((label) => ({ value: label, label })),
   );
   menu.finish = (values) => void answers.push(values);
-  for (const key of 'yes 2') menu.handleInput(key);
+  for (const key of 'no, not 1\r\r') menu.handleInput(key);
   expect(answers).toEqual([]);
-  menu.handleInput('\r');
+  for (const key of ['\x1b[B', '\r']) menu.handleInput(key);
   expect(answers).toEqual([['no']]);
+});
+
+test('the choice under the cursor is not cut off', () => {
+  const menu = new Menu('Allow?', [{ value: 1, label: `run npm install ${'a '.repeat(30)}last-word` }], true);
+  expect(menu.render(40).join('\n')).toContain('last-word');
+});
+
+test('a paste keeps its lines, and its control characters become text', () => {
+  expect(withVisiblePaste('\x1b[200~a\r\x9b5m\x1b]0;\x1b[201~')).toBe('\x1b[200~a\n\\u009b5m\\u001b]0;\x1b[201~');
+});
+
+describe('a prompt that comes or goes by itself', () => {
+  function openScreen() {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const screen = new Screen({ header: () => [], activity: () => '', keys: () => '' });
+    vi.spyOn(screen.tui, 'requestRender').mockReturnValue();
+    screen.expectUnasked();
+    const type = (keys: Iterable<string>) => {
+      for (const key of keys) if (!screen.holdsBack(key)) screen.tui.getFocusedComponent()?.handleInput?.(key);
+    };
+    return { screen, type };
+  }
+  const choices = [{ value: 'yes', label: 'Yes' }];
+
+  test('takes no Enter that was on its way, or is held down', async () => {
+    const { screen, type } = openScreen();
+    const answer = screen.choose('Allow it?', choices);
+    for (let repeat = 0; repeat < 20; repeat++) {
+      type('\r');
+      vi.advanceTimersByTime(100);
+    }
+    expect(screen.prompt).toBeDefined();
+    vi.advanceTimersByTime(500);
+    type('\r');
+    expect(await answer).toBe('yes');
+  });
+
+  test.each([[[...'1 more thing']], [['\x1b[200~1 more thing\x1b[201~']]])('gives way to words', async (keys) => {
+    const { screen, type } = openScreen();
+    const answer = screen.choose('Allow it?', choices);
+    type(keys);
+    expect([await answer, screen.editor.getText()]).toEqual([null, '1 more thing']);
+  });
+
+  test('leaves a half-written answer in the composer', async () => {
+    const { screen, type } = openScreen();
+    const movedOn = new AbortController();
+    const answer = screen.askLine('What should change?', movedOn.signal);
+    type('the tone');
+    movedOn.abort();
+    expect([await answer, screen.editor.getText()]).toEqual([null, 'the tone']);
+  });
 });
 
 test("a hunk's lines are numbered by their own side, and a changed line end counts", () => {

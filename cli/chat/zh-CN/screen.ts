@@ -18,6 +18,8 @@ export const screen: Catalogue = {
   '↑↓ move · Space tick · Enter confirm · Esc back': '↑↓ 移动 · 空格 勾选 · Enter 确认 · Esc 返回',
   'Type to search · ↑↓ move · Enter choose · Esc back': '输入以搜索 · ↑↓ 移动 · Enter 选择 · Esc 返回',
   '↑↓ move · Enter choose · Esc back': '↑↓ 移动 · Enter 选择 · Esc 返回',
+  'Enter read on · ↑↓ move · Esc back': 'Enter 往下看 · ↑↓ 移动 · Esc 返回',
+  'Words choose nothing here · ↑↓ move · Esc back': '此处不能输入文字 · ↑↓ 移动 · Esc 返回',
   'Enter confirm · Esc back': 'Enter 确认 · Esc 返回',
   '↑↓ hunk · ←→ file · Space tick · f whole file · Enter done · Esc back':
     '↑↓ 变更块 · ←→ 文件 · 空格 勾选 · f 整个文件 · Enter 完成 · Esc 返回',
