@@ -68,7 +68,7 @@ async function openAndRecover(host: Host, dataFolder: string, log: Log, mayRetry
     ledger,
     userFileWrites: createWriteQueue(),
   };
-  ledger.redactor.isShared = () => services.tenants.hasValidTokens();
+  ledger.redactor.isShared = (tenant) => services.tenants.isReadByTokens(tenant);
   try {
     for (const [tenant, patterns] of await store.settingByTenant<string[]>('sensitivePatterns'))
       services.policies.sensitivePatterns.set(tenant, patterns);

@@ -1,6 +1,6 @@
 import type { ModelOverview } from '@shared/api/models';
 import { ollamaBaseUrl } from '@shared/domain/ollama-host';
-import { hasCode } from '@shared/errors';
+import { ForgeError, hasCode } from '@shared/errors';
 import type { ModelServer } from '@shared/workers/agent';
 import { withSharedAgent } from '../audit/departures';
 import { activeModel, serverOf } from '../models/connection';
@@ -37,6 +37,7 @@ export const modelHandlers: HandlerFactory<'models'> = (services, caller) => {
       const server = ollamaAt();
       const models = await listModels(server).catch((error: unknown) => {
         if (hasCode(error, 'MODEL_UNAVAILABLE', 'MODEL_RESPONSE_INVALID')) return null;
+        if (error instanceof ForgeError && error.context.reason === 'notListed') return null;
         throw error;
       });
       return { baseUrl: server.baseUrl, models };

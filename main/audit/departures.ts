@@ -1,11 +1,13 @@
 // The broker's side of a request to a server: the worker announces it, and sends it once it is on record.
 import { randomUUID } from 'node:crypto';
 import type { Caller } from '@shared/domain/caller';
+import type { Clearance } from '@shared/domain/departure';
 import { ForgeError } from '@shared/errors';
 import type { Handlers, Remote } from '@shared/rpc/peer';
 import type { AgentHostProtocol, AgentProtocol, Announcement, RequestReport } from '@shared/workers/agent';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
+import { allowlistOf, findDepartureRefusal, goesToServersModel } from '../tenants/network';
 import { unlessAborted } from '../unless-aborted';
 import { MAX_TEXT_LENGTH } from './log';
 
@@ -26,7 +28,7 @@ export interface Sender {
 /** A request's `reason`, as JSON. */
 export type SentDetails = Omit<Announcement, 'url' | 'ticket'> & {
   moreFiles?: number;
-  refused?: 'offline' | 'remoteModels';
+  refused?: 'offline' | 'remoteModels' | 'notListed';
 };
 
 /** So that the reason is never clipped, and stays JSON. */
@@ -41,22 +43,29 @@ function fitFiles(files: string[]): Pick<SentDetails, 'files' | 'moreFiles'> {
 
 /** Offline mode is read for each request, so turning it on also holds for a task under way. */
 export async function recordDeparture(
-  { store, audit }: Pick<Services, 'store' | 'audit'>,
+  { store, audit, tenants }: Pick<Services, 'store' | 'audit' | 'tenants'>,
   { caller, runId = null, action }: Sender,
   { url, ticket, ...facts }: Announcement,
-): Promise<{ offline: boolean }> {
+): Promise<Clearance> {
   const settings = await store.transact(caller.identity.tenant, readSettings);
   const offline = caller.offline || settings.offline === 'on';
-  // The window looks for a local Ollama by itself, and sends it nothing.
-  if (facts.local && action === 'request.modelList') return { offline };
   const isForModel = action.startsWith('request.model') || action === 'request.embedding';
+  const departure = { url, ...facts };
+  const listed = await allowlistOf({ store, tenants }, caller);
+  const allowlist = listed && isForModel && goesToServersModel(caller, departure) ? undefined : listed;
+  const unlisted = allowlist && findDepartureRefusal(caller, departure, allowlist);
+  const clearance = { offline, ...(allowlist && { allowlist }) };
+  // The window looks for a local Ollama by itself, and sends it nothing.
+  if (facts.local && action === 'request.modelList') return unlisted ? Promise.reject(unlisted) : clearance;
   const isRemote = !facts.local || Boolean(facts.relayed);
   const refusesModel = isForModel && isRemote && settings.remoteModels === 'refuse';
-  const refused = offline && !facts.local ? 'offline' : refusesModel && 'remoteModels';
+  const bySettings = offline && !facts.local ? 'offline' : refusesModel && 'remoteModels';
+  const refused = unlisted ? 'notListed' : bySettings;
   const details: SentDetails = { ...facts, ...fitFiles(facts.files), ...(refused && { refused }) };
   const [decision, reason] = [refused ? 'deny' : 'allow', JSON.stringify(details)];
   await audit.record(caller.identity, { runId, action, resource: url, decision, reason });
-  if (refused !== 'remoteModels') return { offline };
+  if (unlisted) throw unlisted;
+  if (refused !== 'remoteModels') return clearance;
   throw new ForgeError('TOOL_NOT_ALLOWED', `Remote models are refused, so nothing was sent to ${new URL(url).host}.`, {
     detail: 'Use a model on this machine, or set "remoteModels" to "allow" in the privacy settings.',
     recoverable: true,

@@ -38,35 +38,47 @@ export function maskSpans(text: string, spans: Span[]): string {
   return masked + text.slice(copied);
 }
 
+interface Memory {
+  keys: Set<string>;
+  /** Those met longest ago come first. */
+  values: Set<string>;
+  known?: { pattern: RegExp; text: string };
+}
+
 /** Masks well-known tokens, and every secret that this broker has met. It keeps them in memory only. */
 export class Redactor {
-  private readonly keys = new Set<string>();
-  /** Those met longest ago come first. */
-  private readonly values = new Set<string>();
   /**
-   * Whether callers who must not learn each other's secrets share the broker. A piece beside a cut is then not masked:
-   * watching how far the mask reaches would let one of them guess a secret a character at a time.
+   * Whether a stored token may read the tenant's text or, with none named, anyone's. A piece beside a cut is then not
+   * masked: watching how far the mask reaches would let it guess another's secret a character at a time.
    */
-  isShared = (): boolean => false;
-  private known: { pattern: RegExp; text: string } | undefined;
+  isShared: (tenant?: string) => boolean = () => false;
+
+  constructor(private readonly memory: Memory = { keys: new Set(), values: new Set() }) {}
+
+  /** The same secrets, for text that only this tenant can read. */
+  within(tenant: string): Redactor {
+    const view = new Redactor(this.memory);
+    view.isShared = () => this.isShared(tenant);
+    return view;
+  }
 
   /** A model's key or a granted variable. */
   remember(key: string | null | undefined): void {
-    if (!key || key.length < MIN_KEY_LENGTH || this.keys.has(key)) return;
-    this.keys.add(key);
-    this.known = undefined;
+    if (!key || key.length < MIN_KEY_LENGTH || this.memory.keys.has(key)) return;
+    this.memory.keys.add(key);
+    this.memory.known = undefined;
   }
 
   /** Values from sensitive files, which a worker has told from ordinary ones. */
   rememberValues(values: string[]): void {
     for (const value of values) {
-      if (!this.values.delete(value)) this.known = undefined;
-      this.values.add(value);
+      if (!this.memory.values.delete(value)) this.memory.known = undefined;
+      this.memory.values.add(value);
     }
-    let length = [...this.values].reduce((sum, value) => sum + value.length, 0);
-    for (const oldest of this.values) {
+    let length = [...this.memory.values].reduce((sum, value) => sum + value.length, 0);
+    for (const oldest of this.memory.values) {
       if (length <= MAX_KNOWN_LENGTH) return;
-      this.values.delete(oldest);
+      this.memory.values.delete(oldest);
       length -= oldest.length;
     }
   }
@@ -79,7 +91,7 @@ export class Redactor {
   find(text: string, { mayGoOn = false } = {}): Span[] {
     const spansOf = (pattern: RegExp): Span[] =>
       [...text.matchAll(pattern)].map(({ 0: { length }, index }) => [index, index + length]);
-    const known = (this.known ??= this.compile());
+    const known = (this.memory.known ??= this.compile());
     const cuts = [...spansOf(cutMark).slice(0, MAX_CUTS), ...(mayGoOn ? [[text.length, text.length] as Span] : [])];
     const fragments = (this.isShared() ? [] : cuts).flatMap(([before, after]) =>
       [before - MIN_FRAGMENT_LENGTH, after].flatMap((start) => fragmentAt(text, start, known.text)),
@@ -88,7 +100,7 @@ export class Redactor {
   }
 
   private compile(): { pattern: RegExp; text: string } {
-    const spelt = new Set([...this.keys, ...this.values].flatMap(spellings));
+    const spelt = new Set([...this.memory.keys, ...this.memory.values].flatMap(spellings));
     const literals = [...spelt]
       .flatMap((secret) => secret.match(pieces) ?? [])
       .filter((piece) => spelt.has(piece) || piece.length >= MIN_KEY_LENGTH)

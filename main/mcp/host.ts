@@ -1,4 +1,4 @@
-import type { Departure } from '@shared/domain/departure';
+import type { Clearance, Departure } from '@shared/domain/departure';
 import type { Handlers } from '@shared/rpc/peer';
 import type { McpHostProtocol } from '@shared/workers/exec-mcp';
 
@@ -7,7 +7,7 @@ export interface Listener {
   toolsChanged?(): void;
   token?(refused: string | undefined): Promise<string | undefined>;
   wantsSignIn?(scope: string): void;
-  announce(departure: Departure): Promise<{ offline: boolean }>;
+  announce(departure: Departure): Promise<Clearance>;
 }
 
 /** By the key of each server that runs, and of each errand to an authorization server. */

@@ -34,7 +34,8 @@ function maskedChunks(redactor: Redactor, { heading, text, chunks }: Excerpt): s
 
 /** The settings, the rules and the policy are read for each batch, so a change holds from the next one. */
 export function embeddingPass(searcher: Searcher): Pass {
-  const { supervisor, redactor } = searcher.services;
+  const { supervisor } = searcher.services;
+  const redactor = searcher.services.redactor.within(searcher.caller.identity.tenant);
   const indexer = supervisor.indexer();
   return async ({ signal, looksAgain, onWork }) => {
     // Kept, because a keychain may ask the user each time that it is read.

@@ -56,7 +56,7 @@ export async function readArtifactChunk(context: TaskContext, name: string, offs
     if (!hasCode(error, 'ENOENT')) throw error;
   });
   if (!file) return { base64: '', nextOffset: offset, size: 0 };
-  return readChunk(file, offset, isOutput ? ledger.redactor : null).finally(() => file.close());
+  return readChunk(file, offset, isOutput ? ledger.redactor.within(ref.tenant) : null).finally(() => file.close());
 }
 
 export async function writePatch(context: TaskContext): Promise<string | null> {

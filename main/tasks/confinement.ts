@@ -12,6 +12,7 @@ import type { Confinement } from '@shared/workers/exec';
 import { closedPaths } from '../evaluation/closed-paths';
 import { classifyCommand } from '../gate/commands/classify';
 import { isNetworkClosed } from '../settings';
+import { allowlistOf, reachableDomains } from '../tenants/network';
 import { isolationOf, requireUnconfined } from '../tenants/reach';
 import type { TaskContext } from './context';
 
@@ -77,7 +78,7 @@ export async function confinementOf(
 
   const offline = await isNetworkClosed(store, caller, access);
   const open = !offline && lifts.includes('network');
-  const allowed = offline ? [] : access.allowedDomains;
+  const allowed = offline ? [] : reachableDomains(access.allowedDomains, await allowlistOf(occasion, caller));
   if (open || allowed.length > 0) {
     const reason = open ? 'all domains that are not denied' : allowed.join(', ');
     const entry = { runId: ref.id, action: 'sandbox.network', resource: formatCommand(command), reason };

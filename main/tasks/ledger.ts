@@ -130,7 +130,7 @@ export class Ledger {
     work: (tasks: TaskChange[], tables: Tables) => Value | Promise<Value>,
   ): Promise<Value> {
     const { value, saved } = await this.store.transact(tenant, async (tables) => {
-      const tasks = (await load(tables)).map((row) => new TaskChange(row, tables, this.redactor));
+      const tasks = (await load(tables)).map((row) => new TaskChange(row, tables, this.redactor.within(tenant)));
       const value = await work(tasks, tables);
       const saved: [TaskChange, TaskRecord | null][] = [];
       for (const task of tasks) saved.push([task, await save(task)]);

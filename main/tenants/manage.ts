@@ -18,11 +18,19 @@ export function getTenant(tenants: TenantRegistry, name: string): Tenant {
   });
 }
 
+/** Windows gives no folder such a name, whatever follows a dot. */
+const deviceName = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/;
+
 function requireNewName(tenants: TenantRegistry, name: string): void {
   const lower = name.toLowerCase();
   // What its members configured would run in the owner's own window, with the owner's reach.
   if (lower === DEFAULT_TENANT) {
     throw new ForgeError('INVALID_INPUT', `The tenant "${DEFAULT_TENANT}" is your own, and cannot be shared.`, {
+      detail: 'Choose another name for the tenant.',
+    });
+  }
+  if (deviceName.test(lower)) {
+    throw new ForgeError('INVALID_INPUT', `"${name}" is the name of a device on Windows.`, {
       detail: 'Choose another name for the tenant.',
     });
   }

@@ -75,8 +75,10 @@ export class TenantRegistry extends EventEmitter<{ changed: [tenant: string] }> 
     return this.saved.tokens.map(withoutHash);
   }
 
-  hasValidTokens(): boolean {
-    return this.saved.tokens.some(({ revokedAt }) => revokedAt === null);
+  /** Without a name, for any tenant. One that has been added may get a token later, which reads what is stored now. */
+  isReadByTokens(tenant?: string): boolean {
+    const canHaveTokens = tenant === undefined || this.find(tenant) !== null;
+    return canHaveTokens && this.saved.tokens.some(({ revokedAt }) => revokedAt === null);
   }
 
   isValid(tokenId: string): boolean {

@@ -12,6 +12,8 @@ type WithTenants = Pick<Services, 'tenants' | 'dataFolder'>;
 
 /** Git's files that name a folder hold a line or two. */
 const MAX_POINTER_BYTES = 16 * 1024;
+/** Enough for the settings of thousands of branches. */
+const MAX_SETTINGS_BYTES = 1024 * 1024;
 /** The projects that ForgePilot makes itself, in these parts of the data folder. */
 const ownProjects = ['demo', 'evaluations'];
 
@@ -36,14 +38,26 @@ function foldersUpFrom(folder: string): string[] {
 }
 
 /** Null for a file that is too large to be judged. */
-async function readPointer(file: string): Promise<string | null> {
+async function readPointer(file: string, maxBytes = MAX_POINTER_BYTES): Promise<string | null> {
   const stats = await stat(file).catch(() => null);
   if (!stats?.isFile()) return '';
-  return stats.size > MAX_POINTER_BYTES ? null : (await readFile(file, 'utf8')).replace(/[\r\n]+$/, '');
+  return stats.size > maxBytes ? null : (await readFile(file, 'utf8')).replace(/[\r\n]+$/, '');
 }
 
 /** Not `path.resolve`, which would drop a link that comes before "..". */
 const from = (folder: string, named: string): string => (path.isAbsolute(named) ? named : folder + path.sep + named);
+
+/**
+ * An included or linked file can lie among the project's own, which the tenant edits. And an include under a condition
+ * can name filters in a task's worktree alone, which are not seen when the checkout's are turned off.
+ */
+async function requireOwnSettings(file: string): Promise<void> {
+  const text = isGitsOwn(await resolved(file)) ? await readPointer(file, MAX_SETTINGS_BYTES) : null;
+  if (text !== null && !/\[include(if)?[\s\].]/i.test(text)) return;
+  throw new ForgeError('PATH_OUTSIDE_WORKSPACE', `${path.normalize(file)} takes git settings from another file.`, {
+    detail: "A tenant's repository must keep its settings in that one file, of at most 1 MB, with no include.",
+  });
+}
 
 async function keepsInside(marker: string, isInside: (real: string) => boolean): Promise<boolean> {
   const pointer = await readPointer(marker);
@@ -55,7 +69,11 @@ async function keepsInside(marker: string, isInside: (real: string) => boolean):
   // Alternates can be quoted and can have their own, so a repository that borrows objects is not followed any further.
   if ((await readPointer(from(objects, 'info/alternates'))) !== '') return false;
   const gitFolders = await Promise.all([gitDir, from(gitDir, shared), objects].map(resolved));
-  return isInside(path.dirname(marker)) && gitFolders.every((folder) => isInside(folder) && isGitsOwn(folder));
+  if (!isInside(path.dirname(marker)) || !gitFolders.every((folder) => isInside(folder) && isGitsOwn(folder)))
+    return false;
+  await requireOwnSettings(from(from(gitDir, shared), 'config'));
+  await requireOwnSettings(from(gitDir, 'config.worktree'));
+  return true;
 }
 
 /** Every `.git` above counts, and not the nearest alone, because git passes over one that is broken. */

@@ -60,8 +60,9 @@ export async function readTail(
   const { bytes, isCut } = await readEnd(services, record);
   const whole = plainText(bytes.toString());
   const margin = isCut ? plainText(bytes.toString('utf8', 0, MARGIN_BYTES)).length : 0;
-  const start = services.redactor.find(whole).find(([from, to]) => from < margin && margin < to)?.[1] ?? margin;
-  const lines = services.redactor.redact(whole.slice(start)).trimEnd().split('\n');
+  const redactor = services.redactor.within(caller.identity.tenant);
+  const start = redactor.find(whole).find(([from, to]) => from < margin && margin < to)?.[1] ?? margin;
+  const lines = redactor.redact(whole.slice(start)).trimEnd().split('\n');
   if (isCut && lines.length > 1) lines.shift();
   return { text: lines.slice(-lineCount).join('\n').toWellFormed(), clipped: isCut || lines.length > lineCount };
 }

@@ -1,9 +1,9 @@
-import type { Departure } from '@shared/domain/departure';
+import type { Clearance, Departure } from '@shared/domain/departure';
 import type { Handlers } from '@shared/rpc/peer';
 import type { WebHostProtocol } from '@shared/workers/exec-web';
 
 export interface Errand {
-  announce(departure: Departure): Promise<{ offline: boolean }>;
+  announce(departure: Departure): Promise<Clearance>;
   mayFollow(url: URL): Promise<boolean>;
 }
 

@@ -9,3 +9,10 @@ export interface Departure {
   /** Of the body. */
   bytes: number;
 }
+
+/** The broker's answer to a departure. */
+export interface Clearance {
+  offline: boolean;
+  /** For a confined tenant: the only private addresses at which the request may arrive. */
+  allowlist?: string[];
+}

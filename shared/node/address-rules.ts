@@ -100,3 +100,16 @@ export function findAddressRefusal(url: URL, { denied, listed }: AddressRules, f
     context: { privateAddress: true },
   });
 }
+
+/** In the words of the owner's outbound allowlist. The web tools' own list has no say there. */
+export function notListed(url: URL): ForgeError {
+  return new ForgeError('TOOL_NOT_ALLOWED', `${url.host} is not on the outbound allowlist.`, {
+    detail: `The server's owner can add it with "forgepilot notify allow ${entryFor(url)}".`,
+    context: { reason: 'notListed' },
+  });
+}
+
+/** Refuses a private address that the owner has not listed. */
+export function findUnlisted(url: URL, listed: string[], found?: string): ForgeError | undefined {
+  return findAddressRefusal(url, { denied: [], listed }, found) && notListed(url);
+}

@@ -2,17 +2,20 @@ import { lookup } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from 'undici';
 import type { Caller } from '../domain/caller';
-import type { Departure } from '../domain/departure';
+import type { Clearance, Departure } from '../domain/departure';
 import { ForgeError } from '../errors';
-import { type AddressRules, findAddressRefusal } from './address-rules';
+import { type AddressRules, findAddressRefusal, findUnlisted } from './address-rules';
 import { isLoopback } from './loopback';
 
 export { isLoopback };
 
 export interface Network extends Pick<Caller, 'proxy'> {
   /** Puts the request on record, and tells whether offline mode is on at this moment. */
-  announce(departure: Departure): Promise<{ offline: boolean }>;
+  announce(departure: Departure): Promise<Clearance>;
 }
+
+/** The verdict on one address that a URL's name has. */
+type Judge = (address: string) => ForgeError | undefined;
 
 export interface OutboundLimits {
   /** Until the response's headers arrive. */
@@ -47,35 +50,33 @@ export function proxyHost(url: URL, { http, https }: Network['proxy']): string |
 }
 
 /** Judges the very addresses that the socket is given, so that a name cannot change between the check and the use. */
-function underRules(resolve: LookupFunction, url: URL, rules: AddressRules): LookupFunction {
+function underRules(resolve: LookupFunction, judge: Judge): LookupFunction {
   return (hostname, options, found) =>
     resolve(hostname, { ...options, all: true }, (error, addresses) => {
       if (error || typeof addresses === 'string') return found(error, []);
-      const refusals = addresses.map(({ address }) => findAddressRefusal(url, rules, address));
+      const refusals = addresses.map(({ address }) => judge(address));
       const allowed = addresses.filter((_, index) => !refusals[index]);
       found(allowed.length > 0 ? null : (refusals[0] ?? null), allowed);
     });
 }
 
 /** A proxy looks the name up itself, so this is all that can be known here. A name that only it knows passes. */
-function refuseAheadOfProxy(url: URL, rules: AddressRules): Promise<void> {
+function refuseAheadOfProxy(url: URL, judge: Judge): Promise<void> {
   return new Promise((resolve, reject) =>
-    underRules(lookup, url, rules)(url.hostname, {}, (error) =>
-      error instanceof ForgeError ? reject(error) : resolve(),
-    ),
+    underRules(lookup, judge)(url.hostname, {}, (error) => (error instanceof ForgeError ? reject(error) : resolve())),
   );
 }
 
-function dispatcherFor(url: URL, proxy: Network['proxy'], limits: OutboundLimits, rules?: AddressRules): Dispatcher {
+function dispatcherFor(url: URL, proxy: Network['proxy'], limits: OutboundLimits, judge?: Judge): Dispatcher {
   const local = isLoopback(url.hostname);
   const resolve: LookupFunction = local ? toLoopback : lookup;
-  const connect = { lookup: rules ? underRules(resolve, url, rules) : resolve, autoSelectFamily: true };
+  const connect = { lookup: judge ? underRules(resolve, judge) : resolve, autoSelectFamily: true };
   const options = {
     connectTimeout: CONNECT_LIMIT_MS,
     headersTimeout: limits.firstByteMs,
     bodyTimeout: limits.idleMs,
     maxResponseSize: limits.maxResponseBytes,
-    ...((local || rules) && { connect }),
+    ...((local || judge) && { connect }),
   };
   if (local) return new Agent(options);
   // Empty strings keep undici from reading this process's own variables, which are not the caller's.
@@ -85,7 +86,7 @@ function dispatcherFor(url: URL, proxy: Network['proxy'], limits: OutboundLimits
 
 /** The one way out to the network. `close` ends every connection that it has opened. */
 export class Outbound {
-  /** By origin, so that a long session reuses its connections. */
+  /** By origin and allowlist, so that a long session reuses its connections. */
   private readonly dispatchers = new Map<string, Dispatcher>();
 
   /** `rules` are for addresses that the user did not choose. */
@@ -110,7 +111,7 @@ export class Outbound {
     this.requireAllowed(url);
     const local = isLoopback(url.hostname);
     const proxy = local ? undefined : proxyHost(url, network.proxy);
-    const { offline } = await network.announce({
+    const { offline, allowlist } = await network.announce({
       url: url.origin + url.pathname,
       local,
       proxy,
@@ -122,10 +123,17 @@ export class Outbound {
           'Use a server on this machine, at localhost. Or turn the setting "offline" off, and unset FORGEPILOT_OFFLINE.',
       });
     }
-    if (rules && proxy) await refuseAheadOfProxy(url, rules);
-    const dispatcher = this.dispatchers.get(url.origin) ?? dispatcherFor(url, network.proxy, this.limits, rules);
-    this.dispatchers.set(url.origin, dispatcher);
-    return (await fetch(url, { ...request, dispatcher, redirect: 'manual' })) as Response;
+    const judge: Judge | undefined =
+      (rules ?? allowlist) &&
+      ((address) =>
+        (rules && findAddressRefusal(url, rules, address)) ?? (allowlist && findUnlisted(url, allowlist, address)));
+    if (judge && proxy) await refuseAheadOfProxy(url, judge);
+    const key = JSON.stringify([url.origin, allowlist]);
+    const dispatcher = this.dispatchers.get(key) ?? dispatcherFor(url, network.proxy, this.limits, judge);
+    this.dispatchers.set(key, dispatcher);
+    return (await fetch(url, { ...request, dispatcher, redirect: 'manual' }).catch((error: Error) =>
+      Promise.reject(allowlist && error.cause instanceof ForgeError ? error.cause : error),
+    )) as Response;
   }
 
   async close(): Promise<void> {

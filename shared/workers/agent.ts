@@ -1,6 +1,6 @@
 import type { Caller } from '../domain/caller';
 import type { Image, Message, Reply } from '../domain/conversation';
-import type { Departure } from '../domain/departure';
+import type { Clearance, Departure } from '../domain/departure';
 import type { ConnectionTest } from '../domain/model';
 import type { ModelCheck } from '../domain/model-check';
 import type { AgentRole, Provider, ReasoningLevel } from '../domain/vocabulary';
@@ -146,7 +146,7 @@ export interface AgentHostProtocol extends ContextHostProtocol {
   /** Comes before each request to the model; the broker may add the user's messages to the conversation. */
   beginRound(params: null): 'go' | 'stop';
   /** Comes before every request to a server, a retry too. If it rejects, nothing is sent. */
-  announceRequest(params: Announcement): { offline: boolean };
+  announceRequest(params: Announcement): Clearance;
   /** Follows every attempt at a chat request, whatever came of it, and comes before `recordReply`. */
   reportRequest(params: RequestReport & Pick<ModelServer, 'ticket'>): null;
   reportProgress(params: { ticket: string; stage: string; done: number; total: number }): null;

@@ -1,6 +1,6 @@
 import type { Caller } from '../domain/caller';
 import type { Image } from '../domain/conversation';
-import type { Departure } from '../domain/departure';
+import type { Clearance, Departure } from '../domain/departure';
 import type { McpDefinition, McpLaunch, McpLibrary, McpTool } from '../domain/mcp';
 import type { Mechanism } from '../domain/sandbox';
 import type { Confinement, ExecScope } from './exec';
@@ -140,5 +140,5 @@ export interface McpHostProtocol {
   /** `scope` is what the present token lacks, or empty. */
   mcpWantsSignIn(params: { key: string; scope: string }): null;
   /** Comes before every request to a server's address. If it rejects, nothing is sent. */
-  mcpAnnounce(params: { key: string; departure: Departure }): { offline: boolean };
+  mcpAnnounce(params: { key: string; departure: Departure }): Clearance;
 }

@@ -1,5 +1,5 @@
 import type { Caller } from '../domain/caller';
-import type { Departure } from '../domain/departure';
+import type { Clearance, Departure } from '../domain/departure';
 import type { WebPage, WebResult } from '../domain/web';
 import type { SearchProvider } from '../domain/web-terms';
 
@@ -25,6 +25,6 @@ export interface ExecWebProtocol {
 
 export interface WebHostProtocol {
   /** Comes before every request. If it rejects, nothing is sent. */
-  webAnnounce(params: { key: string; departure: Departure }): { offline: boolean };
+  webAnnounce(params: { key: string; departure: Departure }): Clearance;
   webMayFollow(params: { key: string; url: string }): boolean;
 }

@@ -1,15 +1,20 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { BrokerProtocol } from '@shared/api';
 import { TenantName } from '@shared/domain/caller';
 import { callerFromEnvironment } from '@shared/node/caller';
+import { Outbound } from '@shared/node/outbound';
 import { folderNameOf, taskFolder, tenantFolder } from '@shared/node/tenant-folders';
 import { expect, onTestFinished, test } from 'vitest';
 import { Redactor } from '../../main/gate/redact';
 import type { Services } from '../../main/services';
 import { addTenant } from '../../main/tenants/manage';
 import { reachOf } from '../../main/tenants/method-reach';
+import { findDepartureRefusal, goesToServersModel, reachableDomains } from '../../main/tenants/network';
 import { TenantRegistry } from '../../main/tenants/registry';
 import { requireRepositoryIn } from '../../main/tenants/roots';
 import { tokenCaller } from '../../main/tenants/token-caller';
@@ -87,6 +92,8 @@ test("a root is apart from the server's files and from other tenants', and a nam
     ['beta', homedir(), "server's own files"],
     ['beta', path.join(scratch, 'missing'), 'does not exist'],
     ['ACME', makeFolder(scratch, 'free'), 'already'],
+    ['con', makeFolder(scratch, 'free'), 'device on Windows'],
+    ['Lpt1.team', makeFolder(scratch, 'free'), 'device on Windows'],
     ['Default', makeFolder(scratch, 'free'), 'your own'],
   ];
   for (const [name, folder, words] of refusals)
@@ -120,6 +127,18 @@ test('a repository must lie in the roots with its top, its git directory and its
   expect(admitted).toEqual(['clone', 'own-worktree', 'plain']);
   expect(await admits([root], at('clone/.git'))).toBe(false);
   expect(await admits([root], makeFolder(`${root}-sibling`))).toBe(false);
+
+  // Settings that the tenant could edit, or that hold in a task's worktree alone.
+  for (const key of ['include.path', 'includeIf.onbranch:forgepilot/**.path']) {
+    project.git('-C', at('clone'), 'config', key, '../.gitconfig');
+    for (const name of ['clone', 'own-worktree'])
+      await expect(requireRepositoryIn([root], at(name))).rejects.toThrow('from another file');
+    project.git('-C', at('clone'), 'config', '--remove-section', key.replace('.path', ''));
+  }
+  expect(await admits([root], at('clone'))).toBe(true);
+  fs.renameSync(at('clone/.git/config'), at('clone/settings'));
+  fs.symlinkSync(at('clone/settings'), at('clone/.git/config'));
+  expect(await admits([root], at('clone'))).toBe(false);
 });
 
 test("a token's caller has the server's toolchains and none of its variables", () => {
@@ -168,4 +187,53 @@ test("on a shared broker the mask does not confirm a guess at a secret's start",
   redactor.isShared = () => true;
   expect(redactor.redact('…sk-local-0')).toBe('…sk-local-0');
   expect(redactor.redact('sk-local-0123456789')).not.toContain('sk-local');
+});
+
+test('pieces stay masked for a tenant that no token can read', async () => {
+  const { services, tenants } = await openServices();
+  const redactor = new Redactor();
+  redactor.isShared = (tenant) => tenants.isReadByTokens(tenant);
+  const [owners, guests] = [redactor.within('default'), redactor.within('acme')];
+  await addTenant(services, { name: 'acme' });
+  await tenants.issue(ada, '');
+  expect(owners.redact('…sk-local-0')).toBe('…sk-local-0');
+  guests.remember('sk-local-0123456789');
+  expect(owners.redact('…sk-local-0')).not.toContain('sk-local');
+  expect(guests.redact('…sk-local-0')).toBe('…sk-local-0');
+});
+
+test("a confined tenant reaches public addresses, the server's model, and what the owner has listed", () => {
+  const env = { FORGEPILOT_BASE_URL: 'http://10.0.0.5:8000/v1', HTTPS_PROXY: 'proxy.corp:3128' };
+  const caller = tokenCaller('/data', callerFromEnvironment(env), 'id', ada);
+  const to = (url: string, proxy?: string) => ({ url, proxy, local: false, bytes: 0 });
+  const passes = (url: string, proxy?: string) => !findDepartureRefusal(caller, to(url, proxy), ['10.1.0.0/16']);
+  const urls = ['https://example.com', 'http://10.1.2.3', 'http://10.2.0.1', 'http://127.1:81', 'http://[::1]'];
+  expect(urls.map((url) => passes(url))).toEqual([true, true, false, false, false]);
+  const proxies = ['proxy.corp:3128', '10.1.0.1:3128', 'localhost:3128', 'other.example:3128'];
+  expect(proxies.map((proxy) => passes('https://example.com', proxy))).toEqual([true, true, false, false]);
+
+  expect(goesToServersModel(caller, to('http://10.0.0.5:8000/v1/models'))).toBe(true);
+  expect(goesToServersModel(caller, to('http://10.0.0.5:8001/v1/models'))).toBe(false);
+  expect(goesToServersModel(caller, to('http://10.0.0.5:8000/v1/models', 'localhost:3128'))).toBe(false);
+
+  const open = ['*.example.com', 'example.com:443', 'localhost:80'];
+  const domains = [...open, 'localhost', 'localhost:81', '*.a.localhost', '0x7f.1:80', '*.0.0.1', '10.0.0.5'];
+  expect(reachableDomains(domains, ['localhost:80'])).toEqual(open);
+  expect(reachableDomains(domains, undefined)).toEqual(domains);
+});
+
+test('the allowlist is judged where a connection is made, also after one has been kept open', async () => {
+  let requests = 0;
+  const server = createServer((_request, response) => response.end(String(++requests))).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const url = new URL(`http://localhost:${(server.address() as AddressInfo).port}`);
+  let allowlist = ['127.0.0.1'];
+  const limits = { firstByteMs: 0, idleMs: 0, maxResponseBytes: 100 };
+  const outbound = new Outbound({ proxy: {}, announce: () => Promise.resolve({ offline: false, allowlist }) }, limits);
+  onTestFinished(() => outbound.close());
+  expect(await (await outbound.fetch(url, {})).text()).toBe('1');
+  allowlist = [];
+  await expect(outbound.fetch(url, {})).rejects.toThrow('not on the outbound allowlist');
+  expect(requests).toBe(1);
 });

@@ -26,6 +26,10 @@ export const tenants: Catalogue = {
   'There is no tenant "{0}".': '没有租户“{0}”。',
   'Add it with "forgepilot tenants add".': '请用“forgepilot tenants add”添加。',
   'The tenant "{0}" is your own, and cannot be shared.': '租户“{0}”属于你自己，不能共享。',
+  '"{0}" is the name of a device on Windows.': '“{0}”是 Windows 的设备名。',
+  '{0} takes git settings from another file.': '{0} 引用了其他文件中的 git 设置。',
+  "A tenant's repository must keep its settings in that one file, of at most 1 MB, with no include.":
+    '租户的仓库必须把设置都放在这一个文件中，大小不超过 1 MB，且不能使用 include。',
   'Choose another name for the tenant.': '请为租户换一个名称。',
   'There is a tenant "{0}" already.': '租户“{0}”已存在。',
   "A stored token cannot use the server's variable {0}.": '已保存的令牌不能使用服务器的变量 {0}。',

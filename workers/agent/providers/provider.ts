@@ -1,3 +1,4 @@
+import type { Clearance } from '@shared/domain/departure';
 import type { Image, Message, Reply } from '@shared/domain/conversation';
 import type { ToolOffer } from '@shared/tools';
 import type { Announcement, ModelServer, RequestReport, ServedModel, Usage } from '@shared/workers/agent';
@@ -7,7 +8,7 @@ import type { Schema } from './schema';
 
 /** A server, with the way to get each request to it on record. */
 export interface Server extends ModelServer, Pick<ServedModel, 'timeoutSeconds'> {
-  announce(announcement: Announcement): Promise<{ offline: boolean }>;
+  announce(announcement: Announcement): Promise<Clearance>;
   report(report: RequestReport & Pick<ModelServer, 'ticket'>): Promise<unknown>;
 }
 export type Connection = Server & ServedModel;
