@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -106,7 +107,8 @@ export async function endProcessTree(pid: number): Promise<void> {
   // As group ids, 0 and 1 would mean our own group and every process.
   if (!Number.isInteger(pid) || pid <= 1) return;
   if (process.platform === 'win32') {
-    await run('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).catch(() => {});
+    const taskkill = path.join(process.env.SYSTEMROOT ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    await run(taskkill, ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).catch(() => {});
     return;
   }
   const family = new Set([pid]);
@@ -124,6 +126,11 @@ export async function endProcessTree(pid: number): Promise<void> {
     await sleep(POLL_MS);
     living = await findLiving(family);
   }
+}
+
+/** For a process that has exited. Windows cannot trace its children any more, and soon gives its id to another. */
+export async function endLeftovers(pid: number): Promise<void> {
+  if (process.platform !== 'win32') await endProcessTree(pid);
 }
 
 /** In bytes. 0 if the process has exited, and on Windows, where it is not known. */

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { _electron, test as base, expect, type Page } from '@playwright/test';
+import { findElectron } from '../../shared/node/programs.js';
 import type { Defer } from '../support/cleanup';
 import { createWorkbench, type Workbench, type WorkbenchOptions } from '../support/workbench';
 
@@ -38,9 +39,18 @@ async function openInBrowser(defer: Defer, workbench: Workbench, page: Page): Pr
 }
 
 async function openInElectron(defer: Defer, workbench: Workbench, watch: (page: Page) => Promise<void>): Promise<Host> {
-  const args = [path.resolve(import.meta.dirname, '../..'), '--lang=en-GB'];
+  const root = path.resolve(import.meta.dirname, '../..');
+  // Playwright would import the package, which starts a download.
+  if (!findElectron(root)) throw new Error('Electron\'s binary is missing. Run "npm run fetch-electron".');
+  const args = [root, '--lang=en-GB'];
   const app = await _electron.launch({ args, env: JSON.parse(JSON.stringify(workbench.env)) });
-  defer(() => app.close());
+  defer(async () => {
+    // With a task or a terminal running, the app asks before it quits.
+    await app.evaluate(({ dialog }) => {
+      dialog.showMessageBox = async () => ({ response: 1, checkboxChecked: false });
+    });
+    await app.close();
+  });
   const page = await app.firstWindow();
   await watch(page);
   return {

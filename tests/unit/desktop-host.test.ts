@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { appFile, isAppUrl, isWebLink } from '../../main/hosts/desktop/addresses';
 import { asWorker, portChannel } from '../../main/hosts/desktop/channels';
-import { folderArgument } from '../../main/hosts/desktop/launch';
+import { folderArgument, withoutAppImage } from '../../main/hosts/desktop/launch';
 
 const root = path.resolve('/app/renderer');
 
@@ -30,6 +30,13 @@ test("a second instance's folder is found among Chromium's own switches", () => 
   const argv = ['electron', '--open-folder=my app', '--original-process-start-time=1', '/opt/forgepilot'];
   expect(folderArgument(argv, '/home/ada')).toBe(path.resolve('/home/ada/my app'));
   expect(folderArgument(['electron', '/opt/forgepilot'], '/home/ada')).toBeNull();
+});
+
+test("an AppImage's folders do not reach a project's commands", () => {
+  const APPDIR = '/tmp/.mount_a';
+  const env = { APPDIR, PATH: `${APPDIR}:${APPDIR}/usr/sbin:${APPDIR}b:/bin`, LD_LIBRARY_PATH: `${APPDIR}/usr/lib` };
+  expect(withoutAppImage({ ...env, APPIMAGE: '/a.AppImage' })).toStrictEqual({ PATH: `${APPDIR}b:/bin` });
+  expect(withoutAppImage(env)).toEqual(env);
 });
 
 test('a port is started, unwraps its events, and is silent once closed', () => {

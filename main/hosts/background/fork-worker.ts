@@ -9,6 +9,8 @@ export async function forkWorker(entry: string): Promise<WorkerProcess> {
     execArgv: [],
     // In a group of its own, its children can be found after it is killed.
     detached: process.platform !== 'win32',
+    // The broker has no console, so Windows would open one for each worker. Node's types leave this option out.
+    ...{ windowsHide: true },
   });
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
   await once(child, 'spawn');

@@ -11,7 +11,7 @@ import type { BrokerHandle, Host } from '../../host';
 import { listenOnSocket, type SocketServer } from '../socket';
 import { serveWeb } from '../web';
 import { asWorker } from './channels';
-import { folderArgument, takeOver, userEnvironment } from './launch';
+import { folderArgument, takeOver, userEnvironment, withoutAppImage } from './launch';
 import { menuTemplate } from './menu';
 import { QuitGuard, type QuitQuestion } from './quit-guard';
 import { confinePages, servePages } from './security';
@@ -44,6 +44,8 @@ async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv, guard: Qui
         utilityProcess.fork(entry, [], {
           serviceName: `ForgePilot ${path.basename(path.dirname(entry))}`,
           env: brokerEnvironment(env),
+          // The app may have been started in a project, and Windows looks for programs in the working folder first.
+          cwd: path.parse(entry).root,
           // A worker's own output could quote prompts or files.
           stdio: 'ignore',
         }),
@@ -51,7 +53,8 @@ async function hostBroker(dataFolder: string, env: NodeJS.ProcessEnv, guard: Qui
     serveWeb,
     exit({ restart }) {
       guard.release();
-      if (restart) app.relaunch();
+      // An AppImage's program lies in a mount that ends with this process.
+      if (restart) app.relaunch({ execPath: process.env.APPIMAGE ?? process.execPath, args: process.argv.slice(1) });
       void Promise.resolve(socket?.close()).finally(() => app.quit());
     },
   };
@@ -76,7 +79,8 @@ function installMenu(window: WorkbenchWindow, guard: QuitGuard): void {
 }
 
 async function openWorkbench(dataFolder: string): Promise<WorkbenchWindow> {
-  const [env] = await Promise.all([userEnvironment(process.env), app.whenReady()]);
+  const [launchedWith] = await Promise.all([userEnvironment(process.env), app.whenReady()]);
+  const env = withoutAppImage(launchedWith);
   const caller = callerFromEnvironment(env);
   const guard = new QuitGuard(confirmQuit);
   const broker = await hostBroker(dataFolder, env, guard);

@@ -27,6 +27,18 @@ export async function userEnvironment(env: NodeJS.ProcessEnv): Promise<NodeJS.Pr
   return { ...env, ...commandEnvironment(login) };
 }
 
+/** An AppImage puts its own folders first in the search paths, and a project's commands must not load its libraries. */
+export function withoutAppImage(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const { APPIMAGE, APPDIR, ...cleaned } = env;
+  if (!APPIMAGE || !APPDIR) return env;
+  for (const name of ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR']) {
+    const kept = env[name]?.split(':').filter((folder) => folder && !`${folder}/`.startsWith(`${APPDIR}/`));
+    if (kept?.length) cleaned[name] = kept.join(':');
+    else Reflect.deleteProperty(cleaned, name);
+  }
+  return cleaned;
+}
+
 /** Calls `start` until it gets the data folder, asking a background broker that holds it to stop. */
 export async function takeOver<Started>(
   dataFolder: string,

@@ -11,7 +11,8 @@ function openInBrowser(url: string): void {
 
 /** Must run before the app is ready. */
 export function confinePages(): void {
-  app.enableSandbox();
+  // Where Linux forbids user namespaces, an AppImage starts with this switch, and no page could start in a sandbox.
+  if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox();
   // Chromium has services of its own that call out, and the page needs no network. Workers use Node's resolver.
   app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
   app.commandLine.appendSwitch('no-proxy-server');

@@ -3,12 +3,13 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { type Command, formatCommand } from '@shared/domain/command-line';
 import { type ErrorData, ForgeError, hasCode, toErrorData } from '@shared/errors';
-import { endProcessTree } from '@shared/node/process-tree';
+import { endLeftovers, endProcessTree } from '@shared/node/process-tree';
 import type { Peer } from '@shared/rpc/peer';
 import type { CommandOutcome, ExecHostProtocol } from '@shared/workers/exec';
 import spawn from 'cross-spawn';
 import which from 'which';
 import type { Launch } from '../sandbox/launch';
+import { locateProgram } from './locate';
 import type { CommandOutput } from './output';
 
 /** How long to wait for the last output where a process that we cannot find still holds the pipes. */
@@ -76,12 +77,13 @@ function waitForEnd(child: ChildProcess, options: ProcessOptions): Promise<Endin
 export async function runProcess(options: ProcessOptions): Promise<Ending> {
   const { launch, output, errors = output, input, broker } = options;
   const { program, args, cwd, env } = launch;
-  if (options.signal.aborted) return { exitCode: null, error: cancelled };
   let child: ChildProcess;
   try {
+    const file = await locateProgram(launch);
+    if (options.signal.aborted) return { exitCode: null, error: cancelled };
     // On Windows, detaching would open a console, and the tree is ended without a group.
     const detached = process.platform !== 'win32';
-    child = spawn(program, args, { cwd, env, detached, stdio: [input ?? 'ignore', 'pipe', 'pipe'], windowsHide: true });
+    child = spawn(file, args, { cwd, env, detached, stdio: [input ?? 'ignore', 'pipe', 'pipe'], windowsHide: true });
   } catch (error) {
     return { exitCode: null, error: startFailure(program, error) };
   }
@@ -94,7 +96,7 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
   child.stderr?.setEncoding('utf8').on('data', (text: string) => errors.add(text));
   const ending = await waitForEnd(child, options);
   child.removeAllListeners('exit');
-  await endProcessTree(pid);
+  await (child.exitCode === null ? endProcessTree(pid) : endLeftovers(pid));
   const signal = AbortSignal.timeout(DRAIN_MS);
   await Promise.allSettled(streams.filter(({ closed }) => !closed).map((stream) => once(stream, 'close', { signal })));
   for (const stream of streams) stream.removeAllListeners('data').destroy();

@@ -2,8 +2,9 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client';
-import { endProcessTree } from '@shared/node/process-tree';
+import { endLeftovers, endProcessTree } from '@shared/node/process-tree';
 import spawn from 'cross-spawn';
+import { locateProgram } from '../commands/locate';
 import type { Launch } from '../sandbox/launch';
 
 /** Room for a few screenshots in one result. */
@@ -47,8 +48,9 @@ export class GroupedStdioTransport implements Transport {
   }
 
   async start(): Promise<void> {
+    const program = await locateProgram(this.launch);
     if (this.closing) throw new Error('it was stopped');
-    const { program, args, cwd, env } = this.launch;
+    const { args, cwd, env } = this.launch;
     const detached = process.platform !== 'win32';
     const child = (this.child = spawn(program, args, { cwd, env, detached, stdio: 'pipe', windowsHide: true }));
     if (child.pid !== undefined) this.watcher.started(child.pid);
@@ -99,7 +101,7 @@ export class GroupedStdioTransport implements Transport {
       child.stdin?.end();
       if (child.exitCode === null && child.signalCode === null)
         await once(child, 'exit', { signal: AbortSignal.timeout(EXIT_GRACE_MS) }).catch(() => {});
-      await endProcessTree(child.pid);
+      await (child.exitCode === null ? endProcessTree(child.pid) : endLeftovers(child.pid));
       const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
       const signal = AbortSignal.timeout(DRAIN_MS);
       await Promise.allSettled(streams.map((stream) => stream.closed || once(stream, 'close', { signal })));

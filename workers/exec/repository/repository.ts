@@ -1,5 +1,4 @@
 import fs from 'node:fs/promises';
-import { devNull } from 'node:os';
 import path from 'node:path';
 import { ForgeError } from '@shared/errors';
 import { Git, gitFailure } from '@shared/node/git';
@@ -88,7 +87,8 @@ export async function findHead({ git }: Repository): Promise<{ commit: string; t
 
 /** In whichever hash the repository uses. */
 export function emptyTree({ git }: Repository): Promise<string> {
-  return git.text(['hash-object', '-w', '-t', 'tree', '--no-filters', '--', devNull]);
+  // Git for Windows knows this name too, and cannot open the one that Node has for it.
+  return git.text(['hash-object', '-w', '-t', 'tree', '--no-filters', '--', '/dev/null']);
 }
 
 /** Keeps the trees from `git gc`. Each has a ref of its own, because a check's result refers to the tree it ran on. */

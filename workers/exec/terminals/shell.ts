@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import path from 'node:path';
 import { ForgeError } from '@shared/errors';
-import { endProcessTree, hasForegroundJob } from '@shared/node/process-tree';
+import { endLeftovers, endProcessTree, hasForegroundJob } from '@shared/node/process-tree';
 import type { ShellRequest } from '@shared/workers/exec-terminals';
 import type { IPty } from 'node-pty';
 import { statOf } from '../files/entry';
@@ -42,7 +42,7 @@ export class Shell {
       pty.onExit(({ exitCode, signal }) => resolve(signal ? SIGNAL_EXIT_BASE + signal : exitCode)),
     ).finally(async () => {
       this.hasExited = true;
-      await endProcessTree(pty.pid);
+      await endLeftovers(pty.pid);
       output.close();
     });
   }
@@ -53,8 +53,16 @@ export class Shell {
     }
     const { program, args } = await findShell(shell, env);
     const { spawn } = await import('node-pty');
-    const pty = spawn(program, args, { name: 'xterm-256color', cwd, env, cols: columns, rows }) as Pty;
-    return new Shell(pty, path.basename(program, '.exe'), new TerminalOutput(folder));
+    // With Windows' own ConPTY, ending a shell forks a Node process, which the desktop app's fuses forbid.
+    const pty = spawn(program, args, {
+      name: 'xterm-256color',
+      cwd,
+      env,
+      cols: columns,
+      rows,
+      useConptyDll: true,
+    }) as Pty;
+    return new Shell(pty, path.basename(program).replace(/\.exe$/i, ''), new TerminalOutput(folder));
   }
 
   get pid(): number {
