@@ -3,6 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { hasCode } from '@shared/errors';
+import { outsideArchive } from '@shared/node/installation';
 import threadSource from './copy-thread.js?raw';
 import { databaseFile } from './database-file';
 
@@ -41,7 +42,7 @@ export async function listBackups(dataFolder: string): Promise<Backup[]> {
 
 async function copyInThread(source: string, target: string): Promise<void> {
   const thread = new Worker(new URL(`data:text/javascript,${encodeURIComponent(threadSource)}`), {
-    workerData: { importer: import.meta.url, source, target },
+    workerData: { importer: outsideArchive(import.meta.url), source, target },
     execArgv: [],
   });
   const [[failure]] = await Promise.all([once(thread, 'message'), once(thread, 'exit')]);

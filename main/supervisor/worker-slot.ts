@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkerKind } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
-import { distPath } from '@shared/node/installation';
+import { distPath, outsideArchive } from '@shared/node/installation';
 import { endProcessTree } from '@shared/node/process-tree';
 import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
 import type { ExecHostProtocol } from '@shared/workers/exec';
@@ -113,7 +113,7 @@ export class WorkerSlot {
     await this.worker?.gone;
     await this.backOff();
     const { kind, taskId, forkWorker, register, log } = this.options;
-    const process = await forkWorker(distPath(kind, 'index.js')).catch((cause: Error) => {
+    const process = await forkWorker(outsideArchive(distPath(kind, 'index.js'))).catch((cause: Error) => {
       throw this.cannotStart(`could not start: ${cause.message}`);
     });
     log.info({ module: 'supervisor', operation: `${kind}.start`, task: taskId, workerPid: process.pid });

@@ -32,6 +32,8 @@ export function serveBroker<Own extends Protocol<Own>, Host extends Protocol<Hos
   createHandlers: (broker: Peer<Host>) => Handlers<Own>,
   cleanUp: () => Promise<void> = () => Promise.resolve(),
 ): void {
+  // Electron shows an .asar file as a folder. A worker's own code lies in none, and a project's files are just files.
+  Object.assign(process, { noAsar: true });
   const broker: Peer<Host> = connect<Host>(parentChannel(), 'The broker', (method, params) =>
     method === 'ping' ? null : dispatch(method, params),
   );

@@ -44,9 +44,6 @@ import { stopCheckouts } from './worktree/reset';
 import { snapshot } from './worktree/snapshot';
 import { deleteFreeSlot, deleteOrphan, holdsWork, listWorktrees } from './worktree/storage';
 
-// Electron shows an .asar file as a folder. This worker's own code has loaded, and a project's files are just files.
-Object.assign(process, { noAsar: true });
-
 serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProtocol>(
   (broker) => ({
     checkGit: ({ scope }) => checkGit(scope).then(() => null),

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { ForgeError, hasCode } from '@shared/errors';
-import { outsideArchive } from '@shared/node/installation';
 import { memoryOf } from '@shared/node/process-tree';
 import type { IndexerScope } from '@shared/workers/indexer';
 
@@ -30,7 +29,7 @@ export interface RipgrepRun {
 
 async function bundledRipgrep(): Promise<string> {
   const { rgPath } = await import('@vscode/ripgrep');
-  return outsideArchive(rgPath);
+  return rgPath;
 }
 
 function startFailure({ root, ripgrepPath }: IndexerScope, cause: string): ForgeError {

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { distPath, outsideArchive } from '@shared/node/installation';
+import { distPath } from '@shared/node/installation';
 import type { Piscina } from 'piscina';
 import { atLowPriority, BACKGROUND_NICENESS } from './low-priority';
 import type * as jobs from './thread';
@@ -15,7 +15,7 @@ let pool: Promise<Piscina> | undefined;
 async function startPool(): Promise<Piscina> {
   const { Piscina } = await import('piscina');
   return new Piscina({
-    filename: outsideArchive(distPath('indexer', 'thread.js')),
+    filename: distPath('indexer', 'thread.js'),
     minThreads: 0,
     maxThreads: THREAD_COUNT,
     idleTimeout: IDLE_MS,

@@ -22,8 +22,7 @@ export async function takeManager(): Promise<Manager> {
     process.env.PATH = [SYSTEM_PATH, process.env.PATH].join(path.delimiter);
   const free = idle.pop();
   if (free) return free;
-  // Java must be able to read the library's agent, which it cannot inside Electron's archive.
-  const entry = import.meta.resolve('@anthropic-ai/sandbox-runtime').replace('/app.asar/', '/app.asar.unpacked/');
+  const entry = import.meta.resolve('@anthropic-ai/sandbox-runtime');
   const copy = new URL(`sandbox/sandbox-manager.js?copy=${++copies}`, entry);
   return ((await import(/* @vite-ignore */ copy.href)) as { SandboxManager: Manager }).SandboxManager;
 }

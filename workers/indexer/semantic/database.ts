@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { ForgeError, toErrorData } from '@shared/errors';
-import { outsideArchive } from '@shared/node/installation';
 import type Database from 'better-sqlite3';
 import { deleteDatabase, isDamage, openDatabase } from '../store/database';
 
@@ -33,7 +32,7 @@ export class VectorDamage extends ForgeError {
 function loadExtension(database: Database.Database): void {
   try {
     const { getLoadablePath } = createRequire(import.meta.url)('sqlite-vec') as typeof import('sqlite-vec');
-    database.loadExtension(outsideArchive(getLoadablePath()));
+    database.loadExtension(getLoadablePath());
   } catch (cause) {
     database.close();
     throw new ForgeError('DATABASE_ERROR', `sqlite-vec cannot be loaded here: ${toErrorData(cause).message}`, {
