@@ -111,10 +111,7 @@ async function rollBack(conversation: Conversation, task: Task, signal: AbortSig
   const yes = { name: writes ? 'Roll back' : 'Discard', kind: 'allow_once' } as const;
   const shown = await showFiles(broker, task, files, (file) => file);
   if (!(await confirm(conversation, { title, kind: 'edit', ...shown, yes, no: 'Keep it' }, signal))) return;
-  const now = await conversation.catchUp(task);
-  if (now.status !== task.status)
-    throw new ForgeError('INVALID_TASK_STATE', 'The task has changed since you looked at it.');
-  await conversation.catchUp(await broker.call('tasks.rollback', { taskId }));
+  await conversation.catchUp(await broker.call('tasks.rollback', { taskId, seen: task.sequence }));
 }
 
 async function carryOut(

@@ -132,7 +132,7 @@ async function askToGoOn(asker: Asker): Decision {
   const broker = await conversation.broker();
   const content = asContent(await describeWait(broker, task));
   return offer(asker, { title: 'Go on past the limit?', kind: 'other', content }, ['Go on', 'Stop here'], () =>
-    broker.call('tasks.resume', { taskId: task.id }),
+    broker.call('tasks.resume', about(task)),
   );
 }
 

@@ -142,7 +142,7 @@ export const tasksApi = {
     { needs: 'read' },
   ),
   'tasks.pause': method({ taskId }, Task, { needs: 'anyone' }),
-  'tasks.resume': method({ taskId }, Task, { needs: 'read' }),
+  'tasks.resume': method({ taskId, seen }, Task, { needs: 'read' }),
   'tasks.cancel': method({ taskId }, Task, { needs: 'anyone' }),
   /**
    * Applies the selection or, without one, all that is not excluded. Returns once the files are written. A conflict is
@@ -154,7 +154,7 @@ export const tasksApi = {
     { needs: 'edit' },
   ),
   /** Undoes an applied task, or discards an unapplied one. */
-  'tasks.rollback': method({ taskId }, Task, { needs: 'edit' }),
+  'tasks.rollback': method({ taskId, seen }, Task, { needs: 'edit' }),
   /** The artifact of a patch that `git apply` accepts; null if nothing has changed. */
   'tasks.diff': method({ taskId }, Type.Object({ artifact: nullable(Type.String()) }), {
     needs: 'anyone',

@@ -120,6 +120,15 @@ test('an editor takes a request to an applied change, goes on from it, and loads
   ]);
   expect(project.read('greet.js')).toBe(greeter['greet.js']);
 
+  // The status is the same before and after, and yet the yes was for another change.
+  const choose = (files: string[]) => client.call('tasks.choose', { taskId: task!.id, excluded: { files, hunks: [] } });
+  const late = () => choose(['notes.md']).then(() => 'allow');
+  await expect(editor.prompt(sessionId, '/rollback', late)).rejects.toThrow('changed since you looked');
+  editor.take();
+  const again = await editor.prompt(sessionId, '/apply', () => choose([]).then(() => 'allow'), 'reject');
+  expect(again.titles).toEqual(['Apply the change to 1 file?', 'Apply the change to 2 files?']);
+  expect(project.read('greet.js')).toBe(greeter['greet.js']);
+
   // A question on the side leaves the change waiting, and a conflict writes nothing.
   expect((await editor.prompt(sessionId, '/explain greet')).said).toContain('It returns a greeting.');
   project.write('greet.js', 'mine\n');

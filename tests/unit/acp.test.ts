@@ -3,6 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Task } from '@shared/domain/task';
 import { expect, onTestFinished, test } from 'vitest';
+import { describeRemovals, withoutHunks } from '../../cli/acp/diffs';
 import { fenced, inlineCode } from '../../cli/acp/markdown';
 import { readPrompt } from '../../cli/acp/prompt-content';
 import { lastAnswerOf, recipientOf, subjectOf } from '../../cli/acp/routing';
@@ -16,6 +17,23 @@ test("a repository's text cannot leave its block, or lie out of sight", () => {
   expect(Math.max(...rows.map(({ length }) => length))).toBeLessThanOrEqual(82);
   expect(rows.join('').replaceAll(' ', '')).toBe(command.replaceAll(' ', ''));
   expect(inlineCode('a`b\n\u202e')).toBe('`` a`b\\n\\u202e ``');
+});
+
+test('a diff shows what would be written: no rejected hunk, and each removal by name', () => {
+  const [before, after] = ['a\r\nb\r\nc\r\nd', 'new\r\na\r\nc\r\nD\r\n'];
+  const added = { id: '1', oldStart: 0, oldLines: 0, newStart: 1, newLines: 1 };
+  const removed = { id: '2', oldStart: 2, oldLines: 1, newStart: 2, newLines: 0 };
+  const changed = { id: '3', oldStart: 3, oldLines: 2, newStart: 3, newLines: 2 };
+  expect(withoutHunks(before, after, [added, removed, changed])).toBe(before);
+  expect(withoutHunks(before, after, [removed])).toBe('new\r\na\r\nb\r\nc\r\nD\r\n');
+  expect(withoutHunks(before, after, [added, changed])).toBe('a\r\nc\r\nd');
+  expect(
+    describeRemovals([
+      { path: 'kept', operation: 'modify' },
+      { path: 'gone', operation: 'delete' },
+      { path: 'new', operation: 'rename', from: 'old' },
+    ]),
+  ).toBe('Deletes gone\nMoves old to new');
 });
 
 test('links are never opened, and embedded files keep their real paths', async () => {
