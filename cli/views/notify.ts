@@ -10,8 +10,8 @@ const colours: Record<DeliveryState, (text: string) => string> = {
   dropped: red,
 };
 
-function describeSecret({ variable, isMissing }: NotifyChannel['secret']): string {
-  if (variable === null) return 'keychain';
+function describeSecret({ variable, isMissing, isSealed }: NotifyChannel['secret']): string {
+  if (variable === null) return isSealed ? 'data folder' : 'keychain';
   return isMissing ? yellow(`$${variable} (not set)`) : `$${variable}`;
 }
 

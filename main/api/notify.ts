@@ -15,8 +15,9 @@ export const notifyHandlers: HandlerFactory<'notify'> = (services, caller) => {
   const { tenant } = caller.identity;
 
   function placeOf(secret: SavedSecret): NotifyChannel['secret'] {
-    if (!('variable' in secret)) return { variable: null, isMissing: false };
-    return { variable: secret.variable, isMissing: !notifier.environments.variable(tenant, secret.variable) };
+    if (!('variable' in secret)) return { variable: null, isMissing: false, isSealed: 'sealed' in secret };
+    const { variable } = secret;
+    return { variable, isMissing: !notifier.environments.variable(tenant, variable), isSealed: false };
   }
 
   async function present({ deliveries, projects }: Tables, channel: SavedChannel): Promise<NotifyChannel> {

@@ -4,6 +4,7 @@ import type { Redactor } from '../gate/redact';
 import { keychain } from '../models/keychain';
 import { checkedSecret, type SecretUse } from './secret-forms';
 import type { SavedSecret } from './saved';
+import { unseal } from './sealed';
 
 export function noKeychain(): never {
   throw new ForgeError('KEYCHAIN_UNAVAILABLE', 'This system has no keychain, or it is locked.', {
@@ -22,7 +23,10 @@ export class Environments {
   private readonly latestOf = new Map<string, Caller>();
   private latest: Caller | undefined;
 
-  constructor(private readonly redactor: Redactor) {}
+  constructor(
+    private readonly redactor: Redactor,
+    private readonly dataFolder: string,
+  ) {}
 
   addClient(caller: Caller, closed: Promise<unknown>): void {
     const { tenant } = caller.identity;
@@ -62,16 +66,13 @@ export class Environments {
   }
 
   async secret(tenant: string, saved: SavedSecret, use: SecretUse): Promise<string> {
-    const isVariable = 'variable' in saved;
-    const value = isVariable
-      ? this.variable(tenant, saved.variable)
-      : await keychain.read(saved.keychainAccount).catch(noKeychain);
+    const value = await this.read(tenant, saved);
     if (value) {
       const secret = checkedSecret(use, value);
       this.redactor.remember(secret);
       return secret;
     }
-    if (!isVariable)
+    if (!('variable' in saved))
       throw new ForgeError('KEYCHAIN_UNAVAILABLE', "The keychain has lost the channel's secret.", {
         detail: 'Set the channel up again.',
       });
@@ -79,5 +80,11 @@ export class Environments {
       detail: 'Set it where the server or the app is started.',
       recoverable: true,
     });
+  }
+
+  private async read(tenant: string, saved: SavedSecret): Promise<string | null | undefined> {
+    if ('variable' in saved) return this.variable(tenant, saved.variable);
+    if ('sealed' in saved) return unseal(this.dataFolder, tenant, saved.sealed);
+    return keychain.read(saved.keychainAccount).catch(noKeychain);
   }
 }

@@ -52,7 +52,7 @@ export class Notifier implements OutboxReader {
     private readonly services: NotifyServices,
     private readonly callerOf: (task: { tenant: string; id: string }) => Caller | undefined,
   ) {
-    this.environments = new Environments(services.redactor);
+    this.environments = new Environments(services.redactor, services.dataFolder);
     this.sender = new Sender(services, this.environments, this.stopped.signal);
   }
 

@@ -5,8 +5,8 @@ import type { Tables } from '../store/store';
 
 export const SETUP_ROW = 'notifySetup';
 
-/** Where a secret is. The secret itself is never stored. */
-export type SavedSecret = { keychainAccount: string } | { variable: string };
+/** Where a secret is. It is never stored as it is, and only a webhook's is ever sealed. */
+export type SavedSecret = { keychainAccount: string } | { variable: string } | { sealed: string };
 
 interface Saved<Kind extends ChannelKind> {
   name: string;

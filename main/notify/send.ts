@@ -17,7 +17,10 @@ import type { Environments } from './environments';
 import { type Dispatch, dispatchOf, type Parcel, type Reply } from './protocols';
 import { type OutboundChannel, readSetup } from './saved';
 
-export type NotifyServices = Pick<Services, 'store' | 'audit' | 'policies' | 'redactor' | 'log' | 'tenants'>;
+export type NotifyServices = Pick<
+  Services,
+  'dataFolder' | 'store' | 'audit' | 'policies' | 'redactor' | 'log' | 'tenants'
+>;
 
 /** For a whole request. A receiver should answer first, and work afterwards. */
 const TIME_LIMIT_MS = 10_000;

@@ -16,6 +16,7 @@ import { noKeychain } from './environments';
 import { isServerOwner } from './owner';
 import { channelNamed, type InboundTerms, keychainAccountsOf, readSetup, writeSetup } from './saved';
 import type { SavedChannel, SavedSecret } from './saved';
+import { seal } from './sealed';
 import { checkedSecret, type SecretUse } from './secret-forms';
 import { type NotifyServices, rulesFor } from './send';
 
@@ -60,7 +61,12 @@ async function placeSecret(
   if (value) {
     const secret = checkedSecret(use, value);
     services.redactor.remember(secret);
-    return { keychainAccount: await keep(secret).catch(noKeychain) };
+    const keychainAccount = await keep(secret).catch(() => null);
+    if (keychainAccount) return { keychainAccount };
+    // It only signs news of tasks that lie in the same folder. The other kinds open an account, or start tasks.
+    return use === 'webhook'
+      ? { sealed: await seal(services.dataFolder, caller.identity.tenant, secret) }
+      : noKeychain();
   }
   if (!variable) return required(kept, use === 'aesKey' ? use : 'secret');
   requireOwner(caller);

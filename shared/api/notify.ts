@@ -9,7 +9,7 @@ const { Optional } = Type;
 const name = Type.String({ pattern: CHANNEL_NAME_PATTERN });
 const short = Type.String({ minLength: 1, maxLength: 200 });
 const url = Type.String({ minLength: 1, maxLength: 1000 });
-/** For the keychain, or else the name of a variable, which only the server's owner may give. */
+/** The secret itself, or else the name of a variable, which only the server's owner may give. */
 const secret = { secret: Optional(Type.String({ minLength: 1, maxLength: 1000 })), secretVariable: Optional(short) };
 
 /** What is left out stays as the channel of that name has it. */

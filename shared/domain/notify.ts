@@ -6,8 +6,13 @@ import { taskModes, userRoles } from './vocabulary';
 
 const { Optional } = Type;
 
-/** Where a secret is. `variable` is null for the keychain; `isMissing` says that the broker has not been given it. */
-const SecretPlace = Type.Object({ variable: nullable(Type.String()), isMissing: Type.Boolean() });
+/** Where a secret is: in a variable, sealed in the data folder, or else in the keychain. */
+const SecretPlace = Type.Object({
+  variable: nullable(Type.String()),
+  /** The broker has not been given the variable. */
+  isMissing: Type.Boolean(),
+  isSealed: Type.Boolean(),
+});
 
 /** The optional fields are those of its kind. */
 export const NotifyChannel = Type.Object({

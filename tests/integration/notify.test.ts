@@ -88,7 +88,8 @@ test('statuses reach a webhook in order across a crash, and chats hear when a ta
   const headers = { authorization: `Bearer ${token}` };
   const post = (body: object) => ask('/api/webhook', { method: 'POST', headers, body: JSON.stringify(body) });
   // A channel that is saved again is tried at once, whether or not that 503 came before the crash.
-  expect((await post({ url: `${chat.url}/hook` })).status).toBe(200);
+  const saved = await post({ url: `${chat.url}/hook`, secret: secrets.HOOK_SECRET });
+  expect(await saved.json()).toMatchObject({ webhook: { secret: { variable: null, isSealed: true } } });
   await chat.until(() => chat.taken.hook.length === statuses.length);
   expect(chat.taken.hook).toMatchObject(
     statuses.map((status) => ({ event: 'task.status', task: { id: task.id, status }, ts: expect.any(String) })),
@@ -97,6 +98,8 @@ test('statuses reach a webhook in order across a crash, and chats hear when a ta
   expect((await bench.run(['notify', 'deliveries', 'webhook'])).stdout).toContain(`${task.id.slice(0, 8)} queued`);
 
   expect(await (await ask('/api/webhook', { headers })).json()).toMatchObject({ url: `${chat.url}/hook` });
+  expect((await bench.json(['notify', 'test', 'webhook'])).state).toBe('delivered');
+  expectNoSecretIn(bench.home);
   expect((await post({ url: 7 })).status).toBe(400);
   expect(await (await post({ url: null })).json()).toEqual({ url: null, webhook: null });
   expectNoSecretIn(bench.home);

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ForgeError, toErrorData } from '@shared/errors';
@@ -11,6 +11,7 @@ import { findDestinationRefusal } from '../../main/notify/destinations';
 import { afterAttempt, Notifier } from '../../main/notify/notifier';
 import { dispatchOf } from '../../main/notify/protocols';
 import { type OutboundChannel, readSetup, writeSetup } from '../../main/notify/saved';
+import { seal, unseal } from '../../main/notify/sealed';
 import { checkedSecret } from '../../main/notify/secret-forms';
 import { saveChannel, setAllowlist } from '../../main/notify/setup';
 import type { TaskNews } from '../../main/notify/tables';
@@ -139,7 +140,7 @@ describe('on a real store', () => {
     const audit = new AuditLog(folder, { redact: (text) => text, onOutOfRoom() {} });
     const log = { info() {}, failure: vi.fn(), crash() {}, async close() {} };
     const tenants = await TenantRegistry.open(folder);
-    const services = { store, redactor, audit, log, tenants, policies: new Policies(folder) };
+    const services = { dataFolder: folder, store, redactor, audit, log, tenants, policies: new Policies(folder) };
     const notifier = new Notifier(services, () => undefined);
     onTestFinished(async () => {
       await notifier.close();
@@ -150,6 +151,17 @@ describe('on a real store', () => {
     const rows = () => store.transact('default', ({ deliveries }) => deliveries.find({}, { order: { number: 'ASC' } }));
     return { services, store, notifier, rows, owner: callerFromEnvironment(secrets) };
   }
+
+  test('a sealed secret opens only for its tenant, and with the one key', async () => {
+    const { dataFolder } = (await open()).services;
+    const [one, other] = await Promise.all([seal(dataFolder, 'a', '密钥 one'), seal(dataFolder, 'b', 'other')]);
+    expect([await unseal(dataFolder, 'a', one), await unseal(dataFolder, 'b', other)]).toEqual(['密钥 one', 'other']);
+    await expect(unseal(dataFolder, 'b', one)).rejects.toThrow('does not open');
+    const key = path.join(dataFolder, 'webhooks.key');
+    if (process.platform !== 'win32') expect(statSync(key).mode & 0o777).toBe(0o600);
+    rmSync(key);
+    await expect(unseal(dataFolder, 'a', one)).rejects.toThrow('webhooks.key is missing');
+  });
 
   test('the backlog and the history are bounded', async () => {
     const { store, rows } = await open();

@@ -61,9 +61,9 @@ async function storeHosts(change: (hosts: string[]) => string[]): Promise<void> 
   await state.reload();
 }
 
-function describe({ url, chatId, role, projectName }: NotifyChannel): string {
+function describe({ url, chatId, role, projectName, secret }: NotifyChannel): string {
   const terms = role && t('notify.runsAs', { project: projectName ?? t('notify.removedProject'), role });
-  return [url, chatId, terms].filter(Boolean).join(' · ');
+  return [url, chatId, terms, secret.isSealed && t('notify.sealed')].filter(Boolean).join(' · ');
 }
 
 const missingOf = ({ secret, aesKey }: NotifyChannel): string[] =>

@@ -14,6 +14,7 @@ export const notify = {
     channels: 'Channels',
     offline: 'Offline mode is on, so nothing is sent beyond this machine.',
     waiting: '{count} waiting',
+    sealed: 'secret in the data folder, for lack of a keychain',
     notSet: 'The variable {name} is not set.',
     runsAs: '{project}, as {role}',
     removedProject: 'a removed project',

@@ -16,6 +16,7 @@ export const notify: typeof english = {
     channels: '渠道',
     offline: '离线模式已开启，不会向本机以外发送任何内容。',
     waiting: '{count} 条待发送',
+    sealed: '没有可用的钥匙串，密钥保存在数据文件夹中',
     notSet: '环境变量 {name} 未设置。',
     runsAs: '{project}，角色 {role}',
     removedProject: '已移除的项目',

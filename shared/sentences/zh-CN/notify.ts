@@ -9,6 +9,8 @@ export const notify: Catalogue = {
   "Unlock it, or have the server's owner name a variable that holds the secret.":
     '请解锁，或请服务器所有者指定一个保存该密钥的环境变量。',
   "The keychain has lost the channel's secret.": '钥匙串中已没有该渠道的密钥。',
+  "The data folder's webhooks.key is missing, or does not open the channel's secret.":
+    '数据文件夹中的 webhooks.key 已丢失，或无法解开该渠道的密钥。',
   'Set the channel up again.': '请重新设置该渠道。',
   "The secret's variable {0} is not set.": '密钥的环境变量{0}未设置。',
   'Set it where the server or the app is started.': '请在启动服务器或应用的环境中设置它。',
