@@ -126,7 +126,10 @@ test('an editor takes a request to an applied change, goes on from it, and loads
   await expect(editor.prompt(sessionId, '/rollback', late)).rejects.toThrow('changed since you looked');
   editor.take();
   const again = await editor.prompt(sessionId, '/apply', () => choose([]).then(() => 'allow'), 'reject');
-  expect(again.titles).toEqual(['Apply the change to 1 file?', 'Apply the change to 2 files?']);
+  expect(again.titles).toEqual([
+    'Apply the change to 1 file, although it is not checked?',
+    'Apply the change to 2 files?',
+  ]);
   expect(project.read('greet.js')).toBe(greeter['greet.js']);
 
   // A question on the side leaves the change waiting, and a conflict writes nothing.
