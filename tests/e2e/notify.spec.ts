@@ -15,16 +15,23 @@ test('a webhook is allowed, set up, tested and removed in the settings', async (
 
   await button('Add a channel').click();
   await dialog.getByLabel('Address').fill(`${chat.url}/hook`);
+  await dialog.getByLabel('Signing secret').fill('short');
+  await button('Save').click();
+  await expect(dialog.getByRole('alert')).toContainText('has not the form');
+  await expectAccessible(page, "a channel's form");
   await dialog.getByLabel('Signing secret').fill(secrets.HOOK_SECRET);
   await button('Save').click();
-  await expect(dialog.getByRole('alert')).toContainText('no keychain');
-  await expectAccessible(page, "a channel's form");
+  const channels = page.getByRole('list', { name: 'Channels' });
+  await expect(channels).toContainText('for lack of a keychain');
+  await expect(dialog).toBeHidden();
+
+  await button('Edit webhook').click();
   await app.choose('Secrets are kept', 'In variables');
   await dialog.getByLabel('name of the variable').fill('HOOK_SECRET');
   await button('Save').click();
   await expect(dialog).toBeHidden();
+  await expect(channels).not.toContainText('keychain');
 
-  const channels = page.getByRole('list', { name: 'Channels' });
   chat.faults.hook.push({ status: 500 });
   await button('Test webhook').click();
   await expect(channels.getByRole('alert')).toContainText('HTTP 500');
