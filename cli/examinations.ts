@@ -10,6 +10,7 @@ import { installRoot } from '@shared/node/installation';
 import { findElectron, findSupportedNode, hasDisplay } from '@shared/node/programs.js';
 import { probeSandbox } from '@shared/node/sandbox-probe';
 import { describeRestoration, localTime } from './broker/restoration';
+import { isClone, missingNode, repairAdvice } from './setup';
 import { typed } from './views/next-steps';
 
 export interface Finding {
@@ -40,10 +41,9 @@ async function versionOf(program: string, howToGet: string): Promise<string> {
 export async function examineNode(): Promise<Finding> {
   const node = findSupportedNode(installRoot);
   if (node === process.execPath) return ok(process.versions.node);
-  const detail = `Run "npm run build" in ${installRoot}, which fetches a private Node 24, or install Node 24.`;
-  if (node) return ok(`${process.versions.node}, and a private ${await versionOf(node, detail)} for the broker`);
-  const message = `Node ${process.versions.node} is too old for the broker.`;
-  throw new ForgeError('PROCESS_START_FAILED', message, { detail, recoverable: true });
+  if (!node) throw missingNode();
+  const detail = `Delete ${node}, and the next command fetches it again. Or install Node 24.`;
+  return ok(`${process.versions.node}, and a private ${await versionOf(node, detail)} for the broker`);
 }
 
 export async function examineGit(): Promise<Finding> {
@@ -52,7 +52,7 @@ export async function examineGit(): Promise<Finding> {
 
 export async function examineRipgrep(broker: Broker | null): Promise<Finding> {
   const chosen = (await broker?.call('settings.get', {}))?.ripgrepPath;
-  const detail = `Run "npm ci" in ${installRoot}, or name a working one with "${typed('config set ripgrepPath PATH')}".`;
+  const detail = `${repairAdvice()}, or name a working one with "${typed('config set ripgrepPath PATH')}".`;
   const bundled = (): Promise<string> =>
     import('@vscode/ripgrep').then(
       ({ rgPath }) => rgPath,
@@ -113,6 +113,12 @@ export function examineElectron(): Finding {
   const binary = findElectron(installRoot);
   if (binary && hasDisplay()) return ok(binary);
   if (binary) return warning('There is no display, so the workbench opens in a browser.');
+  if (!isClone()) {
+    return warning(
+      'The npm package has none, so the workbench opens in a browser.',
+      'For the desktop app, use its installer, or run "npm start" in a clone.',
+    );
+  }
   return warning(
     'Not downloaded, so the workbench opens in a browser.',
     `For the desktop app, run "npm run fetch-electron" in ${installRoot}.`,

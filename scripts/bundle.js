@@ -5,6 +5,7 @@ import path from 'node:path';
 import { build } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
 import { sourcesStamp } from './bootstrap/build.js';
+import { copyGrammars } from './grammars.js';
 
 const root = path.resolve(import.meta.dirname, '..');
 const runtimePackages = new Set([...builtinModules, 'electron', 'vscode', ...Object.keys(manifest.dependencies)]);
@@ -73,6 +74,7 @@ for (const name of named.length > 0 ? named : Object.keys(bundles)) {
   await build({ ...bundles[name], logLevel: 'warn' });
   // `npm link` sets this once, and each build writes a new file.
   if (name === 'cli') chmodSync(path.join(root, manifest.bin.forgepilot), 0o755);
+  if (name === 'indexer') copyGrammars(path.join(root, 'dist/indexer/grammars'));
 }
 
 // A partial build keeps the id, so that it does not displace a running broker.

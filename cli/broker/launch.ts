@@ -5,13 +5,14 @@ import { brokerEnvironment } from '@shared/node/command-environment';
 import { distPath, installRoot } from '@shared/node/installation';
 import type { LaunchReport } from '@shared/node/launch';
 import { findSupportedNode } from '@shared/node/programs.js';
+import { missingNode, repairAdvice } from '../setup';
 
 /** A start takes about a second; this leaves room for a migration on a slow disk. */
 const START_TIMEOUT_MS = 60_000;
 
 function startFailure(cause: string): ForgeError {
   return new ForgeError('PROCESS_START_FAILED', `The broker could not start: ${cause}`, {
-    detail: `Run "npm ci" and "npm run build" in ${installRoot}, then try again.`,
+    detail: `${repairAdvice()}.`,
     recoverable: true,
   });
 }
@@ -19,7 +20,7 @@ function startFailure(cause: string): ForgeError {
 /** Starts a background broker. Returns once it listens, or has found that another holds the data folder. */
 export async function launchBroker(dataFolder: string): Promise<'listening' | 'locked'> {
   const node = findSupportedNode(installRoot);
-  if (!node) throw startFailure(`it needs a newer Node than ${process.version}, and none has been fetched.`);
+  if (!node) throw missingNode();
   const child = spawn(node, [distPath('broker', 'index.js')], {
     // A process keeps its working folder busy, and this one outlives the command.
     cwd: path.parse(installRoot).root,

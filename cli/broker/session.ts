@@ -5,6 +5,7 @@ import { type Broker, compareBuilds, displaceBroker, findBroker } from '@shared/
 import { callerFromEnvironment } from '@shared/node/caller';
 import { readBuildId } from '@shared/node/installation';
 import type { Dispatch } from '@shared/rpc/peer';
+import { fetchNode, lacksNode } from '../setup';
 import { launchBroker } from './launch';
 
 /** Longer than another broker takes to start, or to let its tool calls finish and stop. */
@@ -30,12 +31,16 @@ export async function beginSession(dataFolder: string, dispatch: Dispatch): Prom
   const caller = callerFromEnvironment();
   const build = readBuildId();
   let nextLaunchAt = 0;
-  for (const deadline = Date.now() + ATTACH_TIMEOUT_MS; Date.now() < deadline;) {
+  for (let deadline = Date.now() + ATTACH_TIMEOUT_MS; Date.now() < deadline;) {
     const running = await findBroker(dataFolder, dispatch);
     if (running && compareBuilds(running.info.build, build) !== 0) await displaceBroker(running, build);
     else if (running && (await begin(running.peer, caller))) return running.peer;
     else if (running || Date.now() < nextLaunchAt) await sleep(POLL_INTERVAL_MS);
-    else if ((await launchBroker(dataFolder)) === 'locked') nextLaunchAt = Date.now() + RELAUNCH_INTERVAL_MS;
+    else if (lacksNode()) {
+      await fetchNode();
+      // A download may take longer than any broker does.
+      deadline = Date.now() + ATTACH_TIMEOUT_MS;
+    } else if ((await launchBroker(dataFolder)) === 'locked') nextLaunchAt = Date.now() + RELAUNCH_INTERVAL_MS;
   }
   throw new ForgeError('PROCESS_START_FAILED', `Another broker holds "${dataFolder}" and cannot be reached.`, {
     detail: 'End that ForgePilot process, or set FORGEPILOT_HOME to another folder.',

@@ -9,7 +9,14 @@ import { root, say, SetupError, succeeds } from './run.js';
 export const sourcesStamp = path.join(root, 'dist', 'sources.sha256');
 
 const sourceFolders = ['main', 'workers', 'cli', 'renderer', 'shared', 'migrations', 'editors'];
-const sourceFiles = ['package.json', 'package-lock.json', 'tsconfig.base.json', 'tsconfig.json', 'scripts/bundle.js'];
+const sourceFiles = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.base.json',
+  'tsconfig.json',
+  'scripts/bundle.js',
+  'scripts/grammars.js',
+];
 
 /** Contents, not times: switching branches and back changes nothing, and a new build displaces the running broker. */
 function hashSources() {

@@ -24,10 +24,15 @@ export function isInstalled(folder) {
 export function ensureInstalled(node) {
   if (isInstalled(root)) return;
   say('Installing dependencies…');
-  // The build needs the development dependencies, whatever NODE_ENV says.
-  if (
-    !npmSucceeds(node, ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error'])
-  ) {
+  const args = [
+    // The build needs the development dependencies, whatever NODE_ENV says.
+    ...['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error'],
+    // Every native module ships prebuilt, and our own `prepare` may be what has called this.
+    '--ignore-scripts',
+    // An npm that runs this passes its own options on in variables.
+    ...['--global=false', '--location=project', '--dry-run=false'],
+  ];
+  if (!npmSucceeds(node, args)) {
     throw new SetupError('The dependencies could not be installed. npm says why above; then run this again.');
   }
 }

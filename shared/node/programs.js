@@ -1,5 +1,6 @@
 // Where the programs that run ForgePilot are. Plain JavaScript, because the bootstrap needs it before any build.
 import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 
 /**
@@ -24,12 +25,20 @@ export function privateNodeFolder(root) {
   return path.join(root, '.runtime', 'node');
 }
 
+/** Holds the private Node of a user who cannot write to the installation. */
+export function usersNodeFolder() {
+  const cache = process.platform === 'win32' ? process.env.LOCALAPPDATA : process.env.XDG_CACHE_HOME;
+  // A relative folder would let the project in which a command is typed supply the Node.
+  return path.join(cache && path.isAbsolute(cache) ? cache : path.join(homedir(), '.cache'), 'forgepilot', 'node');
+}
+
 /**
  * This Node if it is new enough, else the private one; null if the bootstrap has not fetched that yet.
  * @param {string} root
  */
 export function findSupportedNode(root) {
-  return isSupportedNode(process.version) ? process.execPath : nodeIn(privateNodeFolder(root));
+  if (isSupportedNode(process.version)) return process.execPath;
+  return nodeIn(privateNodeFolder(root)) ?? nodeIn(usersNodeFolder());
 }
 
 /**

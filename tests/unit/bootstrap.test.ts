@@ -1,7 +1,9 @@
+import { chmodSync } from 'node:fs';
 import { compareBuilds } from '@shared/node/broker-client';
 import { isSupportedNode } from '@shared/node/programs.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { isInstalled } from '../../scripts/bootstrap/install.js';
+import { publishNode } from '../../scripts/bootstrap/node.js';
 import { createProject } from '../support/project';
 
 test('the supported versions of Node are those that the libraries ask for', () => {
@@ -22,6 +24,17 @@ test('dependencies are installed again only when the lockfile asks for something
   expect(isInstalled(project.root)).toBe(false);
   lock({ ...installed, 'node_modules/b': { version: '1.0.0' } });
   expect(isInstalled(project.root)).toBe(false);
+});
+
+test.skipIf(process.platform === 'win32')('a fetched Node replaces a broken one, and never one that works', () => {
+  const project = createProject(onTestFinished, { 'node/bin/node': 'cut short' }, { git: false });
+  const publish = (name: string, version: string) => {
+    project.write(`${name}/bin/node`, `#!/bin/sh\necho ${version}\n`);
+    chmodSync(project.path(`${name}/bin/node`), 0o755);
+    return publishNode(project.path(name), project.path('node'));
+  };
+  expect([publish('first', 'v24.11.0'), publish('second', 'v24.12.0')]).toEqual([true, false]);
+  expect(project.read('node/bin/node')).toContain('v24.11.0');
 });
 
 test('a higher version is the newer build, whenever it was built', () => {

@@ -39,8 +39,8 @@ async function startRuntime(): Promise<Runtime> {
   return { library, memory, parser: new library.Parser(), languages: new Map() };
 }
 
-function loadGrammar({ Language }: typeof TreeSitter, specifier: string): Promise<TreeSitter.Language> {
-  const code = readFileSync(createRequire(import.meta.url).resolve(specifier));
+function loadGrammar({ Language }: typeof TreeSitter, file: string): Promise<TreeSitter.Language> {
+  const code = readFileSync(file);
   // No function has this number. V8 has no such setting for one module, so it holds for the process from now on.
   if (code.length > MAX_OPTIMISED_GRAMMAR_BYTES) setFlagsFromString('--wasm-tier-up-filter=999999');
   return Language.load(code);

@@ -1,4 +1,5 @@
 import type { CodeSymbol } from '@shared/domain/search';
+import { distPath } from '@shared/node/installation';
 import type { Node } from 'web-tree-sitter';
 import { type Parsed, type ParsedSymbol, symbolAt } from './parsed';
 import { withTree } from './tree-sitter';
@@ -15,15 +16,16 @@ export type Rule = (node: Node, walk: Walk) => void;
 export type Rules = Record<string, Rule>;
 
 export interface Grammar {
-  /** The specifier of its WebAssembly. */
+  /** The path of its WebAssembly. */
   file: string;
   /** The types of node inside which nothing can be seen from outside, such as a function's body. */
   localScopes: string[];
   rules: Rules;
 }
 
+/** One of those that scripts/grammars.js copies into the build. */
 export function bundledGrammar(name: string): string {
-  return `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`;
+  return distPath('indexer', 'grammars', `tree-sitter-${name}.wasm`);
 }
 
 /** One pass over a tree, in the order of the file. */

@@ -99,7 +99,7 @@ export const csharp: Grammar = {
 };
 
 export const kotlin: Grammar = {
-  file: '@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm',
+  file: bundledGrammar('kotlin'),
   localScopes: ['function_body', 'lambda_literal', 'block'],
   rules: {
     class_declaration: named((node, name, walk) =>
