@@ -8,14 +8,24 @@ import { prepare } from './bootstrap/build.js';
 import { findOnPath, main, packageScript, SetupError, succeeds } from './bootstrap/run.js';
 import { packExtension } from './vsix.js';
 
-const needNoRepository = ['gate', 'engine', 'suite', 'model-servers', 'server', 'window', 'vscode', 'install'];
+const needNoRepository = [
+  'gate',
+  'engine',
+  'suite',
+  'model-servers',
+  'server',
+  'window',
+  'vscode',
+  'install',
+  'package',
+];
 
 await main(() => {
   const [given = '', name = needNoRepository.includes(given) ? given : undefined] = process.argv.slice(2);
   const repository = given && path.resolve(process.env.INIT_CWD ?? '.', given);
   if (!needNoRepository.includes(name ?? '') && (!repository || !existsSync(path.join(repository, '.git')))) {
     throw new SetupError(
-      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers, server, window, vscode or install.',
+      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers, server, window, vscode, install or package.',
     );
   }
   if ((name ?? 'search') === 'search' && !['rg', 'cindex'].every(findOnPath)) {

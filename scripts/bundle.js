@@ -6,6 +6,7 @@ import { build } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
 import { sourcesStamp } from './bootstrap/build.js';
 import { copyGrammars } from './grammars.js';
+import { licenceList, writeNotices } from './notices.js';
 
 const root = path.resolve(import.meta.dirname, '..');
 const runtimePackages = new Set([...builtinModules, 'electron', 'vscode', ...Object.keys(manifest.dependencies)]);
@@ -71,11 +72,16 @@ for (const name of named.length > 0 ? named : Object.keys(bundles)) {
     console.error(`There is no bundle "${name}". Choose from: ${Object.keys(bundles).join(', ')}.`);
     process.exit(2);
   }
-  await build({ ...bundles[name], logLevel: 'warn' });
+  await build({
+    ...bundles[name],
+    build: { ...bundles[name]?.build, license: { fileName: licenceList } },
+    logLevel: 'warn',
+  });
   // `npm link` sets this once, and each build writes a new file.
   if (name === 'cli') chmodSync(path.join(root, manifest.bin.forgepilot), 0o755);
   if (name === 'indexer') copyGrammars(path.join(root, 'dist/indexer/grammars'));
 }
+writeNotices();
 
 // A partial build keeps the id, so that it does not displace a running broker.
 mkdirSync(path.join(root, 'dist'), { recursive: true });

@@ -16,6 +16,7 @@ const sourceFiles = [
   'tsconfig.json',
   'scripts/bundle.js',
   'scripts/grammars.js',
+  'scripts/notices.js',
 ];
 
 /** Contents, not times: switching branches and back changes nothing, and a new build displaces the running broker. */

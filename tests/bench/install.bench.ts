@@ -75,7 +75,7 @@ async function installAndUse(source: string, { flags = [] as string[], isReadOnl
   const installed = path.join(prefix, 'lib/node_modules/forgepilot');
   const size = await megabytes(prefix);
   expect(fs.readdirSync(path.join(installed, 'dist')).join(' ')).toBe(
-    'agent broker build.json cli exec indexer renderer',
+    'THIRD-PARTY-NOTICES.md agent broker build.json cli exec indexer renderer',
   );
   const shipped = ['dist', 'scripts', 'shared'].map((folder) => textOfAllFiles(path.join(installed, folder))).join();
   expect(shipped.match(secretShapes)).toBeNull();
