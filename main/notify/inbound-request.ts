@@ -1,7 +1,15 @@
 import type { BrokerProtocol } from '@shared/api';
+import { MAX_TITLE_LENGTH } from '@shared/domain/attachment-rules';
 import type { Caller } from '@shared/domain/caller';
+import { exactly } from '@shared/domain/schema';
 import type { Task } from '@shared/domain/task';
 import type { Params } from '@shared/rpc/peer';
+import Type from 'typebox';
+
+export const InboundBody = exactly({
+  goal: Type.String(),
+  title: Type.Optional(Type.String({ maxLength: MAX_TITLE_LENGTH })),
+});
 
 export interface InboundRequest {
   tenant: string;

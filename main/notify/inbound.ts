@@ -1,12 +1,10 @@
 // Requests that start a task without a token. A signature lets one in, and the channel says all else.
 import { hash } from 'node:crypto';
-import { MAX_TITLE_LENGTH } from '@shared/domain/attachment-rules';
 import type { Caller } from '@shared/domain/caller';
-import { exactly } from '@shared/domain/schema';
 import type { Task } from '@shared/domain/task';
 import { ForgeError, toErrorData } from '@shared/errors';
 import { isSameSecret } from '@shared/node/socket-address';
-import Type, { type Static } from 'typebox';
+import type { Static } from 'typebox';
 import { LessThan } from 'typeorm';
 import { parseObject } from '../audit/record';
 import type { Services } from '../services';
@@ -14,7 +12,7 @@ import { tokenCaller } from '../tenants/token-caller';
 import { findProblems } from '../validation';
 import { addFinished } from './deliveries';
 import type { Environments } from './environments';
-import type { InboundAnswer, InboundRequest } from './inbound-request';
+import { type InboundAnswer, InboundBody, type InboundRequest } from './inbound-request';
 import { sign } from './protocols';
 import { type InboundChannel, readSetup, type SavedSecret, sends, type WeComInbound } from './saved';
 import type { SecretUse } from './secret-forms';
@@ -27,8 +25,6 @@ const WINDOW_MS = 5 * 60_000;
 const RECEIPT_LIFE_MS = 24 * 60 * 60_000;
 /** Of a WeCom callback, which must be parsed before its signature can be checked. A text has at most 2 KB. */
 const MAX_ENVELOPE_BYTES = 32 * 1024;
-
-const Body = exactly({ goal: Type.String(), title: Type.Optional(Type.String({ maxLength: MAX_TITLE_LENGTH })) });
 
 const acknowledged = { status: 200, type: 'text/plain', body: '' };
 
@@ -49,9 +45,9 @@ class Reception {
       requireFresh(timestamp);
       if (!(await this.isFirst(expected))) throw replayed();
       const fields = parseObject(new TextDecoder().decode(body));
-      const problems = findProblems(Body, fields);
+      const problems = findProblems(InboundBody, fields);
       if (problems) throw new ForgeError('INVALID_INPUT', `The request is not valid: ${problems}.`);
-      return this.start(fields as Static<typeof Body>);
+      return this.start(fields as Static<typeof InboundBody>);
     });
     return { status: 202, type: 'application/json', body: JSON.stringify({ id, status }) };
   }
@@ -128,7 +124,7 @@ class Reception {
     });
   }
 
-  private start(words: Static<typeof Body>): Promise<Task> {
+  private start(words: Static<typeof InboundBody>): Promise<Task> {
     const { projectId, mode, approvePlan } = this.channel;
     return this.request.createTask(this.caller(), { ...words, projectId, mode, approvePlan, apply: false });
   }

@@ -7,6 +7,7 @@ import { Policy } from '@shared/domain/policy';
 import { ErrorSchema } from '@shared/domain/schema';
 import { Task } from '@shared/domain/task';
 import { statusOfCode } from '../refusals';
+import { describeInbound } from './inbound-description';
 import { type Description, hasBody, pathFieldsOf } from './route';
 import { routes } from './routes';
 import { streamRoutes } from './stream-routes';
@@ -39,7 +40,7 @@ function codesWith(status: number): string {
 
 const refusals: Record<string, [name: string, description: string]> = {
   400: ['BadRequest', `The request is not valid: ${codesWith(400)}.`],
-  401: ['Unauthorized', 'The token is missing, wrong or revoked.'],
+  401: ['Unauthorized', 'The token is missing, wrong or revoked, or the signature is wrong.'],
   403: ['Forbidden', `The caller, the project or the host name is not allowed this: ${codesWith(403)}.`],
   404: ['NotFound', `The tenant has no such thing: ${codesWith(404)}.`],
   409: ['Conflict', `It does not fit the present state: ${codesWith(409)}.`],
@@ -47,6 +48,10 @@ const refusals: Record<string, [name: string, description: string]> = {
   429: ['TooManyRequests', `A budget or a rate is used up: ${codesWith(429)}. \`Retry-After\` says for how long.`],
   default: ['Failure', 'The server, or something that it needs, has failed.'],
 };
+
+const refusalReferences = Object.fromEntries(
+  Object.entries(refusals).map(([status, [name]]) => [status, { $ref: `#/components/responses/${name}` }]),
+);
 
 function describeOperation(route: Description & { input: TObject }, successes: Json): Json {
   const { properties, required = [] as string[] } = route.input;
@@ -70,12 +75,7 @@ function describeOperation(route: Description & { input: TObject }, successes: J
     ...(hasBody(route) && {
       requestBody: { required: others.some(([name]) => required.includes(name)), content: json(body) },
     }),
-    responses: {
-      ...successes,
-      ...Object.fromEntries(
-        Object.entries(refusals).map(([status, [name]]) => [status, { $ref: `#/components/responses/${name}` }]),
-      ),
-    },
+    responses: { ...successes, ...refusalReferences },
   };
 }
 
@@ -106,7 +106,7 @@ function describePaths(): Record<string, Json> {
     ]);
     add(route, Object.fromEntries(successes) as Json);
   }
-  return paths;
+  return { ...paths, ...describeInbound(refusalReferences) };
 }
 
 /** OpenAPI 3.1, whose schemas are JSON Schema, and so the very ones that check each request. */
