@@ -8,7 +8,7 @@ import { defaultSettings } from '@shared/domain/settings';
 import { ForgeError } from '@shared/errors';
 import { LessThan } from 'typeorm';
 import type { ApiServices } from '../api/context';
-import { removeEvaluation } from '../evaluation/runs';
+import { isEvaluating, removeEvaluation } from '../evaluation/runs';
 import { forgetMcp } from '../mcp/manage';
 import { keychain } from '../models/keychain';
 import { accountsOf } from '../models/profile-secrets';
@@ -54,7 +54,8 @@ export async function previewErase({ store, dataFolder }: ApiServices, { identit
 function requireAllAtRest({ store }: ApiServices, tenant: string): Promise<void> {
   return store.transact(tenant, async (tables) => {
     for (const { id } of await tables.projects.find()) (await findLinkedTasks(tables, id)).forEach(requireAtRest);
-    if (await tables.evaluations.first({ status: 'running' }))
+    const begun = await tables.evaluations.find({ status: 'running' });
+    if (begun.some(({ id }) => isEvaluating(tenant, id)))
       throw new ForgeError('INVALID_TASK_STATE', 'An evaluation is running.', { detail: 'Cancel it first.' });
   });
 }

@@ -30,9 +30,13 @@ export function hasEvaluations(): boolean {
   return active.size > 0;
 }
 
+export function isEvaluating(tenant: string, id: string): boolean {
+  return active.get(tenant)?.id === id;
+}
+
 /** A run that its broker did not live to end is still `running` on record. */
 export function presentEvaluation(tenant: string, evaluation: Evaluation): Evaluation {
-  const isLost = evaluation.status === 'running' && active.get(tenant)?.id !== evaluation.id;
+  const isLost = evaluation.status === 'running' && !isEvaluating(tenant, evaluation.id);
   return isLost ? { ...evaluation, status: 'interrupted' } : evaluation;
 }
 
