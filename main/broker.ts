@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { readBuildId } from '@shared/node/installation';
 import { type BrokerControl, Session } from './api/session';
 import { hasEvaluations, interruptEvaluations } from './evaluation/runs';
-import type { BrokerHandle, Host } from './host';
+import type { BrokerHandle, Host, StopOptions } from './host';
 import { openLog } from './logging';
 import { openServices } from './start-up';
 import { lockDataFolder } from './store/data-folder-lock';
@@ -29,7 +29,7 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
   const sessions = new Set<Session>();
   let stopping: Promise<void> | null = null;
 
-  async function stop(options: { atToolBoundary?: boolean }): Promise<void> {
+  async function stop(options: StopOptions): Promise<void> {
     const entry = { module: 'broker', operation: 'stop' } as const;
     await interruptEvaluations();
     await close(options).then(
@@ -53,8 +53,8 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
   // Whatever were done from here on would be lost with the file. Not at once, so that the request gets its error.
   services.store.once('damaged', () => setImmediate(() => void control.stop({})));
   const handle: BrokerHandle = {
-    attach(channel, caller) {
-      const session = new Session(channel, services, control, caller);
+    attach(channel, caller, guard) {
+      const session = new Session(channel, services, control, caller, guard);
       sessions.add(session);
       void session.peer.closed.then(() => sessions.delete(session));
     },

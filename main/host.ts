@@ -27,17 +27,27 @@ export interface WebServer {
   close(): Promise<void>;
 }
 
+/** Stands before each call of a connection, and may delay or refuse it. */
+export type CallGuard = (method: string, params: unknown, run: () => unknown) => Promise<unknown>;
+
 /** What a host gets of the broker: a way to hand it connections. */
 export interface Connections {
   /**
    * Serves the API on a channel until it closes. With `caller` the session is fixed, as for a window; without one the
    * client is trusted to begin its own, which only the owner-only socket may allow.
    */
-  attach(channel: Channel, caller?: Caller): void;
+  attach(channel: Channel, caller?: Caller, guard?: CallGuard): void;
   /** Whom a stored token stands for, on a server that `starter` began. Its sessions are closed when it is revoked. */
   callerOfToken(secret: string, starter: Caller): Caller | null;
   /** For a request that has a signature in place of a token. */
   receiveInbound(request: InboundRequest): Promise<InboundAnswer>;
+}
+
+export interface StopOptions {
+  /** Another build takes over, and tool calls under way may finish. */
+  atToolBoundary?: boolean;
+  /** Someone ran `forgepilot stop` or quit the app, and so expects nothing to go on by itself. */
+  byUser?: boolean;
 }
 
 export interface BrokerHandle extends Connections {

@@ -6,7 +6,7 @@ import type { Channel } from '@shared/rpc/channel';
 import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
 import { auditRequest } from '../audit/requests';
 import { keepRetention } from '../data/retention';
-import type { WebServer, WebServerOptions } from '../host';
+import type { CallGuard, StopOptions, WebServer, WebServerOptions } from '../host';
 import type { TaskWatcher } from '../tasks/ledger';
 import { presentTask } from '../tasks/present';
 import { requireReach } from '../tenants/admission';
@@ -60,7 +60,7 @@ import { worktreeHandlers } from './worktrees';
 export interface BrokerControl {
   info: BrokerInfo;
   isStopping(): boolean;
-  stop(options: { atToolBoundary?: boolean }): Promise<void>;
+  stop(options: StopOptions): Promise<void>;
   serveWeb(options: WebServerOptions): Promise<WebServer>;
 }
 
@@ -77,6 +77,7 @@ export class Session {
   private readonly isOwner: boolean;
   private readonly hasToken: boolean;
   private readonly subscriptions = new Set<string>();
+  private isOpen = true;
   private dispatchInSession: Dispatch | null = null;
 
   constructor(
@@ -84,10 +85,11 @@ export class Session {
     private readonly services: ApiServices,
     private readonly broker: BrokerControl,
     fixedCaller?: Caller,
+    guard?: CallGuard,
   ) {
     this.isOwner = fixedCaller === undefined;
     this.hasToken = fixedCaller?.tokenId !== undefined;
-    this.peer = connect<ClientProtocol>(channel, 'The client', async (method, params) => {
+    const dispatch: Dispatch = async (method, params) => {
       const operation = Object.hasOwn(api, method) ? (method as keyof BrokerProtocol) : null;
       try {
         if (!operation) throw new ForgeError('INVALID_INPUT', `There is no method "${method}".`);
@@ -97,7 +99,12 @@ export class Session {
         services.log.failure({ module: 'api', operation: operation ?? 'unknown' }, error);
         throw error;
       }
-    });
+    };
+    // Outside the log, which a flood would fill. The token may be revoked while a call waits.
+    this.peer = connect<ClientProtocol>(channel, 'The client', (method, params) =>
+      guard ? guard(method, params, () => this.isOpen && dispatch(method, params)) : dispatch(method, params),
+    );
+    void this.peer.closed.then(() => (this.isOpen = false));
     if (fixedCaller?.tokenId !== undefined) this.endWithToken(fixedCaller.tokenId);
   }
 

@@ -7,7 +7,9 @@ import type { Channel } from '@shared/rpc/channel';
 import { connect, type Dispatch } from '@shared/rpc/peer';
 import { expect, onTestFinished, test } from 'vitest';
 import { parsePublicUrl, warnOfExposure } from '../../cli/serve-address';
+import type { CallGuard } from '../../main/host';
 import { serveWeb } from '../../main/hosts/web';
+import { guardCalls, largeMethods } from '../../main/hosts/web/call-limits';
 import { Limits, MAX_BODY_BYTES, Rate } from '../../main/hosts/web/limits';
 
 const token = 'a-token-for-this-test-only';
@@ -19,8 +21,11 @@ const times = <Value>(count: number, make: () => Promise<Value>) => Promise.all(
 async function serving(dispatch: Dispatch = (method, params) => ({ method, params }), publicUrl?: string) {
   const sessions: Channel[] = [];
   const connections = {
-    attach: (channel: Channel) => void (sessions.push(channel), connect(channel, 'The client', dispatch)),
-    callerOfToken: () => null,
+    attach: (channel: Channel, _caller: unknown, guard: CallGuard = async (_method, _params, run) => run()) => {
+      sessions.push(channel);
+      connect(channel, 'The client', (method, params) => guard(method, params, () => dispatch(method, params)));
+    },
+    callerOfToken: (secret: string) => (secret === 'stored' ? { ...callerFromEnvironment({}), tokenId: 'id' } : null),
     receiveInbound: async () => null,
   };
   const options = { host: '127.0.0.1', port: 0, token, caller: callerFromEnvironment({}), publicUrl };
@@ -167,6 +172,48 @@ test('streams and WebSockets are counted, and give their places back', async () 
   for (const session of sessions.slice(0, streams.length)) session.close();
   for (const stream of streams) await expect(stream.text()).rejects.toThrow();
   expect((await send('/api/tasks/t/stream')).status).toBe(200);
+});
+
+test("a stored token's WebSocket refuses a large call and a flood, and takes an attachment", async () => {
+  const held = Promise.withResolvers<void>();
+  const { server } = await serving((method) => (method === 'held' ? held.promise : 'done'));
+  const socket = new WebSocket(server.origin + RPC_PATH, [RPC_SUBPROTOCOL, tokenSubprotocol('stored')]);
+  await once(socket, 'open');
+  const channel: Channel = {
+    send: (message) => socket.send(JSON.stringify(message)),
+    listen: (onMessage) => socket.addEventListener('message', ({ data }) => onMessage(JSON.parse(data))),
+    close: () => socket.close(),
+  };
+  const { call } = connect<Record<string, (params: string) => unknown>>(channel, 'The server', () => null);
+  await expect(call('tasks.get', 'x'.repeat(MAX_BODY_BYTES))).rejects.toThrow('over 1 MB');
+  expect(largeMethods.toSorted()).toEqual(['files.save', 'tasks.apply', 'tasks.create', 'tasks.send']);
+  // Together they are beyond the bytes that may come at once.
+  const attachment = 'x'.repeat(6.6 * MAX_BODY_BYTES);
+  expect(await times(5, () => call('tasks.create', attachment))).toEqual(Array(5).fill('done'));
+
+  const waiting = times(limits.callsUnderWay.size, () => call('held', ''));
+  await expect(call('tasks.get', '')).rejects.toMatchObject({ code: 'RATE_LIMITED' });
+  held.resolve();
+  await waiting;
+  expect(await call('tasks.get', '')).toBe('done');
+});
+
+test('calls beyond the rate are not refused, and keep their order', async () => {
+  const guard = guardCalls({ ...new Limits(), calls: new Rate('calls', 2, 1000) }, 'ada');
+  const order: number[] = [];
+  const sent = [...Array(50).keys()];
+  await Promise.all(sent.map((number) => guard('terminals.write', {}, () => order.push(number))));
+  expect(order).toEqual(sent);
+  const rate = new Rate('calls', 2, 10);
+  expect([rate.borrow('a', 2, 0), rate.borrow('a', 1, 0), rate.borrow('a', 1, 200)]).toEqual([0, 100, 0]);
+});
+
+test('the OpenAPI document has the signed routes, which need no token', async () => {
+  const { paths } = JSON.parse(await (await (await serving()).send('/api/openapi.json')).text());
+  expect(paths['/api/inbound/{tenant}/{name}']).toMatchObject({
+    get: { security: [] },
+    post: { security: [], requestBody: { content: { 'application/json': { schema: { required: ['goal'] } } } } },
+  });
 });
 
 test('a public URL adds its host name and its origin, and no other', async () => {

@@ -5,6 +5,12 @@ export const MAX_BODY_BYTES = 1024 * 1024;
 /** Beyond this many addresses or users, the one that was seen longest ago is forgotten. */
 const MAX_KEYS = 10_000;
 
+export function tooLarge(): ForgeError {
+  return new ForgeError('INVALID_INPUT', 'The body is over 1 MB.', {
+    detail: 'Name large files of the project with @path in the goal.',
+  });
+}
+
 function tooMany(limit: string): ForgeError {
   return new ForgeError('RATE_LIMITED', 'There are too many requests.', {
     detail: 'Wait a moment, then try again.',
@@ -25,13 +31,25 @@ export class Rate {
 
   /** Counts a request, or throws `RATE_LIMITED`. */
   take(key: string, now: number = performance.now()): void {
+    if (this.refill(key, now).left < 1) throw tooMany(this.name);
+    this.borrow(key, 1, now);
+  }
+
+  /** Counts `cost` even if it is not there, and gives the milliseconds until the debt is paid. */
+  borrow(key: string, cost: number, now: number = performance.now()): number {
+    const bucket = this.refill(key, now);
+    bucket.left -= cost;
+    return Math.max(0, (-bucket.left / this.perSecond) * 1000);
+  }
+
+  private refill(key: string, now: number): { left: number } {
     const { buckets, burst } = this;
     const { left, at } = buckets.get(key) ?? { left: burst, at: now };
-    const available = Math.min(burst, left + ((now - at) / 1000) * this.perSecond);
+    const bucket = { left: Math.min(burst, left + ((now - at) / 1000) * this.perSecond), at: now };
     buckets.delete(key);
-    buckets.set(key, { left: available < 1 ? available : available - 1, at: now });
+    buckets.set(key, bucket);
     if (buckets.size > MAX_KEYS) buckets.delete(buckets.keys().next().value ?? key);
-    if (available < 1) throw tooMany(this.name);
+    return bucket;
   }
 }
 
@@ -75,4 +93,8 @@ export class Limits {
   readonly streams = new Places('streams', 64);
   /** A tab of the workbench has one. */
   readonly webSockets = new Places('webSockets', 32);
+  /** These three are for all the WebSockets of a user with a stored token. */
+  readonly calls = new Rate('calls', 2000, 200);
+  readonly callsUnderWay = new Places('callsUnderWay', 400);
+  readonly messageBytes = new Rate('messageBytes', 32 * MAX_BODY_BYTES, 2 * MAX_BODY_BYTES);
 }

@@ -1,5 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import { type ErrorCode, ForgeError, hasCode, toErrorData } from '@shared/errors';
+import { tooLarge } from './limits';
 
 export const statusOfCode: Record<ErrorCode, number> = {
   INVALID_INPUT: 400,
@@ -49,7 +50,7 @@ export function refuseToken(reply: FastifyReply): FastifyReply {
 }
 
 export function refuseLargeBody(reply: FastifyReply): FastifyReply {
-  return refuse(reply, 413, 'The body is over 1 MB.', 'Name large files of the project with @path in the goal.');
+  return reply.code(413).send({ error: toErrorData(tooLarge()) });
 }
 
 /** Answers with the one error shape, whether the broker threw or the HTTP library did. */

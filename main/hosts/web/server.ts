@@ -7,13 +7,14 @@ import { ForgeError, hasCode } from '@shared/errors';
 import { distPath } from '@shared/node/installation';
 import type { Connections, WebServer, WebServerOptions } from '../../host';
 import { admittedCaller, guardRequests, userOf } from './admission';
+import { guardCalls } from './call-limits';
 import { addInboundRoutes } from './inbound-routes';
 import { Limits, MAX_BODY_BYTES } from './limits';
 import { refuse, sendError } from './refusals';
 import { addRestRoutes } from './rest';
 import { webSocketChannel } from './websocket-channel';
 
-/** Above the workbench's largest valid request, which is fifty answers of the greatest length. */
+/** Above the workbench's largest valid request, which is an attachment of the greatest size. */
 const MAX_FRAME_BYTES = 8 * 1024 * 1024;
 /** The broker needs file descriptors for its own work too. */
 const MAX_CONNECTIONS = 4096;
@@ -54,7 +55,14 @@ export async function createApp(connections: Connections, options: WebServerOpti
       websocket: true,
       onRequest: async (request) => limits.webSockets.hold(userOf(admittedCaller(request)), request.socket),
     },
-    (socket, request) => connections.attach(webSocketChannel(socket), admittedCaller(request)),
+    (socket, request) => {
+      const caller = admittedCaller(request);
+      // The token that `serve` printed acts as the server's owner, whom no limit could hold.
+      if (caller.tokenId === undefined) return connections.attach(webSocketChannel(socket), caller);
+      const user = userOf(caller);
+      const channel = webSocketChannel(socket, (bytes) => limits.messageBytes.borrow(user, bytes));
+      connections.attach(channel, caller, guardCalls(limits, user));
+    },
   );
   await app.register(async (scope) => addRestRoutes(scope, connections, limits));
   await app.register(async (scope) => addInboundRoutes(scope, connections, options.caller, limits));

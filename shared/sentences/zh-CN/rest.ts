@@ -3,6 +3,8 @@ import type { Catalogue } from '../translator';
 export const rest: Catalogue = {
   'There are too many requests.': '请求过多。',
   'Wait a moment, then try again.': '请稍候再试。',
+  'The body is over 1 MB.': '请求超过了 1 MB。',
+  'Name large files of the project with @path in the goal.': '项目中的大文件请在目标里用 @路径 引用。',
   'The body is not JSON.': '请求体不是 JSON。',
   'The patch is over 8 MB, which is too large for JSON.': '补丁超过 8 MB，无法以 JSON 返回。',
   'Ask for /patch in place of /diff.': '请改用 /patch 而不是 /diff。',
