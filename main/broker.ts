@@ -68,7 +68,7 @@ export async function startBroker(host: Host, givenFolder: string): Promise<Brok
       sessions.size === 0 && !handle.hasRunningTasks() && !handle.hasRunningShells() && services.embeddings.isIdle,
     hasRunningTasks: () => !services.engine.isIdle || !services.landings.isIdle || hasEvaluations(),
     hasRunningShells: () => !services.terminals.isIdle,
-    stop: () => control.stop({}),
+    stop: () => control.stop({ byUser: host.kind === 'desktop' }),
   };
   return handle;
 }

@@ -4,7 +4,7 @@ import type { ApiServices } from './api/context';
 import { AuditLog } from './audit/log';
 import { Dispatcher } from './groups/dispatcher';
 import { watchTaskEnds } from './hooks/task-end';
-import type { Host } from './host';
+import type { Host, StopOptions } from './host';
 import { Landings } from './landing/landings';
 import { recoverLandings } from './landing/recovery';
 import type { Log } from './logging';
@@ -33,7 +33,7 @@ import { Terminals } from './terminals/terminals';
 
 interface OpenServices {
   services: ApiServices;
-  close: (options: { atToolBoundary?: boolean }) => Promise<void>;
+  close: (options: StopOptions) => Promise<void>;
 }
 
 async function closeFoundations({ terminals, supervisor, store, audit }: TaskServices): Promise<void> {
@@ -101,7 +101,7 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
   const stopGuard = guardAgainstFullDisk(services);
   const stopTaskEndHooks = watchTaskEnds(foundations, engine, actions);
 
-  async function close(options: { atToolBoundary?: boolean }): Promise<void> {
+  async function close(options: StopOptions): Promise<void> {
     services.embeddings.close();
     engine.queue.close();
     try {
@@ -112,6 +112,7 @@ export async function openServices(host: Host, dataFolder: string, log: Log): Pr
       await services.landings.close();
       await actions.drained();
       for (const ref of await engine.haltAll(options)) await interruptUnlessQueued(services, ref);
+      if (options.byUser) await services.backlog.holdAll();
     } finally {
       await Promise.all([stopGuard(), stopUpkeep(), notifier.close()]);
       await closeFoundations(services);

@@ -30,5 +30,5 @@ async function stop(invocation: Invocation): Promise<void> {
 
 export function addBrokerCommands(program: Command): void {
   program.command('status').description("list the broker's processes; starts none").action(action(status));
-  program.command('stop').description('stop the broker; running tasks can be resumed').action(action(stop));
+  program.command('stop').description('stop the broker; its tasks can be resumed').action(action(stop));
 }

@@ -125,7 +125,10 @@ export class Session {
     if (method === 'system.status' && this.hasToken) throw refusalAsOwners(method);
     if (method === 'system.status') return { broker: this.broker.info, workers: this.services.supervisor.list() };
     if (method === 'system.stop' || method === 'system.serve' || method === 'session.begin') this.requireOwner(method);
-    if (method === 'system.stop') return this.broker.stop(params as { atToolBoundary?: boolean }).then(() => null);
+    if (method === 'system.stop') {
+      const { atToolBoundary } = params as StopOptions;
+      return this.broker.stop({ atToolBoundary, byUser: !atToolBoundary }).then(() => null);
+    }
     if (this.broker.isStopping()) {
       throw new ForgeError('PROCESS_EXITED', 'The broker is stopping.', { detail: 'Try again.', recoverable: true });
     }

@@ -8,7 +8,7 @@ import type { TaskServices } from '../tasks/context';
 import type { Engine } from '../tasks/engine';
 import type { TaskRef } from '../tasks/ledger';
 import type { TaskRecord } from '../tasks/record';
-import { interruptTask } from '../tasks/recovery';
+import { findQueued, interruptTask } from '../tasks/recovery';
 import { tokenCaller } from '../tenants/token-caller';
 import { isOwnedBy, type Mandate, restoreCaller } from './mandate';
 
@@ -18,6 +18,11 @@ const lacksSecrets = new ForgeError(
   { detail: 'Resume it from where they are set.', recoverable: true },
 );
 
+const stoppedInQueue = new ForgeError('PROCESS_EXITED', 'ForgePilot was stopped while this task was queued.', {
+  detail: 'Resume it to run it.',
+  recoverable: true,
+});
+
 /**
  * The tasks that an earlier broker left queued. Their secrets died with it, so each waits for an environment that has
  * them: that of its own user's next command or window, or that of `serve`.
@@ -26,6 +31,7 @@ export class Backlog {
   private readonly queue = pLimit(1);
   private readonly told = new Set<string>();
   private isClosed = false;
+  private hasServed = false;
 
   constructor(
     private readonly services: TaskServices & { engine: Engine; actions: TaskActions },
@@ -38,6 +44,7 @@ export class Backlog {
     if (lender.tokenId !== undefined) return;
     const fits = (mandate: Mandate): boolean =>
       isOwnedBy(mandate, lender) &&
+      !mandate.awaitsServer &&
       (mandate.offline || !lender.offline) &&
       (lender.policy ?? mandate.policy) === mandate.policy;
     void this.offer(lender, fits, (ref) => this.tell(ref));
@@ -45,11 +52,26 @@ export class Backlog {
 
   /** Afterwards nothing waits unseen: what the server's environment cannot run is interrupted, and says why. */
   offerServer(starter: Caller): Promise<void> {
+    this.hasServed = true;
     return this.offer(
       starter,
       () => true,
       (ref) => interruptTask(this.services, ref, lacksSecrets),
     );
+  }
+
+  /** After a stop that was asked for, the next command starts nothing. A server's queue is kept for the next `serve`. */
+  async holdAll(): Promise<void> {
+    const message = 'ForgePilot was stopped. It starts with the next "forgepilot serve".';
+    for (const { ref, mandate } of (await findQueued(this.services)).values()) {
+      if (mandate.tokenId !== undefined || mandate.awaitsServer) continue;
+      if (!this.hasServed) await interruptTask(this.services, ref, stoppedInQueue);
+      else
+        await this.services.ledger.change(ref, (task) => {
+          task.row.options.mandate = { ...mandate, awaitsServer: true };
+          task.emit({ type: 'notice', notice: 'queueWaits', message });
+        });
+    }
   }
 
   close(): Promise<void> {

@@ -12,6 +12,8 @@ export interface Mandate extends Pick<Caller, 'identity' | 'tokenId' | 'ollamaHo
   hadProxy: boolean;
   /** Their names alone. */
   variables: string[];
+  /** It was in a server's queue at `forgepilot stop`, so no mere command starts it. */
+  awaitsServer?: true;
 }
 
 const hasProxy = ({ proxy }: Caller): boolean => Boolean(proxy.http ?? proxy.https);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { backUp, listBackups } from '../../main/store/backups';
 import { API_KEY, runBurst, serveRest } from '../support/burst';
 import { connectClient, startBench } from '../support/client';
 import { fails, says, stall, type Step } from '../support/model-server';
@@ -15,6 +16,28 @@ test('queued tasks outlast a stop and a kill, and each runs once, on a key that 
   expect(await bench.json(['queue'])).toMatchObject({ server: { running: 0, queued: 0, limit: 1 } });
   for (const file of ['forgepilot.db', 'forgepilot.db-wal', 'queue.json'])
     expect(fs.readFileSync(path.join(bench.home, file)).includes(API_KEY)).toBe(false);
+}, 240_000);
+
+test('nothing starts by itself after a local stop, or from a backup that is put back by hand', async () => {
+  const held = stall();
+  const { client, json, run, home, model } = await startBench({ script: { analyst: [held.step] } });
+  await client.call('queue.setLimit', { limit: 1 });
+  await client.create({ mode: 'analyze' });
+  await held.reached;
+  const id = await client.create({ mode: 'analyze' });
+  await backUp(home);
+  const [backup] = await listBackups(home);
+
+  await run(['stop']);
+  expect(await json(['show', id])).toMatchObject({
+    status: 'interrupted',
+    error: { message: 'ForgePilot was stopped while this task was queued.' },
+  });
+  await run(['stop']);
+  for (const suffix of ['-wal', '-shm']) fs.rmSync(path.join(home, `forgepilot.db${suffix}`), { force: true });
+  fs.copyFileSync(backup!.file, path.join(home, 'forgepilot.db'));
+  expect(await json(['show', id])).toMatchObject({ status: 'interrupted' });
+  expect(model.requests).toHaveLength(1);
 }, 240_000);
 
 test("a restart keeps a task's own terms, and the budget holds for every request and against deletion", async () => {
@@ -45,6 +68,8 @@ test("a restart keeps a task's own terms, and the budget holds for every request
   const orphan = (await before.send('/api/tasks', request, revoked.secret)).body.id;
   const betas = (await before.send('/api/tasks', request, kept.secret)).body.id;
   await first.call('tokens.revoke', { id: revoked.token.id });
+  await first.call('evaluation.start', { only: ['js-pagination'] });
+  await expect.poll(async () => (await first.call('queue.status', {})).server?.queued, { timeout: 120_000 }).toBe(5);
   await before.end('kill');
 
   const { send } = await serveRest(bench, {
@@ -59,6 +84,8 @@ test("a restart keeps a task's own terms, and the budget holds for every request
   expect(await client.events(keyed)).toContainEqual(expect.objectContaining({ notice: 'queueWaits' }));
   expect((await beta.settled(orphan)).error?.message).toContain('has been revoked');
   expect((await beta.settled(betas)).summary).toBe('From the queue.');
+  // The evaluation's task neither waits nor has asked the model.
+  expect((await client.call('queue.status', {})).server).toMatchObject({ running: 0, queued: 0 });
   expect(model.requests.map(({ body }) => body.model)).toEqual(Array(3).fill('test-model'));
   expect(JSON.stringify(model.requests.map(({ headers }) => headers))).not.toContain('sk-');
   const audited = async () => (await send('/api/audit?limit=100')).body.records;

@@ -90,6 +90,15 @@ export async function runBurst({ count, limit, restarts, onServer, onPosted }: B
     await reached.promise;
     onServer?.(null);
     await server.end(how);
+    if (how === 'stop') {
+      // A mere command starts a broker, and none of the server's queue.
+      await bench.json(['queue']);
+      const client = await connectClient(bench);
+      const { tasks } = await client.call('tasks.list', {});
+      for (const { id } of tasks.filter(({ status }) => status === 'queued'))
+        expect(await client.events(id)).toContainEqual(expect.objectContaining({ notice: 'queueWaits' }));
+      expect((await client.call('queue.status', {})).server?.running).toBe(0);
+    }
     server = await serveRest(bench);
     onServer?.(server);
     const interrupted = (await listAll()).filter(({ status }) => status === 'interrupted');

@@ -8,6 +8,9 @@ export const tasks: Catalogue = {
   'Run any command, or "forgepilot serve", where they are set.':
     '请在设置了它们的环境中运行任意命令或“forgepilot serve”。',
   'This task was queued in a backup, and may have run since.': '此任务在备份中处于排队状态，之后可能已经运行过。',
+  'ForgePilot was stopped while this task was queued.': '此任务排队期间 ForgePilot 被停止了。',
+  'ForgePilot was stopped.': 'ForgePilot 已被停止。',
+  'It starts with the next "forgepilot serve".': '此任务将在下次运行“forgepilot serve”时开始。',
   'Resume it to run it.': '如需运行，请继续此任务。',
   'The token that queued this task has been revoked.': '提交此任务所用的令牌已被撤销。',
   'Resume it to run it in your own name.': '继续此任务，即可以你自己的身份运行。',
