@@ -56,7 +56,7 @@ const bundles = {
   // A sandboxed preload cannot be an ES module.
   preload: nodeBundle('main/hosts/desktop/preload.ts', 'preload', { format: 'cjs' }),
   agent: nodeBundle('workers/agent/index.ts', 'agent'),
-  exec: nodeBundle('workers/exec/index.ts', 'exec'),
+  exec: nodeBundle('workers/exec/index.ts', 'exec', { moreEntries: { 'page-thread': 'workers/exec/web/thread.ts' } }),
   indexer: nodeBundle('workers/indexer/index.ts', 'indexer', { moreEntries: { thread: 'workers/indexer/thread.ts' } }),
   // The editor loads an extension with `require`.
   vscode: nodeBundle('editors/vscode/src/extension.ts', 'vscode', { format: 'cjs' }),

@@ -4,8 +4,9 @@ import { guardedFetch } from '@shared/node/guarded-fetch';
 import { Outbound } from '@shared/node/outbound';
 import iconv from 'iconv-lite';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { convertOnThread } from '../../workers/exec/web/conversion';
 import { htmlToMarkdown } from '../../workers/exec/web/markdown';
-import { afterMessages, fetchPage, partOf, splitInParts, type WholePage } from '../../workers/exec/web/page';
+import { fetchPage, partOf, splitInParts, type WholePage } from '../../workers/exec/web/page';
 import { searchWeb } from '../../workers/exec/web/search';
 import { redirects, serves, servesJson, startSite } from '../support/site';
 
@@ -119,11 +120,12 @@ test.each([
   expect(htmlToMarkdown(`<pre><code>${code}</code></pre>`, base).text).toBe('```\nif a:\n  b\n```');
 });
 
-test('the event loop turns between two conversions, so that one can still be cancelled', async () => {
+test('a conversion leaves the event loop free, can be cancelled, and keeps the code of its refusal', async () => {
   const cancelling = new AbortController();
-  const first = afterMessages(() => void setImmediate(() => cancelling.abort()));
-  await expect(afterMessages(() => 'second', cancelling.signal)).rejects.toMatchObject({ code: 'CANCELLED' });
-  expect([await first, await afterMessages(() => 'third')]).toEqual([undefined, 'third']);
+  const long = convertOnThread('<p>a</p>'.repeat(500_000), base, cancelling.signal);
+  setImmediate(() => cancelling.abort());
+  await expect(long).rejects.toMatchObject({ code: 'CANCELLED' });
+  await expect(convertOnThread(`${'<span>'.repeat(300)}deep`, base)).rejects.toMatchObject({ code: 'QUOTA_EXCEEDED' });
 });
 
 test('nesting and the time of a conversion are bounded', () => {

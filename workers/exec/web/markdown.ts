@@ -26,7 +26,7 @@ interface Survey {
 
 /** Real pages stay under 100. The conversion recurses, and its cost grows with the depth. */
 const MAX_DEPTH = 256;
-/** Under the 20 s after which a worker that does not answer is killed. */
+/** The model waits for the page meanwhile. */
 const CONVERSION_LIMIT_MS = 10_000;
 
 const unread = new Set('SCRIPT STYLE NOSCRIPT TEMPLATE SVG IFRAME CANVAS SELECT TEXTAREA TITLE BASE'.split(' '));

@@ -1,9 +1,8 @@
-import { setImmediate } from 'node:timers/promises';
 import { clipEnd } from '@shared/domain/clip';
 import type { WebPage } from '@shared/domain/web';
 import { ForgeError } from '@shared/errors';
 import { guardedFetch, type GuardedRequest, type GuardedResponse } from '@shared/node/guarded-fetch';
-import { htmlToMarkdown } from './markdown';
+import { convertOnThread } from './conversion';
 
 export type Route = Pick<GuardedRequest, 'network' | 'rules' | 'signal' | 'follows'>;
 
@@ -29,22 +28,6 @@ const textTypes = /^text\/|^application\/(.+\+|x-)?(json|ndjson|xml|javascript|y
 /** A byte-order mark counts for more than what a server says of all its files. */
 const markedCharsets = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 
-let lastTurn: Promise<unknown> = Promise.resolve();
-
-/**
- * A conversion holds the worker's thread. Those of several researchers in a row would outlast the supervisor's patience,
- * so the worker reads its messages before each: pings, and the cancelling of this one.
- */
-export function afterMessages<Value>(work: () => Value, signal?: AbortSignal): Promise<Value> {
-  const outcome = lastTurn.then(async () => {
-    await setImmediate();
-    if (signal?.aborted) throw new ForgeError('CANCELLED', 'The request was cancelled.');
-    return work();
-  });
-  lastTurn = outcome.catch(() => {});
-  return outcome;
-}
-
 function decode(body: Buffer, charset: string): string {
   try {
     return new TextDecoder(charset).decode(body);
@@ -53,7 +36,10 @@ function decode(body: Buffer, charset: string): string {
   }
 }
 
-function readText({ url, headers, body }: GuardedResponse): { title: string; text: string } {
+async function readText(
+  { url, headers, body }: GuardedResponse,
+  signal?: AbortSignal,
+): Promise<{ title: string; text: string }> {
   const contentType = headers.get('content-type') ?? 'text/plain';
   const type = /^[\w.+-]{1,20}\/[\w.+-]{1,80}/.exec(contentType)?.[0].toLowerCase() ?? 'text/plain';
   if (!textTypes.test(type))
@@ -63,7 +49,7 @@ function readText({ url, headers, body }: GuardedResponse): { title: string; tex
   const charset = /charset\s*=\s*["']?([\w:.-]{1,40})/i.exec([contentType, ...metaTags].join(' '))?.[1];
   const marked = Object.entries(markedCharsets).find(([mark]) => body.toString('hex', 0, 3).startsWith(mark))?.[1];
   const text = decode(body, marked ?? charset ?? 'utf-8').replaceAll('\r\n', '\n');
-  return isHtml ? htmlToMarkdown(text, url) : { title: '', text };
+  return isHtml ? convertOnThread(text, url, signal) : { title: '', text };
 }
 
 /** At a line's end where there is one in a part's second half, and never inside a character. */
@@ -89,7 +75,7 @@ export async function fetchPage(url: string, route: Route): Promise<WholePage | 
   });
   if (response.redirect) return { redirect: response.redirect.href };
   if (!response.ok) throw new ForgeError('IO_ERROR', `${response.url.host} answered with HTTP ${response.status}.`);
-  const { title, text } = await afterMessages(() => readText(response), route.signal);
+  const { title, text } = await readText(response, route.signal);
   return { url: response.url.href, title: clipEnd(title, MAX_TITLE_LENGTH), parts: splitInParts(text) };
 }
 
