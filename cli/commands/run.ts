@@ -27,15 +27,17 @@ interface RunOptions extends InputOptions {
   fromTask?: string;
 }
 
-async function run(invocation: Invocation, goal: string, options: RunOptions): Promise<ExitCode> {
+async function run(invocation: Invocation, goal: string | undefined, options: RunOptions): Promise<ExitCode> {
   const { mode, approval, base, check: checks, approvePlan, apply } = options;
+  if (goal === undefined && mode !== 'fix' && mode !== 'review')
+    throw new UsageError("Missing required argument 'goal'", 'See "forgepilot run --help".');
   const inputs = await readInputs(options);
   const project = await invocation.openProject();
   if (invocation.interactive && project.trustChosenAt === null && modeEdits(mode ?? 'execute')) {
     await askForTrust(invocation, project);
   }
-  const more = { untilMet: options.untilMet, referencesFrom: options.fromTask, ...inputs };
-  const request = { projectId: project.id, goal, mode, approval, base, checks, approvePlan, apply, ...more };
+  const more = { goal: goal ?? '', untilMet: options.untilMet, referencesFrom: options.fromTask, ...inputs };
+  const request = { projectId: project.id, mode, approval, base, checks, approvePlan, apply, ...more };
   return drive(invocation, await (await invocation.broker()).call('tasks.create', request));
 }
 
@@ -65,7 +67,10 @@ export function addRunCommands(program: Command): void {
   const runCommand = program
     .command('run')
     .description('create a task and drive it until it ends or waits')
-    .argument('<goal>', 'what you want, in quotes; @path, @symbol:NAME, @changes and @terminal give the model those')
+    .argument(
+      '[goal]',
+      'what you want, in quotes (the modes fix and review need none); @path, @symbol:NAME, @changes and @terminal give the model those',
+    )
     .addOption(new Option('--mode <mode>', 'the kind of task; execute by default').choices(taskModes))
     .addOption(new Option('--approval <mode>', 'how often it asks; balanced by default').choices(approvalModes))
     .option('--check <command>', 'a check to run in place of the detected ones (repeatable)', collect)
