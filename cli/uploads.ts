@@ -1,17 +1,22 @@
 import { createReadStream } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { MAX_UPLOAD_BYTES, refuseOversized } from '@shared/domain/attachment-rules';
+import { decodeText, MAX_UPLOAD_BYTES, refuseOversized } from '@shared/domain/attachment-rules';
 import type { Upload } from '@shared/domain/modes';
 import { ForgeError, hasCode } from '@shared/errors';
 import { UsageError } from './exit-codes';
 
 export const STANDARD_INPUT = '-';
 
+/** For a file that is named on the command line. */
+export function refuseUnreadable(file: string, error: unknown): never {
+  if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) throw error;
+  const cause = hasCode(error, 'EISDIR') ? `"${file}" is a folder.` : `There is no file "${file}".`;
+  throw new ForgeError('INVALID_INPUT', cause, { detail: 'Name a file, from the current folder.' });
+}
+
 /** Stops at the limit, because a pipe or a device may have no end. */
 async function readBounded(file: string): Promise<Buffer> {
-  if (file === STANDARD_INPUT && process.stdin.isTTY)
-    throw new UsageError('Nothing is piped to standard input.', 'Pipe it in, or name a file.');
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -24,14 +29,27 @@ async function readBounded(file: string): Promise<Buffer> {
       chunks.push(chunk as Buffer);
     }
   } catch (error) {
-    if (!hasCode(error, 'ENOENT', 'EISDIR')) throw error;
-    const cause = hasCode(error, 'EISDIR') ? `"${file}" is a folder.` : `There is no file "${file}".`;
-    throw new ForgeError('INVALID_INPUT', cause, { detail: 'Name a file, from the current folder.' });
+    refuseUnreadable(file, error);
   }
   return Buffer.concat(chunks);
 }
 
+export async function readStandardInput(): Promise<string> {
+  return decodeText(await readBounded(STANDARD_INPUT));
+}
+
+/** Of a log of any length, at least so many characters. */
+export async function readStartOfStandardInput(length: number): Promise<string> {
+  let text = '';
+  for await (const piece of process.stdin.setEncoding('utf8')) {
+    if ((text += piece as string).length >= length) break;
+  }
+  return text;
+}
+
 export async function readUpload(file: string): Promise<Upload> {
+  if (file === STANDARD_INPUT && process.stdin.isTTY)
+    throw new UsageError('Nothing is piped to standard input.', 'Pipe it in, or name a file.');
   const content = (await readBounded(file)).toString('base64');
   if (file === STANDARD_INPUT) return { name: 'standard input', content };
   // A pipe that the shell has named has no real path.

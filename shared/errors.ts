@@ -78,6 +78,20 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }
 
+const pathFaults: Partial<Record<string, string>> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'a file stands where a folder is expected',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+/** Node's own wording begins with a code and the name of a system call, which say nothing to a user. */
+function describePathFault(error: Error): string | undefined {
+  const { code = '', path, dest } = error as { code?: string; path?: string; dest?: string };
+  const cause = pathFaults[code];
+  return path && cause && `${dest ? `${path} → ${dest}` : path} cannot be used: ${cause}.`;
+}
+
 /** Turns anything thrown into the error shape, without a stack trace. */
 export function toErrorData(error: unknown): ErrorData {
   if (error instanceof ForgeError) {
@@ -87,7 +101,7 @@ export function toErrorData(error: unknown): ErrorData {
   const message = error instanceof Error ? error.message : String(error);
   if (error instanceof Error && 'syscall' in error) {
     const detail = 'Check the path, its permissions and the free disk space, then try again.';
-    return { code: 'IO_ERROR', message, detail, recoverable: true, context: {} };
+    return { code: 'IO_ERROR', message: describePathFault(error) || message, detail, recoverable: true, context: {} };
   }
   const detail = 'This is a fault in ForgePilot. "forgepilot doctor" shows where the log is.';
   return { code: 'INTERNAL_ERROR', message, detail, recoverable: true, context: {} };

@@ -1,12 +1,13 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { buffer, text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { patchFileName } from '@shared/domain/ways-out';
 import { ForgeError, hasCode } from '@shared/errors';
 import { patchBytes } from '../drive/patch';
 import { action, type Invocation } from '../invocation';
 import { lines, oneLine, paragraphs, yellow } from '../terminal/text';
+import { readStandardInput } from '../uploads';
 import { describeCommit, describeCommitPreview, describeSkipped } from '../views/commit';
 import { asArgument, describeNextSteps, shortId } from '../views/next-steps';
 import { describeStatus } from '../views/task';
@@ -52,7 +53,7 @@ async function commit(
   taskId: string,
   options: CommitOptions,
 ): Promise<void> {
-  const message = options.message === '-' ? await text(process.stdin) : options.message;
+  const message = options.message === '-' ? await readStandardInput() : options.message;
   const broker = await invocation.broker();
   if (options.preview) {
     await broker.call('tasks.refresh', { taskId });

@@ -11,6 +11,7 @@ import { findEntry, parseValue, plainValue, shownValue, type Value } from '../se
 import { print } from '../terminal/output';
 import { askChoice } from '../terminal/prompt';
 import { bold, dim, indent, lines, oneLine, paragraphs, red, table, yellow } from '../terminal/text';
+import { refuseUnreadable } from '../uploads';
 
 async function list(invocation: Invocation): Promise<void> {
   const { id: projectId } = await invocation.openProject();
@@ -86,13 +87,18 @@ async function askWhich(changes: ImportedChange[]): Promise<ProjectSettingName[]
   return names;
 }
 
+async function readProjectFile(file: string): Promise<string> {
+  const start = createReadStream(file, { end: MAX_PROJECT_FILE_BYTES });
+  return decodeProjectFile(await buffer(start).catch((error: unknown) => refuseUnreadable(file, error)));
+}
+
 async function importFile(
   invocation: Invocation,
   file: string | undefined,
   { yes, accept }: { yes?: boolean; accept?: string[] },
 ): Promise<ExitCode | void> {
   const accepted = accept?.map((given) => findEntry(projectSettingEntries, given)[0]);
-  const text = file && decodeProjectFile(await buffer(createReadStream(file, { end: MAX_PROJECT_FILE_BYTES })));
+  const text = file && (await readProjectFile(file));
   const { id: projectId, path } = await invocation.openProject();
   const broker = await invocation.broker();
   const preview = await broker.call('projectSettings.previewImport', { projectId, text });

@@ -12,6 +12,7 @@ import { action, type Invocation } from '../invocation';
 import { inProject } from '../project-path';
 import { pipeBytes, printJson, printToStderr, write } from '../terminal/output';
 import { oneLine, paragraphs } from '../terminal/text';
+import { refuseUnreadable } from '../uploads';
 import { asArgument, describeSteps, shortId, type Step, typed } from '../views/next-steps';
 import { collect, TASK_ID_HELP } from './options';
 
@@ -67,7 +68,7 @@ async function conflict(invocation: Invocation, id: string, file: string, { side
 }
 
 async function readResolved(file: string): Promise<string> {
-  const stats = await fs.stat(file);
+  const stats = await fs.stat(file).catch((error: unknown) => refuseUnreadable(file, error));
   if (!stats.isFile()) throw invalid(`"${file}" is not a file.`, 'Save the resolved text to one.');
   if (stats.size > MAX_RESOLVED_MB * 1024 * 1024) {
     throw invalid(`"${file}" is over ${MAX_RESOLVED_MB} MB.`, 'Use --theirs, or leave the file out.');

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { allItems, allPages } from '@shared/api/git-paging';
 import type { GuardedAction } from '@shared/domain/git-actions';
@@ -12,6 +11,7 @@ import { onInterrupt } from '../terminal/interrupt';
 import { print, printToStderr } from '../terminal/output';
 import { askChoice } from '../terminal/prompt';
 import { dim, lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
+import { readStandardInput } from '../uploads';
 import {
   describeDraftSource,
   describeGitStatus,
@@ -60,7 +60,7 @@ async function commit(
   invocation: Invocation,
   options: { message?: string; all?: boolean; preview?: boolean },
 ): Promise<void> {
-  let message = options.message === '-' ? await text(process.stdin) : options.message;
+  let message = options.message === '-' ? await readStandardInput() : options.message;
   const { broker, projectId } = await findProject(invocation);
   const note = (line: string): void => void (invocation.json || printToStderr(line));
   const { leftOut } = options.all ? await broker.call('git.stage', { projectId }) : { leftOut: [] };

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { text as readAll } from 'node:stream/consumers';
 import { Argument, type Command, Option } from 'commander';
 import type { McpDefinition, McpLaunch, McpSandbox } from '@shared/domain/mcp';
 import { pairsOf } from '@shared/domain/mcp-launch';
@@ -15,6 +14,7 @@ import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
 import { askLine } from '../terminal/prompt';
 import { count, green, lines, paragraphs, red, table } from '../terminal/text';
+import { readStandardInput } from '../uploads';
 import { describeCandidates, describeServer } from '../views/mcp';
 import { describeSteps } from '../views/next-steps';
 import { scopeHere } from './mcp-scope';
@@ -135,7 +135,7 @@ async function remove(invocation: Invocation, name: string): Promise<void> {
 }
 
 async function setSecret(invocation: Invocation, name: string, secretName: string): Promise<void> {
-  const given = process.stdin.isTTY ? await askLine(`${secretName}:`, { hidden: true }) : await readAll(process.stdin);
+  const given = process.stdin.isTTY ? await askLine(`${secretName}:`, { hidden: true }) : await readStandardInput();
   const secret = given?.trim();
   if (!secret) throw new UsageError('No secret was given.', 'Type it when asked, or pipe it in.');
   const { broker, projectId } = await scopeHere(invocation);

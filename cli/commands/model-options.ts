@@ -1,5 +1,4 @@
 // The options that `models add` and `models edit` share.
-import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Clearable, HeaderDraft, ModelDraft } from '@shared/api/models';
 import type { Prices } from '@shared/domain/model';
@@ -7,6 +6,7 @@ import { modelPresets } from '@shared/domain/model-presets';
 import { providers, reasoningLevels } from '@shared/domain/vocabulary';
 import { UsageError } from '../exit-codes';
 import { askLine } from '../terminal/prompt';
+import { readStandardInput } from '../uploads';
 import { collect, wholeNumber } from './options';
 
 type Unrenamed = 'provider' | 'preset' | 'contextWindow' | 'prices' | 'proxy' | 'temperature' | 'reasoning';
@@ -82,7 +82,7 @@ function headersOf({ header = [], headerEnv = [], plainHeader = [] }: ProfileOpt
 }
 
 export async function readKey(): Promise<string> {
-  const key = process.stdin.isTTY ? await askLine('Its key', { hidden: true }) : (await readAll(process.stdin)).trim();
+  const key = process.stdin.isTTY ? await askLine('Its key', { hidden: true }) : (await readStandardInput()).trim();
   if (key) return key;
   throw new UsageError('Standard input holds no key.', 'Pipe the key in, or leave out --key-stdin.');
 }

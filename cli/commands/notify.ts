@@ -1,4 +1,3 @@
-import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ChannelDraft } from '@shared/api/notify';
 import { CHANNEL_NAME_PATTERN, type ChannelKind, isOutbound, messageLanguages } from '@shared/domain/notify-terms';
@@ -8,6 +7,7 @@ import { action, type Invocation } from '../invocation';
 import { printToStderr } from '../terminal/output';
 import { askLine } from '../terminal/prompt';
 import { dim, paragraphs } from '../terminal/text';
+import { readStandardInput } from '../uploads';
 import { describeSteps } from '../views/next-steps';
 import { describeChannels, describeDeliveries, describeNotify } from '../views/notify';
 
@@ -42,7 +42,7 @@ function toLimit(text: string): number {
 
 /** One a line. They are never arguments, which other users and the shell's history can see. */
 async function readSecrets(names: string[]): Promise<string[]> {
-  const piped = process.stdin.isTTY ? null : (await readAll(process.stdin)).trim().split('\n');
+  const piped = process.stdin.isTTY ? null : (await readStandardInput()).trim().split('\n');
   const secrets: string[] = [];
   for (const name of names) {
     const secret = (piped ? piped.shift() : await askLine(`The ${name}:`, { hidden: true }))?.trim();

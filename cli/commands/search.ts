@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { TextQuery } from '@shared/domain/search';
 import { type ExitCode, UsageError } from '../exit-codes';
@@ -8,6 +7,7 @@ import { action, type Invocation } from '../invocation';
 import { printMatches, printMatchesAsJson } from '../match-stream';
 import { print, printJson, printToStderr } from '../terminal/output';
 import { dim, lines } from '../terminal/text';
+import { readStartOfStandardInput } from '../uploads';
 import { describeDefinitions, describeFoundFile, describeOutline, describeRankedFile } from '../views/search';
 import { collect, wholeNumber } from './options';
 
@@ -84,7 +84,8 @@ async function outline(invocation: Invocation, file: string, { task: taskId }: O
 }
 
 async function context(invocation: Invocation, given: string, options: Options): Promise<void> {
-  const text = (given === '-' ? await readAll(process.stdin) : given).trim().slice(0, MAX_REQUEST_LENGTH);
+  const request = given === '-' ? await readStartOfStandardInput(MAX_REQUEST_LENGTH) : given;
+  const text = request.trim().slice(0, MAX_REQUEST_LENGTH);
   if (!text) throw new UsageError('The request is empty.', 'Describe the change, or pipe a report in and give "-".');
   const { broker, projectId } = await findProject(invocation);
   const explainWait = async (): Promise<void> => {

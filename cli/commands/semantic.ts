@@ -1,4 +1,3 @@
-import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { SemanticStatus } from '@shared/api/semantic';
@@ -10,6 +9,7 @@ import { action, type Invocation } from '../invocation';
 import { print, printToStderr } from '../terminal/output';
 import { askChoice } from '../terminal/prompt';
 import { dim, green, lines, oneLine, paragraphs } from '../terminal/text';
+import { readStandardInput } from '../uploads';
 import { asArgument, describeSteps } from '../views/next-steps';
 import { describeChunks, describeConsent, describeProgress, describeSemantic } from '../views/semantic';
 import { readKey } from './model-options';
@@ -100,7 +100,7 @@ async function update(invocation: Invocation): Promise<void> {
 }
 
 async function search(invocation: Invocation, words: string[], { limit }: { limit?: number }): Promise<void> {
-  const text = words.join(' ') === '-' ? await readAll(process.stdin) : words.join(' ');
+  const text = words.join(' ') === '-' ? await readStandardInput() : words.join(' ');
   const { broker, projectId } = await findProject(invocation);
   const chunks = await broker.call('semantic.search', { projectId, text, limit });
   const status = await broker.call('semantic.status', { projectId });

@@ -1,4 +1,3 @@
-import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import { listRequests, readContext, readContextItem, readSentRequest } from '@shared/api/context-paging';
 import { MAX_CUSTOM_PROMPT_LENGTH, MIN_CAP_TOKENS } from '@shared/domain/context';
@@ -7,6 +6,7 @@ import { action, type Invocation } from '../invocation';
 import { inProject } from '../project-path';
 import { dim } from '../terminal/text';
 import { printToStderr } from '../terminal/output';
+import { readStandardInput } from '../uploads';
 import { describeContext, describeItem, describeRequests, describeSent } from '../views/task-context';
 import { TASK_ID_HELP, wholeNumber } from './options';
 
@@ -111,7 +111,7 @@ function findFault(text: string): string | false {
 }
 
 async function setPrompt(invocation: Invocation, given: string): Promise<void> {
-  const text = (given === '-' ? await readAll(process.stdin) : given).trim();
+  const text = (given === '-' ? await readStandardInput() : given).trim();
   const fault = findFault(text);
   if (!fault) return savePrompt(invocation, text);
   throw new ForgeError('INVALID_INPUT', `The prompt ${fault}.`, {

@@ -1,4 +1,3 @@
-import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { SearchDraft } from '@shared/api/web';
 import type { WebStatus } from '@shared/domain/web';
@@ -7,6 +6,7 @@ import { action, type Invocation } from '../invocation';
 import { printToStderr } from '../terminal/output';
 import { askLine } from '../terminal/prompt';
 import { dim } from '../terminal/text';
+import { readStandardInput } from '../uploads';
 import { describePage, describeResults, describeWeb } from '../views/web';
 import { scopeHere } from './mcp-scope';
 
@@ -39,7 +39,7 @@ async function turn(invocation: Invocation, enabled: boolean): Promise<void> {
 }
 
 async function readKey(): Promise<string> {
-  const given = process.stdin.isTTY ? await askLine('The key:', { hidden: true }) : await readAll(process.stdin);
+  const given = process.stdin.isTTY ? await askLine('The key:', { hidden: true }) : await readStandardInput();
   const key = given?.trim();
   if (!key) throw new UsageError('No key was given.', 'Type it when asked, or pipe it in.');
   return key;

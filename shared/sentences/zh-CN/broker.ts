@@ -29,6 +29,9 @@ export const broker: Catalogue = {
   'Another broker holds "{0}" and cannot be reached.': '另一个后台服务占用着“{0}”，且无法连接。',
   'End that ForgePilot process and start the app again.': '请结束那个 ForgePilot 进程，然后重新启动应用。',
   'it is not JSON ({0})': '它不是 JSON（{0}）',
+  'it is nested more than {0} levels deep': '嵌套超过了{0}层',
+  'it makes more than {0} tool calls': '它发起了超过{0}次工具调用',
+  'it is not saved as UTF-8': '它不是以 UTF-8 保存的',
   '{0} is given twice': '{0}出现了两次',
   '{0} was written by a newer ForgePilot.': '{0}由更新版本的 ForgePilot 写入。',
   'Upgrade ForgePilot, or set FORGEPILOT_HOME to another folder.':
@@ -52,6 +55,10 @@ export const broker: Catalogue = {
   '{0} is missing': '缺少{0}',
   '{0} is not known': '无法识别{0}',
   '{0} must be one of {1}': '{0}必须是以下之一：{1}',
+  'there is no such file or folder': '该文件或文件夹不存在',
+  'a file stands where a folder is expected': '应是文件夹的位置上是一个文件',
+  'it is a folder': '它是文件夹',
+  'permission is denied': '没有权限',
   'Check the path, its permissions and the free disk space, then try again.':
     '请检查路径、权限和磁盘剩余空间，然后重试。',
   'This is a fault in ForgePilot.': '这是 ForgePilot 自身的故障。',
