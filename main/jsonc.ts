@@ -1,11 +1,5 @@
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
+import { lineAt, readJsonTree } from '@shared/domain/json-file';
+import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import type { Static, TSchema } from 'typebox';
 import { listProblems } from './validation';
 
@@ -26,17 +20,12 @@ export function parseJsonc<Schema extends TSchema>(
   broken: (cause: string, line: number) => Error,
   furtherProblems: (value: Static<Schema>) => ReturnType<typeof listProblems>,
 ): Static<Schema> {
-  const lineAt = (offset = 0): number => text.slice(0, offset).split('\n').length;
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  if (errors[0] || !tree) {
-    const cause = errors[0] ? printParseErrorCode(errors[0].error) : 'empty';
-    throw broken(`it is not JSON (${cause})`, lineAt(errors[0]?.offset));
-  }
+  const { tree, fault } = readJsonTree(text);
+  if (fault || !tree) throw broken(`it is not JSON (${fault?.code ?? 'empty'})`, fault?.line ?? 1);
   const value = getNodeValue(tree) as Static<Schema>;
   const problem = listProblems(schema, value)[0] ?? furtherProblems(value)[0];
-  if (problem) throw broken(problem.text, lineAt(findNodeAtLocation(tree, problem.at)?.offset));
+  if (problem) throw broken(problem.text, lineAt(text, findNodeAtLocation(tree, problem.at)?.offset));
   const repeated = findRepeatedField(tree);
-  if (repeated) throw broken(`${String(repeated.value)} is given twice`, lineAt(repeated.offset));
+  if (repeated) throw broken(`${String(repeated.value)} is given twice`, lineAt(text, repeated.offset));
   return value;
 }

@@ -1,3 +1,4 @@
+import { isTooDeep, TOO_DEEP } from '@shared/domain/json-depth';
 import { Ajv, type ErrorObject } from 'ajv';
 
 /** Enough for a model or a person to fix a call in one go, without a wall of text for a long, wrong list. */
@@ -25,6 +26,7 @@ function locate({ instancePath, params }: ErrorObject): (string | number)[] {
 
 /** What is wrong with a value, and where. Ajv compiles each schema once, on first use. */
 export function listProblems(schema: object, value: unknown): { at: (string | number)[]; text: string }[] {
+  if (isTooDeep(value)) return [{ at: [], text: TOO_DEEP }];
   const validate = ajv.compile(schema);
   const errors = validate(value) ? [] : (validate.errors ?? []);
   return errors.slice(0, MAX_PROBLEMS_SHOWN).map((error) => ({ at: locate(error), text: describe(error) }));

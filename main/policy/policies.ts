@@ -16,7 +16,8 @@ async function readLayer(file: string): Promise<string | undefined> {
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined;
-    throw brokenPolicy(file, (error as Error).message);
+    const isOtherEncoding = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA');
+    throw brokenPolicy(file, isOtherEncoding ? 'it is not saved as UTF-8' : (error as Error).message);
   }
 }
 

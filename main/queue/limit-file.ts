@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { ServerLimit } from '@shared/api/queue';
+import { decodeText } from '@shared/domain/attachment-rules';
 import { DEFAULT_SERVER_LIMIT } from '@shared/domain/queue-terms';
 import { ForgeError, hasCode } from '@shared/errors';
 import Type from 'typebox';
@@ -13,15 +14,19 @@ const fileIn = (dataFolder: string): string => path.join(dataFolder, 'queue.json
 
 export async function readServerLimit(dataFolder: string): Promise<number> {
   const file = fileIn(dataFolder);
-  const broken = (cause: string): ForgeError =>
-    new ForgeError('INVALID_INPUT', `The queue's limit in ${file} cannot be read: ${cause}.`, {
-      detail: 'Set it again with "forgepilot queue --limit N".',
-      recoverable: true,
-    });
+  const broken = (cause: string, line?: number): ForgeError =>
+    new ForgeError(
+      'INVALID_INPUT',
+      `The queue's limit in ${line ? `${file}:${line}` : file} cannot be read: ${cause}.`,
+      {
+        detail: 'Set it again with "forgepilot queue --limit N".',
+        recoverable: true,
+      },
+    );
   const bytes = await readFile(file).catch((error: Error) =>
     hasCode(error, 'ENOENT') ? null : Promise.reject(broken(error.message)),
   );
-  return bytes ? parseJsonc(new TextDecoder().decode(bytes), Saved, broken, () => []).limit : DEFAULT_SERVER_LIMIT;
+  return bytes ? parseJsonc(decodeText(bytes), Saved, broken, () => []).limit : DEFAULT_SERVER_LIMIT;
 }
 
 export function saveServerLimit(dataFolder: string, limit: number): Promise<void> {

@@ -6,7 +6,9 @@ import type { OpenSession } from '@shared/api/tenants';
 import pLimit from 'p-limit';
 import Type, { type Static } from 'typebox';
 import writeFileAtomic from 'write-file-atomic';
+import { decodeText } from '@shared/domain/attachment-rules';
 import type { Identity } from '@shared/domain/caller';
+import { readJsonValue } from '@shared/domain/json-file';
 import { StoredToken, Tenant } from '@shared/domain/tenant';
 import { ForgeError, hasCode } from '@shared/errors';
 import { isSameSecret } from '@shared/node/socket-address';
@@ -46,8 +48,8 @@ export class TenantRegistry extends EventEmitter<{ changed: [tenant: string] }> 
   static async open(dataFolder: string): Promise<TenantRegistry> {
     const registry = new TenantRegistry(path.join(dataFolder, 'tenants.json'));
     try {
-      const saved: unknown = JSON.parse(new TextDecoder().decode(await readFile(registry.file)));
-      const problems = findProblems(Saved, saved);
+      const { value: saved, fault } = readJsonValue(decodeText(await readFile(registry.file)));
+      const problems = fault ? `line ${fault.line} is not JSON (${fault.code})` : findProblems(Saved, saved);
       if (problems) throw new Error(problems);
       registry.saved = saved as Saved;
     } catch (error) {

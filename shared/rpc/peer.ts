@@ -38,9 +38,16 @@ function isPlainValue(wireValue: unknown): boolean {
 
 /** Comlink would follow any property path that a peer names, `constructor` included. Only one call is let through. */
 function isDispatchCall(message: unknown): boolean {
-  const { type, path, argumentList } = (message ?? {}) as Record<string, unknown>;
+  const { id, type, path, argumentList } = (message ?? {}) as Record<string, unknown>;
   const atRoot = Array.isArray(path) && path.length === 0;
-  return type === 'APPLY' && atRoot && Array.isArray(argumentList) && argumentList.every(isPlainValue);
+  // The id is sent back, and one that cannot be written as JSON would end this process.
+  return (
+    type === 'APPLY' &&
+    typeof id !== 'object' &&
+    atRoot &&
+    Array.isArray(argumentList) &&
+    argumentList.every(isPlainValue)
+  );
 }
 
 /** Not a `MessageEvent`, for which Node loads its whole HTTP client, a fifth of a worker's start. */

@@ -1,4 +1,5 @@
 import Type from 'typebox';
+import { MAX_QUERY_LENGTH } from '../domain/search';
 import { agentRoles } from '../domain/vocabulary';
 import { defineTool, type Effect, ProjectPath } from './define';
 
@@ -50,7 +51,7 @@ export const readingTools = {
     description:
       "Find where a class, function, type or constant is defined, by its name or part of it. Given a file's path, " +
       'it lists what that file defines.',
-    parameters: { query: Type.String({ minLength: 1 }) },
+    parameters: { query: Type.String({ minLength: 1, maxLength: MAX_QUERY_LENGTH }) },
     effects: readsProject,
     subject: ({ query }) => query,
   }),

@@ -8,7 +8,7 @@ import { declined, invalidReply } from './diagnosis';
 import { CutStream, Refusal, WrongService } from './failures';
 import type { Completion, Connection, Errand, ProviderAdapter, Server, WireRequest } from './provider';
 import { blamedField, refusedFieldsOf } from './refused-fields';
-import { ReplyBuilder } from './reply-builder';
+import { refuseTooDeep, ReplyBuilder } from './reply-builder';
 import { NO_CLIENT_TIMEOUT_MS, withTransport } from './transport';
 import { ASSUMED_WINDOW_TOKENS } from './wire';
 
@@ -131,7 +131,7 @@ async function readStream(
     if (event.type === 'message_start') addCounts(event.message?.usage);
     else if (event.type === 'content_block_delta') extend(event.index, event.delta);
     else if (event.type === 'content_block_start') {
-      blocks.set(event.index, event.content_block);
+      blocks.set(event.index, refuseTooDeep(event.content_block));
       if (event.content_block.type === 'text') builder.addText(event.content_block.text);
     } else if (event.type === 'message_delta') {
       addCounts(event.usage);

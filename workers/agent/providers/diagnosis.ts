@@ -2,7 +2,7 @@ import { clipEnd } from '@shared/domain/clip';
 import { type ErrorCode, ForgeError, hasCode } from '@shared/errors';
 import type { ModelServer } from '@shared/workers/agent';
 import { withoutCredentials } from './credentials';
-import { ConnectionFailure, CutStream, Refusal, WrongService } from './failures';
+import { ConnectionFailure, CutStream, ExcessiveReply, Refusal, WrongService } from './failures';
 
 /** Enough for any server's explanation, and short of the prompt that some echo after it. */
 const MAX_QUOTED_CHARACTERS = 300;
@@ -207,6 +207,7 @@ export function diagnose(thrown: unknown, target: Target): Diagnosis {
   if (thrown instanceof Refusal) return diagnoseRefusal(thrown, target);
   if (thrown instanceof ConnectionFailure) return diagnoseConnection(thrown, target);
   if (thrown instanceof WrongService) return wrongAddress(target, "answered with something other than a model's API");
+  if (thrown instanceof ExcessiveReply) return invalidReply(target, thrown.message, 'callProperly');
   if (thrown instanceof CutStream) {
     const detail = "Check the server's log, and any proxy on the way to it.";
     return verdict('transient', `${serverName(target)} ended its answer before it was complete.`, detail);

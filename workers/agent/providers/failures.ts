@@ -1,8 +1,11 @@
 // What went wrong with a request, as observed. `diagnose` decides what it means.
+import { isTooDeep, TOO_DEEP } from '@shared/domain/json-depth';
 
 function textOf(value: unknown): string {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }
+
+const quoted = (body: unknown): string => (isTooDeep(body) ? TOO_DEEP : JSON.stringify(body));
 
 /** An error inside a stream has no status, and its type stands for one. */
 const statusOfType: Record<string, number> = {
@@ -29,7 +32,7 @@ export class Refusal extends Error {
     const [outer] = [body].flat() as ({ error?: unknown } | null | undefined)[];
     const error = outer?.error ?? outer ?? '';
     const { message, detail, code, type, param, details, n_ctx } = error as Record<string, unknown>;
-    super(typeof error === 'string' ? error : textOf(message) || textOf(detail) || JSON.stringify(error));
+    super(typeof error === 'string' ? error : textOf(message) || textOf(detail) || quoted(error));
     this.status = response?.status ?? (/^[45]\d\d$/.test(textOf(code)) ? Number(code) : statusOfType[textOf(type)]);
     this.labels = [textOf(code), textOf(type), textOf((details as { error_code?: unknown } | null)?.error_code)];
     this.param = textOf(param);
@@ -39,6 +42,9 @@ export class Refusal extends Error {
 
 /** The stream ended, or stopped making sense, before the reply was finished. */
 export class CutStream extends Error {}
+
+/** A reply that is past a limit. The message says which. */
+export class ExcessiveReply extends Error {}
 
 /** A success status, with something other than this API's answer: usually a web page. */
 export class WrongService extends Error {}

@@ -1,6 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { Reply, ToolCall } from '@shared/domain/conversation';
+import { isTooDeep, TOO_DEEP } from '@shared/domain/json-depth';
 import type { OnDelta } from '../model';
+import { ExcessiveReply } from './failures';
+
+/** Only a model that is stuck in a loop gets there. */
+const MAX_CALLS = 1000;
 
 /** A piece of a call as a server streams it. Any field can be absent, null or empty. */
 export interface CallDelta {
@@ -11,19 +16,29 @@ export interface CallDelta {
 
 type OpenCall = ToolCall & { index: CallDelta['index'] };
 
-function isWholeJson(text: string): boolean {
+export function refuseTooManyCalls(count: number): void {
+  if (count > MAX_CALLS) throw new ExcessiveReply(`it makes more than ${MAX_CALLS} tool calls`);
+}
+
+export function refuseTooDeep<Value>(value: Value): Value {
+  if (isTooDeep(value)) throw new ExcessiveReply(TOO_DEEP);
+  return value;
+}
+
+/** Undefined for what is not JSON. */
+export function parsed(text: string): unknown {
   try {
-    JSON.parse(text);
-    return true;
+    return JSON.parse(text);
   } catch {
-    return false;
+    return undefined;
   }
 }
 
 /** Some servers encode the arguments twice. */
 function finalArguments(text: string): string {
-  const inner: unknown = text.startsWith('"{') && isWholeJson(text) ? JSON.parse(text) : text;
-  return String(inner).trim() ? String(inner).toWellFormed() : '{}';
+  const inner = String(text.startsWith('"{') ? (parsed(text) ?? text) : text);
+  refuseTooDeep(parsed(inner));
+  return inner.trim() ? inner.toWellFormed() : '{}';
 }
 
 export function newCallId(): string {
@@ -32,7 +47,7 @@ export function newCallId(): string {
 
 function argumentText({ function: called }: CallDelta): string {
   const given = called?.arguments ?? '';
-  return typeof given === 'string' ? given : JSON.stringify(given);
+  return typeof given === 'string' ? given : JSON.stringify(refuseTooDeep(given));
 }
 
 /** Puts a streamed reply together, and passes its text on as it comes. */
@@ -58,6 +73,7 @@ export class ReplyBuilder {
 
   addCall(delta: CallDelta): void {
     const { index, id, function: called } = delta;
+    refuseTooManyCalls(this.calls.length + 1);
     this.calls.push({ index, id: id || '', name: called?.name || '', arguments: argumentText(delta) });
   }
 
@@ -92,7 +108,7 @@ export class ReplyBuilder {
     );
     if (!call?.name || !called?.name) return call;
     const beginsAnother =
-      called.name !== call.name || (/^\s*\{/.test(argumentText(delta)) && isWholeJson(call.arguments));
+      called.name !== call.name || (/^\s*\{/.test(argumentText(delta)) && parsed(call.arguments) !== undefined);
     return beginsAnother ? undefined : call;
   }
 }

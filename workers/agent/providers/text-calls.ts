@@ -1,7 +1,7 @@
 // Some models write a call into their text or their thinking, where the server's parser has missed it.
 import type { Reply, ToolCall } from '@shared/domain/conversation';
 import type { WireRequest } from './provider';
-import { newCallId } from './reply-builder';
+import { newCallId, parsed, refuseTooDeep, refuseTooManyCalls } from './reply-builder';
 
 type Tools = WireRequest['tools'];
 /** What was read from a position on. Null stands for a call that is incomplete, or to a tool that is not offered. */
@@ -14,14 +14,6 @@ const opening =
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   return Object.assign(new RegExp(pattern, 'y'), { lastIndex: at }).exec(text);
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function endOfJson(text: string, start: number): number {
@@ -41,12 +33,14 @@ function callOf(value: unknown, tools: Tools): ToolCall | null {
   const args = typeof given === 'string' ? parsed(given) : given;
   const tool = tools.find((offered) => offered.name === name);
   if (!tool || typeof args !== 'object' || args === null || Array.isArray(args)) return null;
-  return { id: newCallId(), name: tool.name, arguments: JSON.stringify(args) };
+  return { id: newCallId(), name: tool.name, arguments: JSON.stringify(refuseTooDeep(args)) };
 }
 
 function readJson(text: string, start: number, tools: Tools): Reading {
   const end = endOfJson(text, start);
-  const calls = [parsed(text.slice(start, end))].flat().map((value) => callOf(value, tools));
+  const values = [parsed(text.slice(start, end))].flat();
+  refuseTooManyCalls(values.length);
+  const calls = values.map((value) => callOf(value, tools));
   return calls.length > 0 && calls.every((call) => call !== null) ? { calls, end } : null;
 }
 
@@ -84,7 +78,7 @@ function extract(text: string, tools: Tools): Pick<Reply, 'text' | 'calls'> | nu
       ? readFunction(text, scanner.lastIndex, name, tools)
       : readJson(text, scanner.lastIndex, tools);
     if (!reading) return null;
-    calls.push(...reading.calls);
+    refuseTooManyCalls(calls.push(...reading.calls));
     rest += text.slice(from, found.index);
     from = scanner.lastIndex = reading.end + (matchAt(/\s*<\/tool_call>/, text, reading.end)?.[0].length ?? 0);
   }

@@ -1,5 +1,5 @@
 import { type Command, parseCommandLine } from '@shared/domain/command-line';
-import { parse as parseJson } from 'jsonc-parser';
+import { readJsonValue } from '@shared/domain/json-file';
 import type { TreeFiles } from './tree-files';
 
 export type Runner = 'vitest' | 'jest' | 'node' | 'bun' | 'pytest' | 'cargo' | 'go' | 'maven' | 'gradle';
@@ -33,7 +33,8 @@ export interface PackageManifest {
 }
 
 export async function readPackage(files: TreeFiles, path = 'package.json'): Promise<PackageManifest> {
-  return (parseJson(await files.read(path)) as PackageManifest | null | undefined) ?? {};
+  const { value } = readJsonValue(await files.read(path));
+  return (value as PackageManifest | null | undefined) ?? {};
 }
 
 function scriptName({ program, args }: Command): string | undefined {

@@ -9,8 +9,9 @@ import {
   MAX_HOOKS,
 } from '@shared/domain/hook-terms';
 import type { HookDefinition } from '@shared/domain/hooks';
+import { readJsonTree, withoutFence } from '@shared/domain/json-file';
 import { ForgeError, toErrorData } from '@shared/errors';
-import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
 
 type Fields = Record<string, unknown>;
 type Meaning = Partial<Pick<HookDefinition, 'event' | 'matcher' | 'after'>>;
@@ -125,11 +126,7 @@ function valueOf({ type, value, children = [] }: Node): unknown {
 
 /** A hook that cannot run comes back with its `problem`. A file that cannot be read at all is thrown, under `name`. */
 export function parseHooks(given: string, name: string): HookDefinition[] {
-  const text = given.replace(/^\ufeff/, '').replace(/^\s*```\w*([^]*)```\s*$/, '$1');
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [fault] = errors;
-  if (!fault) return tree ? hooksIn(valueOf(tree), name) : [];
-  const line = text.slice(0, fault.offset).split('\n').length;
-  throw broken(name, `line ${line} is not JSON (${printParseErrorCode(fault.error)})`);
+  const { tree, fault } = readJsonTree(withoutFence(given), true);
+  if (fault) throw broken(name, `line ${fault.line} is not JSON (${fault.code})`);
+  return tree ? hooksIn(valueOf(tree), name) : [];
 }

@@ -2,11 +2,12 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText, refuseOversized } from '@shared/domain/attachment-rules';
+import { readJsonTree, withoutFence } from '@shared/domain/json-file';
 import { ForgeError, hasCode } from '@shared/errors';
 import { resolveWorkspacePath } from '@shared/node/workspace-path';
 import type { Params } from '@shared/rpc/peer';
 import type { ExecMcpProtocol, McpEntry } from '@shared/workers/exec-mcp';
-import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import which from 'which';
 import { statOf } from '../files/entry';
@@ -26,19 +27,16 @@ function broken(name: string, cause: string): ForgeError {
 
 function parse(text: string, name: string): unknown {
   if (!text.trim()) throw broken(name, 'it is empty');
-  if (/\.toml$/i.test(name) || /^\s*\[mcp_servers[.\]]/m.test(text)) {
+  if (/\.toml$/i.test(name) || /^[ \t]*\[mcp_servers[.\]]/m.test(text)) {
     try {
       return parseToml(text.replace(/\r(?!\n)/g, '\n'));
     } catch (error) {
       throw broken(name, `line ${error instanceof TomlError ? error.line : 1} is not TOML`);
     }
   }
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  const [fault] = errors;
+  const { tree, fault } = readJsonTree(text);
   if (tree && !fault) return getNodeValue(tree);
-  const line = text.slice(0, fault?.offset).split('\n').length;
-  throw broken(name, `line ${line} is not JSON (${fault ? printParseErrorCode(fault.error) : 'no value'})`);
+  throw broken(name, `line ${fault?.line ?? 1} is not JSON (${fault?.code ?? 'no value'})`);
 }
 
 /** Where `claude mcp add` puts a server unless it is told otherwise. */
@@ -52,8 +50,7 @@ function entriesOfProjects(document: unknown): Omit<McpEntry, 'commandFound'>[] 
 }
 
 export function readEntries(text: string, name: string): Omit<McpEntry, 'commandFound'>[] {
-  // Pasted from a server's README, it comes in a code fence.
-  const document = parse(text.replace(/^\ufeff/, '').replace(/^\s*```\w*([^]*)```\s*$/, '$1'), name);
+  const document = parse(withoutFence(text.replace(/^\ufeff/, '')), name);
   // VS Code's settings.json has them one level down.
   const servers = [document, fieldOf(document, 'mcp')]
     .flatMap((holder) => [fieldOf(holder, 'mcpservers'), fieldOf(holder, 'servers')])

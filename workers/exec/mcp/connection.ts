@@ -21,7 +21,7 @@ import type { Wrapped } from '../sandbox/launch';
 import { causeOf, httpStatusOf, isTimeout, signInWanted, wantedScopeOf } from './failures';
 import { expandPick, readLibrary, readPick } from './library';
 import { ServerLog } from './log';
-import { readResult } from './results';
+import { describeValue, readResult } from './results';
 import { confineServer } from './sandbox';
 import { GroupedStdioTransport, MAX_MESSAGE_BYTES } from './stdio';
 import { passListsUnchecked, readToolPage } from './tool-pages';
@@ -195,7 +195,7 @@ export class Connection {
     ));
     if (root) client.setRequestHandler('roots/list', () => ({ roots: [{ uri: pathToFileURL(root).href }] }));
     client.setNotificationHandler('notifications/message', ({ params: { level, data } }) =>
-      this.log.add(`${level}: ${typeof data === 'string' ? data : JSON.stringify(data)}\n`),
+      this.log.add(`${level}: ${typeof data === 'string' ? data : describeValue(data)}\n`),
     );
     const transport = (this.transport = this.newTransport());
     await client.connect(transport, { timeout: START_LIMIT_MS });

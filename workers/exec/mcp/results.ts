@@ -5,6 +5,7 @@ import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import { describeSize, MAX_IMAGE_BYTES } from '@shared/domain/attachment-rules';
 import { clipMiddle } from '@shared/domain/clip';
 import type { Image } from '@shared/domain/conversation';
+import { isTooDeep, TOO_DEEP } from '@shared/domain/json-depth';
 import type { McpOutcome } from '@shared/workers/exec-mcp';
 
 /** About 10,000 tokens. */
@@ -20,6 +21,10 @@ const signatures: [RegExp, Image['mediaType']][] = [
 ];
 
 const sizeOf = (base64: string): string => describeSize(Buffer.byteLength(base64, 'base64'));
+
+export function describeValue(value: unknown): string {
+  return isTooDeep(value) ? `[Not shown: ${TOO_DEEP}]` : JSON.stringify(value);
+}
 
 export function describeBlock(block: ContentBlock): string {
   if (block.type === 'text') return block.text;
@@ -56,6 +61,6 @@ export async function readResult(
   }
   // A server that gives both says the same twice.
   if (structuredContent !== undefined && !content.some(({ type }) => type === 'text'))
-    texts.push(JSON.stringify(structuredContent));
+    texts.push(describeValue(structuredContent));
   return { text: clipMiddle(texts.join('\n'), MAX_RESULT_LENGTH).toWellFormed() || '[No output]', isError, images };
 }

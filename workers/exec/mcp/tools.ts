@@ -1,6 +1,7 @@
 // A server's tools, read one by one, so that a broken one hides no other.
 import { hash } from 'node:crypto';
 import { clipEnd } from '@shared/domain/clip';
+import { isTooDeep, MAX_JSON_DEPTH } from '@shared/domain/json-depth';
 import type { McpTool } from '@shared/domain/mcp';
 
 export type Json = Record<string, unknown>;
@@ -89,6 +90,8 @@ export async function readAllTools(
     for (const tool of Array.isArray(page.tools) ? (page.tools as unknown[]) : []) {
       if (!isJson(tool) || !isText(tool.name) || !tool.name || tool.name.length > MAX_NAME_LENGTH) {
         note(`A tool without a name of at most ${MAX_NAME_LENGTH} characters is left out.`);
+      } else if (isTooDeep(tool)) {
+        note(`The tool ${tool.name} is nested more than ${MAX_JSON_DEPTH} levels deep, and is left out.`);
       } else if (tools.size === MAX_TOOLS) {
         note(`Only its first ${MAX_TOOLS} tools are used.`);
         return tools;

@@ -3,9 +3,10 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText, refuseOversized } from '@shared/domain/attachment-rules';
 import { clipEnd } from '@shared/domain/clip';
+import { readJsonTree } from '@shared/domain/json-file';
 import { PLUGIN_ROOT } from '@shared/domain/plugin-terms';
 import { ForgeError } from '@shared/errors';
-import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue } from 'jsonc-parser';
 import { fieldOf } from '../mcp/entries';
 import { isJson } from '../mcp/tools';
 import type { IndexedFile } from './tree';
@@ -59,15 +60,10 @@ export async function readPluginText({ root }: PluginFolder, file: string): Prom
 }
 
 export async function readPluginJson(folder: PluginFolder, file: string): Promise<Json> {
-  const text = await readPluginText(folder, file);
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  const [fault] = errors;
+  const { tree, fault } = readJsonTree(await readPluginText(folder, file));
   const value: unknown = tree && getNodeValue(tree);
   if (!fault && isJson(value)) return value;
-  const cause = fault
-    ? `line ${text.slice(0, fault.offset).split('\n').length} is not JSON (${printParseErrorCode(fault.error)})`
-    : 'it is not a JSON object';
+  const cause = fault ? `line ${fault.line} is not JSON (${fault.code})` : 'it is not a JSON object';
   throw new ForgeError('INVALID_INPUT', `${file} cannot be read: ${cause}.`);
 }
 

@@ -1,7 +1,8 @@
+import { TOO_DEEP } from '@shared/domain/json-depth';
+import { readJsonValue } from '@shared/domain/json-file';
 import type { ChangedScript } from '@shared/domain/task';
 import type { Git } from '@shared/node/git';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
-import { parse } from 'jsonc-parser';
 import { openRepository } from '../repository/repository';
 import { findInTree, readBlob } from '../repository/trees';
 
@@ -11,7 +12,10 @@ async function scriptsOf(git: Git, tree: string, file: string): Promise<Map<stri
   const text = new TextDecoder().decode(await readBlob(git, item.id));
   // A link's scripts are in a file of another name, whose changes nobody would be asked about.
   if (item.mode === '120000') return new Map([['(link)', text]]);
-  const { scripts } = (parse(text) ?? {}) as { scripts?: object };
+  const { value, fault } = readJsonValue(text);
+  // npm reads any depth, so there may be scripts that are not seen here.
+  if (fault?.code === TOO_DEEP) return new Map([['(unreadable)', item.id]]);
+  const { scripts } = (value ?? {}) as { scripts?: object };
   return new Map(Object.entries(scripts ?? {}).map(([name, line]) => [name, String(line)]));
 }
 

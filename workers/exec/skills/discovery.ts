@@ -10,7 +10,7 @@ import { guardedFetch, type GuardedResponse } from '@shared/node/guarded-fetch';
 import { isLoopback, type Network } from '@shared/node/outbound';
 import { textOf } from '@shared/node/text-bytes';
 import type { IndexEntry } from '@shared/workers/exec-skills';
-import { parse as parseJson, type ParseError } from 'jsonc-parser';
+import { readJsonValue } from '@shared/domain/json-file';
 import { makePrivateFolder } from '../files/task-folder';
 import { type PlainFile, unpack } from './archive';
 import { readSkillsUnder } from './find';
@@ -82,10 +82,9 @@ function entryOf(given: unknown, base: URL, isOld: boolean): IndexEntry[] {
 
 /** Null for what is no index, such as the page that some sites give for any address. */
 export function parseIndex(bytes: Buffer, base: URL): IndexEntry[] | null {
-  const errors: ParseError[] = [];
-  const index: unknown = parseJson(textOf(bytes)?.toString() ?? '', errors, { allowTrailingComma: true });
+  const { value: index, fault } = readJsonValue(textOf(bytes)?.toString() ?? '');
+  if (fault) return null;
   const { $schema, skills } = (index ?? {}) as { $schema?: unknown; skills?: unknown };
-  if (errors.length > 0) return null;
   if ($schema !== undefined && $schema !== SCHEMA) {
     const version = clipEnd(JSON.stringify($schema), 200);
     throw new ForgeError('INVALID_INPUT', `The index has a "$schema" that is not known: ${version}.`);

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import type { ProjectFacts } from '@shared/domain/project';
 import { resolveWorkspacePath } from '@shared/node/workspace-path';
-import { parse as parseJson, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { readJsonValue } from '@shared/domain/json-file';
 import { parse as parseToml, TomlError } from 'smol-toml';
 
 /** A generated Makefile can reach a few megabytes; no manifest comes near this. */
@@ -20,14 +20,10 @@ export function field(value: unknown, ...keys: string[]): unknown {
 }
 
 export function readJson(text: string): unknown {
-  const errors: ParseError[] = [];
-  const value: unknown = parseJson(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error) {
-    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
-    throw new Error(
-      `Line ${text.slice(0, error.offset).split('\n').length} is not valid JSON: ${cause.toLowerCase()}.`,
-    );
+  const { value, fault } = readJsonValue(text);
+  if (fault) {
+    const cause = fault.code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+    throw new Error(`Line ${fault.line} is not valid JSON: ${cause}.`);
   }
   if (!isTable(value)) throw new Error('Line 1 must begin a JSON object.');
   return value;
