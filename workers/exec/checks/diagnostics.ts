@@ -8,6 +8,9 @@ const MAX_NAME_LENGTH = 200;
 const MAX_FRAMES = 6;
 /** Of files with one name, so many are compared. */
 const MAX_NAMESAKES = 200;
+/** No real project has a longer path or a deeper package. They bound the work for each place. */
+const MAX_PATH_LENGTH = 1024;
+const MAX_FOLDER_DEPTH = 24;
 
 type Locate = (given: string, folder?: string) => string | null;
 
@@ -16,10 +19,11 @@ export function locatorOf(files: string[]): Locate {
   const known = new Set(files);
   let byName: Map<string, string[]> | undefined;
   return (given, folder = '') => {
+    if (given.length > MAX_PATH_LENGTH) return null;
     const path = posix.normalize(given.replaceAll('\\', '/'));
     if (posix.isAbsolute(path)) return null;
     // A Go package's name ends in its folder.
-    const parts = folder.replaceAll('\\', '/').split('/');
+    const parts = folder.slice(-MAX_PATH_LENGTH).split(/[\\/]/).slice(-MAX_FOLDER_DEPTH);
     const direct = [...parts.map((_, index) => posix.join(...parts.slice(index), path)), path].find((file) =>
       known.has(file),
     );
@@ -48,7 +52,8 @@ function toDiagnostic(
     )
     .slice(0, MAX_FRAMES);
   // Such as a generated file: it is still worth naming.
-  const elsewhere = !found && (test ?? given) === undefined && places.length === 1 ? `${places[0]?.path}: ` : '';
+  const isElsewhere = !found && (test ?? given) === undefined && places.length === 1;
+  const elsewhere = isElsewhere ? `${places[0]?.path.slice(0, MAX_PATH_LENGTH)}: ` : '';
   return {
     severity,
     path: found?.path ?? testFile,
