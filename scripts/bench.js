@@ -18,6 +18,7 @@ const needNoRepository = [
   'vscode',
   'install',
   'package',
+  'fuzz',
 ];
 
 await main(() => {
@@ -25,7 +26,7 @@ await main(() => {
   const repository = given && path.resolve(process.env.INIT_CWD ?? '.', given);
   if (!needNoRepository.includes(name ?? '') && (!repository || !existsSync(path.join(repository, '.git')))) {
     throw new SetupError(
-      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers, server, window, vscode, install or package.',
+      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers, server, window, vscode, install, package or fuzz.',
     );
   }
   if ((name ?? 'search') === 'search' && !['rg', 'cindex'].every(findOnPath)) {
