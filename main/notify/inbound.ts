@@ -7,6 +7,7 @@ import { isSameSecret } from '@shared/node/socket-address';
 import type { Static } from 'typebox';
 import { LessThan } from 'typeorm';
 import { parseObject } from '../audit/record';
+import { requestText } from '../request-text';
 import type { Services } from '../services';
 import { tokenCaller } from '../tenants/token-caller';
 import { findProblems } from '../validation';
@@ -44,7 +45,7 @@ class Reception {
     const { id, status } = await this.recorded(async () => {
       requireFresh(timestamp);
       if (!(await this.isFirst(expected))) throw replayed();
-      const fields = parseObject(new TextDecoder().decode(body));
+      const fields = parseObject(requestText(body));
       const problems = findProblems(InboundBody, fields);
       if (problems) throw new ForgeError('INVALID_INPUT', `The request is not valid: ${problems}.`);
       return this.start(fields as Static<typeof InboundBody>);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
+import { gzipSync } from 'node:zlib';
 import { RPC_PATH, RPC_SUBPROTOCOL, tokenSubprotocol } from '@shared/api/web-address';
 import { ForgeError } from '@shared/errors';
 import { callerFromEnvironment } from '@shared/node/caller';
@@ -61,6 +62,11 @@ test('a body may have a byte order mark or any content type, and a query has typ
   const headers = { ...signedIn, 'content-type': 'application/x-www-form-urlencoded' };
   const rejected = await send('/api/tasks/4f/reject', { method: 'POST', headers, body: '\uFEFF{"message":"不"}\r\n' });
   expect(await rejected.json()).toEqual({ method: 'tasks.reject', params: { taskId: '4f', message: '不' } });
+  const reject = (body: Buffer<ArrayBuffer>) => send('/api/tasks/4f/reject', { method: 'POST', body });
+  const inUtf16 = await reject(Buffer.from('\uFEFF{"message":"不"}', 'utf16le'));
+  expect(await inUtf16.json()).toMatchObject({ params: { message: '不' } });
+  for (const body of [Buffer.from('{"message":"café"}', 'latin1'), gzipSync('{}')])
+    expect(await errorOf(await reject(body))).toMatchObject({ status: 400, message: 'The body is not UTF-8 text.' });
   expect(await (await send('/api/audit?limit=5&task=12')).json()).toMatchObject({ params: { limit: 5, task: '12' } });
   expect(await statusOf('/api/tasks', { ...signedIn, connection: 'upgrade', upgrade: 'h2c' })).toBe(200);
 });
@@ -92,6 +98,19 @@ test('without a token, an unknown address of the API looks like a known one', as
     expect((await send('/api/nothing', { method })).status).toBe(404);
   }
   expect((await send('/%61pi/tasks', { headers: {} })).status).toBe(401);
+});
+
+test('a known address names the methods that it takes', async () => {
+  const { send } = await serving();
+  for (const [method, address, allowed] of [
+    ['GET', '/api/tasks/4f/apply?seen=1', 'POST'],
+    ['POST', '/api/tasks/4f/diff', 'GET'],
+    ['DELETE', '/api/tasks', 'GET, POST'],
+  ] as const) {
+    const { status, headers } = await send(address, { method });
+    expect([status, headers.get('allow')]).toEqual([405, allowed]);
+    expect((await send(address, { method, headers: {} })).status).toBe(401);
+  }
 });
 
 test('a spent budget is 429, with the time until it is renewed', async () => {

@@ -1,4 +1,4 @@
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type ErrorCode, ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { tooLarge } from './limits';
 
@@ -47,6 +47,17 @@ export function refuse(reply: FastifyReply, status: number, message: string, det
 export function refuseToken(reply: FastifyReply): FastifyReply {
   const detail = 'Use the address that "forgepilot serve" printed, or send "Authorization: Bearer TOKEN".';
   return refuse(reply.header('www-authenticate', 'Bearer'), 401, 'The token is missing or wrong.', detail);
+}
+
+/** An action that is asked for without `-X POST` must not look as if it, or its task, did not exist. */
+export function refuseAddress({ server, url }: FastifyRequest, reply: FastifyReply): FastifyReply {
+  const verbs = (['GET', 'POST'] as const).filter((method) => {
+    const route = url.startsWith('/api/') && server.findRoute({ method, url });
+    // The route of the workbench's files matches every address.
+    return route && !('*' in route.params);
+  });
+  if (verbs.length === 0) return refuse(reply, 404, 'There is nothing at this address.', '');
+  return refuse(reply.header('allow', verbs.join(', ')), 405, `This address takes only ${verbs.join(' and ')}.`, '');
 }
 
 export function refuseLargeBody(reply: FastifyReply): FastifyReply {

@@ -10,7 +10,7 @@ import { admittedCaller, guardRequests, userOf } from './admission';
 import { guardCalls } from './call-limits';
 import { addInboundRoutes } from './inbound-routes';
 import { Limits, MAX_BODY_BYTES } from './limits';
-import { refuse, sendError } from './refusals';
+import { refuseAddress, sendError } from './refusals';
 import { addRestRoutes } from './rest';
 import { webSocketChannel } from './websocket-channel';
 
@@ -46,7 +46,7 @@ export async function createApp(connections: Connections, options: WebServerOpti
 
   guardRequests(app, connections, options, limits);
   app.setErrorHandler((error, _request, reply) => sendError(reply, error));
-  app.setNotFoundHandler((_request, reply) => refuse(reply, 404, 'There is nothing at this address.', ''));
+  app.setNotFoundHandler(refuseAddress);
 
   app.get(SESSION_PATH, (_request, reply) => reply.code(204).send());
   app.get(

@@ -48,8 +48,8 @@ export function addRestRoutes(app: FastifyInstance, connections: Connections, li
   }
 
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'string' }, async (_request: FastifyRequest, text: string) =>
-    parseBody(text),
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, async (_request: FastifyRequest, body: Buffer) =>
+    parseBody(body),
   );
 
   let document: string | undefined;

@@ -1,6 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import type { TObject } from 'typebox';
 import { ForgeError } from '@shared/errors';
+import { requestText } from '../../../request-text';
 import { findProblems } from '../../../validation';
 import { hasBody, type Route } from './route';
 
@@ -41,9 +42,8 @@ export function readInput(route: Pick<Route, 'verb' | 'input'>, request: Fastify
 }
 
 /** Whatever its content type, since `curl -d` names another. A token never travels by itself, so no form can forge one. */
-export function parseBody(text: string): unknown {
-  // `trim` also drops a byte order mark.
-  const json = text.trim();
+export function parseBody(body: Buffer): unknown {
+  const json = requestText(body).trim();
   try {
     return json === '' ? undefined : JSON.parse(json);
   } catch (error) {

@@ -74,7 +74,7 @@ const events: StreamRoute = {
     const broker = openSession(dispatchTo(stream.news));
     const task = await broker.call('tasks.get', { taskId: input.taskId });
     if (after > task.sequence)
-      throw new ForgeError('INVALID_INPUT', 'Last-Event-ID is not an id that this stream gave.');
+      throw new ForgeError('INVALID_INPUT', 'Last-Event-ID or "after" is not an id that this stream gave.');
     // The one answer that stops an EventSource from connecting again.
     if (isEnded(task.status) && after === task.sequence) return reply.code(204).send();
     await broker.call('events.subscribe', { taskId: task.id });
