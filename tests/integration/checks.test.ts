@@ -122,7 +122,9 @@ test('a fix starts from the failing checks, and its new tests are tried without 
   const content = testOf({ 'halves zero': 'half(0), 0', 'halves ten': 'half(10), 5' });
   const coder = [edits('math.js', '/ 3', '/ 2'), calls('create_file', { path: 'half.test.js', content })];
   const bench = await startBench({ files: calculator, script: { planner: [plans(['*.js'])], coder } });
-  const task = await bench.client.runTask({ checks, mode: 'fix' });
+  const { id: taskId } = await bench.json(['run', '--mode', 'fix', '--check', ...checks, '--approve-plan']);
+  const task = await bench.client.call('tasks.get', { taskId });
+  expect(task.goal).toBe('Fix what makes the checks fail');
   expect(heardBy(bench, 'planner')).toMatch(/These fail[^]*math\.test\.js:\d+:\d+ error in "halves"/);
   expect(heardBy(bench, 'planner')).toMatch(/a failing check names\n<data-\w+>\nmath\.test\.js:[^]*halves/);
   expect(await runsOf(bench, task)).toEqual([

@@ -69,6 +69,8 @@ test("settings bind tasks, and a project's file counts only as far as it is acce
   await switchOff();
   expect(await isOn({ projectId })).toBe(true);
 
+  const missing = { code: 'INVALID_INPUT', message: 'There is no file "gone.json".' };
+  expect(await json(['config', 'project', 'import', 'gone.json'])).toMatchObject({ exit: 1, error: missing });
   const waiting = await json(['config', 'project', 'import']);
   expect(waiting).toMatchObject({ exit: 3, imported: [] });
   expect(waiting.changes.map(({ name, widens }) => [name, widens])).toEqual([

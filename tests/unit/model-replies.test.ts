@@ -69,3 +69,15 @@ test.each([
   ['::1', 'http://[::1]:11434'],
   ['[::]:1234', 'http://[::1]:1234'],
 ])('OLLAMA_HOST=%s means %s', (host, url) => expect(ollamaBaseUrl(host)).toBe(url));
+
+test('a reply may make 1,000 calls, whose arguments are nested up to 500 levels', () => {
+  function build(count: number, depth: number): number {
+    const builder = new ReplyBuilder(() => {});
+    const text = `${'{"a":'.repeat(depth)}1${'}'.repeat(depth)}`;
+    for (let at = 0; at < count; at++) builder.addCall(piece(at, `id${at}`, 'f', text));
+    return builder.build().calls.length;
+  }
+  expect([build(1000, 1), build(1, 500)]).toEqual([1000, 1]);
+  expect(() => build(1001, 1)).toThrow('more than 1000 tool calls');
+  expect(() => build(1, 501)).toThrow('more than 500 levels deep');
+});

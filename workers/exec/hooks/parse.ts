@@ -108,19 +108,24 @@ export function hooksIn(document: unknown, name: string): HookDefinition[] {
   return hooks;
 }
 
+/** Lists are joined, and so are objects. A value of another kind replaces those before it. */
+function joined(values: unknown[]): unknown {
+  const last = values.at(-1);
+  const isAlike = Array.isArray(last) ? Array.isArray : isFields;
+  const alike = values.slice(values.findLastIndex((value) => !isAlike(value)) + 1);
+  if (alike.length < 2) return last;
+  return Array.isArray(last) ? alike.flat() : gather((alike as Fields[]).flatMap(Object.entries));
+}
+
+function gather(entries: [string, unknown][]): Fields {
+  const byKey = [...Map.groupBy(entries, ([key]) => key)];
+  return Object.fromEntries(byKey.map(([key, repeats]) => [key, joined(repeats.map(([, value]) => value))]));
+}
+
 /** Where a pasted snippet repeats a field, JSON would keep the later alone, and a guard would be lost in silence. */
 function valueOf({ type, value, children = [] }: Node): unknown {
   if (type === 'array') return children.map(valueOf);
   if (type !== 'object') return value;
-  const join = (earlier: unknown, later: unknown): unknown => {
-    if (Array.isArray(earlier) && Array.isArray(later)) return [...earlier, ...later];
-    return isFields(earlier) && isFields(later) ? gather([earlier, later].flatMap(Object.entries)) : later;
-  };
-  const gather = (entries: [string, unknown][]): Fields => {
-    const fields = new Map<string, unknown>();
-    for (const [key, field] of entries) fields.set(key, join(fields.get(key), field));
-    return Object.fromEntries(fields);
-  };
   return gather(children.map(({ children: [key, field] = [] }) => [String(key?.value), field && valueOf(field)]));
 }
 

@@ -31,7 +31,8 @@ function parse(text: string, name: string): unknown {
     try {
       return parseToml(text.replace(/\r(?!\n)/g, '\n'));
     } catch (error) {
-      throw broken(name, `line ${error instanceof TomlError ? error.line : 1} is not TOML`);
+      const cause = (error as Error).message.replace(/^Invalid TOML document: |\n.*/gs, '');
+      throw broken(name, `line ${error instanceof TomlError ? error.line : 1} is not TOML (${cause})`);
     }
   }
   const { tree, fault } = readJsonTree(text);

@@ -119,6 +119,8 @@ export function readEntry(given: string, fields: unknown): Omit<McpEntry, 'comma
   const timeoutSeconds = seconds > 0 ? Math.min(seconds, MAX_MCP_TIMEOUT_SECONDS) : DEFAULT_MCP_TIMEOUT_SECONDS;
   try {
     const launch = launchOf(read, type, url);
+    // Only the entry is refused, since the other bytes may lie in a comment or in another tool's history.
+    if (JSON.stringify(launch).includes('\ufffd')) throw new Error('Some of its text is not saved as UTF-8.');
     const unknownFields = unknownFieldsOf(fields, known).slice(0, MAX_UNKNOWN_FIELDS);
     const definition = { launch, autoStart: true, timeoutSeconds };
     return { name, transport: launch.transport, definition, problem: null, disabled, unknownFields };
