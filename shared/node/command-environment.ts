@@ -6,8 +6,8 @@ const allowedByPurpose = {
   user: 'HOME USER LOGNAME SHELL TZ LANG LANGUAGE TMPDIR TEMP TMP',
   folders: 'XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CONFIG_DIRS XDG_DATA_DIRS',
   windows: `USERPROFILE USERNAME HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA PROGRAMDATA ALLUSERSPROFILE PROGRAMFILES
-    PROGRAMFILES(X86) PROGRAMW6432 COMMONPROGRAMFILES SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT OS
-    NUMBER_OF_PROCESSORS PROCESSOR_ARCHITECTURE PSMODULEPATH INCLUDE LIB LIBPATH VCINSTALLDIR VSINSTALLDIR`,
+    PROGRAMFILES(X86) PROGRAMW6432 COMMONPROGRAMFILES COMMONPROGRAMFILES(X86) SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC
+    PATHEXT OS NUMBER_OF_PROCESSORS PROCESSOR_ARCHITECTURE PSMODULEPATH INCLUDE LIB LIBPATH VCINSTALLDIR VSINSTALLDIR`,
   git: 'GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM GIT_EXEC_PATH',
   certificates: `SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS NODE_USE_SYSTEM_CA REQUESTS_CA_BUNDLE CURL_CA_BUNDLE
     GIT_SSL_CAINFO PIP_CERT CARGO_HTTP_CAINFO NIX_SSL_CERT_FILE`,
@@ -23,17 +23,19 @@ const allowedByPurpose = {
 };
 const allowedNames = new Set(Object.values(allowedByPurpose).flatMap((names) => names.split(/\s+/)));
 
-const holdsUrlCredentials = (value: string): boolean => /(^[^/@\s]*:|:\/\/)[^/@\s]*@/.test(value);
+/** `C:\Users\ada@work` is a folder, although it reads like `user:password@host`. */
+const holdsUrlCredentials = (value: string): boolean => /(^(?![a-z]:\\)[^/@\s]*:|:\/\/)[^/@\s]*@/i.test(value);
 
 function isAllowed(name: string, value: string): boolean {
   return (allowedNames.has(name.toUpperCase()) || /^LC_[A-Z]+$/.test(name)) && !holdsUrlCredentials(value);
 }
 
 /** The user's own `PATH`: without what npm and the bootstrap put in front of it in order to run ForgePilot. */
-export function userPath(searchPath: string): string {
-  const entries = searchPath.split(path.delimiter);
+export function userPath(searchPath: string, paths = path): string {
+  // Windows lets an entry stand in quotes.
+  const entries = (paths.sep === '\\' ? searchPath.replaceAll('"', '') : searchPath).split(paths.delimiter);
   // npm adds the `node_modules/.bin` of the package and of each folder above it, and then this one.
-  const lastFromNpm = entries.findLastIndex((entry) => path.basename(entry) === 'node-gyp-bin');
+  const lastFromNpm = entries.findLastIndex((entry) => paths.basename(entry) === 'node-gyp-bin');
   const isFromNpm = (entry: string, index: number): boolean =>
     index <= lastFromNpm && /[\\/](node_modules[\\/]\.bin|node-gyp-bin)$/.test(entry);
   const isOurs = (entry: string): boolean =>
@@ -42,8 +44,8 @@ export function userPath(searchPath: string): string {
     );
   // A relative entry would let an untrusted project supply its own `git`.
   return entries
-    .filter((entry, index) => path.isAbsolute(entry) && !isFromNpm(entry, index) && !isOurs(entry))
-    .join(path.delimiter);
+    .filter((entry, index) => paths.isAbsolute(entry) && !isFromNpm(entry, index) && !isOurs(entry))
+    .join(paths.delimiter);
 }
 
 /** What git and a project's commands need of an environment, and no secrets. */

@@ -1,23 +1,27 @@
 import type { Channel } from '../rpc/channel';
 import { connect, type Dispatch, dispatchTo, type Handlers, type Peer, type Protocol } from '../rpc/peer';
 
+/** Asks a utility process to clean up and exit. Every other message is JSON text, as on Node's own channel. */
+export const END_REQUEST = 'end';
+
 /** The part of Electron's `process.parentPort` that a worker uses. Workers never import electron. */
 interface ParentPort {
-  postMessage(message: unknown): void;
-  on(event: 'message', listener: (event: { data: unknown }) => void): void;
+  postMessage(text: string): void;
+  on(event: 'message', listener: (event: { data: string }) => void): void;
 }
 
 function parentChannel(): Channel {
   const { parentPort } = process as { parentPort?: ParentPort };
   return {
     send(message) {
-      if (parentPort) parentPort.postMessage(message);
+      if (parentPort) parentPort.postMessage(JSON.stringify(message));
       else if (process.connected) process.send?.(message, () => {});
     },
     listen(onMessage, onClose) {
-      // A utility process has no event for its parent's end; Electron ends it with a signal.
-      if (parentPort) parentPort.on('message', ({ data }) => onMessage(data));
-      else process.on('message', onMessage).on('disconnect', onClose);
+      // A utility process has no event for its parent's end; Electron just ends it.
+      if (parentPort) {
+        parentPort.on('message', ({ data }) => (data === END_REQUEST ? onClose() : onMessage(JSON.parse(data))));
+      } else process.on('message', onMessage).on('disconnect', onClose);
       process.on('SIGTERM', onClose).on('SIGINT', onClose);
     },
     close() {},

@@ -1,10 +1,15 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
+import { END_REQUEST } from '@shared/node/worker-runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { appFile, isAppUrl, isWebLink } from '../../main/hosts/desktop/addresses';
 import { asWorker, portChannel } from '../../main/hosts/desktop/channels';
-import { folderArgument, withoutAppImage } from '../../main/hosts/desktop/launch';
+import { folderArgument, userEnvironment, withoutAppImage } from '../../main/hosts/desktop/launch';
+import { textMenuTemplate } from '../../main/hosts/desktop/menu';
+import { wordsFor } from '../../main/hosts/desktop/words';
+
+vi.mock('shell-env', () => ({ shellEnv: async () => ({ JAVA_HOME: '/jdk', NPM_TOKEN: 'secret' }) }));
 
 const root = path.resolve('/app/renderer');
 
@@ -39,6 +44,26 @@ test("an AppImage's folders do not reach a project's commands", () => {
   expect(withoutAppImage(env)).toEqual(env);
 });
 
+test('started from the Dock, the app takes toolchains from the login shell and has a UTF-8 locale', async () => {
+  expect(await userEnvironment({}, 'darwin')).toEqual({ JAVA_HOME: '/jdk', LANG: 'en_US.UTF-8' });
+  expect(await userEnvironment({ LANG: 'zh_CN.UTF-8' }, 'darwin')).toMatchObject({ LANG: 'zh_CN.UTF-8' });
+  expect(await userEnvironment({}, 'linux')).toEqual({ JAVA_HOME: '/jdk' });
+});
+
+test('a right click offers what can be done with the text under it', () => {
+  const offered = (isEditable: boolean, editFlags: object) =>
+    textMenuTemplate(wordsFor('en'), { isEditable, editFlags }).flatMap(({ enabled, label }) => (enabled ? label : []));
+  expect(offered(false, { canSelectAll: true })).toEqual([]);
+  expect(offered(false, { canCopy: true, canPaste: true })).toEqual(['Copy']);
+  expect(offered(true, { canPaste: true, canSelectAll: true })).toEqual(['Paste', 'Select All']);
+});
+
+test('the page gets what JSON would give it', () => {
+  const postMessage = vi.fn();
+  portChannel({ postMessage }).send({ at: new Date(0), missing: undefined, method() {} });
+  expect(postMessage.mock.calls).toStrictEqual([[{ at: '1970-01-01T00:00:00.000Z' }]]);
+});
+
 test('a port is started, unwraps its events, and is silent once closed', () => {
   const port = Object.assign(new EventEmitter(), { start: vi.fn(), close: vi.fn(), postMessage: vi.fn() });
   const [onMessage, onClose] = [vi.fn(), vi.fn()];
@@ -53,16 +78,17 @@ test('a port is started, unwraps its events, and is silent once closed', () => {
   expect([onMessage.mock.calls, onClose.mock.calls, port.postMessage.mock.calls]).toEqual([[['hello']], [[]], []]);
 });
 
-test('a utility process that ignores SIGTERM can still be killed', async () => {
-  const stubborn = "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000); console.log('ready')";
-  const child = spawn(process.execPath, ['-e', stubborn]);
+test('a utility process is asked to end, and can be killed if it does not', async () => {
+  const stubborn = "setInterval(() => {}, 1000); console.log('ready')";
+  const child = Object.assign(spawn(process.execPath, ['-e', stubborn]), { postMessage: vi.fn() });
   onTestFinished(() => void child.kill('SIGKILL'));
   const worker = await asWorker(child);
   await once(child.stdout, 'data');
   worker.kill('SIGTERM');
+  expect(child.postMessage.mock.calls).toEqual([[END_REQUEST]]);
   worker.kill('SIGKILL');
   await worker.exited;
-  expect(child.signalCode).toBe('SIGKILL');
+  expect(child.signalCode ?? child.exitCode).toBe(process.platform === 'win32' ? 1 : 'SIGKILL');
 });
 
 test('a utility process that exits before it has spawned is a failed start', async () => {

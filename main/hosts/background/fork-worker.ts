@@ -19,7 +19,11 @@ export async function forkWorker(entry: string): Promise<WorkerProcess> {
   return {
     pid: child.pid as number,
     exited,
-    kill: (signal) => void child.kill(signal),
+    kill(signal) {
+      // On Windows every signal ends a process on the spot. A worker also cleans up when its channel closes.
+      if (signal === 'SIGKILL' || process.platform !== 'win32') child.kill(signal);
+      else if (child.connected) child.disconnect();
+    },
     channel: {
       send: (message) => void child.send(message as object, () => {}),
       listen(onMessage, onClose) {

@@ -1,6 +1,7 @@
 // Electron's processes and ports as the broker knows them. Only types are imported, so that it can be tested.
 import type { MessagePortMain, UtilityProcess } from 'electron';
 import { ForgeError } from '@shared/errors';
+import { END_REQUEST } from '@shared/node/worker-runtime';
 import type { Channel } from '@shared/rpc/channel';
 import type { WorkerProcess } from '../../host';
 
@@ -15,7 +16,8 @@ export function portChannel(port: MessagePortMain): Channel {
   }
   return {
     send(message) {
-      if (isOpen) port.postMessage(message);
+      // Electron would clone it, and the page would get a Date or an `undefined` that no browser gets.
+      if (isOpen) port.postMessage(JSON.parse(JSON.stringify(message)));
     },
     listen(onMessage, onClose) {
       notifyClosed = onClose;
@@ -43,8 +45,8 @@ export async function asWorker(child: UtilityProcess): Promise<WorkerProcess> {
     exited,
     kill(signal) {
       if (hasExited) return;
-      // Electron's own `kill` can only send SIGTERM, which a stuck worker never handles.
-      if (signal === 'SIGTERM') return void child.kill();
+      // Electron's own `kill` leaves a worker two seconds to finish an apply, and on Windows none.
+      if (signal === 'SIGTERM') return child.postMessage(END_REQUEST);
       try {
         process.kill(pid, signal);
       } catch {
@@ -53,10 +55,10 @@ export async function asWorker(child: UtilityProcess): Promise<WorkerProcess> {
     },
     channel: {
       send(message) {
-        if (!hasExited) child.postMessage(message);
+        if (!hasExited) child.postMessage(JSON.stringify(message));
       },
       listen(onMessage, onClose) {
-        child.on('message', onMessage);
+        child.on('message', (text: string) => onMessage(JSON.parse(text)));
         void exited.then(onClose);
       },
       close() {},

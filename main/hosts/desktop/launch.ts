@@ -20,11 +20,15 @@ export function folderArgument(argv: string[], workingFolder: string): string | 
 }
 
 /** An app started from a dock or a menu lacks the `PATH` and the toolchains that the user's shell profile sets. */
-export async function userEnvironment(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
+export async function userEnvironment(
+  env: NodeJS.ProcessEnv,
+  platform: string = process.platform,
+): Promise<NodeJS.ProcessEnv> {
   // A terminal's own environment is better still: it has whatever the user activated there.
   if (env.TERM && env.TERM !== 'dumb' && env.TERM !== 'linux') return env;
   const login = await Promise.race([shellEnv().catch(() => ({})), sleep(LOGIN_SHELL_TIMEOUT_MS, {}, { ref: false })]);
-  return { ...env, ...commandEnvironment(login) };
+  // On macOS it is the terminal that sets a locale, and without one a shell garbles all but ASCII.
+  return { ...(platform === 'darwin' && { LANG: 'en_US.UTF-8' }), ...env, ...commandEnvironment(login) };
 }
 
 /** An AppImage puts its own folders first in the search paths, and a project's commands must not load its libraries. */

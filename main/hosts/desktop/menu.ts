@@ -1,5 +1,5 @@
 // Only types are imported, so that it can be tested without electron.
-import type { MenuItemConstructorOptions as Item } from 'electron';
+import type { ContextMenuParams, MenuItemConstructorOptions as Item } from 'electron';
 import type { Words } from './words';
 
 interface MenuOptions {
@@ -7,6 +7,21 @@ interface MenuOptions {
   isPackaged: boolean;
   openFolder: () => void;
   reload: () => void;
+}
+
+/** Electron has no menu of its own for a right click. Empty where there is no text to act on. */
+export function textMenuTemplate(
+  { menu: labels }: Words,
+  { isEditable, editFlags }: Pick<ContextMenuParams, 'isEditable' | 'editFlags'>,
+): Item[] {
+  const { canCut, canCopy, canPaste, canSelectAll } = editFlags;
+  const item = (role: 'cut' | 'copy' | 'paste' | 'selectAll', enabled: boolean): Item => ({
+    role,
+    label: labels[role],
+    enabled,
+  });
+  if (!isEditable) return canCopy ? [item('copy', true)] : [];
+  return [item('cut', canCut), item('copy', canCopy), item('paste', canPaste), item('selectAll', canSelectAll)];
 }
 
 /** Electron's own labels for roles are English in every locale, so each item is given one. */

@@ -1,9 +1,10 @@
-import { app, BrowserWindow, dialog, ipcMain, type IpcMainInvokeEvent, MessageChannelMain } from 'electron';
+import { app, BrowserWindow, dialog, ipcMain, type IpcMainInvokeEvent, Menu, MessageChannelMain } from 'electron';
 import { distPath } from '@shared/node/installation';
 import type { Channel } from '@shared/rpc/channel';
 import { APP_URL, isAppUrl } from './addresses';
 import { portChannel } from './channels';
 import { ipcNames } from './ipc-names';
+import { textMenuTemplate } from './menu';
 import { wordsFor } from './words';
 
 /** A page that crashes again this soon after a reload would only keep crashing. */
@@ -93,6 +94,10 @@ export class WorkbenchWindow {
     window.once('ready-to-show', () => window.show()).once('closed', () => (this.window = null));
     const forgetEdits = (): void => void (this.hasUnsavedEdits = false);
     window.once('closed', forgetEdits).webContents.on('did-navigate', forgetEdits);
+    window.webContents.on('context-menu', (_event, target) => {
+      const template = textMenuTemplate(this.words, target);
+      if (template.length > 0) Menu.buildFromTemplate(template).popup({ window });
+    });
     window.webContents.on('render-process-gone', (_event, { reason }) => {
       if (reason !== 'clean-exit') this.recover(window, reason);
     });

@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode } from '@shared/errors';
+import { whileBusy } from './busy';
 
 /** A file or a link, as it is on disk. A link's bytes are its target. */
 export interface Entry {
@@ -76,8 +77,10 @@ export async function writeEntry(
       if (former) await fs.chown(temporary, former.uid, former.gid).catch(() => {});
       if (entry.mode !== undefined) await fs.chmod(temporary, entry.mode);
     }
-    await lastCheck?.();
-    await fs.rename(temporary, file);
+    await whileBusy(async () => {
+      await lastCheck?.();
+      await fs.rename(temporary, file);
+    });
   } catch (error) {
     await fs.rm(temporary, { force: true });
     throw error;

@@ -62,7 +62,10 @@ export class Shell {
       rows,
       useConptyDll: true,
     }) as Pty;
-    return new Shell(pty, path.basename(program).replace(/\.exe$/i, ''), new TerminalOutput(folder));
+    const started = new Shell(pty, path.basename(program).replace(/\.exe$/i, ''), new TerminalOutput(folder));
+    // On Windows the process starts a moment later, and has no id to register or to end until its console writes.
+    if (pty.pid === 0) await Promise.race([new Promise((resolve) => pty.onData(resolve)), started.ended]);
+    return started;
   }
 
   get pid(): number {

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TaskBase } from '@shared/domain/vocabulary';
 import { Git } from '@shared/node/git';
 import type { ExecScope, PinnedBase, Worktree } from '@shared/workers/exec';
+import { whileBusy } from '../files/busy';
 import { statOf } from '../files/entry';
 import { makePrivateFolder } from '../files/task-folder';
 import { captureTree, captureUserWork, copyIndex } from '../repository/capture';
@@ -68,9 +69,9 @@ async function moveIn(scope: ExecScope, slot: Slot, folder: string): Promise<voi
   const index = await Git.in(folder, scope.env).text(['rev-parse', '--path-format=absolute', '--git-path', 'index']);
   await makePrivateFolder(scope.folders.task);
   await Promise.all([index, snapshotIndex(scope)].map((copy) => copyIndex(slotIndex(slot), copy)));
-  await fs.rename(path.join(folder, '.git'), path.join(slotFiles(slot), '.git'));
+  await whileBusy(() => fs.rename(path.join(folder, '.git'), path.join(slotFiles(slot), '.git')));
   await fs.rmdir(folder);
-  await fs.rename(slotFiles(slot), folder);
+  await whileBusy(() => fs.rename(slotFiles(slot), folder));
 }
 
 /** A file committed against its own attributes reads back changed, and must not look like the task's doing. */

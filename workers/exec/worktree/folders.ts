@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode } from '@shared/errors';
+import { whileBusy } from '../files/busy';
 
 /** A command that is just ending, or a virus scanner, can hold a folder for a moment. */
 const REMOVAL_RETRIES = 5;
@@ -28,7 +29,7 @@ export async function removeFolder(folder: string): Promise<void> {
 /** Returns false where the source is gone, so of several processes that move one folder exactly one gets true. */
 export async function moveIfPresent(source: string, target: string): Promise<boolean> {
   try {
-    await fs.rename(source, target);
+    await whileBusy(() => fs.rename(source, target));
     return true;
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return false;

@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { ExecScope } from '@shared/workers/exec';
+import { whileBusy } from '../files/busy';
 import { statOf, unlessMissing } from '../files/entry';
 import { openRepository, type Repository } from '../repository/repository';
 import { dropUnusedBranch } from './branch';
@@ -45,7 +46,7 @@ export async function clearWorktree(
   await fs.rm(snapshotIndex(scope), { force: true });
   if (repository) await unregister(repository, folder);
   if (isReusable) {
-    await fs.rename(folder, slotFiles(slot));
+    await whileBusy(() => fs.rename(folder, slotFiles(slot)));
     await freeSlot(slot);
   } else {
     await removeFolder(folder);

@@ -11,6 +11,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { ExecScope } from '@shared/workers/exec';
 import writeFileAtomic from 'write-file-atomic';
+import { whileBusy } from '../files/busy';
 import { makePrivateFolder } from '../files/task-folder';
 import { moveIfPresent, removeFolder } from './folders';
 
@@ -110,7 +111,7 @@ export async function takeFreeSlot(scope: ExecScope, candidates: Slot[], folder:
 
 export async function freeSlot({ folder, record }: Slot): Promise<void> {
   const name = uniqueName('free', path.basename(record.projectFolder));
-  await fs.rename(folder, path.join(path.dirname(folder), name + SLOT_SUFFIX));
+  await whileBusy(() => fs.rename(folder, path.join(path.dirname(folder), name + SLOT_SUFFIX)));
 }
 
 /** Renames first, so that nobody takes half a slot, and a git that outlived its worker writes into no successor. */
