@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import path from 'node:path';
-import { brokerEnvironment } from '@shared/node/command-environment';
 import { distPath, installRoot } from '@shared/node/installation';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { packageScript } from '../../scripts/bootstrap/run.js';
@@ -36,23 +35,28 @@ beforeAll(() => {
   runTool('electron-builder', 'electron-builder', '--linux', '--dir', ...places);
   console.log(execFileSync('du', ['-sh', ...fs.readdirSync(resource())], { cwd: resource(), encoding: 'utf8' }));
 
-  // The archive becomes the folder that Electron shows in its place. The background broker stands in for the host.
+  // The archive becomes the folder that Electron shows in its place.
   runTool('@electron/asar', 'asar', 'extract', resource('app.asar'), resource('extracted'));
   fs.rmSync(resource('app.asar'));
   fs.renameSync(resource('extracted'), resource('app.asar'));
-  fs.cpSync(distPath('broker'), resource('app.asar/dist/broker'), { recursive: true });
+  fs.cpSync(path.join(import.meta.dirname, 'electron-stand-in'), resource('node_modules/electron'), {
+    recursive: true,
+  });
+  fs.writeFileSync(resource('node_modules/electron/package.json'), '{ "type": "module", "exports": "./index.js" }');
 });
 
-async function startPackedBroker({ env, home }: Workbench) {
-  const broker = spawn(process.execPath, [resource('app.asar/dist/broker/index.js')], {
-    env: { ...brokerEnvironment(env), FORGEPILOT_HOME: home },
+async function startPackedApp({ env }: Workbench) {
+  const { main } = JSON.parse(fs.readFileSync(resource('app.asar/package.json'), 'utf8'));
+  const host = spawn(process.execPath, [resource('app.asar', main)], {
+    env: { ...env, TERM: 'xterm' },
     cwd: '/',
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
-  const exited = once(broker, 'exit');
-  expect(await Promise.race([once(broker, 'message'), exited])).toEqual([{ outcome: 'listening' }, undefined]);
-  broker.disconnect();
-  return { exited };
+  const exited = once(host, 'exit');
+  const [page] = await Promise.race([once(host, 'message'), exited]);
+  expect(page).toMatchObject({ statuses: [200], policy: expect.stringContaining("default-src 'none'") });
+  expect(fs.existsSync(page.preload)).toBe(true);
+  return { exited, quit: () => host.kill() };
 }
 
 test('the fuses are set', () => {
@@ -75,8 +79,6 @@ test('every file of the build is packed, and all that a bundle imports resolves 
       }
     }
   }
-  const { main } = JSON.parse(fs.readFileSync(resource('app.asar/package.json'), 'utf8'));
-  expect(fs.existsSync(resource('app.asar', main))).toBe(true);
 });
 
 test('the native modules load, and those of other systems are left out', () => {
@@ -91,7 +93,14 @@ test('the native modules load, and those of other systems are left out', () => {
 
 test('the notices name bundled, loaded and copied packages', () => {
   const notices = fs.readFileSync(resource('THIRD-PARTY-NOTICES.md'), 'utf8');
-  const bundled = ['vue', 'monaco-editor', '@fontsource-variable/inter', 'typeorm', 'openai', 'simple-git'];
+  const bundled = [
+    '@vue/runtime-core',
+    'monaco-editor',
+    '@fontsource-variable/inter',
+    'typeorm',
+    'openai',
+    'simple-git',
+  ];
   for (const name of [...bundled, 'node-pty', 'fastify', '@tree-sitter-grammars/tree-sitter-kotlin']) {
     expect(notices.includes(`\n## ${name} `), name).toBe(true);
   }
@@ -111,17 +120,16 @@ const sources = {
   'a.cpp': 'int packedCpp() { return 0; }',
 };
 
-test('the packed workers index, search, run a sandboxed task and a terminal, and the broker backs up', async () => {
+test('the packed app takes over, indexes, searches, runs a sandboxed task and a terminal, quits and backs up', async () => {
   const bench = await createWorkbench(onTestFinished, {
     files: { ...greeter, ...sources },
-    trust: null,
     script: { planner: [plans(['greet.js'])], coder: [edits('greet.js', 'Goodbye', 'Hello'), says('Done.')] },
   });
   const { json, run, project } = bench;
-  const { exited } = await startPackedBroker(bench);
+  const first = await startPackedApp(bench);
+  expect((await json(['status'])).broker).toMatchObject({ host: 'desktop' });
   const { call, runTask } = await connectClient(bench);
   const { id: projectId } = await call('projects.open', { path: project.root });
-  await call('projects.trust', { projectId, level: 'commands' });
 
   expect(await json(['index'])).toMatchObject({ exit: 0 });
   const { symbols } = await json(['symbols', 'packed']);
@@ -145,10 +153,13 @@ test('the packed workers index, search, run a sandboxed task and a terminal, and
   const shown = async () => (await call('terminals.tail', { terminalId })).text;
   await expect.poll(shown, { timeout: 60_000 }).toContain('42!');
 
+  first.quit();
+  expect(await first.exited).toEqual([0, null]);
+  expect(fs.readdirSync(path.join(bench.home, 'processes'))).toEqual([]);
+
   // A broker that finds a database copies it in a thread, and waits for that before it stops.
-  await run(['stop']);
-  await exited;
-  const second = await startPackedBroker(bench);
+  fs.rmSync(path.join(bench.home, 'backups'), { recursive: true, force: true });
+  const second = await startPackedApp(bench);
   await run(['stop']);
   await second.exited;
   expect(fs.readdirSync(path.join(bench.home, 'backups'))).toEqual([expect.stringMatching(/\d.*\.db$/)]);
