@@ -1,6 +1,6 @@
 import { numberedLines } from '../support/exec-task';
 import { edits, plans, says } from '../support/model-server';
-import { expect, onDesktop, test } from './window';
+import { expect, test } from './window';
 
 const files = { 'notes.txt': numberedLines(), 'todo.txt': 'later\n' };
 const script = {
@@ -89,17 +89,16 @@ test('a branch is kept, once git knows who the user is', async ({ openWindow }) 
 });
 
 test('a folder without git cannot commit, and saves the accepted part as a patch', async ({ openWindow }) => {
-  test.skip(onDesktop, "Electron's save dialog cannot be answered from here.");
   const app = await readyChange(openWindow, { git: false });
-  const { page, project } = app;
+  const { project } = app;
   await app.take(/^Commit/);
   await expect(app.dialog.getByRole('alert')).toContainText('no git repository');
   await app.button('Go back').click();
 
   await app.rejectTodo();
-  const [download] = await Promise.all([page.waitForEvent('download'), app.take(/^Save as a patch/)]);
-  expect(download.suggestedFilename()).toMatch(/^forgepilot-\w{8}\.patch$/);
-  project.git('apply', await download.path());
+  const { name, file } = await app.download(() => app.take(/^Save as a patch/));
+  expect(name).toMatch(/^forgepilot-\w{8}\.patch$/);
+  project.git('apply', file);
   expect(project.read('notes.txt')).toBe(numberedLines({ 3: 'task', 20: 'mine' }));
   expect(project.read('todo.txt')).toBe('later\n');
 });

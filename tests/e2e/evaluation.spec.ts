@@ -1,10 +1,9 @@
-import fs from 'node:fs';
 import { edits, plans, stall } from '../support/model-server';
 import { expect, test } from './window';
 
 test('evaluates a model, with cancel and resume, and compares it with a baseline', async ({ openWindow }) => {
   const held = stall();
-  const { page, button, choose } = await openWindow({
+  const { page, button, choose, download } = await openWindow({
     trust: null,
     script: {
       planner: [held.step, plans(['src/paginate.js'])],
@@ -28,8 +27,8 @@ test('evaluates a model, with cancel and resume, and compares it with a baseline
   await expect(results).toContainText('+  const pages = Math.ceil');
   await expect(results).toContainText('an empty list has one page');
 
-  const [download] = await Promise.all([page.waitForEvent('download'), button('Save as a baseline').click()]);
-  const stricter = fs.readFileSync(await download.path(), 'utf8').replace('"solved": false', '"solved": true');
+  const { bytes } = await download(() => button('Save as a baseline').click());
+  const stricter = bytes.toString().replace('"solved": false', '"solved": true');
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button('Compare with a baseline…').click()]);
   await chooser.setFiles({ name: 'baseline.json', mimeType: 'application/json', buffer: Buffer.from(stricter) });
   await expect(results).toContainText('Lost (0 allowed): js-pagination');

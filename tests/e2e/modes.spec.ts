@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { calls, edits, says } from '../support/model-server';
 import { expect, test } from './window';
 
@@ -99,8 +98,8 @@ test('a task from its inputs to its report, a cited answer, and the review of a 
     await page.getByLabel('Commit or range').fill('HEAD');
     await button('Start task').click();
     await card('Review').getByRole('button', { name: 'Suggested patch' }).click();
-    const [download] = await Promise.all([page.waitForEvent('download'), button('Save').click()]);
-    expect(fs.readFileSync(await download.path(), 'utf8')).toContain(`@@ -1,1 +1,1 @@\n${patch}`);
+    const { bytes } = await app.download(() => button('Save').click());
+    expect(bytes.toString()).toContain(`@@ -1,1 +1,1 @@\n${patch}`);
   });
 
   await test.step('citations', async () => {

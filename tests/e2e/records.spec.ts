@@ -1,4 +1,3 @@
-import { text } from 'node:stream/consumers';
 import { calculator } from '../support/calculator';
 import { edits, plans, says } from '../support/model-server';
 import { expectAccessible } from './accessibility';
@@ -83,8 +82,8 @@ test('a failure is traced and fixed, and the task is exported and tidied', async
     const assets = page.getByRole('list', { name: 'Assets', exact: true });
     const preview = page.getByRole('region', { name: 'Preview' });
     await expect(preview).toContainText(/Swap the terms.*Test report.*Conversation/s);
-    const [download] = await Promise.all([page.waitForEvent('download'), button('Export').click()]);
-    expect(await text(await download.createReadStream())).toContain('+exports.half = (n) => n / 2;');
+    const { bytes } = await app.download(() => button('Export').click());
+    expect(bytes.toString()).toContain('+exports.half = (n) => n / 2;');
 
     await assets.getByRole('button', { name: 'Patch' }).click();
     await expect(preview).toContainText(/not been applied or discarded.*\+exports\.add/s);

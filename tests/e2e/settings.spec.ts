@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { unzipSync } from 'fflate';
 import { edits, plans } from '../support/model-server';
 import { expectAccessible } from './accessibility';
@@ -61,9 +60,8 @@ test("settings are found and changed, a project's are shared, and everything is 
   await app.json(['run', 'Greet politely', '--approve-plan']);
   await section('Data');
   await expect(page.getByText(/ in all$/)).toBeVisible();
-  const downloading = page.waitForEvent('download');
-  await button('Export data').click();
-  expect(Object.keys(unzipSync(fs.readFileSync(await (await downloading).path())))).toContain('database/tasks.jsonl');
+  const { bytes } = await app.download(() => button('Export data').click());
+  expect(Object.keys(unzipSync(bytes))).toContain('database/tasks.jsonl');
 
   await button('Delete everything…').click();
   await expect(dialog.getByRole('listitem')).toContainText('Greet politely');

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import type { WebSocketRoute } from '@playwright/test';
 import { calls, plans } from '../support/model-server';
 import { greeter } from '../support/project';
@@ -107,9 +106,8 @@ test('a shell runs, survives a reload, and can be searched, saved, cleared and e
     await run('echo after$kept', 'after42');
     await page.reload();
     await expect(screen).toHaveText(/^ready> echo after\$kept\s*after42/);
-    if (onDesktop) return;
-    const [download] = await Promise.all([page.waitForEvent('download'), button('Save the output').click()]);
-    expect(fs.readFileSync(await download.path(), 'utf8')).toMatch(/\nfailure42\n.*\nafter42\n/s);
+    const { bytes } = await app.download(() => button('Save the output').click());
+    expect(bytes.toString()).toMatch(/\nfailure42\n.*\nafter42\n/s);
   });
 
   await test.step('tabs, from the keyboard', async () => {

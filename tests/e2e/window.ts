@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { _electron, test as base, expect, type Page } from '@playwright/test';
@@ -24,6 +25,8 @@ interface Host {
   page: Page;
   /** Answers the dialog that `openDialog` brings up. */
   pickFolder(folder: string, openDialog: () => Promise<void>): Promise<void>;
+  /** The file that `save` hands to the user. */
+  download(save: () => Promise<unknown>): Promise<{ name: string; file: string; bytes: Buffer }>;
 }
 
 async function openInBrowser(defer: Defer, workbench: Workbench, page: Page): Promise<Host> {
@@ -35,6 +38,11 @@ async function openInBrowser(defer: Defer, workbench: Workbench, page: Page): Pr
       await page.getByLabel('Folder path').fill(folder);
       await page.getByLabel('Folder path').press('Enter');
     },
+    async download(save) {
+      const [download] = await Promise.all([page.waitForEvent('download'), save()]);
+      const file = await download.path();
+      return { name: download.suggestedFilename(), file, bytes: await readFile(file) };
+    },
   };
 }
 
@@ -42,8 +50,15 @@ async function openInElectron(defer: Defer, workbench: Workbench, watch: (page: 
   const root = path.resolve(import.meta.dirname, '../..');
   // Playwright would import the package, which starts a download.
   if (!findElectron(root)) throw new Error('Electron\'s binary is missing. Run "npm run fetch-electron".');
-  const args = [root, '--lang=en-GB'];
-  const app = await _electron.launch({ args, env: JSON.parse(JSON.stringify(workbench.env)) });
+  const { viewport, locale, reducedMotion, actionTimeout = 0 } = base.info().project.use;
+  const app = await _electron.launch({
+    args: [root, `--lang=${locale}`],
+    locale,
+    // Playwright would turn off what the app relies on.
+    chromiumSandbox: true,
+    // Without TERM, the app would put a login shell's variables over the test's.
+    env: JSON.parse(JSON.stringify({ ...workbench.env, TERM: 'xterm', ELECTRON_RUN_AS_NODE: undefined })),
+  });
   defer(async () => {
     // With a task or a terminal running, the app asks before it quits.
     await app.evaluate(({ dialog }) => {
@@ -52,7 +67,14 @@ async function openInElectron(defer: Defer, workbench: Workbench, watch: (page: 
     await app.close();
   });
   const page = await app.firstWindow();
+  // The configuration reaches only a browser's pages by itself.
+  page.setDefaultTimeout(actionTimeout);
+  await page.setViewportSize(viewport!);
+  await page.emulateMedia({ reducedMotion });
+  await page.waitForURL('forgepilot://app/**');
   await watch(page);
+  // So that its start is watched too.
+  await page.reload();
   return {
     page,
     async pickFolder(folder, openDialog) {
@@ -61,16 +83,35 @@ async function openInElectron(defer: Defer, workbench: Workbench, watch: (page: 
       }, folder);
       await openDialog();
     },
+    async download(save) {
+      const file = path.join(workbench.project.scratch, `download-${crypto.randomUUID()}`);
+      // An item that has a path brings up no dialog.
+      const pending = await app.evaluateHandle(
+        ({ session }, target) => ({
+          name: new Promise<string>((resolve, reject) =>
+            session.defaultSession.once('will-download', (_event, item) => {
+              const name = item.getFilename();
+              item.setSavePath(target);
+              item.once('done', (_done, state) => (state === 'completed' ? resolve(name) : reject(new Error(state))));
+            }),
+          ),
+        }),
+        file,
+      );
+      await save();
+      return { name: await pending.evaluate(({ name }) => name), file, bytes: await readFile(file) };
+    },
   };
 }
 
 /** The regions of the window, and the steps that most tests share. */
-function controls({ page, pickFolder }: Host, workbench: Workbench) {
+function controls({ page, pickFolder, download }: Host, workbench: Workbench) {
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const app = {
     ...workbench,
     page,
     button,
+    download,
     conversation: page.getByRole('log', { name: 'Conversation' }),
     change: page.getByRole('region', { name: 'Change', exact: true }),
     dialog: page.getByRole('dialog'),

@@ -14,7 +14,8 @@ export const greeter = {
 };
 
 export function tempFolder(defer: Defer) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'fpt-')));
+  // Only the native call expands a Windows short name, such as RUNNER~1.
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(tmpdir(), 'fpt-')));
   defer(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }

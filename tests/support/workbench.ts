@@ -52,6 +52,7 @@ export async function createWorkbench(defer: Defer, options: WorkbenchOptions = 
   const env: NodeJS.ProcessEnv = {
     ...project.env,
     HOME: userHome,
+    ...(process.platform === 'win32' && { USERPROFILE: userHome }),
     FORGEPILOT_HOME: home,
     FORGEPILOT_PROVIDER: 'openai',
     FORGEPILOT_BASE_URL: model.url,
