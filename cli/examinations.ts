@@ -23,6 +23,8 @@ export interface Finding {
 
 /** Printing a version takes milliseconds, unless the program is stuck. */
 const VERSION_TIMEOUT_MS = 10_000;
+/** The first with `rev-parse --path-format` and `GIT_CONFIG_COUNT`. */
+const OLDEST_GIT = '2.31';
 
 const ok = (message: string): Finding => ({ status: 'ok', message, detail: '' });
 export const warning = (message: string, detail = ''): Finding => ({ status: 'warning', message, detail });
@@ -47,7 +49,13 @@ export async function examineNode(): Promise<Finding> {
 }
 
 export async function examineGit(): Promise<Finding> {
-  return ok(await versionOf('git', 'Install it with your package manager, or from https://git-scm.com/downloads.'));
+  const detail = 'Install it with your package manager, or from https://git-scm.com/downloads.';
+  const version = await versionOf('git', detail);
+  if (version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) >= 0) return ok(version);
+  throw new ForgeError('PROCESS_START_FAILED', `git ${version} is too old: tasks need ${OLDEST_GIT} or later.`, {
+    detail,
+    recoverable: true,
+  });
 }
 
 export async function examineRipgrep(broker: Broker | null): Promise<Finding> {
@@ -59,6 +67,24 @@ export async function examineRipgrep(broker: Broker | null): Promise<Finding> {
       () => 'The bundled ripgrep',
     );
   return ok(`${await versionOf(chosen || (await bundled()), detail)}, ${chosen || 'bundled'}`);
+}
+
+/** Each has a binary for every system, which an install with `--omit=optional` or on a rare system lacks. */
+const nativeModules: [purpose: string, load: () => Promise<unknown>][] = [
+  ['terminals', () => import('node-pty')],
+  ['watching files', () => import('@parcel/watcher')],
+  ['the keychain', () => import('@napi-rs/keyring')],
+  ['semantic search', () => import('sqlite-vec').then(({ getLoadablePath }) => getLoadablePath())],
+];
+
+export async function examineNativeModules(): Promise<Finding> {
+  const loads = await Promise.allSettled(nativeModules.map(([, load]) => load()));
+  const lost = nativeModules.filter((_, index) => loads[index]?.status === 'rejected').map(([purpose]) => purpose);
+  if (lost.length === 0) return ok('all native modules load');
+  return warning(
+    `No native module loads for: ${lost.join(', ')}.`,
+    `${repairAdvice()}, without npm's "--omit=optional". If that does not help, there is none for this system.`,
+  );
 }
 
 export async function examineSandbox(): Promise<Finding> {

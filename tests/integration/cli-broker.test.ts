@@ -116,10 +116,16 @@ test('doctor says what is missing, also when the broker cannot start', async () 
   const healthy = await bench.json(['doctor']);
   expect(healthy).toMatchObject({ exit: 0, error: null });
   expect(statuses(healthy)).toMatchObject({ node: 'ok', git: 'ok', ripgrep: 'ok', broker: 'ok', model: 'ok' });
+  expect(statuses(healthy).modules).toBe('ok');
 
   const ailing = await bench.json(['doctor'], { FORGEPILOT_HOME: bench.project.path('greet.js'), PATH: bench.home });
   expect(ailing).toMatchObject({ exit: 1, error: { message: 'git was not found.' } });
   expect(statuses(ailing)).toMatchObject({ git: 'problem', data: 'problem', broker: 'problem', model: 'warning' });
+
+  // As text, 2.9 would come after 2.31.
+  fs.writeFileSync(path.join(bench.home, 'git'), '#!/bin/sh\necho git version 2.9.5\n', { mode: 0o755 });
+  const aged = await bench.json(['doctor'], { PATH: bench.home });
+  expect(aged.error.message).toBe('git 2.9.5 is too old: tasks need 2.31 or later.');
 });
 
 test('serve lasts as long as its command, and says when it loses the broker', async () => {
