@@ -2,6 +2,7 @@ import { chmodSync } from 'node:fs';
 import { compareBuilds } from '@shared/node/broker-client';
 import { isSupportedNode } from '@shared/node/programs.js';
 import { expect, onTestFinished, test } from 'vitest';
+import lockfile from '../../package-lock.json';
 import { isInstalled } from '../../scripts/bootstrap/install.js';
 import { publishNode } from '../../scripts/bootstrap/node.js';
 import { createProject } from '../support/project';
@@ -40,4 +41,18 @@ test.skipIf(process.platform === 'win32')('a fetched Node replaces a broken one,
 test('a higher version is the newer build, whenever it was built', () => {
   expect(compareBuilds({ version: '0.10.0', builtAt: 1 }, { version: '0.9.0', builtAt: 2 })).toBeGreaterThan(0);
   expect(compareBuilds({ version: '0.9.0', builtAt: 1 }, { version: '0.9.0', builtAt: 2 })).toBeLessThan(0);
+});
+
+test('every dependency has a licence that fits MIT', () => {
+  const permissive =
+    /^(MIT|ISC|Apache(-2.0)?|0BSD|BSD-[23]-Clause|BlueOak-1.0.0|Unlicense|OFL-1.1|Zlib|WTFPL|(PSF|Python)-2.0)$/;
+  const fits = (licence = '') =>
+    licence
+      .replace(/[()]/g, '')
+      .split(' OR ')
+      .some((choice) => choice.split(' AND ').every((part) => permissive.test(part)));
+  // These only build or test. The first two are under MPL-2.0, and the servers name a file in place of a licence.
+  const neverShipped = /node_modules\/(lightningcss|@?axe-core|@modelcontextprotocol\/server-)/;
+  const packages = Object.entries<{ license?: string }>(lockfile.packages);
+  expect(packages.filter(([place, { license }]) => !fits(license) && !neverShipped.test(place))).toEqual([]);
 });
