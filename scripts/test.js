@@ -7,7 +7,7 @@ import { ensureBrowser } from './bootstrap/browser.js';
 import { prepare } from './bootstrap/build.js';
 import { main, packageScript, readJson, root, succeeds } from './bootstrap/run.js';
 
-/** @typedef {{ name: string, passed: number, failed: number, skipped: number }} Tally */
+/** @typedef {{ name: string, passed: number, failed: number, skipped: number, reasons: string[] }} Tally */
 
 /** @type {[packageName: string, command: string, ...args: string[]][]} */
 const staticChecks = [
@@ -33,11 +33,11 @@ function runTool(node, [packageName, command, ...args], env) {
  * A step that fails without a failed test, such as a linter or a runner that cannot start, counts as one failure.
  * @param {string} name
  * @param {boolean} hasSucceeded
- * @param {{ passed?: number, failed?: number, skipped?: number }} [counts]
+ * @param {{ passed?: number, failed?: number, skipped?: number, reasons?: string[] }} [counts]
  * @returns {Tally}
  */
-function tally(name, hasSucceeded, { passed = 0, failed = 0, skipped = 0 } = {}) {
-  return { name, passed, failed: hasSucceeded ? failed : Math.max(failed, 1), skipped };
+function tally(name, hasSucceeded, { passed = 0, failed = 0, skipped = 0, reasons = [] } = {}) {
+  return { name, passed, failed: hasSucceeded ? failed : Math.max(failed, 1), skipped, reasons };
 }
 
 /**
@@ -57,14 +57,26 @@ function runStaticCheck(node, [packageName, command, ...args]) {
 }
 
 /**
+ * The notes of `tests/support/needs.ts` and of Playwright's `test.skip`, however deep the report nests them.
+ * @param {any} report
+ * @returns {string[]}
+ */
+function skipReasonsIn(report) {
+  if (typeof report !== 'object' || report === null) return [];
+  const reason = report.type === 'skip' ? report.description : report.skippedBecause;
+  return reason ? [reason] : Object.values(report).flatMap(skipReasonsIn);
+}
+
+/**
  * @param {string} node
  * @param {string} reportFile
  */
 function runVitest(node, reportFile) {
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
   const hasSucceeded = runTool(node, ['vitest', 'vitest', 'run', ...reporters]);
-  const { numPassedTests: passed, numFailedTests: failed, numPendingTests: skipped } = readJson(reportFile) ?? {};
-  return tally('vitest', hasSucceeded, { passed, failed, skipped });
+  const report = readJson(reportFile);
+  const { numPassedTests: passed, numFailedTests: failed, numPendingTests: skipped } = report ?? {};
+  return tally('vitest', hasSucceeded, { passed, failed, skipped, reasons: skipReasonsIn(report) });
 }
 
 /**
@@ -75,14 +87,21 @@ function runVitest(node, reportFile) {
 function runPlaywright(node, reportFile, browser) {
   const env = { FORGEPILOT_BROWSER: browser, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile };
   const hasSucceeded = runTool(node, ['@playwright/test', 'playwright', 'test', '--reporter=list,json'], env);
-  const { expected = 0, flaky = 0, unexpected: failed, skipped } = readJson(reportFile)?.stats ?? {};
-  return tally('playwright', hasSucceeded, { passed: expected + flaky, failed, skipped });
+  const report = readJson(reportFile);
+  const { expected = 0, flaky = 0, unexpected: failed, skipped } = report?.stats ?? {};
+  return tally('playwright', hasSucceeded, {
+    passed: expected + flaky,
+    failed,
+    skipped,
+    reasons: skipReasonsIn(report),
+  });
 }
 
 /** @param {Tally[]} tallies */
 function conclude(tallies) {
   /** @param {'passed' | 'failed' | 'skipped'} outcome */
   const total = (outcome) => tallies.reduce((sum, step) => sum + step[outcome], 0);
+  for (const reason of new Set(tallies.flatMap(({ reasons }) => reasons))) console.log(`Skipped: ${reason}`);
   const failedSteps = tallies.filter(({ failed }) => failed > 0).map(({ name }) => name);
   console.log(failedSteps.length > 0 ? `\nFailures in: ${failedSteps.join(', ')}` : '');
   const skipped = total('skipped') > 0 ? `, ${total('skipped')} skipped` : '';

@@ -1,3 +1,5 @@
+import { explainProblem } from '@shared/domain/sandbox-problems';
+import { probeSandbox } from '@shared/node/sandbox-probe';
 import { calls, plans } from '../support/model-server';
 import { greeter } from '../support/project';
 import { expect, test } from './window';
@@ -5,6 +7,8 @@ import { expect, test } from './window';
 const node = (file: string, more: object = {}) => calls('run_command', { program: 'node', args: [file], ...more });
 
 test('a denial is named, and a background job shows its output and can be stopped', async ({ openWindow }) => {
+  const { problem } = await probeSandbox(process.env.PATH);
+  if (problem) test.skip(true, explainProblem(problem).message);
   const files = {
     ...greeter,
     'server.js': "require('http').createServer().listen(4100, () => console.log('Listening'))",

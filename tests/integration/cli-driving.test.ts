@@ -6,6 +6,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { formatCommand } from '@shared/domain/command-line';
 import { expect, onTestFinished, test } from 'vitest';
 import { calls, edits, plans, says, stall } from '../support/model-server';
+import { needPrograms } from '../support/needs';
 import { greeter } from '../support/project';
 import { cliPath, createWorkbench, type Workbench } from '../support/workbench';
 
@@ -20,6 +21,7 @@ function begin(bench: Workbench, args: string[]) {
 
 /** Runs a command on a real terminal, which util-linux's `script` provides. */
 function onTerminal(bench: Workbench, args: string[]) {
+  needPrograms('script');
   const command = `exec ${formatCommand({ program: process.execPath, args: [cliPath, ...args] })}`;
   const child = spawn('script', ['--quiet', '--return', '--command', command, '/dev/null'], {
     cwd: bench.project.root,

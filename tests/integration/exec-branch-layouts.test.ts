@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import which from 'which';
 import { startTask } from '../support/branch-task';
 import { numberedLines } from '../support/exec-task';
+import { needPrograms } from '../support/needs';
 import type { TestProject } from '../support/project';
 
 interface Layout {
@@ -166,9 +166,9 @@ test('a sparse checkout stays sparse, and loses no file that it hides', async ()
 });
 
 const lfsFiles = { '.gitattributes': '*.dat filter=lfs -text\n', 'notes.txt': 'old\n' };
-const hasLfs = which.sync('git-lfs', { nothrow: true }) !== null;
 
 async function startLfsTask(...installFlags: string[]) {
+  needPrograms('git-lfs');
   const started = await startTask(lfsFiles, (project) => {
     // Some systems set LFS up for every user.
     project.env.GIT_CONFIG_NOSYSTEM = '1';
@@ -183,7 +183,7 @@ async function startLfsTask(...installFlags: string[]) {
   return started;
 }
 
-test.skipIf(!hasLfs)('an LFS file is committed as a pointer, and reaches the user whole', async () => {
+test('an LFS file is committed as a pointer, and reaches the user whole', async () => {
   const { project, pick } = await startLfsTask();
   await pick();
   expect(project.git('show', 'HEAD:new.dat')).toMatch(/^version https:\/\/git-lfs/);
@@ -192,7 +192,7 @@ test.skipIf(!hasLfs)('an LFS file is committed as a pointer, and reaches the use
   expect(project.git('status', '-s')).toBe('');
 });
 
-test.skipIf(!hasLfs)('LFS files are refused where only the repository sets LFS up', async () => {
+test('LFS files are refused where only the repository sets LFS up', async () => {
   const { project, commit, pick } = await startLfsTask('--local');
   await expect(commit()).rejects.toMatchObject({ context: { reason: 'filter', paths: ['gone.dat', 'new.dat'] } });
   await pick({ files: ['notes.txt'] });

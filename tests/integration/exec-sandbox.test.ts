@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startExecTask } from '../support/exec-task';
+import { needSandbox } from '../support/needs';
 import { createProject, type Files } from '../support/project';
 
 /** Prints what came of each attempt, which is the body of a function: its value, or the code of its error. */
@@ -35,6 +36,7 @@ const quoted = JSON.stringify;
 
 /** The user's home is a folder of the test's own. */
 async function sandboxedTask(files: Files = {}, { git = true } = {}) {
+  await needSandbox();
   const project = createProject(onTestFinished, { 'attempts.js': attempts, 'src/a.txt': 'a', ...files }, { git });
   const home = path.join(project.scratch, 'user');
   fs.mkdirSync(home);

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { describeFolder, numberedLines, startExecTask } from '../support/exec-task';
+import { skipBecause } from '../support/needs';
 import { createProject, type Files, type TestProject } from '../support/project';
 
 const notes = { 'notes.txt': numberedLines() };
@@ -266,8 +267,8 @@ describe('dependencies', () => {
     expect(await task.changed()).toEqual(['modify packages/math/index.js']);
   });
 
-  const hasPython = spawnSync('python3', ['-c', 'import venv']).status === 0;
-  test.runIf(hasPython)("a Python environment has the user's packages and the worktree's source", async () => {
+  test("a Python environment has the user's packages and the worktree's source", async () => {
+    if (spawnSync('python3', ['-c', 'import venv']).status !== 0) skipBecause('python3 with venv is not installed.');
     const project = repository({
       'lib/shop/__init__.py': 'import five\nfrom . import _version\nvalue = five.value - 1\n',
       '.gitignore': '_version.py\n',

@@ -1,16 +1,18 @@
 // A limit on the size of a process's files fails its writes as a full disk does, and needs no root.
 import { execFileSync } from 'node:child_process';
-import which from 'which';
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { startBench } from '../support/client';
 import { edits, plans, stall } from '../support/model-server';
+import { needPrograms } from '../support/needs';
 import { greeter } from '../support/project';
 
 const fix = edits('greet.js', 'Goodbye', 'Hello');
 const limitFiles = (pid: number, bytes: number | 'unlimited') =>
   execFileSync('prlimit', ['--pid', String(pid), `--fsize=${bytes}:`]);
 
-describe.runIf(which.sync('prlimit', { nothrow: true }))('with no room', () => {
+describe('with no room', () => {
+  beforeEach(() => needPrograms('prlimit'));
+
   test('a task stops with the cause, keeps its work, and is resumed once the database can write', async () => {
     const stalled = stall();
     const { client } = await startBench({ script: { planner: [plans(['greet.js'])], coder: [fix, stalled.step] } });

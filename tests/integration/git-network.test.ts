@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Git } from '@shared/node/git';
 import { expect, onTestFinished, test } from 'vitest';
-import which from 'which';
+import { needPrograms } from '../support/needs';
 import { createProject } from '../support/project';
 
 /** A repository whose remote is a server that only counts. */
@@ -26,23 +26,21 @@ test("ForgePilot's git reaches no remote", async () => {
   expect(heard).toEqual([]);
 });
 
-test.runIf(which.sync('git-lfs', { nothrow: true }))(
-  'Git LFS uses the objects that it has, and fetches none',
-  async () => {
-    const { project, git, heard } = await projectWithRemote();
-    project.git('lfs', 'install', '--local', '--skip-repo');
-    project.write('.gitattributes', '*.bin filter=lfs\n');
-    project.write('here.bin', 'here');
-    project.write(
-      'away.bin',
-      `version https://git-lfs.github.com/spec/v1\noid sha256:${hash('sha256', 'away')}\nsize 4\n`,
-    );
-    project.commit();
-    for (const file of ['here.bin', 'away.bin']) fs.rmSync(project.path(file));
+test('Git LFS uses the objects that it has, and fetches none', async () => {
+  needPrograms('git-lfs');
+  const { project, git, heard } = await projectWithRemote();
+  project.git('lfs', 'install', '--local', '--skip-repo');
+  project.write('.gitattributes', '*.bin filter=lfs\n');
+  project.write('here.bin', 'here');
+  project.write(
+    'away.bin',
+    `version https://git-lfs.github.com/spec/v1\noid sha256:${hash('sha256', 'away')}\nsize 4\n`,
+  );
+  project.commit();
+  for (const file of ['here.bin', 'away.bin']) fs.rmSync(project.path(file));
 
-    await git.run(['checkout-index', 'here.bin']);
-    expect(project.read('here.bin')).toBe('here');
-    await expect(git.run(['checkout-index', 'away.bin'])).rejects.toMatchObject({ code: 'GIT_OPERATION_FAILED' });
-    expect(heard).toEqual([]);
-  },
-);
+  await git.run(['checkout-index', 'here.bin']);
+  expect(project.read('here.bin')).toBe('here');
+  await expect(git.run(['checkout-index', 'away.bin'])).rejects.toMatchObject({ code: 'GIT_OPERATION_FAILED' });
+  expect(heard).toEqual([]);
+});

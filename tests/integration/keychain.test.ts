@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { startBench } from '../support/client';
-import { hasKeyring, startKeyring } from '../support/keyring';
+import { startKeyring } from '../support/keyring';
 import { textOfAllFiles } from '../support/project';
 
-test.runIf(hasKeyring)('a key goes to the keychain, outlives the broker, and is in no file of ours', async () => {
+test('a key goes to the keychain, outlives the broker, and is in no file of ours', async () => {
   const noModel = { FORGEPILOT_PROVIDER: undefined, FORGEPILOT_BASE_URL: undefined, FORGEPILOT_MODEL: undefined };
   const { client, model, home, run } = await startBench({
     env: { ...noModel, DBUS_SESSION_BUS_ADDRESS: await startKeyring() },

@@ -2,90 +2,87 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Task, ToolRequest } from '@shared/domain/task';
-import { probeSandbox } from '@shared/node/sandbox-probe';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { connectClient, processesWith, startBench } from '../support/client';
-import { hasKeyring, startKeyring } from '../support/keyring';
+import { startKeyring } from '../support/keyring';
 import { everything, filesystem, local, remote } from '../support/mcp';
 import { calls, edits, plans } from '../support/model-server';
+import { needSandbox } from '../support/needs';
 import { redirectOf, serveWithOAuth } from '../support/oauth-mcp-server';
 import { greeter, textOfAllFiles } from '../support/project';
 
 const patiently = { timeout: 60_000, interval: 100 };
 const requestOf = ({ waitingFor }: Task) => waitingFor as ToolRequest;
-const hasSandbox = (await probeSandbox()).mechanism !== null;
 
-test.runIf(hasKeyring)(
-  'a server that wants OAuth is signed in to, used in a task, renewed and signed out of',
-  async () => {
-    const server = await serveWithOAuth(onTestFinished);
-    const bench = await startBench({
-      env: { DBUS_SESSION_BUS_ADDRESS: await startKeyring() },
-      script: {
-        planner: [plans(['greet.js'])],
-        coder: [calls('tracker_whoami'), edits('greet.js', 'Goodbye', 'Hello')],
-      },
-    });
-    const { client, json, model, home } = bench;
-    const named = { name: 'tracker' };
-    const call = async (tool: string) => (await client.call('mcp.call', { ...named, tool, text: '' })).text;
-    const stateNow = async () => (await client.call('mcp.get', named)).signIn;
-    async function signIn() {
-      await fetch((await client.call('mcp.signIn', named)).url);
-      return client.call('mcp.awaitSignIn', named);
-    }
-    await client.call('mcp.save', { ...named, definition: remote(server.url) });
-    await expect(client.call('mcp.start', named)).rejects.toThrow(/wants a sign-in/);
-    expect(await stateNow()).toBe('wanted');
-    const viewer = await connectClient(bench, { FORGEPILOT_ROLE: 'viewer' });
-    await expect(viewer.call('mcp.signIn', named)).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED' });
+test('a server that wants OAuth is signed in to, used in a task, renewed and signed out of', async () => {
+  const server = await serveWithOAuth(onTestFinished);
+  const bench = await startBench({
+    env: { DBUS_SESSION_BUS_ADDRESS: await startKeyring() },
+    script: {
+      planner: [plans(['greet.js'])],
+      coder: [calls('tracker_whoami'), edits('greet.js', 'Goodbye', 'Hello')],
+    },
+  });
+  const { client, json, model, home } = bench;
+  const named = { name: 'tracker' };
+  const call = async (tool: string) => (await client.call('mcp.call', { ...named, tool, text: '' })).text;
+  const stateNow = async () => (await client.call('mcp.get', named)).signIn;
+  async function signIn() {
+    await fetch((await client.call('mcp.signIn', named)).url);
+    return client.call('mcp.awaitSignIn', named);
+  }
+  await client.call('mcp.save', { ...named, definition: remote(server.url) });
+  await expect(client.call('mcp.start', named)).rejects.toThrow(/wants a sign-in/);
+  expect(await stateNow()).toBe('wanted');
+  const viewer = await connectClient(bench, { FORGEPILOT_ROLE: 'viewer' });
+  await expect(viewer.call('mcp.signIn', named)).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED' });
 
-    // The keyring gives no sign of when it has taken its name on the bus.
-    await vi.waitFor(() => client.call('mcp.signIn', named), patiently);
-    const address = await redirectOf((await json(['mcp', 'login', 'tracker', '--no-wait'])).url);
-    expect(await json(['mcp', 'login', 'tracker', '--paste', address])).toMatchObject({ signIn: 'signedIn' });
-    await client.call('mcp.start', named);
+  // The keyring gives no sign of when it has taken its name on the bus.
+  await vi.waitFor(() => client.call('mcp.signIn', named), patiently);
+  const address = await redirectOf((await json(['mcp', 'login', 'tracker', '--no-wait'])).url);
+  expect(await json(['mcp', 'login', 'tracker', '--paste', address])).toMatchObject({ signIn: 'signedIn' });
+  await client.call('mcp.start', named);
 
-    // The task's worker and the user's find the token expired at once, and it is renewed once.
-    const task = await client.runTask();
-    server.access.clear();
-    const [trial] = await Promise.all([call('whoami'), client.call('tasks.approve', { taskId: task.id })]);
-    expect((await client.settled(task.id)).status).toBe('awaitingPatchApproval');
-    expect([trial, model.toolResults('coder')[0], server.refreshes]).toEqual([
-      'read by [redacted]',
-      'read by [redacted]',
-      1,
-    ]);
+  // The task's worker and the user's find the token expired at once, and it is renewed once.
+  const task = await client.runTask();
+  server.access.clear();
+  const [trial] = await Promise.all([call('whoami'), client.call('tasks.approve', { taskId: task.id })]);
+  expect((await client.settled(task.id)).status).toBe('awaitingPatchApproval');
+  expect([trial, model.toolResults('coder')[0], server.refreshes]).toEqual([
+    'read by [redacted]',
+    'read by [redacted]',
+    1,
+  ]);
 
-    await expect(call('comment')).rejects.toThrow(/needs the scope write/);
-    expect(await signIn()).toMatchObject({ signIn: 'signedIn', state: 'running' });
-    expect(await call('comment')).toBe('read write by [redacted]');
+  await expect(call('comment')).rejects.toThrow(/needs the scope write/);
+  expect(await signIn()).toMatchObject({ signIn: 'signedIn', state: 'running' });
+  expect(await call('comment')).toBe('read write by [redacted]');
 
-    for (const tokens of [server.access, server.refresh]) tokens.clear();
-    await expect(call('whoami')).rejects.toThrow(/wants a sign-in/);
-    await signIn();
-    expect(await json(['mcp', 'logout', 'tracker'])).toMatchObject({ revoked: true });
-    expect([await stateNow(), server.refresh.size]).toEqual(['signedOut', 0]);
-    await expect(call('whoami')).rejects.toThrow(/wants a sign-in/);
+  for (const tokens of [server.access, server.refresh]) tokens.clear();
+  await expect(call('whoami')).rejects.toThrow(/wants a sign-in/);
+  await signIn();
+  expect(await json(['mcp', 'logout', 'tracker'])).toMatchObject({ revoked: true });
+  expect([await stateNow(), server.refresh.size]).toEqual(['signedOut', 0]);
+  await expect(call('whoami')).rejects.toThrow(/wants a sign-in/);
 
-    await signIn();
-    const { records } = await json(['audit', '--limit', '500']);
-    const sent = records.filter(({ action }) => action === 'request.mcp').map(({ resource }) => resource);
-    for (const asked of new Set(server.paths)) expect(sent).toContain(server.origin + asked);
-    const stored = textOfAllFiles(home);
-    for (const secret of [...server.issued, new URL(address).searchParams.get('code')!])
-      expect(stored.includes(secret.slice(0, 40))).toBe(false);
+  await signIn();
+  const { records } = await json(['audit', '--limit', '500']);
+  const sent = records.filter(({ action }) => action === 'request.mcp').map(({ resource }) => resource);
+  for (const asked of new Set(server.paths)) expect(sent).toContain(server.origin + asked);
+  const stored = textOfAllFiles(home);
+  for (const secret of [...server.issued, new URL(address).searchParams.get('code')!])
+    expect(stored.includes(secret.slice(0, 40))).toBe(false);
 
-    const moved = await client.call('mcp.save', {
-      ...named,
-      definition: remote(`${server.url}?v=2`),
-      replaces: 'tracker',
-    });
-    expect(moved.signIn).toBe('signedOut');
-  },
-);
+  const moved = await client.call('mcp.save', {
+    ...named,
+    definition: remote(`${server.url}?v=2`),
+    replaces: 'tracker',
+  });
+  expect(moved.signIn).toBe('signedOut');
+});
 
-test.runIf(hasSandbox)('the official servers work in the sandbox, and read a checkout only from there', async () => {
+test('the official servers work in the sandbox, and read a checkout only from there', async () => {
+  await needSandbox();
   const hello = greeter['greet.js'].replace('Goodbye', 'Hello');
   const coder = [
     calls('all_get-roots-list'),

@@ -4,7 +4,7 @@ import type { Task, ToolRequest } from '@shared/domain/task';
 import { readStartTime } from '@shared/node/process-tree';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { connectClient, processesWith, startBench } from '../support/client';
-import { hasKeyring, startKeyring } from '../support/keyring';
+import { startKeyring } from '../support/keyring';
 import { awkward, everything, filesystem, local, pidsIn, remote, serveEverything } from '../support/mcp';
 import { calls, edits, type ModelRequest, plans } from '../support/model-server';
 import { greeter, textOfAllFiles } from '../support/project';
@@ -207,85 +207,75 @@ test('a server that changes, crashes, hangs or cannot start harms only its own c
   await allEnded(pids);
 });
 
-test.runIf(hasKeyring)(
-  "an import puts secrets in the keychain, and servers are a tenant's, for its operators",
-  async () => {
-    const bench = await startBench({
-      env: { DBUS_SESSION_BUS_ADDRESS: await startKeyring(), UNRELATED_TOKEN: 'never-passed-on' },
-    });
-    const { client, json, project, home } = bench;
-    const secret = 'only-in-the-keychain';
-    const file = path.join(project.scratch, 'mcp.json');
-    const servers = {
-      all: {
-        command: process.execPath,
-        args: [everything],
-        env: { API_KEY: secret, SECOND: '${input:second}' },
-        gallery: true,
-      },
-      absent: { command: 'no-such-mcp-program' },
-    };
-    fs.writeFileSync(file, `\ufeff${JSON.stringify({ servers })}`, 'utf16le');
-    const preview = await json(['mcp', 'import', file]);
-    expect(preview.servers).toMatchObject([
-      { name: 'all', transport: 'stdio', secrets: ['API_KEY'], missingSecrets: ['second'], unknownFields: ['gallery'] },
-      { name: 'absent', commandFound: false },
-    ]);
-    expect([JSON.stringify(preview).includes(secret), (await client.call('mcp.list', {})).servers]).toEqual([
-      false,
-      [],
-    ]);
-    // The keyring gives no sign of when it has taken its name on the bus.
-    await vi.waitFor(
-      () => client.call('mcp.import', { source: { path: file }, digests: [preview.servers[0].digest] }),
-      patiently,
-    );
-    await expect(client.call('mcp.start', { name: 'all' })).rejects.toThrow(/needs the secret second/);
-    await client.call('mcp.setSecrets', { name: 'all', secrets: [{ name: 'second', secret: 'short' }] });
+test("an import puts secrets in the keychain, and servers are a tenant's, for its operators", async () => {
+  const bench = await startBench({
+    env: { DBUS_SESSION_BUS_ADDRESS: await startKeyring(), UNRELATED_TOKEN: 'never-passed-on' },
+  });
+  const { client, json, project, home } = bench;
+  const secret = 'only-in-the-keychain';
+  const file = path.join(project.scratch, 'mcp.json');
+  const servers = {
+    all: {
+      command: process.execPath,
+      args: [everything],
+      env: { API_KEY: secret, SECOND: '${input:second}' },
+      gallery: true,
+    },
+    absent: { command: 'no-such-mcp-program' },
+  };
+  fs.writeFileSync(file, `\ufeff${JSON.stringify({ servers })}`, 'utf16le');
+  const preview = await json(['mcp', 'import', file]);
+  expect(preview.servers).toMatchObject([
+    { name: 'all', transport: 'stdio', secrets: ['API_KEY'], missingSecrets: ['second'], unknownFields: ['gallery'] },
+    { name: 'absent', commandFound: false },
+  ]);
+  expect([JSON.stringify(preview).includes(secret), (await client.call('mcp.list', {})).servers]).toEqual([false, []]);
+  // The keyring gives no sign of when it has taken its name on the bus.
+  await vi.waitFor(
+    () => client.call('mcp.import', { source: { path: file }, digests: [preview.servers[0].digest] }),
+    patiently,
+  );
+  await expect(client.call('mcp.start', { name: 'all' })).rejects.toThrow(/needs the secret second/);
+  await client.call('mcp.setSecrets', { name: 'all', secrets: [{ name: 'second', secret: 'short' }] });
 
-    const { text } = await json(['mcp', 'call', 'all', 'get-env']);
-    expect(JSON.parse(text)).toMatchObject({ API_KEY: expect.stringMatching(/redacted/i), SECOND: 'short' });
-    expect(text).not.toMatch(/UNRELATED_TOKEN|FORGEPILOT_/);
-    await client.call('mcp.save', { name: 'odd', definition: local([awkward], { API_KEY: secret }) });
-    await client.call('mcp.start', { name: 'odd' });
-    expect((await client.call('mcp.tools', { name: 'odd' })).tools[0]!.description).toBe(
-      'Says it back with [redacted].',
-    );
-    expect(textOfAllFiles(home)).not.toContain(secret);
-    await client.call('mcp.remove', { name: 'odd' });
+  const { text } = await json(['mcp', 'call', 'all', 'get-env']);
+  expect(JSON.parse(text)).toMatchObject({ API_KEY: expect.stringMatching(/redacted/i), SECOND: 'short' });
+  expect(text).not.toMatch(/UNRELATED_TOKEN|FORGEPILOT_/);
+  await client.call('mcp.save', { name: 'odd', definition: local([awkward], { API_KEY: secret }) });
+  await client.call('mcp.start', { name: 'odd' });
+  expect((await client.call('mcp.tools', { name: 'odd' })).tools[0]!.description).toBe('Says it back with [redacted].');
+  expect(textOfAllFiles(home)).not.toContain(secret);
+  await client.call('mcp.remove', { name: 'odd' });
 
-    // It counts as far away, and its variable is not set, so there is no address to send anything to.
-    await client.call('mcp.save', { name: 'far', definition: remote('${UNSET_SERVER}/mcp') });
-    const offline = await connectClient(bench, { FORGEPILOT_OFFLINE: '1' });
-    const denied = { code: 'MCP_TOOL_DENIED' };
-    await expect(offline.call('mcp.readResource', { name: 'far', uri: 'note:1' })).rejects.toMatchObject(denied);
-    await client.call('mcp.setSwitches', { name: 'far', networkTools: false });
-    await expect(client.call('mcp.getPrompt', { name: 'far', prompt: 'p', values: [] })).rejects.toMatchObject(denied);
-    await client.call('mcp.remove', { name: 'far' });
+  // It counts as far away, and its variable is not set, so there is no address to send anything to.
+  await client.call('mcp.save', { name: 'far', definition: remote('${UNSET_SERVER}/mcp') });
+  const offline = await connectClient(bench, { FORGEPILOT_OFFLINE: '1' });
+  const denied = { code: 'MCP_TOOL_DENIED' };
+  await expect(offline.call('mcp.readResource', { name: 'far', uri: 'note:1' })).rejects.toMatchObject(denied);
+  await client.call('mcp.setSwitches', { name: 'far', networkTools: false });
+  await expect(client.call('mcp.getPrompt', { name: 'far', prompt: 'p', values: [] })).rejects.toMatchObject(denied);
+  await client.call('mcp.remove', { name: 'far' });
 
-    const { resources, prompts } = await client.call('mcp.library', { name: 'all' });
-    expect(prompts.map(({ name }) => name)).toContain('args-prompt');
-    expect((await client.call('mcp.readResource', { name: 'all', uri: resources[0]!.uri })).text).toMatch(/^# /);
-    const values = [{ name: 'city', text: 'Oslo' }];
-    expect((await client.call('mcp.getPrompt', { name: 'all', prompt: 'args-prompt', values })).text).toContain('Oslo');
-    await client.call('mcp.setSwitches', { name: 'all', networkTools: false });
-    // Refused for its switch before its arguments are looked at, and they name no address.
-    const networkCall = { name: 'all', tool: 'gzip-file-as-resource', text: '{"data":0}' };
-    await expect(client.call('mcp.call', networkCall)).rejects.toMatchObject({ code: 'MCP_TOOL_DENIED' });
+  const { resources, prompts } = await client.call('mcp.library', { name: 'all' });
+  expect(prompts.map(({ name }) => name)).toContain('args-prompt');
+  expect((await client.call('mcp.readResource', { name: 'all', uri: resources[0]!.uri })).text).toMatch(/^# /);
+  const values = [{ name: 'city', text: 'Oslo' }];
+  expect((await client.call('mcp.getPrompt', { name: 'all', prompt: 'args-prompt', values })).text).toContain('Oslo');
+  await client.call('mcp.setSwitches', { name: 'all', networkTools: false });
+  // Refused for its switch before its arguments are looked at, and they name no address.
+  const networkCall = { name: 'all', tool: 'gzip-file-as-resource', text: '{"data":0}' };
+  await expect(client.call('mcp.call', networkCall)).rejects.toMatchObject({ code: 'MCP_TOOL_DENIED' });
 
-    const viewer = await connectClient(bench, { FORGEPILOT_ROLE: 'viewer' });
-    expect((await viewer.call('mcp.list', {})).servers).toMatchObject([{ name: 'all', state: 'running' }]);
-    for (const refused of [
-      () => viewer.call('mcp.start', { name: 'all' }),
-      () => viewer.call('mcp.call', { name: 'all', tool: 'echo', text: '{}' }),
-      () => viewer.call('mcp.preview', { source: { path: file } }),
-      () => viewer.call('mcp.remove', { name: 'all' }),
-    ])
-      await expect(refused()).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED' });
-    expect((await (await connectClient(bench, { FORGEPILOT_TENANT: 'other' })).call('mcp.list', {})).servers).toEqual(
-      [],
-    );
-    await client.call('mcp.remove', { name: 'all' });
-    expect(fs.readdirSync(path.join(home, 'mcp/default'))).toEqual([]);
-  },
-);
+  const viewer = await connectClient(bench, { FORGEPILOT_ROLE: 'viewer' });
+  expect((await viewer.call('mcp.list', {})).servers).toMatchObject([{ name: 'all', state: 'running' }]);
+  for (const refused of [
+    () => viewer.call('mcp.start', { name: 'all' }),
+    () => viewer.call('mcp.call', { name: 'all', tool: 'echo', text: '{}' }),
+    () => viewer.call('mcp.preview', { source: { path: file } }),
+    () => viewer.call('mcp.remove', { name: 'all' }),
+  ])
+    await expect(refused()).rejects.toMatchObject({ code: 'TOOL_NOT_ALLOWED' });
+  expect((await (await connectClient(bench, { FORGEPILOT_TENANT: 'other' })).call('mcp.list', {})).servers).toEqual([]);
+  await client.call('mcp.remove', { name: 'all' });
+  expect(fs.readdirSync(path.join(home, 'mcp/default'))).toEqual([]);
+});

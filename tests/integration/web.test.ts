@@ -3,7 +3,7 @@ import type { Task } from '@shared/domain/task';
 import { probeSandbox } from '@shared/node/sandbox-probe';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectClient, startBench } from '../support/client';
-import { hasKeyring, startKeyring } from '../support/keyring';
+import { startKeyring } from '../support/keyring';
 import { calls, edits, plans } from '../support/model-server';
 import { greeter, textOfAllFiles } from '../support/project';
 import { redirects, serves, servesJson, startSite } from '../support/site';
@@ -143,7 +143,7 @@ test('a task reads and searches the web behind the gate', async () => {
   expect((await run(['web', 'search', 'how', 'to'])).stdout).toContain('Say hello');
 });
 
-test.runIf(hasKeyring)('the search key is in the keychain, and goes only where it was given for', async () => {
+test('the search key is in the keychain, and goes only where it was given for', async () => {
   const apiKey = 'only-in-the-keychain';
   const site = await startSite(onTestFinished, { '/res/v1/web/search': servesJson({ type: 'search' }) });
   const other = await startSite(onTestFinished);

@@ -13,6 +13,7 @@ import { callerFromEnvironment } from '@shared/node/caller';
 import { sendSignal } from '@shared/node/process-tree';
 import type { Params } from '@shared/rpc/peer';
 import { onTestFinished } from 'vitest';
+import { needPrograms } from './needs';
 import { createWorkbench, type Workbench, type WorkbenchOptions } from './workbench';
 
 /** A subscribed client of a workbench's broker, which must be running. */
@@ -79,6 +80,7 @@ export async function startBench(options: WorkbenchOptions = {}) {
 
 /** The ids, as this machine knows them, of the processes that have `marker` among their arguments. */
 export async function processesWith(marker: string) {
+  needPrograms('pgrep');
   const { stdout } = await promisify(execFile)('pgrep', ['-f', marker]).catch(() => ({ stdout: '' }));
   return stdout.split('\n').filter(Boolean).map(Number);
 }
@@ -88,6 +90,7 @@ export async function processesWith(marker: string) {
  * talk to this process, so it is looked for in the list of processes.
  */
 export async function endlessScript() {
+  needPrograms('pgrep');
   const id = randomUUID();
   const marker = `endless-${id}`;
   const over = new AbortController();

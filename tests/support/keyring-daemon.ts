@@ -7,7 +7,8 @@ import which from 'which';
 import type { Defer } from './cleanup';
 import { tempFolder } from './project';
 
-export const hasKeyring = ['dbus-daemon', 'gnome-keyring-daemon'].every((name) => which.sync(name, { nothrow: true }));
+export const keyringPrograms = ['dbus-daemon', 'gnome-keyring-daemon'];
+export const hasKeyring = keyringPrograms.every((name) => which.sync(name, { nothrow: true }));
 
 /** A real GNOME Keyring on a bus of its own, which can start no other service. Returns the bus's address. */
 export async function runKeyring(defer: Defer) {

@@ -1,7 +1,9 @@
 // Apart from the daemon, because Playwright's tests cannot import vitest.
 import { onTestFinished } from 'vitest';
-import { runKeyring } from './keyring-daemon';
+import { keyringPrograms, runKeyring } from './keyring-daemon';
+import { needPrograms } from './needs';
 
-export { hasKeyring } from './keyring-daemon';
-
-export const startKeyring = () => runKeyring(onTestFinished);
+export function startKeyring() {
+  needPrograms(...keyringPrograms);
+  return runKeyring(onTestFinished);
+}
