@@ -1,6 +1,6 @@
 import { withinTime } from '../time-limit';
 import { languageOf } from './languages';
-import type { Parsed } from './parsed';
+import type { Finish, Parsed } from './parsed';
 import { ParseFailure } from './tree-sitter';
 
 /** With these, the imports and any one symbol fit in a reply. */
@@ -17,11 +17,11 @@ function clipped(name: string): string {
 export async function parse(path: string, text: Buffer | null, timeLimitMs: number): Promise<Parsed> {
   const language = languageOf(path);
   if (!language || !text) return { symbols: [], imports: [] };
-  const start = (): Promise<Parsed> => language.parse(text.toString(), timeLimitMs);
-  // The parser keeps to the limit by itself, but the patterns that run before it or in its place do not.
-  const { symbols, imports } = await (text.length < SHORT_TEXT_BYTES
-    ? start()
-    : withinTime(2 * timeLimitMs, start, () => new ParseFailure()));
+  const start = (): Finish => language.start(text.toString());
+  // Only the patterns are stopped from outside. The parser would be left half-way, with a promise that nobody holds.
+  const finish =
+    text.length < SHORT_TEXT_BYTES ? start() : withinTime(2 * timeLimitMs, start, () => new ParseFailure());
+  const { symbols, imports } = await finish(timeLimitMs);
   for (const symbol of symbols) {
     symbol.name = clipped(symbol.name);
     symbol.parent &&= clipped(symbol.parent);

@@ -10,6 +10,9 @@ export interface Parsed {
   imports: string[];
 }
 
+/** What is left of a parse once its patterns have run. It keeps to the limit by itself. */
+export type Finish = (timeLimitMs: number) => Promise<Parsed>;
+
 export const kinds: readonly CodeSymbol['kind'][] = [
   'class',
   'interface',

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Parsed, ParsedSymbol } from '../parsed';
+import type { Finish, Parsed, ParsedSymbol } from '../parsed';
 import { bundledGrammar, type Grammar, named, type Rule, type Walk, walkTree } from '../walk';
 import { condense } from './c-condense';
 
@@ -85,17 +85,19 @@ function nameByArguments(symbol: ParsedSymbol, line: string): void {
   } else if (first && macro.includes('_')) symbol.name = first;
 }
 
-export async function parseC(text: string, timeLimitMs: number, isHeader: boolean): Promise<Parsed> {
+export function startC(text: string, isHeader: boolean): Finish {
   const directives: Parsed = { symbols: [], imports: [] };
   const code = condense(text, directives);
-  const { symbols } = /\S/.test(code) ? await walkTree(cpp, code, timeLimitMs) : { symbols: [] };
-  let lines: string[] | undefined;
-  for (const symbol of symbols) {
-    if (symbol.kind === 'function' && !symbol.isPrototype && !/[a-z]/.test(symbol.name))
-      nameByArguments(symbol, (lines ??= text.split('\n'))[symbol.line - 1] ?? '');
-    // Other files see all that a header has, and of a source file only functions and constants.
-    symbol.exported = isHeader || (symbol.exported && symbol.kind !== 'type' && symbol.kind !== 'class');
-  }
-  for (const macro of directives.symbols) macro.exported = isHeader;
-  return { ...directives, symbols: directives.symbols.concat(symbols).sort((one, other) => one.line - other.line) };
+  return async (timeLimitMs) => {
+    const { symbols } = /\S/.test(code) ? await walkTree(cpp, code, timeLimitMs) : { symbols: [] };
+    let lines: string[] | undefined;
+    for (const symbol of symbols) {
+      if (symbol.kind === 'function' && !symbol.isPrototype && !/[a-z]/.test(symbol.name))
+        nameByArguments(symbol, (lines ??= text.split('\n'))[symbol.line - 1] ?? '');
+      // Other files see all that a header has, and of a source file only functions and constants.
+      symbol.exported = isHeader || (symbol.exported && symbol.kind !== 'type' && symbol.kind !== 'class');
+    }
+    for (const macro of directives.symbols) macro.exported = isHeader;
+    return { ...directives, symbols: directives.symbols.concat(symbols).sort((one, other) => one.line - other.line) };
+  };
 }
