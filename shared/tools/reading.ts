@@ -83,7 +83,10 @@ export const readingTools = {
     ...readOnly,
     home: 'exec',
     description: 'The diff of the files that get_git_status lists, or of one path among them.',
-    parameters: { path: Type.Optional(Type.String()) },
+    parameters: {
+      path: Type.Optional(Type.String()),
+      commit: Type.Optional(Type.String({ description: 'A hash from get_git_log: its diff instead.' })),
+    },
     effects: ({ path }) => [{ kind: 'read', path: path || '.' }],
   }),
   get_git_log: defineTool({

@@ -235,4 +235,16 @@ test("the git tools leave out what a project's patterns hide, also in a subfolde
   expect(await task.tool('get_git_status')).toMatch(/^modify a\.txt\n\[Changed files .*: 3\.\]$/);
   expect(await task.tool('get_git_diff')).not.toMatch(/vault|moved|cfg|unlisted/);
   expect(await task.tool('get_git_log')).toMatch(/^\w+ .*Open pear\n\w+ .*Save$/);
+
+  const past = (revision: string) => task.tool('get_git_diff', { commit: project.git('rev-parse', revision).trim() });
+  expect(await past('HEAD')).toMatch(/^diff --git a\/a\.txt[^]*-a\n\+second\n$/);
+  expect(await past('HEAD^')).toMatch(/^\[Changed files .*: 1\.\]\n$/);
+  expect(await past('HEAD^^')).toContain('oldest commit');
+  const stash = project.git('stash', 'create').trim();
+  for (const commit of [stash, 'HEAD', '--all', 'abcdef12']) {
+    expect(await task.tool('get_git_diff', { commit })).toContain('no such commit');
+  }
+  project.git('mv', 'app/a.txt', 'app/hidden.cfg');
+  project.git('commit', '--message', 'Hide it');
+  expect(await past('HEAD^')).toBe('[Changed files that the project no longer has, not shown: 1.]');
 });

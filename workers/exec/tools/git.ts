@@ -9,6 +9,7 @@ import { diffTrees, type FileDiff } from '../repository/diff';
 import { describeDiffs, hideDiffs } from '../repository/patches';
 import { findHead, openRepository } from '../repository/repository';
 import { captureChange } from '../worktree/snapshot';
+import { changeOfCommit } from './past-commit';
 import { resolveEntry } from './workspace';
 
 /** Enough to see what is going on, in about 2,000 tokens each. */
@@ -49,13 +50,13 @@ export async function getGitStatus(_args: ToolArgs<'get_git_status'>, scope: Exe
 
 export async function getGitDiff(args: ToolArgs<'get_git_diff'>, scope: ExecScope): Promise<string> {
   const { relative } = await resolveEntry(scope, args.path || '.');
-  const diffs = await currentDiffs(scope);
+  const past = args.commit ? await changeOfCommit(await openRepository(scope), args.commit) : null;
+  const diffs = past?.diffs ?? (await currentDiffs(scope));
   if (!diffs) return NO_REPOSITORY;
   const isAsked = (file?: string): boolean => relative === '.' || `${file ?? ''}/`.startsWith(`${relative}/`);
-  return describeDiffs(
-    scope,
-    diffs.filter(({ change }) => isAsked(change.path) || isAsked(change.from)),
-  );
+  const asked = diffs.filter(({ change }) => isAsked(change.path) || isAsked(change.from));
+  const notes = past?.notes ?? [];
+  return [...notes, ...(asked.length > 0 || notes.length === 0 ? [describeDiffs(scope, asked)] : [])].join('\n');
 }
 
 export async function getGitLog(args: ToolArgs<'get_git_log'>, scope: ExecScope): Promise<string> {
