@@ -12,6 +12,8 @@ export interface CheckOptions {
   firstRuns?: number[];
   /** The coder has had its one chance at failures that were there before. */
   toldOfOldFailures?: true;
+  /** The version of the change when the coder was asked about those alone. Kept until the checks let the task go on. */
+  askedAboutOldAt?: number;
   /** The tree that `newTests` is about. */
   triedTestsOn?: string;
   newTests?: NewTests;

@@ -28,9 +28,14 @@ test('new failures are told from old ones, which cost no repair and still hold -
     calls('get_diagnostics'),
     edits('math.js', 'a * b', 'b + a'),
   ];
+  const takesOn = [
+    ['n / 3', '(n / 3)'],
+    ['(n / 3)', 'n / (3)'],
+    ['n / (3)', 'n / 2'],
+  ].flatMap(([before, after]) => [edits('math.js', before!, after!), says('Done.')]);
   const script = {
-    planner: [plans(['math.js']), plans(['math.js'])],
-    coder: [...coder, says('Fixed.'), edits('math.js', 'a + b', 'b + a')],
+    planner: [plans(['math.js']), plans(['math.js']), plans(['math.js'])],
+    coder: [...coder, says('Fixed.'), edits('math.js', 'a + b', 'b + a'), says('Done.'), says('Not mine.'), ...takesOn],
   };
   const bench = await startBench({ files: calculator, script });
   const { client, project } = bench;
@@ -60,6 +65,11 @@ test('new failures are told from old ones, which cost no repair and still hold -
   expect(rerun.checks).toMatchObject([
     { command: 'node --test', stale: false, part: expect.stringContaining('halves'), origins: { old: 1 } },
   ]);
+
+  // A model that answers with an edit has taken the old failure on, so its second miss is repaired too.
+  const third = await client.runTask({ checks });
+  expect(third.verdict).toBe('passed');
+  expect((await client.events(third.id)).filter(({ type }) => type === 'repair-started')).toHaveLength(1);
 });
 
 test('the checks run alone with no model, and only what failed runs again', async () => {

@@ -33,12 +33,18 @@ function spendRepair(task: TaskChange, maxRepairs: number): boolean {
 function askOnceAboutOld(task: TaskChange, maxRepairs: number): boolean {
   const asks = maxRepairs > 0 && !task.row.options.toldOfOldFailures;
   const next = asks ? 'The model is asked once whether they are part of the request.' : 'No repair is spent on them.';
+  if (asks) task.row.options.askedAboutOldAt = task.row.patchVersion;
   task.emit({
     type: 'notice',
     notice: 'oldFailures',
     message: `The checks fail just as they did before the change. ${next}`,
   });
   return asks;
+}
+
+/** A coder that answers that question with an edit has taken them on, and a second wrong attempt can be repaired too. */
+function hasTakenOnOld({ row: { mode, options, patchVersion } }: TaskChange): boolean {
+  return mode === 'fix' || (options.askedAboutOldAt ?? patchVersion) !== patchVersion;
 }
 
 function repairRequest({ row }: TaskChange, hasOld: boolean): string {
@@ -56,7 +62,7 @@ function repairRequest({ row }: TaskChange, hasOld: boolean): string {
 /** Returns whether the coder has another attempt. */
 async function sendBackForRepair(task: TaskChange, failures: CommandReport[], lessons: string): Promise<boolean> {
   const { maxRepairs } = await readSettings(task.tables);
-  const isFree = task.row.mode !== 'fix' && failures.every(isOld);
+  const isFree = !hasTakenOnOld(task) && failures.every(isOld);
   const goesBack = (isFree ? askOnceAboutOld : spendRepair)(task, maxRepairs);
   const hasOld = failures.some(({ checked }) => checked?.summary.origins?.old);
   if (hasOld && goesBack) task.row.options.toldOfOldFailures = true;
@@ -119,7 +125,10 @@ export async function runChecks(run: TaskRun, { row, patch }: TaskRecord): Promi
     delete task.row.options.rerunsFailuresOf;
     if (refusals[0]) tellOfRefusal(task, refusals[0]);
     const repairs = failures.length > 0 && (await sendBackForRepair(task, failures, lessons));
-    if (!repairs) Object.assign(task.row.counters, renewedAllowance);
+    if (!repairs) {
+      Object.assign(task.row.counters, renewedAllowance);
+      delete task.row.options.askedAboutOldAt;
+    }
     task.moveTo(repairs || task.row.inbox.length > 0 ? 'executing' : 'reviewing');
   });
 }

@@ -46,8 +46,21 @@ export function withOrigins(now: RunRecord, before: RunRecord): Diagnostic[] {
   });
 }
 
+/** Lists are cut short, and the many cases of one parametrised test would crowd out every other failure. */
+const TESTS_OF_ONE_PLACE = 2;
+
+/** Errors, then further tests that fail at one place, then warnings; in each, new ones first. */
 export function gravestFirst(diagnostics: Diagnostic[]): Diagnostic[] {
-  const rank = ({ severity, origin = 'new' }: Diagnostic): number =>
-    (severity === 'error' ? 0 : origins.length) + origins.indexOf(origin);
-  return diagnostics.toSorted((one, other) => rank(one) - rank(other));
+  const seen = new Map<string, number>();
+  function rankOf({ severity, origin = 'new', test, path, line }: Diagnostic): number {
+    const place = JSON.stringify([origin, path, line]);
+    const earlier = test === undefined || line === null ? 0 : (seen.get(place) ?? 0);
+    seen.set(place, earlier + 1);
+    const group = severity !== 'error' ? 2 : Number(earlier >= TESTS_OF_ONE_PLACE);
+    return group * origins.length + origins.indexOf(origin);
+  }
+  return diagnostics
+    .map((diagnostic) => ({ diagnostic, rank: rankOf(diagnostic) }))
+    .sort((one, other) => one.rank - other.rank)
+    .map(({ diagnostic }) => diagnostic);
 }
