@@ -176,6 +176,17 @@ test('each of two planning tasks gets one prepared slot, however often it plans'
   expect(fs.readdirSync(one.scope.folders.worktrees)).toHaveLength(2);
 });
 
+test('an ignored lockfile comes along, and stays out of the change', async () => {
+  const { project, first, warnings } = await firstTask({ '.gitignore': '*.lock\n' }, (project) => {
+    for (const file of ['Cargo.lock', 'other.lock']) project.write(file, 'mine\n');
+    fs.symlinkSync('other.lock', project.path('uv.lock'));
+  });
+  expect(warnings).toEqual([]);
+  expect(fs.readdirSync(first.path('.')).sort()).toEqual(['.git', '.gitignore', 'Cargo.lock']);
+  await first.edit('Cargo.lock', 'mine', 'agent');
+  expect([await first.changed(), project.read('Cargo.lock')]).toEqual([[], 'mine\n']);
+});
+
 describe('.worktreeinclude', () => {
   const list = '.env\n# Local settings\nlocal/*\n!local/big.bin\n';
   const withList = (content: string | Buffer) =>

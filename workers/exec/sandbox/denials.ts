@@ -19,7 +19,8 @@ const NETWORK_FAILED = new RegExp(
   [
     'ENOTFOUND|EAI_AGAIN|ENETUNREACH|network is unreachable|failure in name resolution|could not resolve host',
     'name or service not known|nodename nor servname|unknown ?host|dial tcp: lookup|GOPROXY=off|--offline',
-    'could not transfer artifact',
+    // uv wraps its lines, often in the middle of the system's own words.
+    'could not transfer artifact|dns error',
   ].join('|'),
   'i',
 );

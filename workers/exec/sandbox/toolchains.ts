@@ -101,6 +101,8 @@ export async function withToolchainVariables(
       ...(isCutOff && { GOPROXY: goProxy }),
     }),
     ...(isCutOff && withoutNetwork),
+    // uv takes a mirrored environment for an empty one, and `uv run` would first download every package again.
+    ...(!open && env.VIRTUAL_ENV && { UV_NO_SYNC: '1' }),
     npm_config_update_notifier: 'false',
     TMPDIR: temporary,
     TMP: temporary,

@@ -12,18 +12,42 @@ const LIST_NAME = '.worktreeinclude';
 /** Older than any source, so that no build tool takes included output for up to date. Zip needs 1980 or later. */
 const LONG_AGO = new Date('2000-01-01T00:00:00Z');
 
+/** Libraries often ignore theirs. Without it a check would choose other versions than the user has installed. */
+const lockfiles = [
+  'Cargo.lock',
+  'package-lock.json',
+  'pnpm-lock.yaml',
+  'yarn.lock',
+  'uv.lock',
+  'poetry.lock',
+  'pdm.lock',
+  'Pipfile.lock',
+];
+
 export interface Included {
   /** From the top. */
   files: string[];
   warnings: string[];
 }
 
-/** The matching files that a base leaves out by rule: ignored ones, and those that may hold secrets. */
-async function findMatches({ git, prefix }: Repository): Promise<string[]> {
+async function findListed({ git, prefix }: Repository): Promise<string[]> {
   const query = ['ls-files', '-z', '--others', '--ignored', `--exclude-per-directory=${LIST_NAME}`];
-  const matches = (await git.list([...query, '--', prefix || '.'])).filter(
+  return (await git.list([...query, '--', prefix || '.'])).filter(
     (file) => !file.split('/').some((name) => dependencyFolders.includes(name)),
   );
+}
+
+/** The user's, in these folders, that the checkout lacks. */
+async function findLockfiles(top: string, folders: string[], worktree: string): Promise<string[]> {
+  const files = folders.flatMap((folder) => lockfiles.map((name) => path.posix.join(folder, name)));
+  const found = files.map(async (file) =>
+    (await statOf(path.join(top, file)))?.isFile() && (await hasRoomFor(worktree, file)) ? [file] : [],
+  );
+  return (await Promise.all(found)).flat();
+}
+
+/** Those that a base leaves out by rule: ignored ones, and those that may hold secrets. */
+async function leftOutByRule({ git }: Repository, matches: string[]): Promise<string[]> {
   if (matches.length === 0) return [];
   // This command refuses literal paths. "./" keeps a leading colon from being read as a pattern's.
   const ignored = await git
@@ -48,20 +72,19 @@ async function hasRoomFor(worktree: string, file: string): Promise<boolean> {
   return !(await statOf(path.join(worktree, file)));
 }
 
-/** Copies what the user's `.worktreeinclude` files name into `worktree`. */
+/** Copies what the user's `.worktreeinclude` files name, and their ignored lockfiles, into `worktree`. */
 export async function copyIncludedFiles(repository: Repository, worktree: string): Promise<Included> {
   const { top, prefix } = repository;
-  const lists = await Promise.all(
-    ['', ...foldersAbove(prefix)].map((folder) => readEntry(path.join(top, folder, LIST_NAME))),
-  );
+  const folders = ['', ...foldersAbove(prefix)];
+  const lists = await Promise.all(folders.map((folder) => readEntry(path.join(top, folder, LIST_NAME))));
   const included: Included = { files: [], warnings: [] };
-  if (lists.every((list) => list === null)) return included;
   if (lists.some((list) => list && isUnreadable(list))) {
     included.warnings.push(`${LIST_NAME} was not read. It must be a file, not a link, in UTF-8 with LF or CRLF.`);
   }
   const leftOut: string[] = [];
   try {
-    const matches = await findMatches(repository);
+    const listed = lists.some((list) => list !== null) ? await findListed(repository) : [];
+    const matches = await leftOutByRule(repository, [...listed, ...(await findLockfiles(top, folders, worktree))]);
     await measureNewFiles(top, matches);
     for (const file of matches) {
       const [source, copy] = [path.join(top, file), path.join(worktree, file)];

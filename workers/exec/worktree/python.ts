@@ -5,10 +5,14 @@ import type { ExecScope, Worktree } from '@shared/workers/exec';
 import { isBinary, readEntry, statOf, unlessMissing } from '../files/entry';
 import type { Repository } from '../repository/repository';
 import { isWithin } from '../sandbox/paths';
+import { findManagedEnvironment } from './managed-environment';
 
 const environmentNames = ['.venv', 'venv'];
 const projectFiles = ['pyproject.toml', 'setup.py', 'setup.cfg'];
 const programsFolder = process.platform === 'win32' ? 'Scripts' : 'bin';
+
+/** A folder of the user's, and the one that stands for it in the worktree. */
+type Move = [from: string, to: string];
 
 interface Filter {
   names: RegExp;
@@ -34,22 +38,20 @@ async function findPackageFolders(environment: string): Promise<string[]> {
 }
 
 /** Copies files and links, with the paths in scripts leading into the worktree. */
-async function copyRedirected(source: string, copy: string, tops: [string, string], wanted: Filter): Promise<void> {
-  const [userTop, worktreeTop] = tops.map((top) => Buffer.from(top).toString('latin1')) as [string, string];
+async function copyRedirected(source: string, copy: string, moves: Move[], wanted: Filter): Promise<void> {
+  const inBytes = moves.map((move) => move.map((folder) => Buffer.from(folder).toString('latin1')) as Move);
   await fs.mkdir(copy, { recursive: true });
   for (const name of (await fs.readdir(source)).filter((name) => wanted.names.test(name))) {
     const entry = await readEntry(path.join(source, name));
-    if (wanted.onlyIfRedirected && !entry?.bytes.includes(tops[0])) continue;
+    if (wanted.onlyIfRedirected && !moves.some(([from]) => entry?.bytes.includes(from))) continue;
     if (entry?.kind === 'link') await fs.symlink(entry.bytes, path.join(copy, name));
     if (entry?.kind !== 'file') continue;
-    const content = isBinary(entry.bytes)
-      ? entry.bytes
-      : redirect(entry.bytes.toString('latin1'), userTop, worktreeTop);
+    const content = isBinary(entry.bytes) ? entry.bytes : inBytes.reduce(redirect, entry.bytes.toString('latin1'));
     await fs.writeFile(path.join(copy, name), content, { encoding: 'latin1', mode: entry.mode });
   }
 }
 
-function redirect(script: string, from: string, to: string): string {
+function redirect(script: string, [from, to]: Move): string {
   // A sibling folder may merely begin with the same name.
   const [start = '', ...rests] = script.split(from);
   const redirected = start + rests.map((rest) => (/^[\w.-]/.test(rest) ? from : to) + rest).join('');
@@ -62,18 +64,22 @@ function redirect(script: string, from: string, to: string): string {
  * the worktree, and what a task installs stays there. Returns warnings.
  */
 export async function mirrorPythonEnvironment(
-  { projectPath, isGuest }: ExecScope,
+  { projectPath, isGuest, env }: ExecScope,
   { top }: Repository,
   worktree: Worktree,
 ): Promise<string[]> {
   const name = await findEnvironment(projectPath);
-  if (!name || (await statOf(path.join(worktree.root, name)))) return [];
-  const [source, mirror] = [path.join(projectPath, name), path.join(worktree.root, name)];
-  async function copy(folder: string, wanted: Filter = { names: /./ }): Promise<void> {
+  const managed = name || isGuest ? undefined : await findManagedEnvironment(projectPath, env);
+  const source = name ? path.join(projectPath, name) : managed;
+  const mirror = path.join(worktree.root, name ?? '.venv');
+  if (!source || (await statOf(mirror))) return [];
+  const moves: Move[] = [[top, worktree.path]];
+  if (managed) moves.push([managed, mirror]);
+  const copy = async (folder: string, wanted: Filter = { names: /./ }): Promise<void> => {
     const from = path.join(source, folder);
     if (isGuest && !isWithin(top, await fs.realpath(from))) throw new Error('a link leads out of the repository');
-    await copyRedirected(from, path.join(mirror, folder), [top, worktree.path], wanted);
-  }
+    await copyRedirected(from, path.join(mirror, folder), moves, wanted);
+  };
   try {
     await copy(programsFolder);
     for (const packages of await findPackageFolders(source)) {
@@ -88,7 +94,9 @@ export async function mirrorPythonEnvironment(
     await copy('.', { names: /^pyvenv\.cfg$/ });
     return [];
   } catch (error) {
-    return [`The Python environment ${name} cannot be used, so checks may fail: ${toErrorData(error).message}`];
+    return [
+      `The Python environment ${name ?? source} cannot be used, so checks may fail: ${toErrorData(error).message}`,
+    ];
   }
 }
 
