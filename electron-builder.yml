@@ -10,6 +10,8 @@ icon: renderer/ui/logo.svg
 publish: null
 extraMetadata:
   author: ForgePilot
+  # Without the field, a .deb is refused in any clone that does not come from a well-known host.
+  homepage: ''
   # Linux desktops match a window with its launcher by this name.
   desktopName: forgepilot-desktop.desktop
 
@@ -87,5 +89,15 @@ appImage:
   # The default turns Chromium's sandbox off.
   executableArgs: []
 deb:
-  depends: [git, libgtk-3-0, libnotify4, libnss3, libgbm1, libasound2, libatspi2.0-0, libsecret-1-0, xdg-utils]
+  depends:
+    - git
+    - libgtk-3-0
+    - libnotify4
+    - libnss3
+    - libgbm1
+    # On Ubuntu 24.04 the older name is also provided by a package that is not ALSA.
+    - libasound2t64 | libasound2
+    - libatspi2.0-0
+    - libsecret-1-0
+    - xdg-utils
   recommends: [bubblewrap, socat]
