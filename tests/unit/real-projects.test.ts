@@ -4,11 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Diagnostic } from '@shared/domain/checks';
-import type { ExecScope, Worktree } from '@shared/workers/exec';
+import type { Confinement, ExecScope, Worktree } from '@shared/workers/exec';
 import { gravestFirst } from '../../workers/exec/checks/comparison';
 import { commandEnvironment } from '../../workers/exec/commands/environment';
 import type { Repository } from '../../workers/exec/repository/repository';
 import { findDenials, type Scene } from '../../workers/exec/sandbox/denials';
+import { withNpmSettingsShown } from '../../workers/exec/sandbox/project-files';
 import { withToolchainVariables } from '../../workers/exec/sandbox/toolchains';
 import { mirrorPythonEnvironment } from '../../workers/exec/worktree/python';
 import { parse } from '../../workers/indexer/symbols/parse';
@@ -108,4 +109,26 @@ test('the cases of one parametrised test do not crowd out other failures', () =>
     failure('other', 20, 'new'),
   ]);
   expect(listed.map(({ test }) => test)).toEqual(['a', 'b', 'other', 'asked for', 'c', 'd', 'warning']);
+});
+
+test("commands can read a repository's .npmrc only where it holds plain settings", async () => {
+  const files = {
+    'plain/.npmrc':
+      '\uFEFF# pnpm\r\nshamefully-hoist=true\r\npublic-hoist-pattern[]=*eslint*\r\n@a:registry=https://mirror.test/\r\n',
+    'login/.npmrc': '//mirror.test/:_authToken=made-up\n',
+    'in-path/.npmrc': 'registry=https://mirror.test/made-up/\n',
+    'in-address/.npmrc': 'registry=https://me:made-up@mirror.test/\n',
+    'other/.npmrc': 'made-up\n',
+    'sensitive/.npmrc': 'fund=false\n',
+    'forbidden/.npmrc': 'fund=false\n',
+    '.env': 'fund=false\n',
+  };
+  const root = folderWith(files);
+  fs.symlinkSync('.env', path.join(root, '.npmrc'));
+  const [plain, ...others] = [...Object.keys(files), '.npmrc'].map((name) => path.join(root, name));
+  const sandbox = { paths: { sensitive: ['sensitive/'], forbidden: ['forbidden/'] } } as Confinement;
+  expect(await withNpmSettingsShown({ hidden: [plain!, ...others], frozen: [] }, root, sandbox)).toEqual({
+    hidden: others,
+    frozen: [plain],
+  });
 });

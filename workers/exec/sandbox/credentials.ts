@@ -40,6 +40,13 @@ export async function findCredentials(env: Record<string, string>): Promise<stri
   ]);
 }
 
+/** Blank, a comment, or `name=value`. A registry's address may have no path, where some put a token. */
+const PLAIN_NPM_LINE = /^([#;].*|(@[\w.-]+:)?[a-z][a-z\d-]*(\[\])? *= *([^:]{0,80}|https?:\/\/[\w.:-]+\/?))?$/;
+
+export function holdsOnlyNpmSettings(text: string): boolean {
+  return !SECRET.test(text) && text.split(/[\r\n]+/).every((line) => PLAIN_NPM_LINE.test(line.trim()));
+}
+
 /** Keeps such settings as the registry and `ignore-scripts`. */
 export function npmSettingsWithoutSecrets(text: string): string {
   return text

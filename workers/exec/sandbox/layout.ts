@@ -9,7 +9,7 @@ import { findCredentials, homeOf } from './credentials';
 import { makeOwnFolders, type OwnFolders } from './folders';
 import { isolate, type Isolated } from './isolation';
 import { isWithin, realPath, realPaths } from './paths';
-import { findGuarded, type Guarded, hideFromGit, judgeOf } from './project-files';
+import { findGuarded, type Guarded, hideFromGit, judgeOf, withNpmSettingsShown } from './project-files';
 
 /** The file system as one command is to see it, in real paths. What is not named is readable, and not writable. */
 export interface Layout extends Guarded {
@@ -51,14 +51,16 @@ async function checkLift(layout: Layout, given: string): Promise<string> {
 }
 
 export async function layOut(scope: ExecScope, sandbox: Confinement): Promise<Layout> {
-  const { path: worktree, inPlace } = requireWorktree(scope);
+  const { path: worktree, root, inPlace } = requireWorktree(scope);
   const { isolation } = sandbox;
   const repository = await openRepository(scope);
   const judge = judgeOf(sandbox, repository.prefix);
   const workspace = inPlace ? scope.projectPath : worktree;
   const [inCheckout, inWorktree, credentials, own] = await Promise.all([
     findGuarded(repository.top, judge),
-    inPlace ? { hidden: [], frozen: [] } : findGuarded(worktree, judge),
+    inPlace
+      ? { hidden: [], frozen: [] }
+      : findGuarded(worktree, judge).then((found) => withNpmSettingsShown(found, root, sandbox)),
     findCredentials(scope.env),
     makeOwnFolders(scope),
   ]);

@@ -3,14 +3,16 @@ import path from 'node:path';
 import { pathRules, patternMatcher } from '@shared/domain/path-rules';
 import { Git } from '@shared/node/git';
 import type { Confinement, ExecScope } from '@shared/workers/exec';
-import { unlessMissing } from '../files/entry';
+import { statOf, unlessMissing } from '../files/entry';
 import { dependencyFolders } from '../repository/capture';
 import type { Repository } from '../repository/repository';
+import { holdsOnlyNpmSettings } from './credentials';
 
 /** Packages ship certificates and sample keys, and fail without them. */
 const unsearched = new Set([...dependencyFolders, 'site-packages', '.git']);
 /** Stands for any file in a folder. */
 const ANY_NAME = '\uFFFF';
+const MAX_SETTINGS_BYTES = 16 * 1024;
 
 type Guard = 'hidden' | 'frozen' | null;
 /** Takes a path from the top of the checkout. */
@@ -66,6 +68,28 @@ export async function findGuarded(top: string, judge: Judge): Promise<Guarded> {
   const having = (wanted: Guard): string[] =>
     findings.filter(({ guard }) => guard === wanted).map(({ file }) => path.join(top, file));
   return { hidden: having('hidden'), frozen: having('frozen') };
+}
+
+/**
+ * A repository's `.npmrc` mostly says how pnpm lays out packages and runs scripts, and each run complains if it is
+ * hidden. One without a secret is only frozen, unless a pattern of the project or the policy names it.
+ */
+export async function withNpmSettingsShown(
+  { hidden, frozen }: Guarded,
+  root: string,
+  { paths }: Confinement,
+): Promise<Guarded> {
+  const named = [paths.forbidden, paths.sensitive].map(patternMatcher);
+  const shown: string[] = [];
+  for (const file of hidden.filter((file) => path.basename(file) === '.npmrc')) {
+    const own = path.relative(root, file).replaceAll(path.sep, '/');
+    if (named.some((isNamed) => isNamed(own.startsWith('../') ? '.npmrc' : own))) continue;
+    const stats = await statOf(file);
+    const isSmallFile = stats?.isFile() && stats.size <= MAX_SETTINGS_BYTES;
+    if (isSmallFile && holdsOnlyNpmSettings(await fs.readFile(file, 'utf8').catch(() => 'unreadable')))
+      shown.push(file);
+  }
+  return { hidden: hidden.filter((file) => !shown.includes(file)), frozen: [...frozen, ...shown] };
 }
 
 /**
