@@ -104,6 +104,13 @@ export async function liesIn(roots: string[], given: string): Promise<boolean> {
 
 export async function requireFolderIn(roots: string[], given: string): Promise<void> {
   if (await liesIn(roots, given)) return;
+  // "~" is the server's home, which no root holds.
+  if (!path.isAbsolute(given) && !given.startsWith('~')) {
+    throw new ForgeError('INVALID_INPUT', `"${given}" is not a full path.`, {
+      detail: 'Give the whole path of a folder in your roots.',
+      context: { roots },
+    });
+  }
   throw new ForgeError('PATH_OUTSIDE_WORKSPACE', `${given} is outside your tenant's roots.`, {
     detail: 'The owner of the server sets them with "forgepilot tenants roots".',
     context: { roots },

@@ -110,6 +110,8 @@ test('a repository must lie in the roots with its top, its git directory and its
       () => true,
       () => false,
     );
+  await expect(requireRepositoryIn([root], 'shop')).rejects.toThrow('"shop" is not a full path.');
+  await expect(requireRepositoryIn([root], '~/shop')).rejects.toThrow("outside your tenant's roots");
   const below = makeFolder(project.root, 'below');
   expect(await admits([project.root], below)).toBe(true);
   expect(await admits([below], below)).toBe(false);

@@ -14,6 +14,7 @@ export const tenants: Catalogue = {
   'This use of "{0}" is for the server\'s owner alone.': '只有服务器所有者才能这样使用“{0}”。',
   '{0} belongs to a repository that reaches outside the roots.': '{0} 所属的仓库超出了根目录的范围。',
   'Use a whole clone of its own, which lies in no other repository.': '请使用独立、完整且不在其他仓库之内的克隆。',
+  'Give the whole path of a folder in your roots.': '请给出你的根目录内某个文件夹的完整路径。',
   "{0} is outside your tenant's roots.": '{0} 不在你所属租户的根目录内。',
   'The owner of the server sets them with "forgepilot tenants roots".':
     '根目录由服务器所有者用“forgepilot tenants roots”设置。',
