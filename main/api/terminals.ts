@@ -1,4 +1,5 @@
 import type { Terminal } from '@shared/api/terminals';
+import { isSettled } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import { getProject } from '../projects/projects';
 import { readSettings } from '../settings';
@@ -30,8 +31,7 @@ async function findPlace(
   if (row.projectId !== projectId) throw new ForgeError('INVALID_INPUT', 'The task belongs to another project.');
   if (row.worktree?.inPlace) return checkout;
   // What a settled task has left on disk may be cleaned away at any time.
-  const isSettled = row.status === 'completed' || row.status === 'rolledBack';
-  if (row.worktree && !isSettled) return { projectId, taskId: row.id, cwd: row.worktree.root };
+  if (row.worktree && !isSettled(row.status)) return { projectId, taskId: row.id, cwd: row.worktree.root };
   throw new ForgeError('INVALID_TASK_STATE', 'This task has no worktree.', {
     detail: 'A task has one from the approval of its plan until it is applied or discarded.',
   });

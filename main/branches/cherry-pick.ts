@@ -1,6 +1,7 @@
 import type { TaskCommit } from '@shared/domain/commit';
 import { ForgeError } from '@shared/errors';
 import { requireGate } from '../checks/quality-gate';
+import { requirePredecessors } from '../groups/predecessors';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { execScope, type TaskContext } from '../tasks/context';
 import { requireWritable, settleWrite } from '../tasks/user-files';
@@ -17,6 +18,7 @@ export async function cherryPickTask(context: TaskContext, message?: string): Pr
   const { ledger, ref } = context;
   const record = await ledger.read(ref);
   requireGate(record);
+  await context.store.transact(ref.tenant, (tables) => requirePredecessors(tables, record.row));
   const commit = await commitTask(context, message);
   await context.userFileWrites(record.project.path, async () => {
     await ledger.change(ref, ({ row }) => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { isSettled } from '@shared/domain/task-status';
 import type { TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
 import { worktreesFolder } from '../tasks/context';
@@ -10,7 +11,7 @@ export async function isUnrecovered({ patches }: Tables, dataFolder: string, row
   if (row.worktree !== null && !row.worktree.inPlace) return true;
   // A database that was restored from a backup does not know of the worktrees that were made since.
   if (existsSync(path.join(worktreesFolder(dataFolder), row.id))) return true;
-  if (row.status === 'completed' || row.status === 'rolledBack' || !row.planApproved) return false;
+  if (isSettled(row.status) || !row.planApproved) return false;
   return Boolean((await patches.first({ taskId: row.id, version: row.patchVersion }))?.changes.length);
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Caller } from '@shared/domain/caller';
 import { ForgeError } from '@shared/errors';
+import { requirePredecessors } from '../groups/predecessors';
 import type { LandingRow } from '../store/rows';
 import { recordHandEdits } from '../tasks/changes';
 import { choiceKey } from '../tasks/choice';
@@ -36,6 +37,11 @@ export async function draftLanding(
   apply: boolean,
 ): Promise<{ row: LandingRow; records: TaskRecord[] }> {
   requireLandableTogether(await readAll(tasks));
+  const ids = tasks.map(({ ref }) => ref.id);
+  for (const { store, ledger, ref } of tasks) {
+    const task = await ledger.row(ref);
+    await store.transact(ref.tenant, (tables) => requirePredecessors(tables, task, ids));
+  }
   const wereEdited: boolean[] = [];
   for (const task of tasks) wereEdited.push(await recordHandEdits(task));
   const records = await readAll(tasks);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { WorktreeInfo } from '@shared/api/worktrees';
 import { BYTES_PER_MB, totalBytes } from '@shared/domain/disk-use';
 import { trialStatuses } from '@shared/domain/landing-rules';
-import { isRunning } from '@shared/domain/task-status';
+import { isRunning, isSettled } from '@shared/domain/task-status';
 import type { ExecScope, StoredWorktree } from '@shared/workers/exec';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
@@ -66,9 +66,9 @@ async function stateOf({ supervisor }: Services, entry: Entry, scope: ExecScope)
   if (kind === 'free') return 'free';
   if (kind === 'preparing' || entry.isLanding || (owner && isRunning(owner.row.status))) return 'inUse';
   if (isTrial) return 'orphan';
-  const isSettled = owner?.row.status === 'completed' || owner?.row.status === 'rolledBack';
-  if (owner?.row.worktree && !isSettled) return owner.patch?.changes.length ? 'unapplied' : 'inUse';
-  const settledTree = (isSettled && owner.patch?.tree) || null;
+  const isOver = owner !== null && isSettled(owner.row.status);
+  if (owner?.row.worktree && !isOver) return owner.patch?.changes.length ? 'unapplied' : 'inUse';
+  const settledTree = (isOver && owner.patch?.tree) || null;
   return mayHoldWork && (await supervisor.exec(null).call('holdsWork', { scope, settledTree }))
     ? 'unapplied'
     : 'orphan';

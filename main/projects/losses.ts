@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Caller } from '@shared/domain/caller';
 import type { RemovalPreview, UnappliedWork } from '@shared/domain/project-removal';
 import { diffSize } from '@shared/domain/task-board';
+import { isSettled } from '@shared/domain/task-status';
 import { hasCode } from '@shared/errors';
 import type { ApiServices } from '../api/context';
 import type { TaskRow } from '../store/rows';
@@ -18,14 +19,9 @@ interface Loss {
   tree: string | null;
 }
 
-/** Its change has been applied, committed or discarded, if it made one. */
-export function isSettled({ status }: TaskRow): boolean {
-  return status === 'completed' || status === 'rolledBack';
-}
-
 /** Whether a worktree has edits that the task's change does not show. */
 async function holdsUnlisted(context: TaskContext, row: TaskRow): Promise<boolean> {
-  if (!isSettled(row) && row.worktree) {
+  if (!isSettled(row.status) && row.worktree) {
     // It fails where the project's folder, and with it the repository, is gone.
     return recordHandEdits(context).then(
       () => false,
@@ -39,7 +35,7 @@ async function holdsUnlisted(context: TaskContext, row: TaskRow): Promise<boolea
 async function lossOf(context: TaskContext, row: TaskRow, worktree: string | null): Promise<Loss | null> {
   const holdsMore = worktree !== null && (await holdsUnlisted(context, row));
   const { patch } = await context.ledger.read(context.ref);
-  const changes = isSettled(row) ? [] : (patch?.changes ?? []);
+  const changes = isSettled(row.status) ? [] : (patch?.changes ?? []);
   if (changes.length === 0 && !holdsMore) return null;
   const paths = changes.slice(0, MAX_PATHS_NAMED).map((change) => change.path);
   const work = { task: { id: row.id, title: row.title }, worktree, paths, ...diffSize({ changes }), holdsMore };
@@ -59,7 +55,7 @@ export async function findLosses(
   for (const row of rows) {
     const worktree = present.has(row.id) ? path.join(home, row.id) : null;
     // What a task did in place is in the user's files.
-    if (row.options.inPlace || (isSettled(row) && !worktree)) continue;
+    if (row.options.inPlace || (isSettled(row.status) && !worktree)) continue;
     const context = actions.contextFor({ caller, ref: { tenant: caller.identity.tenant, id: row.id } });
     const loss = await lossOf(context, row, worktree);
     if (loss) losses.push(loss);

@@ -1,14 +1,14 @@
 import type { Caller } from '@shared/domain/caller';
 import { isUnderWay } from '@shared/domain/landing-rules';
 import type { RemovalPreview } from '@shared/domain/project-removal';
-import { isRunning } from '@shared/domain/task-status';
+import { isRunning, isSettled } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import type { ApiServices } from '../api/context';
 import { asDataJob } from '../data/job';
 import { purgeProject } from '../data/purge';
 import type { TaskRow } from '../store/rows';
 import type { Tables } from '../store/store';
-import { findLosses, isSettled } from './losses';
+import { findLosses } from './losses';
 import { getProject } from './projects';
 import { unlistProject } from './unlisted';
 
@@ -47,7 +47,9 @@ async function whileHeld<Value>(
   const { tenant } = caller.identity;
   await store.transact(tenant, (tables) => getProject(tables, projectId));
   const read = (): Promise<Standing> => store.transact(tenant, (tables) => readStanding(tables, projectId));
-  const held = (await read()).rows.filter((row) => !isSettled(row) || row.writing).map(({ id }) => ({ tenant, id }));
+  const held = (await read()).rows
+    .filter((row) => !isSettled(row.status) || row.writing)
+    .map(({ id }) => ({ tenant, id }));
   return actions.together(caller, held, async () => work(await read()));
 }
 
@@ -56,7 +58,9 @@ export function previewRemoval(services: ApiServices, caller: Caller, projectId:
     running: busy.map(({ id, title }) => ({ id, title })),
     tasks: rows.length,
     applied: rows.filter((row) =>
-      isSettled(row) ? row.status === 'completed' && row.applied?.length : row.options.inPlace && row.patchVersion > 0,
+      isSettled(row.status)
+        ? row.status === 'completed' && row.applied?.length
+        : row.options.inPlace && row.patchVersion > 0,
     ).length,
     // A running task's worktree is its own worker's to read.
     ...(busy.length > 0 ? { unapplied: [], digest: null } : await findLosses(services, caller, rows)),

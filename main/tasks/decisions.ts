@@ -3,6 +3,7 @@ import type { WaitingFor } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
+import { requirePredecessors } from '../groups/predecessors';
 import { checkAnswers } from '../modes/answers';
 import { getProject } from '../projects/projects';
 import { finishCall } from '../tools/call-log';
@@ -92,6 +93,7 @@ export async function startRecheck(task: TaskChange): Promise<void> {
 export async function startUpdate(task: TaskChange): Promise<void> {
   const { row } = task;
   requireWritable(await getProject(task.tables, row.projectId));
+  await requirePredecessors(task.tables, row);
   await saveCheckpoint(task, 'beforeUpdate');
   row.carry = { patchVersion: row.patchVersion, worktreeClosed: false };
   // The coder may have been stopped in the middle of its turn.

@@ -4,6 +4,7 @@ import { excludeAllBut } from '@shared/domain/exclusions';
 import type { Project } from '@shared/domain/project';
 import { ForgeError } from '@shared/errors';
 import { requireGate } from '../checks/quality-gate';
+import { requirePredecessors } from '../groups/predecessors';
 import { settleLandingOf } from '../landing/settle';
 import type { TaskRow } from '../store/rows';
 import { choiceKey, rejectsEverything, selectionOf, withoutRejectedHunks } from './choice';
@@ -95,6 +96,7 @@ export async function applyTask(
   const { row, project, patch } = record;
   requireWritable(project);
   if (!patch) throw new ForgeError('INVALID_TASK_STATE', 'The task has no change to apply.');
+  await context.store.transact(ref.tenant, (tables) => requirePredecessors(tables, row));
   const normalized = files?.map((file) => path.normalize(file).split(path.sep).join('/'));
   const named = (files ?? hunks) && withoutRejectedHunks(record, { files: normalized, hunks });
   if (row.options.inPlace && (named || resolutions?.length)) {

@@ -61,6 +61,11 @@ export function isRunning(status: TaskStatus): boolean {
   return status === 'queued' || isWorking(status);
 }
 
+/** Its change has been applied, committed or discarded, if it made one. */
+export function isSettled(status: TaskStatus): boolean {
+  return status === 'completed' || status === 'rolledBack';
+}
+
 export function isEnded(status: TaskStatus): boolean {
   return status === 'completed' || status === 'failed' || status === 'cancelled' || status === 'rolledBack';
 }

@@ -67,7 +67,13 @@ test(
 
     team = await settled(client, team);
     expect(team).toMatchObject({ status: 'ready', landing: { status: 'ready', checks: [{ state: 'passed' }] } });
-    expect(project.read('price.js')).toBe(shop['price.js']);
+    const dependent = { taskId: taskOf(team, 3) };
+    for (const method of ['tasks.apply', 'tasks.update', 'branches.cherryPick'] as const)
+      await expect(client.call(method, dependent)).rejects.toThrow('Part 3 builds on part 1, which is not applied.');
+    await expect(client.call('landing.start', { taskIds: [taskOf(team, 1), dependent.taskId] })).rejects.toThrow(
+      'Part 3 builds on part 2',
+    );
+    expect(['price.js', 'receipt.js'].map(project.read)).toEqual([shop['price.js'], shop['receipt.js']]);
     expect(model.transcript('coder')).toContain('The tea shop');
     const [priceFile, myFile, board] = model.toolResults('coder');
     expect([priceFile, myFile]).toEqual([expect.stringContaining('= 5'), expect.stringContaining('at the start')]);

@@ -7,6 +7,8 @@ export const groups: Catalogue = {
   'this team': '此团队',
   'this set of attempts': '这组尝试',
   'Attempt {0} is applied already.': '尝试{0}已经应用。',
+  'Part {0} builds on part {1}, which is not applied.': '第{0}部分依赖第{1}部分，而后者尚未应用。',
+  'Land the whole team, or first apply or discard that part.': '请合入整个团队，或先应用或丢弃该部分。',
   'Undo that first.': '请先撤销它。',
   'Several groups begin with "{0}".': '有多个团队或多组尝试以“{0}”开头。',
   'There is no team or set of attempts "{0}".': '没有名为“{0}”的团队或一组尝试。',
