@@ -1,6 +1,7 @@
 import type { ProjectAccess } from '@shared/domain/access';
 import type { Caller } from '@shared/domain/caller';
 import { defaultSettings, type Settings } from '@shared/domain/settings';
+import { writeValue } from './store/saved-values';
 import type { Store, Tables } from './store/store';
 
 export async function readSettings({ settings }: Tables): Promise<Settings> {
@@ -9,11 +10,7 @@ export async function readSettings({ settings }: Tables): Promise<Settings> {
 }
 
 export async function updateSettings(tables: Tables, changes: Partial<Settings>): Promise<Settings> {
-  for (const [name, value] of Object.entries(changes)) {
-    if (value === undefined) continue;
-    await tables.settings.delete({ name });
-    await tables.settings.insert({ name, value });
-  }
+  for (const [name, value] of Object.entries(changes)) if (value !== undefined) await writeValue(tables, name, value);
   return readSettings(tables);
 }
 

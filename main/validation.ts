@@ -1,4 +1,5 @@
 import { isTooDeep, TOO_DEEP } from '@shared/domain/json-depth';
+import { ForgeError } from '@shared/errors';
 import { Ajv, type ErrorObject } from 'ajv';
 
 /** Enough for a model or a person to fix a call in one go, without a wall of text for a long, wrong list. */
@@ -39,4 +40,8 @@ export function findProblems(schema: object, value: unknown): string | null {
       .map(({ text }) => text)
       .join('; ') || null
   );
+}
+
+export function invalid(message: string, detail: string): ForgeError {
+  return new ForgeError('INVALID_INPUT', message, { detail });
 }

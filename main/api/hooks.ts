@@ -8,7 +8,7 @@ import { changeSaved, definitionDigest, hookOf, type KnownHook, type SavedHooks,
 import { agreedHooks, allHooks, findHook, offeredHooks } from '../hooks/sources';
 import { tryHook } from '../hooks/trial';
 import { getProject } from '../projects/projects';
-import { fitPage } from '../store/paging';
+import { pageAt } from '../store/paging';
 import type { HandlerFactory } from './context';
 
 const MAX_LISTED_SCRIPTS = 20;
@@ -100,8 +100,8 @@ export const hooksHandlers: HandlerFactory<'hooks'> = (services, caller) => {
   return {
     'hooks.list': async ({ projectId, offset = 0 }) => {
       const { hooks: all, errors } = await list(projectId);
-      const hooks = fitPage(all.slice(offset).map(await presenter()));
-      return { hooks, errors, next: offset + hooks.length < all.length ? offset + hooks.length : null };
+      const { items: hooks, next } = pageAt(all.map(await presenter()), offset);
+      return { hooks, errors, next };
     },
 
     'hooks.add': async ({ projectId, event, command, unconfined, replaces, ...terms }) => {

@@ -1,6 +1,6 @@
 import { getProject } from '../projects/projects';
 import { addLesson, deleteLesson, editLesson, findLesson, lessonsOf, presentLesson } from '../lessons/lessons';
-import { fitPage } from '../store/paging';
+import { pageAt } from '../store/paging';
 import type { Tables } from '../store/store';
 import type { HandlerFactory } from './context';
 
@@ -14,9 +14,8 @@ export const lessonsHandlers: HandlerFactory<'lessons'> = ({ store, ledger }, { 
   return {
     'lessons.list': async ({ projectId, offset = 0 }) => {
       const all = await inProject(projectId, (tables) => lessonsOf(tables, projectId));
-      const lessons = fitPage(all.slice(offset).map(presentLesson));
-      const end = offset + lessons.length;
-      return { lessons, next: end < all.length ? end : null };
+      const { items: lessons, next } = pageAt(all.map(presentLesson), offset);
+      return { lessons, next };
     },
     'lessons.get': ({ projectId, lessonId }) =>
       inProject(projectId, (tables) => findLesson(tables, projectId, lessonId)).then(presentLesson),

@@ -12,17 +12,12 @@ import { findServer, readServers, type SavedServer, serversOf, writeServers } fr
 import { awaitSignIn, beginSignIn, cancelSignIn, signOut } from '../mcp/sign-in';
 import { serverSwitches, type SwitchChanges, withChanges } from '../mcp/switches';
 import { getProject } from '../projects/projects';
-import { fitPage } from '../store/paging';
+import { pageAt } from '../store/paging';
 import type { HandlerFactory } from './context';
 
 interface Named {
   name: string;
   projectId?: string;
-}
-
-function pageOf<Item>(all: Item[], offset: number): { items: Item[]; next: number | null } {
-  const items = fitPage(all.slice(offset));
-  return { items, next: offset + items.length < all.length ? offset + items.length : null };
 }
 
 const recordOf = (values: { name: string; text: string }[]): Record<string, string> =>
@@ -79,7 +74,7 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
   return {
     'mcp.list': async ({ projectId, offset = 0 }) => {
       const servers = serversOf(await readAll(projectId), projectId).map((server) => present(server, projectId));
-      const { items, next } = pageOf(await Promise.all(servers), offset);
+      const { items, next } = pageAt(await Promise.all(servers), offset);
       return { servers: items, next };
     },
     'mcp.get': get,
@@ -126,7 +121,7 @@ export const mcpHandlers: HandlerFactory<'mcp'> = (services, caller) => {
     },
     'mcp.tools': async ({ offset = 0, ...named }) => {
       const server = await find(named);
-      const { items, next } = pageOf(
+      const { items, next } = pageAt(
         presentTools(server, await catalogOf(dataFolder, tenant, server), named.projectId),
         offset,
       );

@@ -1,8 +1,8 @@
 import type { SemanticStatus } from '@shared/api/semantic';
 import { ForgeError } from '@shared/errors';
-import { modelOf } from '../models/connection';
+import { getProfile, modelOf } from '../models/connection';
 import { profileEmbedder, testEmbedder } from '../models/embedding';
-import { getProfile, profileName, saveProfile } from '../models/profiles';
+import { profileName, saveProfile } from '../models/profiles';
 import { embeddingPass, embeddingProfileOf } from '../search/embedding-pass';
 import { projectScope, type Searcher } from '../search/scope';
 import { semanticStatus } from '../search/semantic-status';

@@ -5,10 +5,11 @@ import type { Asset } from '@shared/api/assets';
 import { BROKER_LOG_NAME, type DocumentKind, documentNames } from '@shared/domain/asset-terms';
 import { clipEnd } from '@shared/domain/clip';
 import type { EventBody } from '@shared/domain/events';
-import { ForgeError, hasCode } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
 import { outputArtifact } from '@shared/workers/exec';
 import { MoreThan } from 'typeorm';
 import type { CommandRunRow } from '../checks/tables';
+import { ifMissing } from '../paths';
 import { PAGE_ROWS } from '../store/paging';
 import type { EventRow } from '../store/rows';
 import type { Tables } from '../store/store';
@@ -83,9 +84,7 @@ async function logOf(context: TaskContext, record: TaskRecord, run: CommandRunRo
   const name = outputArtifact(String(run.number));
   const stats = await stat(
     path.join(artifactFolder(context.dataFolder, { ...context.ref, id: run.taskId }), name),
-  ).catch((error: unknown) => {
-    if (!hasCode(error, 'ENOENT')) throw error;
-  });
+  ).catch(ifMissing(null));
   if (!stats) return null;
   const label = clipEnd(context.ledger.redactor.redact(run.command), MAX_LABEL_LENGTH);
   const keptFor = keepReason(record, 'log') ?? (run.durationMs === null ? 'job' : null);

@@ -2,7 +2,8 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Asset } from '@shared/api/assets';
 import { type KeepReason, keepReasons, WHOLE_TASK_NAME } from '@shared/domain/asset-terms';
-import { ForgeError, hasCode } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
+import { ifMissing } from '../paths';
 import { artifactFolder, type TaskContext } from '../tasks/context';
 import { loadRecord } from '../tasks/record';
 import { findAsset } from './catalog';
@@ -43,10 +44,7 @@ export async function deleteAsset(context: TaskContext, name: string): Promise<v
   });
 
   const folder = artifactFolder(dataFolder, ref);
-  const artifacts = await fs.readdir(folder).catch((error: unknown): string[] => {
-    if (!hasCode(error, 'ENOENT')) throw error;
-    return [];
-  });
+  const artifacts = await fs.readdir(folder).catch(ifMissing([]));
   const files = artifacts.filter((artifact) => holds(asset, artifact)).map((artifact) => path.join(folder, artifact));
   for (const file of [...files, copyPath(context, name), copyPath(context, WHOLE_TASK_NAME)])
     await fs.rm(file, { force: true });

@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode } from '@shared/errors';
 import { folderNameOf } from '@shared/node/tenant-folders';
+import { ifMissing } from '../paths';
 import { type Head, parseObject } from './record';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -33,13 +34,6 @@ async function withFile<Value>(
 ): Promise<Value> {
   const handle = await fs.open(file, flags, 0o600);
   return work(handle).finally(() => handle.close());
-}
-
-function ifMissing<Value>(value: Value): (error: unknown) => Value {
-  return (error) => {
-    if (hasCode(error, 'ENOENT')) return value;
-    throw error;
-  };
 }
 
 export class LogFiles {

@@ -5,11 +5,11 @@ import type { About, Archive } from '@shared/api/data';
 import type { Caller } from '@shared/domain/caller';
 import type { ArchiveKind } from '@shared/domain/data-terms';
 import { settingEntries } from '@shared/domain/setting-table';
-import { hasCode } from '@shared/errors';
 import { logFolder } from '@shared/node/data-folder';
 import { readBuildId } from '@shared/node/installation';
 import type { ArchiveSource } from '@shared/workers/exec-data';
 import { isLocal } from '../models/connection';
+import { ifMissing } from '../paths';
 import { exportedPlugins } from '../plugins/exported';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
@@ -110,7 +110,7 @@ async function diagnosticSources(
     })),
   };
   const logs = logFolder(dataFolder);
-  const names = await readdir(logs).catch((error: Error) => (hasCode(error, 'ENOENT') ? [] : Promise.reject(error)));
+  const names = await readdir(logs).catch(ifMissing([]));
   // Stack frames name the installation, which is often under the user's name.
   const hides = [homedir(), homedir().replaceAll('\\', '\\\\'), homedir().replaceAll('\\', '/')].filter(
     (home) => home.length > 1,

@@ -8,6 +8,7 @@ import { isEnded } from '@shared/domain/task-status';
 import type { ApiServices } from '../api/context';
 import { readSettings } from '../settings';
 import type { TaskRow } from '../store/rows';
+import { writeValue } from '../store/saved-values';
 import type { Tables } from '../store/store';
 import { asDataJob, dataJobs, MAX_LISTED_TASKS, nameTask } from './job';
 import { findLinkedTasks, type LinkedTasks } from './linked';
@@ -118,9 +119,8 @@ const latestCallers = new WeakMap<ApiServices, Map<string, Caller>>();
 const CHANGE_MARK = 'retentionChangedAt';
 
 /** A slip of the finger must not delete anything before it can be seen in the preview, and corrected. */
-export async function postponeRetention({ settings }: Tables): Promise<void> {
-  await settings.delete({ name: CHANGE_MARK });
-  await settings.insert({ name: CHANGE_MARK, value: new Date().toISOString() });
+export function postponeRetention(tables: Tables): Promise<void> {
+  return writeValue(tables, CHANGE_MARK, new Date().toISOString());
 }
 
 async function isDue(tables: Tables): Promise<boolean> {

@@ -1,19 +1,15 @@
 import { Baseline, type CaseResult, type Comparison, type Evaluation, measures } from '@shared/domain/evaluation';
-import { ForgeError } from '@shared/errors';
 import { applyEdits, modify } from 'jsonc-parser';
 import { parseJsonc } from '../jsonc';
+import { invalid } from '../validation';
 
 type Figures = Baseline['tasks'][string];
-
-function refusal(message: string, detail: string): ForgeError {
-  return new ForgeError('INVALID_INPUT', message, { detail });
-}
 
 export function parseBaseline(text: string, scripted: boolean, knownIds: string[]): Baseline {
   const baseline = parseJsonc(
     text,
     Baseline,
-    (cause, line) => refusal(`The baseline is broken at line ${line}: ${cause}.`, 'Correct it, or save a new one.'),
+    (cause, line) => invalid(`The baseline is broken at line ${line}: ${cause}.`, 'Correct it, or save a new one.'),
     // A misspelt id would take its task out of the gate.
     ({ tasks }) =>
       Object.keys(tasks).flatMap((id) =>
@@ -22,11 +18,11 @@ export function parseBaseline(text: string, scripted: boolean, knownIds: string[
   );
   if (baseline.scripted === scripted) return baseline;
   throw baseline.scripted
-    ? refusal(
+    ? invalid(
         'The baseline is of a scripted test of the harness, and says nothing of any model.',
         'Save a baseline from a run with a real model, in another file.',
       )
-    : refusal(
+    : invalid(
         `The baseline is of ${baseline.model}, and a scripted test of the harness can neither meet nor replace it.`,
         'Name another file, or run a real model.',
       );
@@ -34,8 +30,8 @@ export function parseBaseline(text: string, scripted: boolean, knownIds: string[
 
 function figuresOf({ kind, status }: Evaluation, results: CaseResult[]): Baseline['tasks'] {
   if (kind === 'predictions')
-    throw refusal('Predictions have no score here.', "SWE-bench's own harness judges the predictions file.");
-  if (status !== 'finished') throw refusal(`This run has not finished: it is ${status}.`, 'Wait for it, or resume it.');
+    throw invalid('Predictions have no score here.', "SWE-bench's own harness judges the predictions file.");
+  if (status !== 'finished') throw invalid(`This run has not finished: it is ${status}.`, 'Wait for it, or resume it.');
   const judged = results.filter(({ state }) => state === 'solved' || state === 'unsolved');
   return Object.fromEntries(
     judged.map(({ id, state, inputTokens, outputTokens, costUsd, durationMs }): [string, Figures] => [
@@ -54,7 +50,7 @@ export function compare(run: Evaluation, results: CaseResult[], baseline: Baseli
   const [before, now] = [baseline.tasks, figuresOf(run, results)];
   const shared = Object.keys(before).filter((id) => id in now);
   if (shared.length === 0)
-    throw refusal('The run and the baseline have no task in common.', 'Run the tasks that the baseline names.');
+    throw invalid('The run and the baseline have no task in common.', 'Run the tasks that the baseline names.');
   const lost = shared.filter((id) => before[id]?.solved && !now[id]?.solved);
   const sums = measures.flatMap((measure) => {
     const known = shared.filter((id) => [before, now].every((side) => typeof side[id]?.[measure] === 'number'));
@@ -62,7 +58,7 @@ export function compare(run: Evaluation, results: CaseResult[], baseline: Baseli
     const allowedPercent = baseline.allowedGrowthPercent?.[measure] ?? null;
     if (known.length === 0 && allowedPercent !== null) {
       const message = `The baseline bounds ${measure}, but no task has that figure both there and in the run.`;
-      throw refusal(message, "Remove the bound, or see that both have it: a cost needs the model's prices.");
+      throw invalid(message, "Remove the bound, or see that both have it: a cost needs the model's prices.");
     }
     const exceeded = allowedPercent !== null && sumOf(now) > sumOf(before) * (1 + allowedPercent / 100);
     return known.length > 0 ? { measure, before: sumOf(before), now: sumOf(now), allowedPercent, exceeded } : [];
@@ -90,7 +86,7 @@ export function writeBaseline(
   former: { text: string; baseline: Baseline } | null,
 ): string {
   const [{ model }, tasks] = [run, figuresOf(run, results)];
-  if (Object.keys(tasks).length === 0) throw refusal('This run has judged no task.', 'Save one that has.');
+  if (Object.keys(tasks).length === 0) throw invalid('This run has judged no task.', 'Save one that has.');
   if (!former) {
     const allowances = { allowedLosses: 0, allowedGrowthPercent: { tokens: null, costUsd: null, seconds: null } };
     const baseline: Baseline = { version: 1, model, scripted: run.kind === 'harnessTest', ...allowances, tasks };

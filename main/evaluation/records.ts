@@ -2,8 +2,8 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { CaseResult, Evaluation, Totals } from '@shared/domain/evaluation';
 import { isDone } from '@shared/domain/evaluation-terms';
 import { ForgeError } from '@shared/errors';
-import { Between } from 'typeorm';
 import type { Tables } from '../store/store';
+import { beginningWith } from '../store/table';
 import type { EvaluationContext } from './context';
 import type { CaseRow } from './tables';
 
@@ -27,8 +27,7 @@ export const notBegun = {
 } satisfies Partial<CaseRow>;
 
 export async function findEvaluation({ evaluations }: Tables, prefix: string): Promise<Evaluation> {
-  const start = prefix.toLowerCase();
-  const [found, other] = await evaluations.find({ id: Between(start, `${start}~`) }, { take: 2 });
+  const [found, other] = await evaluations.find({ id: beginningWith(prefix) }, { take: 2 });
   if (found && !other) return found;
   const message = found ? `Several evaluations begin with "${prefix}".` : `There is no evaluation "${prefix}".`;
   throw new ForgeError('INVALID_INPUT', message, { detail: '"forgepilot eval list" shows them.' });

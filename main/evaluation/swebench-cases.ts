@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { SwebenchSource } from '@shared/domain/evaluation';
-import { ForgeError } from '@shared/errors';
 import type { Remote } from '@shared/rpc/peer';
 import type { ExecEvaluationProtocol, Instance, ProjectSource } from '@shared/workers/exec-evaluation';
 import { recordDeparture } from '../audit/departures';
 import { findFolder } from '../projects/folders';
 import { artifactFolder } from '../tasks/context';
+import { invalid } from '../validation';
 import type { Case, EvaluationRun, Skipped } from './context';
 import type { NewCase } from './records';
 
@@ -15,10 +15,6 @@ const MAX_INSTANCES = 5000;
 const REQUEST =
   "Resolve the issue in this repository, by changing its source code. The project's dependencies are not " +
   'installed and there is no network, so its tests may not run.';
-
-function invalid(message: string, detail: string): ForgeError {
-  return new ForgeError('INVALID_INPUT', message, { detail });
-}
 
 export async function checkSource(given: SwebenchSource): Promise<SwebenchSource> {
   const { instances, predictions, repositories, cloneFrom } = given;

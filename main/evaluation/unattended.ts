@@ -24,8 +24,6 @@ async function whenStopped({ ledger }: EvaluationRun, ref: TaskRef, signal: Abor
   const watcher: TaskWatcher = {
     watches: ({ id }) => id === ref.id,
     committed: (events) => events.some(({ type }) => type === 'status-changed') && news.emit('moved'),
-    streamed() {},
-    landingChanged() {},
   };
   ledger.watchers.add(watcher);
   const over = new AbortController();

@@ -10,12 +10,12 @@ import type { GitScope, GitWriteScope } from '@shared/workers/exec-git';
 import { IsNull, Not } from 'typeorm';
 import { recordDeparture } from '../audit/departures';
 import { findForbidding } from '../gate/commands/matching';
+import { holds } from '../paths';
 import { getProject } from '../projects/projects';
 import type { Services } from '../services';
 import { isOffline, readSettings } from '../settings';
 import type { TaskRow } from '../store/rows';
 import type { TaskServices } from '../tasks/context';
-import { isWithin } from '../tasks/steps/in-place';
 import { requireWritable } from '../tasks/user-files';
 import { isConfined } from '../tenants/reach';
 import { stopSignal } from './stops';
@@ -76,8 +76,7 @@ export function tasksWithWorktrees({ store }: TaskServices, { identity }: Caller
 /** Such a task takes whatever changes in the folder for its own work. It may be of another project in the repository. */
 export async function requireNoTaskInPlace({ services, caller, project }: GitAccess): Promise<void> {
   const task = (await tasksWithWorktrees(services, caller)).find(
-    ({ worktree }) =>
-      worktree?.inPlace && (isWithin(project.path, worktree.path) || isWithin(worktree.root, project.path)),
+    ({ worktree }) => worktree?.inPlace && (holds(worktree.path, project.path) || holds(project.path, worktree.root)),
   );
   if (!task) return;
   throw new ForgeError('INVALID_TASK_STATE', `The task "${task.title}" works in place in this folder.`, {

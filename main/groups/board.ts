@@ -2,9 +2,9 @@ import { failedOnlyAsBefore } from '@shared/domain/check-wording';
 import type { MemberState } from '@shared/domain/group-rules';
 import { isRunning } from '@shared/domain/task-status';
 import { ForgeError } from '@shared/errors';
-import { Between } from 'typeorm';
 import { passesGate } from '../checks/present';
 import type { Tables } from '../store/store';
+import { beginningWith } from '../store/table';
 import { choiceKey, exclusionsOf, rejectsEverything } from '../tasks/choice';
 import { loadRecord, type TaskRecord } from '../tasks/record';
 import type { GroupRow, PartRow } from './tables';
@@ -26,8 +26,7 @@ export interface Board {
 
 /** Finds a group by any unique prefix of its id. */
 export async function findGroup({ groups }: Tables, prefix: string): Promise<GroupRow> {
-  const start = prefix.toLowerCase();
-  const [row, other] = await groups.find({ id: Between(start, `${start}~`) }, { take: 2 });
+  const [row, other] = await groups.find({ id: beginningWith(prefix) }, { take: 2 });
   if (row && !other) return row;
   const message = row ? `Several groups begin with "${prefix}".` : `There is no team or set of attempts "${prefix}".`;
   throw new ForgeError('INVALID_INPUT', message, { detail: '"forgepilot team list" and "best-of list" list them.' });

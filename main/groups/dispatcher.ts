@@ -54,8 +54,6 @@ export class Dispatcher {
         const group = record?.row.options.group;
         if (group && !isRunning(record.row.status)) this.wake({ tenant, id: group.id });
       },
-      streamed() {},
-      landingChanged() {},
     });
   }
 

@@ -3,7 +3,7 @@ import { clipEnd } from '@shared/domain/clip';
 import type { Layout, Part } from '@shared/domain/group';
 import { MAX_PARTS } from '@shared/domain/group-rules';
 import type { Grant, Plan, PlanVersion } from '@shared/domain/plan';
-import { ForgeError } from '@shared/errors';
+import { invalid } from '../validation';
 import { commandsOf, findNeeds, type Need, type PlacedStep, placeSteps, spelt } from './step-order';
 
 /** Every file is compared with every step on the broker's thread. */
@@ -11,10 +11,6 @@ const MAX_FILES = 500;
 
 export interface Share extends Part {
   content: Plan;
-}
-
-function invalid(message: string, detail: string): ForgeError {
-  return new ForgeError('INVALID_INPUT', message, { detail });
 }
 
 /** Runs of consecutive steps, so that no two parts can need each other. */

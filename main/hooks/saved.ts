@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { MAX_HOOKS } from '@shared/domain/hook-terms';
 import type { Hook, HookDefinition } from '@shared/domain/hooks';
 import { ForgeError } from '@shared/errors';
+import { readValue, writeValue } from '../store/saved-values';
 import type { Tables } from '../store/store';
 
 /** A hook with what running it needs. */
@@ -21,8 +22,8 @@ export interface SavedHooks {
 
 const rowName = (projectId: string | undefined): string => (projectId ? `hooks:${projectId}` : 'hooks');
 
-export async function readSaved({ settings }: Tables, projectId: string | undefined): Promise<SavedHooks> {
-  return ((await settings.first({ name: rowName(projectId) }))?.value ?? { hooks: [], switches: {} }) as SavedHooks;
+export function readSaved(tables: Tables, projectId: string | undefined): Promise<SavedHooks> {
+  return readValue(tables, rowName(projectId), { hooks: [], switches: {} });
 }
 
 export async function changeSaved(
@@ -34,8 +35,7 @@ export async function changeSaved(
   change(saved);
   if (saved.hooks.length > MAX_HOOKS)
     throw new ForgeError('INVALID_INPUT', `At most ${MAX_HOOKS} hooks can be saved.`, { detail: 'Remove one first.' });
-  await tables.settings.delete({ name: rowName(projectId) });
-  await tables.settings.insert({ name: rowName(projectId), value: saved });
+  await writeValue(tables, rowName(projectId), saved);
 }
 
 export const digestOf = (value: unknown): string => hash('sha256', JSON.stringify(value)).slice(0, 32);

@@ -57,8 +57,6 @@ export function watchTaskEnds(services: TaskServices, engine: Engine, actions: T
           );
       }
     },
-    streamed() {},
-    landingChanged() {},
   });
   return () => {
     isStopping = true;

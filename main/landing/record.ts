@@ -1,8 +1,8 @@
 import type { Landing } from '@shared/domain/landing';
 import { ForgeError, toErrorData } from '@shared/errors';
-import { Between } from 'typeorm';
 import type { LandingRow } from '../store/rows';
 import type { Tables } from '../store/store';
+import { beginningWith } from '../store/table';
 import { loadRecord, type TaskRecord } from '../tasks/record';
 import type { TaskChange } from '../tasks/task-change';
 import type { LandingContext } from './context';
@@ -10,8 +10,7 @@ import { whyOutdated } from './refusals';
 
 /** Finds a landing by any unique prefix of its id. */
 export async function findLanding({ landings }: Tables, prefix: string): Promise<LandingRow> {
-  const start = prefix.toLowerCase();
-  const [row, other] = await landings.find({ id: Between(start, `${start}~`) }, { take: 2 });
+  const [row, other] = await landings.find({ id: beginningWith(prefix) }, { take: 2 });
   if (row && !other) return row;
   const message = row ? `Several landings begin with "${prefix}".` : `There is no landing "${prefix}".`;
   throw new ForgeError('INVALID_INPUT', message, { detail: '"forgepilot landings list" lists them.' });

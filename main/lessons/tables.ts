@@ -1,5 +1,4 @@
 import type { Lesson } from '@shared/domain/lesson';
-import { briefTables } from '../brief/tables';
 import { entity, integer, json, key, optional, text } from '../store/columns';
 import type { Failure } from './failure';
 
@@ -69,5 +68,4 @@ export const lessonTables = {
     patchVersion: integer,
     fix: optional(json),
   }),
-  ...briefTables,
 };

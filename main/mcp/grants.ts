@@ -1,6 +1,7 @@
 // What a sign-in has granted. All of it is in the keychain, and a saved server only says where.
 import { ForgeError } from '@shared/errors';
 import type { McpGrant } from '@shared/workers/exec-mcp';
+import { KeyedQueue } from '../keyed-queue';
 import { keychain } from '../models/keychain';
 import { forgetSecrets, withNewSecrets } from '../models/profile-secrets';
 import type { Services } from '../services';
@@ -12,18 +13,15 @@ const MAX_GRANT_LENGTH = 24_000;
 
 /** By the server's id, so that a request does not wait for the keychain. */
 const known = new Map<string, { accounts: string; grant: McpGrant }>();
-const turns = new Map<string, Promise<unknown>>();
+const turns = new KeyedQueue();
 
 /** One change of a server's grant at a time: a refresh token that is used twice can end the whole grant. */
 export function inGrantTurn<Value>({ id }: SavedServer, work: () => Promise<Value>): Promise<Value> {
-  const turn = (turns.get(id) ?? Promise.resolve()).then(work, work);
-  turns.set(id, turn);
-  return turn;
+  return turns.run(id, work);
 }
 
 export function forgetGrant({ id }: SavedServer): void {
   known.delete(id);
-  turns.delete(id);
 }
 
 function remember({ redactor }: Services, id: string, accounts: string[], grant: McpGrant): McpGrant {

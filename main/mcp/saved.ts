@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { McpDefinition, McpSandbox } from '@shared/domain/mcp';
 import { ForgeError } from '@shared/errors';
 import { tenantFolder } from '@shared/node/tenant-folders';
+import { readValue, writeUnlessEmpty } from '../store/saved-values';
 import type { Tables } from '../store/store';
 import { type Switches, withChanges } from './switches';
 
@@ -27,18 +28,17 @@ export interface SavedServer {
   switches: Switches[];
 }
 
-export async function readServers({ settings }: Tables): Promise<SavedServer[]> {
-  return ((await settings.first({ name: ROW_NAME }))?.value ?? []) as SavedServer[];
+export function readServers(tables: Tables): Promise<SavedServer[]> {
+  return readValue(tables, ROW_NAME, []);
 }
 
-export async function writeServers({ settings }: Tables, servers: SavedServer[]): Promise<void> {
+export async function writeServers(tables: Tables, servers: SavedServer[]): Promise<void> {
   if (servers.length > MAX_SERVERS) {
     throw new ForgeError('INVALID_INPUT', `At most ${MAX_SERVERS} MCP servers can be saved.`, {
       detail: 'Remove one first.',
     });
   }
-  await settings.delete({ name: ROW_NAME });
-  if (servers.length > 0) await settings.insert({ name: ROW_NAME, value: servers });
+  await writeUnlessEmpty(tables, ROW_NAME, servers);
 }
 
 export const isSameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();

@@ -10,8 +10,6 @@ import { runErrand } from './errand';
 import { recordRequest } from './requests';
 import type { ModelProfileRow } from './tables';
 
-export { unlessAborted } from '../unless-aborted';
-
 /** Loading a local model from a slow disk takes a minute or two, and so can a batch on a CPU. */
 export const EMBEDDING_LIMIT_MS = 180_000;
 

@@ -10,8 +10,6 @@ import { accountsOf, forgetSecrets, type KeepSecret, storeHeaders, withNewSecret
 import { unassignProfile } from './routing-settings';
 import type { ModelProfileRow } from './tables';
 
-export { getProfile };
-
 /** The router reads all of them for each turn, and a page shows them all. */
 const MAX_PROFILES = 100;
 

@@ -2,8 +2,8 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { RawRequests } from '@shared/api/models';
-import { hasCode } from '@shared/errors';
 import { tenantFolder } from '@shared/node/tenant-folders';
+import { ifMissing } from '../paths';
 import type { Services } from '../services';
 import { readRouting } from './routing-settings';
 
@@ -25,7 +25,7 @@ export async function openRawFolder(dataFolder: string, tenant: string): Promise
 }
 
 function namesIn(folder: string): Promise<string[]> {
-  return readdir(folder).catch((error: Error) => (hasCode(error, 'ENOENT') ? [] : Promise.reject(error)));
+  return readdir(folder).catch(ifMissing([]));
 }
 
 export async function describeRawRequests({ store, dataFolder }: Services, tenant: string): Promise<RawRequests> {

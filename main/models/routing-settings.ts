@@ -1,5 +1,6 @@
 import type { Routing } from '@shared/domain/model-routing';
 import type { ModelDuty } from '@shared/domain/model-terms';
+import { readValue, writeValue } from '../store/saved-values';
 import type { Tables } from '../store/store';
 import { getProfile } from './connection';
 import { invalid, tidyTags } from './fields';
@@ -16,8 +17,8 @@ export const defaultRouting: Routing = {
   debug: false,
 };
 
-export async function readRouting({ settings }: Tables): Promise<Routing> {
-  return { ...defaultRouting, ...((await settings.first({ name }))?.value as Partial<Routing> | undefined) };
+export async function readRouting(tables: Tables): Promise<Routing> {
+  return { ...defaultRouting, ...(await readValue<Partial<Routing>>(tables, name, {})) };
 }
 
 export async function updateRouting(tables: Tables, changes: Partial<Routing>): Promise<void> {
@@ -27,8 +28,7 @@ export async function updateRouting(tables: Tables, changes: Partial<Routing>): 
   if (changes.fallback === undefined && (former.strategy === 'off') !== (value.strategy === 'off'))
     value.fallback = value.strategy !== 'off';
   value.tag = tidyTags([value.tag ?? ''])[0] ?? null;
-  await tables.settings.delete({ name });
-  await tables.settings.insert({ name, value });
+  await writeValue(tables, name, value);
 }
 
 export async function assignProfile(tables: Tables, duty: ModelDuty, profileName: string | null): Promise<void> {

@@ -3,8 +3,6 @@ import { type OutboundKind, serviceUrls } from '@shared/domain/notify-terms';
 import type { ForgeError } from '@shared/errors';
 import { type AddressRules, findAddressRefusal, findEntry, notListed } from '@shared/node/address-rules';
 
-export { notListed };
-
 /** A webhook may be at any public address, a chat service only at its own. All else must be listed. */
 export function findDestinationRefusal(kind: OutboundKind, url: URL, rules: AddressRules): ForgeError | undefined {
   const refusal = findAddressRefusal(url, rules);

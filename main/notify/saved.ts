@@ -1,6 +1,7 @@
 import type { ChannelKind, MessageLanguage } from '@shared/domain/notify-terms';
 import type { TaskMode, UserRole } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
+import { readValue, writeValue } from '../store/saved-values';
 import type { Tables } from '../store/store';
 
 export const SETUP_ROW = 'notifySetup';
@@ -40,13 +41,12 @@ export interface NotifySetup {
   allowlist: string[];
 }
 
-export async function readSetup({ settings }: Tables): Promise<NotifySetup> {
-  return ((await settings.first({ name: SETUP_ROW }))?.value ?? { channels: [], allowlist: [] }) as NotifySetup;
+export function readSetup(tables: Tables): Promise<NotifySetup> {
+  return readValue<NotifySetup>(tables, SETUP_ROW, { channels: [], allowlist: [] });
 }
 
-export async function writeSetup({ settings }: Tables, setup: NotifySetup): Promise<void> {
-  await settings.delete({ name: SETUP_ROW });
-  await settings.insert({ name: SETUP_ROW, value: setup });
+export function writeSetup(tables: Tables, setup: NotifySetup): Promise<void> {
+  return writeValue(tables, SETUP_ROW, setup);
 }
 
 export function channelNamed({ channels }: NotifySetup, name: string): SavedChannel {

@@ -3,9 +3,10 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { ForgeError, hasCode } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
 import writeFileAtomic from 'write-file-atomic';
 import { KeyedQueue } from '../keyed-queue';
+import { ifMissing } from '../paths';
 
 const CIPHER = 'aes-256-gcm';
 const KEY_BYTES = 32;
@@ -19,9 +20,7 @@ const keyFile = (dataFolder: string): string => path.join(dataFolder, 'webhooks.
 
 function readOrMakeKey(file: string): Promise<Buffer> {
   return makings.run(file, async () => {
-    const kept = await readFile(file).catch((error: Error) =>
-      hasCode(error, 'ENOENT') ? null : Promise.reject(error),
-    );
+    const kept = await readFile(file).catch(ifMissing(null));
     if (kept?.length === KEY_BYTES) return kept;
     const key = randomBytes(KEY_BYTES);
     await writeFileAtomic(file, key, { mode: 0o600 });

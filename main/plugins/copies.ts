@@ -1,8 +1,9 @@
 // The previews that wait for an answer, and the deletion of copies that nothing names any more.
 import { readdir } from 'node:fs/promises';
 import type { PluginContents } from '@shared/domain/plugin';
-import { ForgeError, hasCode } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
 import type { Draft } from '../mcp/manage';
+import { ifMissing } from '../paths';
 import type { Services } from '../services';
 import { copyFolder, pluginsFolder, readPlugins, type SavedPlugin } from './saved';
 
@@ -41,9 +42,7 @@ export function findPreview(tenant: string, previewId: string): { pending: Pendi
 }
 
 export async function sweepCopies({ dataFolder, store, supervisor }: Services, tenant: string): Promise<void> {
-  const names = await readdir(pluginsFolder(dataFolder, tenant)).catch((error: Error) =>
-    hasCode(error, 'ENOENT') ? [] : Promise.reject(error),
-  );
+  const names = await readdir(pluginsFolder(dataFolder, tenant)).catch(ifMissing([]));
   // In this order, because a copy is a preview's before it has a folder, and until after it has a row.
   const previewed = [...previewsOf(tenant).values()];
   const kept = [...previewed, ...(await store.transact(tenant, readPlugins))].map(({ copyId }) => copyId);

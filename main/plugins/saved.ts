@@ -4,6 +4,7 @@ import { MAX_PLUGINS } from '@shared/domain/plugin-terms';
 import { ForgeError } from '@shared/errors';
 import { tenantFolder } from '@shared/node/tenant-folders';
 import { readServers, writeServers } from '../mcp/saved';
+import { readValue, writeUnlessEmpty } from '../store/saved-values';
 import type { Tables } from '../store/store';
 
 const ROW_NAME = 'plugins';
@@ -22,8 +23,8 @@ export interface SavedPlugin extends Plugin {
   servers: string[];
 }
 
-export async function readPlugins({ settings }: Tables): Promise<SavedPlugin[]> {
-  return ((await settings.first({ name: ROW_NAME }))?.value ?? []) as SavedPlugin[];
+export function readPlugins(tables: Tables): Promise<SavedPlugin[]> {
+  return readValue(tables, ROW_NAME, []);
 }
 
 /** Their servers follow in the same transaction, so none runs for a plugin that is off, replaced or gone. */
@@ -33,8 +34,7 @@ export async function writePlugins(tables: Tables, plugins: SavedPlugin[]): Prom
       detail: 'Remove one first.',
     });
   }
-  await tables.settings.delete({ name: ROW_NAME });
-  if (plugins.length > 0) await tables.settings.insert({ name: ROW_NAME, value: plugins });
+  await writeUnlessEmpty(tables, ROW_NAME, plugins);
 
   const servers = await readServers(tables);
   for (const { name, plugin: link } of servers) {

@@ -5,8 +5,8 @@ import type { Caller } from '@shared/domain/caller';
 import type { RemovalPreview, UnappliedWork } from '@shared/domain/project-removal';
 import { diffSize } from '@shared/domain/task-board';
 import { isSettled } from '@shared/domain/task-status';
-import { hasCode } from '@shared/errors';
 import type { ApiServices } from '../api/context';
+import { ifMissing } from '../paths';
 import type { TaskRow } from '../store/rows';
 import { recordHandEdits } from '../tasks/changes';
 import { execScope, type TaskContext, worktreesFolder } from '../tasks/context';
@@ -49,7 +49,7 @@ export async function findLosses(
   rows: TaskRow[],
 ): Promise<Pick<RemovalPreview, 'unapplied' | 'digest'>> {
   const home = worktreesFolder(dataFolder);
-  const names = await readdir(home).catch((error: Error) => (hasCode(error, 'ENOENT') ? [] : Promise.reject(error)));
+  const names = await readdir(home).catch(ifMissing([]));
   const present = new Set(names);
   const losses: Loss[] = [];
   for (const row of rows) {

@@ -1,5 +1,6 @@
 import { EVALUATION_PROJECT_PREFIX } from '@shared/domain/evaluation-terms';
 import { And, type FindOperator, In, Like, MoreThan, Not } from 'typeorm';
+import { writeValue } from '../store/saved-values';
 import type { Tables } from '../store/store';
 
 /** Followed by a project's id, it names the setting that holds when the project was removed. */
@@ -10,8 +11,7 @@ export async function relistProject({ settings }: Tables, projectId: string): Pr
 }
 
 export async function unlistProject(tables: Tables, projectId: string): Promise<void> {
-  await relistProject(tables, projectId);
-  await tables.settings.insert({ name: MARK + projectId, value: new Date().toISOString() });
+  await writeValue(tables, MARK + projectId, new Date().toISOString());
 }
 
 /** A task can still be moved on by its id. That brings its project back, so that nothing runs or waits unseen. */

@@ -1,8 +1,8 @@
 import { ForgeError } from '@shared/errors';
 import type { Excerpt } from '@shared/workers/indexer-semantic';
 import { maskSpans, type Redactor, type Span } from '../gate/redact';
+import { getProfile } from '../models/connection';
 import { type Embedder, EMBEDDING_LIMIT_MS, embedTexts, modelKey, profileEmbedder } from '../models/embedding';
-import { getProfile } from '../models/profiles';
 import type { ModelProfileRow } from '../models/tables';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import type { Pass } from './embedding-jobs';

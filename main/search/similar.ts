@@ -1,8 +1,9 @@
 import { clipEnd } from '@shared/domain/clip';
 import { ForgeError, toErrorData } from '@shared/errors';
 import type { SimilarChunk, ViewScope } from '@shared/workers/indexer';
-import { EMBEDDING_LIMIT_MS, embedTexts, modelKey, profileEmbedder, unlessAborted } from '../models/embedding';
+import { EMBEDDING_LIMIT_MS, embedTexts, modelKey, profileEmbedder } from '../models/embedding';
 import type { ModelProfileRow } from '../models/tables';
+import { unlessAborted } from '../unless-aborted';
 import { embeddingPass, embeddingProfileOf } from './embedding-pass';
 import type { Searcher } from './scope';
 

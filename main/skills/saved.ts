@@ -1,6 +1,7 @@
 import { isSameSkillName } from '@shared/domain/skill-terms';
 import { tenantFolder } from '@shared/node/tenant-folders';
 import type { InstalledSkill, SkillSwitch } from '@shared/workers/exec-skills';
+import { readValue, writeUnlessEmpty } from '../store/saved-values';
 import type { Tables } from '../store/store';
 
 const INSTALLED_ROW = 'installedSkills';
@@ -11,26 +12,17 @@ export function installedFolder(dataFolder: string, tenant: string): string {
   return tenantFolder(dataFolder, 'skills', tenant);
 }
 
-async function readList<Item>({ settings }: Tables, name: string): Promise<Item[]> {
-  return ((await settings.first({ name }))?.value ?? []) as Item[];
-}
-
-async function writeList({ settings }: Tables, name: string, value: object[]): Promise<void> {
-  await settings.delete({ name });
-  if (value.length > 0) await settings.insert({ name, value });
-}
-
-export const readInstalled = (tables: Tables): Promise<InstalledSkill[]> => readList(tables, INSTALLED_ROW);
+export const readInstalled = (tables: Tables): Promise<InstalledSkill[]> => readValue(tables, INSTALLED_ROW, []);
 
 export function writeInstalled(tables: Tables, skills: InstalledSkill[]): Promise<void> {
   const sorted = skills.toSorted((one, other) => one.name.localeCompare(other.name, 'en'));
-  return writeList(tables, INSTALLED_ROW, sorted);
+  return writeUnlessEmpty(tables, INSTALLED_ROW, sorted);
 }
 
 /** A project's own come first. */
 export async function readSwitches(tables: Tables, projectId?: string): Promise<SkillSwitch[]> {
-  const own = projectId ? await readList<SkillSwitch>(tables, switchesRow(projectId)) : [];
-  return [...own, ...(await readList<SkillSwitch>(tables, switchesRow()))];
+  const own = projectId ? await readValue<SkillSwitch[]>(tables, switchesRow(projectId), []) : [];
+  return [...own, ...(await readValue<SkillSwitch[]>(tables, switchesRow(), []))];
 }
 
 export async function saveSwitch(
@@ -40,6 +32,6 @@ export async function saveSwitch(
   enabled: boolean | null,
 ): Promise<void> {
   const row = switchesRow(projectId);
-  const others = (await readList<SkillSwitch>(tables, row)).filter((one) => !isSameSkillName(one.name, name));
-  await writeList(tables, row, enabled === null ? others : [...others, { name, enabled }]);
+  const others = (await readValue<SkillSwitch[]>(tables, row, [])).filter((one) => !isSameSkillName(one.name, name));
+  await writeUnlessEmpty(tables, row, enabled === null ? others : [...others, { name, enabled }]);
 }

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { hasCode } from '@shared/errors';
 import { outsideArchive } from '@shared/node/installation';
+import { ifMissing } from '../paths';
 import threadSource from './copy-thread.js?raw';
 import { databaseFile } from './database-file';
 
@@ -29,10 +29,7 @@ function backupFolder(dataFolder: string): string {
 /** Newest first. */
 export async function listBackups(dataFolder: string): Promise<Backup[]> {
   const folder = backupFolder(dataFolder);
-  const names = await fs.readdir(folder).catch((error: unknown) => {
-    if (hasCode(error, 'ENOENT')) return [];
-    throw error;
-  });
+  const names = await fs.readdir(folder).catch(ifMissing([]));
   return names
     .filter((name) => BACKUP_NAME.test(name))
     .sort()

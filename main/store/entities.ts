@@ -1,3 +1,4 @@
+import { briefTables } from '../brief/tables';
 import { checkTables } from '../checks/tables';
 import { contextTables } from '../context/tables';
 import { evaluationTables } from '../evaluation/tables';
@@ -14,6 +15,7 @@ export const entities = {
   ...checkTables,
   ...groupTables,
   ...lessonTables,
+  ...briefTables,
   ...evaluationTables,
   ...notifyTables,
   projects: entity<Rows.ProjectRow>('projects', {

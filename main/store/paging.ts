@@ -9,3 +9,9 @@ export function fitPage<Item>(items: Item[]): Item[] {
   const overflow = items.findIndex((item) => (bytes += Buffer.byteLength(JSON.stringify(item))) > PAGE_BYTES);
   return overflow === -1 ? items : items.slice(0, Math.max(overflow, 1));
 }
+
+/** `next` is the offset of the following page, if there is one. */
+export function pageAt<Item>(all: Item[], offset: number): { items: Item[]; next: number | null } {
+  const items = fitPage(all.slice(offset));
+  return { items, next: offset + items.length < all.length ? offset + items.length : null };
+}

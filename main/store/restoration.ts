@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { NoticePlace, Restoration } from '@shared/api/system';
 import { hasCode } from '@shared/errors';
 import writeFileAtomic from 'write-file-atomic';
+import { ifMissing } from '../paths';
 import { copySoundDatabase, fileStamp, listBackups } from './backups';
 import { databaseFile, isDamage } from './database-file';
 
@@ -49,9 +50,7 @@ export async function recordDamage(dataFolder: string): Promise<void> {
 async function setAside(file: string, kept: string): Promise<void> {
   await fs.mkdir(path.dirname(kept), { recursive: true, mode: 0o700 });
   for (const suffix of SUFFIXES) {
-    await fs.rename(file + suffix, kept + suffix).catch((error: unknown) => {
-      if (!hasCode(error, 'ENOENT')) throw error;
-    });
+    await fs.rename(file + suffix, kept + suffix).catch(ifMissing(null));
   }
 }
 

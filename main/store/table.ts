@@ -1,10 +1,16 @@
-import type { FindOperator, FindOptionsOrder, ObjectLiteral, Repository } from 'typeorm';
+import { Between, type FindOperator, type FindOptionsOrder, type ObjectLiteral, type Repository } from 'typeorm';
 
 type Where<Row> = { [Column in keyof Row]?: NonNullable<Row[Column]> | FindOperator<Row[Column]> };
 
 interface Range<Row> {
   order?: { [Column in keyof Row]?: 'ASC' | 'DESC' };
   take?: number;
+}
+
+/** For ids, after every character of which "~" sorts. Unlike LIKE, a range gives no character a meaning. */
+export function beginningWith(prefix: string): FindOperator<string> {
+  const start = prefix.toLowerCase();
+  return Between(start, `${start}~`);
 }
 
 /** One tenant's rows of one table. Nothing else reaches the repositories, so no query can forget the tenant. */

@@ -1,9 +1,10 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ForgeError, hasCode } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
 import { endProcessTree, readStartTime, sendSignal } from '@shared/node/process-tree';
 import type { Log } from '../logging';
+import { ifMissing } from '../paths';
 
 /** How long an old worker gets to finish an apply. If it is killed after all, the journal undoes its part. */
 const FINISH_GRACE_MS = 15_000;
@@ -75,10 +76,7 @@ export class ProcessRegister {
    * since been given is left alone.
    */
   async endLeftovers(graceMs: number = FINISH_GRACE_MS): Promise<void> {
-    const names = await fs.readdir(this.folder).catch((error: unknown) => {
-      if (hasCode(error, 'ENOENT')) return [];
-      throw error;
-    });
+    const names = await fs.readdir(this.folder).catch(ifMissing([]));
     await Promise.all(
       names.map(async (name) => {
         const [, kind, pid, startTime] = RECORD_NAME.exec(name) ?? [];

@@ -3,10 +3,10 @@ import path from 'node:path';
 import type { BrokerProtocol } from '@shared/api';
 import type { Change, ConflictSides, FileSides, RollbackPreview } from '@shared/domain/changes';
 import { acceptedPart } from '@shared/domain/exclusions';
-import { hasCode } from '@shared/errors';
 import type { Result } from '@shared/rpc/peer';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
 import { maskSpans, type Redactor, type Span } from '../gate/redact';
+import { ifMissing } from '../paths';
 import { PAGE_BYTES } from '../store/paging';
 import type { PatchRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
@@ -52,9 +52,7 @@ export async function readArtifactChunk(context: TaskContext, name: string, offs
   const isOutput = commandOutput.test(name);
   // The broker may have been restarted since the command ran.
   if (isOutput) await learnSecrets(context, await ledger.read(ref));
-  const file = await open(path.join(artifactFolder(dataFolder, ref), name)).catch((error: unknown) => {
-    if (!hasCode(error, 'ENOENT')) throw error;
-  });
+  const file = await open(path.join(artifactFolder(dataFolder, ref), name)).catch(ifMissing(null));
   if (!file) return { base64: '', nextOffset: offset, size: 0 };
   return readChunk(file, offset, isOutput ? ledger.redactor.within(ref.tenant) : null).finally(() => file.close());
 }

@@ -6,6 +6,7 @@ import type { Remote } from '@shared/rpc/peer';
 import type { ExecScope } from '@shared/workers/exec';
 import type { WholeExecProtocol } from '@shared/workers/exec-review';
 import type { Services } from '../services';
+import { unlessAborted } from '../unless-aborted';
 import type { Ledger, TaskRef } from './ledger';
 import type { TaskRecord } from './record';
 import type { WriteQueue } from './write-queue';
@@ -79,13 +80,5 @@ export function workspaceRoot({ row, project }: TaskRecord): string {
 
 /** Stops waiting for work that a pause or a cancel cannot end. */
 export function unlessStopped<Value>({ signal }: TaskRun, work: Promise<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const giveUp = (): void => reject(signal.reason as Error);
-    if (signal.aborted) giveUp();
-    signal.addEventListener('abort', giveUp);
-    work
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener('abort', giveUp))
-      .catch(reject);
-  });
+  return unlessAborted(signal, work);
 }

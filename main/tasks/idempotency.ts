@@ -1,9 +1,10 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { BrokerProtocol } from '@shared/api';
 import type { Identity } from '@shared/domain/caller';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import { Raw } from 'typeorm';
+import { KeyedQueue } from '../keyed-queue';
 import type { TaskOptions } from '../store/rows';
 import type { Store } from '../store/store';
 import type { TaskRef } from './ledger';
@@ -15,8 +16,7 @@ function sortFields(_name: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-const digestOf = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value, sortFields)).digest('hex');
+const digestOf = (value: unknown): string => hash('sha256', JSON.stringify(value, sortFields));
 
 /** It is stored in the task's own row, so no crash can leave a task without its key, or a key without its task. */
 export function idempotencyOf(
@@ -27,8 +27,7 @@ export function idempotencyOf(
   return { key: digestOf([tenant, user, idempotencyKey]), request: digestOf(request) };
 }
 
-/** The last request in line for each key. */
-const lines = new Map<string, Promise<unknown>>();
+const lines = new KeyedQueue();
 
 /** Calls `create`, unless this user has already made a task with the request's key. */
 export async function createOnce(
@@ -42,7 +41,7 @@ export async function createOnce(
   const { tenant } = identity;
   const { key } = wanted;
 
-  const findOrCreate = async (): Promise<TaskRef> => {
+  return lines.run(key, async () => {
     const options = Raw((column) => `json_extract(${column}, '$.idempotency.key') = :key`, { key });
     // The oldest, because the members of a group copy the options of the task that planned it.
     const earlier = await store.transact(tenant, ({ tasks }) => tasks.first({ options }, { number: 'ASC' }));
@@ -52,12 +51,5 @@ export async function createOnce(
       detail: 'Use a new key for each task.',
       context: { taskId: earlier.id },
     });
-  };
-  const turn = (lines.get(key) ?? Promise.resolve()).then(findOrCreate, findOrCreate);
-  lines.set(key, turn);
-  try {
-    return await turn;
-  } finally {
-    if (lines.get(key) === turn) lines.delete(key);
-  }
+  });
 }

@@ -1,11 +1,11 @@
 import type { EventBody, MessageDelta, TaskEvent } from '@shared/domain/events';
 import { ForgeError } from '@shared/errors';
-import { Between } from 'typeorm';
 import { Redactor } from '../gate/redact';
 import type { Log } from '../logging';
 import { Outbox } from '../notify/outbox';
 import type { LandingRow, TaskRow } from '../store/rows';
 import type { Store, Tables } from '../store/store';
+import { beginningWith } from '../store/table';
 import { loadRecord, type TaskRecord } from './record';
 import { TaskChange } from './task-change';
 
@@ -18,8 +18,8 @@ export interface TaskWatcher {
   watches(ref: TaskRef): boolean;
   /** `record` is null where the events change nothing that a task shows. */
   committed(events: TaskEvent[], record: TaskRecord | null, tenant: string): void;
-  streamed(delta: MessageDelta): void;
-  landingChanged(landingId: string): void;
+  streamed?(delta: MessageDelta): void;
+  landingChanged?(landingId: string): void;
   groupChanged?(groupId: string): void;
 }
 
@@ -60,10 +60,8 @@ export class Ledger {
 
   /** Finds a task by any unique prefix of its id. */
   async resolve(tenant: string, prefix: string): Promise<TaskRef> {
-    const start = prefix.toLowerCase();
-    // "~" sorts after every character of an id. Unlike LIKE, a range gives no character a meaning.
     const [row, other] = await this.store.transact(tenant, ({ tasks }) =>
-      tasks.find({ id: Between(start, `${start}~`) }, { take: 2 }),
+      tasks.find({ id: beginningWith(prefix) }, { take: 2 }),
     );
     if (!row) throw notFound(`There is no task "${prefix}".`, '"forgepilot tasks" lists them.');
     if (other)
@@ -106,13 +104,13 @@ export class Ledger {
   stream(ref: TaskRef, delta: Pick<MessageDelta, 'role' | 'channel' | 'text'>): void {
     const time = new Date().toISOString();
     for (const watcher of this.watching(ref)) {
-      watcher.streamed({ version: 1, taskId: ref.id, time, type: 'message-delta', ...delta });
+      watcher.streamed?.({ version: 1, taskId: ref.id, time, type: 'message-delta', ...delta });
     }
   }
 
   announceLanding(tenant: string, { id: landingId, tasks }: LandingRow): void {
     const watchers = new Set(tasks.flatMap(({ id }) => this.watching({ tenant, id })));
-    for (const watcher of watchers) watcher.landingChanged(landingId);
+    for (const watcher of watchers) watcher.landingChanged?.(landingId);
   }
 
   /** `holder` is the task that held the group's plan. */

@@ -8,14 +8,11 @@ import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import { fileMatcher, grantOf, plannedFiles } from '../gate/grant';
 import { checkedPattern } from '../projects/access';
+import { invalid } from '../validation';
 import { loadRecord } from './record';
 import type { TaskChange } from './task-change';
 
 type PlanEdit = Pick<Params<BrokerProtocol, 'plans.edit'>, 'goal' | 'steps' | 'forbiddenFiles' | 'forbiddenCommands'>;
-
-function invalid(message: string, detail: string): ForgeError {
-  return new ForgeError('INVALID_INPUT', message, { detail });
-}
 
 function filled(text: string, name: string): string {
   if (text.trim()) return text.trim();

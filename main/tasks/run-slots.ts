@@ -1,4 +1,4 @@
-/** Bounds how many of one tenant's tasks run at once. The rest wait in the order in which they came. */
+/** Bounds how many checks, or requests to one model, run at once. The rest wait in the order in which they came. */
 export class RunSlots {
   private taken = 0;
   private limit = 1;

@@ -1,6 +1,7 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { KeyedQueue } from '../keyed-queue';
+import { overlap } from '../paths';
 
 /** Runs `work` once all earlier writes that could touch the same files or the same repository have ended. */
 export type WriteQueue = <Value>(projectPath: string, work: () => Promise<Value>) => Promise<Value>;
@@ -23,11 +24,8 @@ async function foldersWrittenBy(projectPath: string): Promise<string[]> {
   }
 }
 
-const holds = (outer: string, inner: string): boolean =>
-  path.join(inner, path.sep).startsWith(path.join(outer, path.sep));
-
-function overlap(ones: string[], others: string[]): boolean {
-  return ones.some((one) => others.some((other) => holds(one, other) || holds(other, one)));
+function meet(ones: string[], others: string[]): boolean {
+  return ones.some((one) => others.some((other) => overlap(one, other)));
 }
 
 export function createWriteQueue(): WriteQueue {
@@ -38,7 +36,7 @@ export function createWriteQueue(): WriteQueue {
     const ended = Promise.withResolvers<void>();
     const earlier = await arrivals.run(projectPath, async () => {
       const folders = await foldersWrittenBy(projectPath);
-      const inTheWay = [...unfinished].flatMap(([end, held]) => (overlap(folders, held) ? [end] : []));
+      const inTheWay = [...unfinished].flatMap(([end, held]) => (meet(folders, held) ? [end] : []));
       unfinished.set(ended.promise, folders);
       return inTheWay;
     });

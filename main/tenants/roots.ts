@@ -5,6 +5,7 @@ import type { Caller } from '@shared/domain/caller';
 import type { Tenant } from '@shared/domain/tenant';
 import { ForgeError } from '@shared/errors';
 import { installRoot } from '@shared/node/installation';
+import { holds, overlap } from '../paths';
 import { findFolder } from '../projects/folders';
 import type { Services } from '../services';
 
@@ -16,10 +17,6 @@ const MAX_POINTER_BYTES = 16 * 1024;
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 /** The projects that ForgePilot makes itself, in these parts of the data folder. */
 const ownProjects = ['demo', 'evaluations'];
-
-const holds = (outer: string, inner: string): boolean =>
-  path.join(inner, path.sep).startsWith(path.join(outer, path.sep));
-const overlap = (one: string, other: string): boolean => holds(one, other) || holds(other, one);
 
 /** Only a folder of this name is closed to edits. Writing git's own files is as good as running a command. */
 const isGitsOwn = (real: string): boolean => real.split(path.sep).some((name) => name.toLowerCase() === '.git');

@@ -10,6 +10,7 @@ import type { Remote } from '@shared/rpc/peer';
 import type { ExecTerminalsProtocol, OutputChunk, OutputRequest, ShellRequest } from '@shared/workers/exec-terminals';
 import pLimit from 'p-limit';
 import type { Log } from '../logging';
+import { ifMissing } from '../paths';
 import type { Supervisor } from '../supervisor/supervisor';
 import { deleteFolder, findExpired, loadRecords, saveRecord, terminalFolder, type TerminalRecord } from './records';
 
@@ -106,10 +107,7 @@ export class Terminals {
     if (live) return { ...live, ending: null };
     await this.running.get(record.id)?.ended;
     const folder = terminalFolder(this.dataFolder, record.id);
-    const segments = await listSegments(folder).catch((error: unknown) => {
-      if (hasCode(error, 'ENOENT')) return [];
-      throw error;
-    });
+    const segments = await listSegments(folder).catch(ifMissing([]));
     const size = segments.at(-1)?.end ?? 0;
     const wanted = Math.max(request.offset, size - (request.followBytes ?? Infinity));
     const stored = await readSegments(folder, segments, wanted);

@@ -1,4 +1,5 @@
 import type { SearchProvider } from '@shared/domain/web-terms';
+import { readValue, writeValue } from '../store/saved-values';
 import type { Tables } from '../store/store';
 
 const ROW_NAME = 'webSetup';
@@ -16,13 +17,12 @@ export interface WebSetup {
   privateHosts: string[];
 }
 
-export async function readWebSetup({ settings }: Tables): Promise<WebSetup> {
-  return ((await settings.first({ name: ROW_NAME }))?.value ?? { search: null, privateHosts: [] }) as WebSetup;
+export function readWebSetup(tables: Tables): Promise<WebSetup> {
+  return readValue<WebSetup>(tables, ROW_NAME, { search: null, privateHosts: [] });
 }
 
-export async function writeWebSetup({ settings }: Tables, setup: WebSetup): Promise<void> {
-  await settings.delete({ name: ROW_NAME });
-  await settings.insert({ name: ROW_NAME, value: setup });
+export function writeWebSetup(tables: Tables, setup: WebSetup): Promise<void> {
+  return writeValue(tables, ROW_NAME, setup);
 }
 
 export function webAccounts({ search }: WebSetup): string[] {

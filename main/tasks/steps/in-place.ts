@@ -1,5 +1,5 @@
-import path from 'node:path';
 import { In, IsNull, Not } from 'typeorm';
+import { overlap } from '../../paths';
 import { getProject } from '../../projects/projects';
 import { execScope, type TaskRun } from '../context';
 import type { TaskRecord } from '../record';
@@ -14,14 +14,9 @@ async function findObstacle({ row, tables }: TaskChange): Promise<string | null>
   if (!project.inPlace) return 'Working in place has been turned off';
   const unsettled = { worktree: Not(IsNull()), status: Not(In(['completed', 'cancelled', 'rolledBack'])) };
   const rival = (await tables.tasks.find(unsettled)).find(
-    ({ worktree }) =>
-      worktree?.inPlace && (isWithin(worktree.root, project.path) || isWithin(project.path, worktree.root)),
+    ({ worktree }) => worktree?.inPlace && overlap(worktree.root, project.path),
   );
   return rival ? `The task "${rival.title}" (${rival.id.slice(0, 8)}) is working in your files` : null;
-}
-
-export function isWithin(inner: string, outer: string): boolean {
-  return (inner + path.sep).startsWith(outer + path.sep);
 }
 
 /** Where it cannot, the task stays `approved`, and its next step makes a worktree. */
