@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { ensureBrowser } from './bootstrap/browser.js';
+import { ensureBrowser, NoBrowser } from './bootstrap/browser.js';
 import { prepare } from './bootstrap/build.js';
 import { main, packageScript, readJson, root, succeeds } from './bootstrap/run.js';
 
@@ -97,6 +97,21 @@ function runPlaywright(node, reportFile, browser) {
   });
 }
 
+/**
+ * Finds the browser at once, and returns the step that uses it. Neither root nor CI may go without one.
+ * @param {string} node
+ * @returns {(reportFile: string) => Tally}
+ */
+function prepareBrowserTests(node) {
+  try {
+    const browser = ensureBrowser(node);
+    return (reportFile) => runPlaywright(node, reportFile, browser);
+  } catch (error) {
+    if (!(error instanceof NoBrowser) || process.getuid?.() === 0 || process.env.CI) throw error;
+    return () => tally('playwright', true, { skipped: 1, reasons: [`Every browser test. ${error.message}`] });
+  }
+}
+
 /** @param {Tally[]} tallies */
 function conclude(tallies) {
   /** @param {'passed' | 'failed' | 'skipped'} outcome */
@@ -111,13 +126,13 @@ function conclude(tallies) {
 
 await main(async () => {
   const node = prepare();
-  const browser = ensureBrowser(node);
+  const runBrowserTests = prepareBrowserTests(node);
   const reports = mkdtempSync(path.join(tmpdir(), 'forgepilot-reports-'));
   try {
     conclude([
       ...(await Promise.all(staticChecks.map((check) => runStaticCheck(node, check)))),
       runVitest(node, path.join(reports, 'vitest.json')),
-      runPlaywright(node, path.join(reports, 'playwright.json'), browser),
+      runBrowserTests(path.join(reports, 'playwright.json')),
     ]);
   } finally {
     rmSync(reports, { recursive: true, force: true });

@@ -13,13 +13,18 @@ const browserNames = [
   'microsoft-edge',
 ];
 
+export class NoBrowser extends SetupError {}
+
 export const findInstalled = () => browserNames.map(findOnPath).find(Boolean);
 
 /** @param {string} node */
 function findPlaywrights(node) {
   const script = "require('@playwright/test').chromium.executablePath()";
   const browser = spawnSync(node, ['--print', script], { cwd: root, encoding: 'utf8' }).stdout.trim();
-  return existsSync(browser) ? browser : undefined;
+  // Only root can add the system libraries that it needs, so it may be there and not start.
+  return existsSync(browser) && (process.platform !== 'linux' || succeeds(browser, ['--version'], { stdio: 'ignore' }))
+    ? browser
+    : undefined;
 }
 
 /** @param {string} node */
@@ -52,5 +57,5 @@ export function ensureBrowser(node) {
   }
   const browser = findInstalled() ?? findPlaywrights(node) ?? install(node);
   if (browser) return browser;
-  throw new SetupError('No browser could be installed. Install Chromium or Chrome, or name one in FORGEPILOT_BROWSER.');
+  throw new NoBrowser('No browser could be installed. Install Chromium or Chrome, or name one in FORGEPILOT_BROWSER.');
 }
