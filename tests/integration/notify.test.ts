@@ -42,7 +42,8 @@ function expectNoSecretIn(home: string) {
 test('statuses reach a webhook in order across a crash, and chats hear when a task waits', async () => {
   const chat = await startChatServices(onTestFinished);
   const script = { planner: [plans(['greet.js'])], coder: [edits('greet.js', 'Goodbye', 'Hello')] };
-  const bench = await startBench({ script, env });
+  const FORGEPILOT_POLICY = JSON.stringify({ prices: { 'test-model': { input: 10_000, output: 0 } } });
+  const bench = await startBench({ script, env: { ...env, FORGEPILOT_POLICY } });
   const { client } = bench;
   const add = ['notify', 'add', 'webhook', '--url', `${chat.url}/hook?code=hidden`, '--secret-env', 'HOOK_SECRET'];
   expect((await bench.json(add)).error.detail).toContain(`notify allow ${chat.host}`);
@@ -94,6 +95,9 @@ test('statuses reach a webhook in order across a crash, and chats hear when a ta
   expect(chat.taken.hook).toMatchObject(
     statuses.map((status) => ({ event: 'task.status', task: { id: task.id, status }, ts: expect.any(String) })),
   );
+  // All were sent after the last request. Each request costs a dollar.
+  const costAt = (status: string) => chat.taken.hook.find((sent) => sent.task.status === status)!.task.usage.costUsd;
+  expect(['queued', 'executing', task.status].map(costAt)).toEqual([0, 1, bench.model.requests.length]);
   expect(new Set(chat.asked.hook.map((sent) => sent['x-forgepilot-delivery'])).size).toBe(statuses.length);
   expect((await bench.run(['notify', 'deliveries', 'webhook'])).stdout).toContain(`${task.id.slice(0, 8)} queued`);
 
