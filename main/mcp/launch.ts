@@ -21,6 +21,8 @@ import type { Listener } from './host';
 import { type Placement, rootOf } from './placement';
 import { folderOf, launchDigestOf, type SavedServer } from './saved';
 
+export { type Placement, placeOf } from './placement';
+
 /** The launchers of most servers would otherwise ask their registries at each start. */
 const offlineVariables = { npm_config_offline: 'true', UV_OFFLINE: '1', PIP_NO_INDEX: '1' };
 

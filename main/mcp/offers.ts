@@ -89,7 +89,8 @@ function fits(offers: ToolOffer[]): boolean {
   return offers.length <= MAX_OFFERED_TOOLS && JSON.stringify(offers).length <= MAX_OFFERED_LENGTH;
 }
 
-const areTooMany = (tools: NamedTool[]): boolean => tools.length > MAX_OFFERED_TOOLS || !fits(tools.map(offerOf));
+export const areTooMany = (tools: NamedTool[]): boolean =>
+  tools.length > MAX_OFFERED_TOOLS || !fits(tools.map(offerOf));
 
 function lookUpOffer(tools: NamedTool[], description: string, indexLength: number): ToolOffer {
   const servers = [...Map.groupBy(tools, ({ server }) => server)];

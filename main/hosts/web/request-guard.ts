@@ -20,9 +20,20 @@ export function hasOwnOrigin({ origin, host }: IncomingHttpHeaders): boolean {
   return origin === undefined || URL.parse(origin)?.host === host?.toLowerCase();
 }
 
-function presentedToken({ authorization, 'sec-websocket-protocol': protocols = '' }: IncomingHttpHeaders): string {
-  if (authorization !== undefined && /^Bearer /i.test(authorization)) return authorization.slice('Bearer '.length);
+function bearerToken({ authorization = '' }: IncomingHttpHeaders): string | undefined {
+  return /^Bearer (.*)$/i.exec(authorization)?.[1];
+}
+
+function subprotocolToken({ 'sec-websocket-protocol': protocols = '' }: IncomingHttpHeaders): string {
   return Buffer.from(/(?:^|,)\s*token\.([0-9a-f]+)\s*(?:,|$)/.exec(protocols)?.[1] ?? '', 'hex').toString();
+}
+
+export function hasBearerToken(headers: IncomingHttpHeaders, token: string): boolean {
+  return isSameSecret(bearerToken(headers) ?? '', token);
+}
+
+export function hasTokenSubprotocol(headers: IncomingHttpHeaders, token: string): boolean {
+  return isSameSecret(subprotocolToken(headers), token);
 }
 
 /** Who sends a request, by its bearer token or its WebSocket subprotocol and by nothing else. Null is nobody. */
@@ -31,6 +42,7 @@ export function callerOf(
   connections: Connections,
   { token, caller }: Pick<WebServerOptions, 'token' | 'caller'>,
 ): Caller | null {
-  const presented = presentedToken(headers);
-  return isSameSecret(presented, token) ? caller : connections.callerOfToken(presented, caller);
+  const bearer = bearerToken(headers);
+  const isStarter = bearer === undefined ? hasTokenSubprotocol(headers, token) : hasBearerToken(headers, token);
+  return isStarter ? caller : connections.callerOfToken(bearer ?? subprotocolToken(headers), caller);
 }
