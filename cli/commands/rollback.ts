@@ -12,7 +12,7 @@ import { bold, count, dim, indent, lines, oneLine, paragraphs, yellow } from '..
 import { t } from '../terminal/words';
 import { colourPatch, describeOperation } from '../views/changes';
 import { describeStanding } from '../views/task';
-import { TASK_ID_HELP } from './options';
+import { seenOption, TASK_ID_HELP } from './options';
 
 /** The time to compare grows with the square of this, and nobody reads a longer preview. */
 const MAX_COMPARED_EDITS = 5000;
@@ -89,7 +89,7 @@ async function confirmRollback(broker: Broker, task: Task): Promise<void> {
 async function rollback(
   invocation: Invocation,
   taskId: string,
-  options: { yes?: boolean; preview?: boolean },
+  options: { yes?: boolean; preview?: boolean; seen?: number },
 ): Promise<void> {
   if (!options.yes && !options.preview && !invocation.interactive) {
     throw new UsageError(
@@ -104,7 +104,8 @@ async function rollback(
     return invocation.report(preview, () => describePreview(preview));
   }
   if (!options.yes) await confirmRollback(broker, task);
-  const rolledBack = await broker.call('tasks.rollback', { taskId });
+  const seen = options.seen ?? (options.yes ? undefined : task.sequence);
+  const rolledBack = await broker.call('tasks.rollback', { taskId, seen });
   invocation.report(rolledBack, () => describeStanding(rolledBack));
 }
 
@@ -120,6 +121,7 @@ export function addRollbackCommands(program: Command): void {
     .argument('<id>', TASK_ID_HELP)
     .option('--yes', 'do not ask first')
     .addOption(new Option('--preview', 'only show what it would write').conflicts('yes'))
+    .addOption(seenOption().conflicts('preview'))
     .action(action(rollback));
   program.command('reapply').description('undo a rollback').argument('<id>', TASK_ID_HELP).action(action(reapply));
 }

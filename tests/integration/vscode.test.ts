@@ -42,6 +42,8 @@ test("the extension's calls take a task to its end, and cancel another", async (
   });
   expect(project.read('greet.js')).toBe(greeter['greet.js']);
   await commandLine.json({ command: 'apply', ...seen(ready) });
+  const lateDiscard = { command: 'rollback', options: ['--yes', ...seen(ready).options], operands };
+  await expect(commandLine.json(lateDiscard)).rejects.toThrow('changed since you looked');
   expect(project.read('greet.js')).toBe(after);
 
   // Cancelled before its id is known.

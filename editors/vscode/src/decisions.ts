@@ -70,8 +70,9 @@ async function confirmDiscard(situation: Situation): Promise<Decision> {
   return isSure ? rollback(task) : askAboutChange(situation);
 }
 
+/** A notification can outlast an apply elsewhere, after which its Discard would take the change out of the files. */
 export function rollback(task: Task): Call {
-  return { ...act(task, 'rollback'), options: ['--yes'] };
+  return asSeen(task, 'rollback', '--yes');
 }
 
 export function offerUpdate(task: Task, conflict: string): Promise<Decision> {
@@ -91,7 +92,7 @@ export async function decide(situation: Situation): Promise<Decision> {
     case 'plan':
       return whileShowing(situation, l10n.t('Plan'), () =>
         offer<Decision>(l10n.t('Approve the plan for "{0}"?', title), [
-          [l10n.t('Approve'), () => asSeen(task, 'approve')],
+          task.actions.includes('approve') && [l10n.t('Approve'), () => asSeen(task, 'approve')],
           rejection(task),
         ]),
       );

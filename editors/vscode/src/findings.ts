@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { clipEnd } from '@shared/domain/clip';
 import type { Finding, Severity } from '@shared/domain/review';
-import { editsFor } from './core/fixes';
+import { editsFor, filesOf } from './core/fixes';
 import { fileIn, lineAfterEdit } from './core/places';
 import { plain } from './core/plain-text';
 
@@ -39,6 +40,15 @@ function diagnosticOf({ uri, line, finding }: Placed): vscode.Diagnostic {
 
 async function openIfThere(file: string): Promise<vscode.TextDocument | null> {
   return existsSync(file) ? vscode.workspace.openTextDocument(vscode.Uri.file(file)) : null;
+}
+
+/** The menu names only the finding, and a new file is written at once. */
+async function mayChangeOthers({ folder, uri, finding }: Placed): Promise<boolean> {
+  const others = filesOf(folder, finding.patch ?? '').filter((file) => file !== uri.fsPath);
+  if (others.length === 0) return true;
+  const names = others.map((file) => path.relative(folder, file)).join(', ');
+  const question = plain(vscode.l10n.t('This fix changes other files: {0}. Apply it?', names));
+  return (await vscode.window.showWarningMessage(question, { modal: true }, vscode.l10n.t('Apply'))) !== undefined;
 }
 
 /** A review's findings, as problems with quick fixes. */
@@ -99,6 +109,7 @@ export class Findings implements vscode.CodeActionProvider, vscode.Disposable {
 
   /** Edits the buffers, so that Undo takes it back. */
   async applyFix(placed: Placed): Promise<void> {
+    if (!(await mayChangeOthers(placed))) return;
     const read = async (file: string): Promise<string | null> => (await openIfThere(file))?.getText() ?? null;
     const edits = await editsFor(placed.folder, placed.finding.patch ?? '', read);
     const edit = new vscode.WorkspaceEdit();

@@ -1,4 +1,4 @@
-import { applyPatch, parsePatch } from 'diff';
+import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import { fileIn } from './places';
 
 /** Offsets are into the text that was read. */
@@ -24,6 +24,14 @@ function difference(before: string, after: string): Pick<FileEdit, 'start' | 'en
   };
 }
 
+function fileOf(folder: string, { newFileName }: StructuredPatch): string | null {
+  return newFileName ? fileIn(folder, newFileName.replace(/^b\//, '')) : null;
+}
+
+export function filesOf(folder: string, patch: string): string[] {
+  return parsePatch(patch).flatMap((part) => fileOf(folder, part) ?? []);
+}
+
 /** A finding's patch as edits of the texts that `read` gives. Null unless all of it still fits. */
 export async function editsFor(
   folder: string,
@@ -33,7 +41,7 @@ export async function editsFor(
   const edits: FileEdit[] = [];
   // The editor's text has no byte-order mark.
   for (const part of parsePatch(patch.replace(/^([ +-])\uFEFF/gm, '$1'))) {
-    const file = part.newFileName && fileIn(folder, part.newFileName.replace(/^b\//, ''));
+    const file = fileOf(folder, part);
     if (!file) return null;
     const [before, isNew] = [await read(file), part.oldFileName === '/dev/null'];
     const after = isNew === (before === null) && applyPatch(before ?? '', part);
