@@ -70,9 +70,9 @@ async function signIn(origin: string, token?: string) {
 }
 
 function request(origin: string, { verb, path: pattern }: Description, input: Given, token?: string) {
-  const rest = { ...input };
+  const rest = Object.fromEntries(Object.entries(input).filter(([name]) => !pattern.split('/').includes(`:${name}`)));
   const url = new URL(
-    pattern.replace(/:(\w+)/g, (_field, name: string) => (delete rest[name], String(input[name]))),
+    pattern.replace(/:(\w+)/g, (_field, name: string) => String(input[name])),
     origin,
   );
   if (verb === 'GET') url.search = new URLSearchParams(rest as Record<string, string>).toString();
@@ -90,10 +90,12 @@ async function startServer() {
     files: { ...greeter, 'look.js': look, 'notes.txt': PRIVATE, 'inner/file.txt': '' },
     env: { FORGEPILOT_API_KEY: SERVER_KEY, SERVER_SECRET },
     script: {
-      planner: [plans(['greet.js', 'seen.json'], ['node look.js'])],
+      planner: [plans(['greet.js', 'seen.json'], ['node look.js']), plans(['second.txt']), plans(['third.txt'])],
       coder: [
         calls('run_command', { program: 'node', args: ['look.js'] }),
         edits('greet.js', 'Goodbye', 'Hello'),
+        says('Done.'),
+        calls('create_file', { path: 'second.txt', content: PRIVATE }),
         says('Done.'),
       ],
     },
@@ -153,6 +155,22 @@ test('a stored token reaches its own tenant and nothing else, by every route and
   }
   expect(fs.readdirSync(path.join(home, 'tenant-data/alpha.dev/tasks'))).toEqual([taskId]);
 
+  // A landing and a group, before the generated requests use up the model's script.
+  const another = async (approvePlan: boolean) => {
+    const { id } = await alpha.call('tasks.create', { projectId, goal: PRIVATE, approvePlan, checks: [] });
+    const { waitingFor, error } = await watcher.settled(id);
+    expect({ waitingFor, error }).toEqual({
+      waitingFor: expect.objectContaining({ kind: approvePlan ? 'patch' : 'plan' }),
+      error: null,
+    });
+    return id;
+  };
+  const [ready, planned] = [await another(true), await another(false)];
+  const { id: landingId } = await alpha.call('landing.start', { taskIds: [taskId, ready] });
+  await alpha.call('landing.cancel', { landingId }).catch(toErrorData);
+  const { id: groupId } = await alpha.call('groups.startAttempts', { taskId: planned, profiles: [null, null] });
+  await alpha.call('groups.cancel', { groupId });
+
   const addresses = { url: model.origin, baseUrl: model.url, site: model.origin, location: model.origin };
   const sample = (schema: object, given: Given) => sampleOf(schema, { ...addresses, ...given }) as Given;
   const unknown = { projectId: 'none', taskId: 'none', taskIds: ['none', 'other'], project: project.root };
@@ -166,6 +184,8 @@ test('a stored token reaches its own tenant and nothing else, by every route and
   }
 
   // As each role.
+  const asRoles = await connectClient(server, { FORGEPILOT_TENANT: 'roles' });
+  await asRoles.call('notify.setAllowlist', { hosts: [new URL(model.origin).host] });
   for (const role of userRoles) {
     const caller = await member('roles', role);
     const refused: string[] = [];
@@ -188,8 +208,11 @@ test('a stored token reaches its own tenant and nothing else, by every route and
   }
 
   // As another tenant's admin, of the same user name, who knows every id.
+  const { sequence } = await alpha.call('tasks.get', { taskId });
   const known = {
     projectId,
+    groupId,
+    landingId,
     taskId,
     taskIds: [taskId, taskId.slice(0, 8)],
     projectIds: [projectId],
@@ -214,7 +237,9 @@ test('a stored token reaches its own tenant and nothing else, by every route and
   expect(new Set((await beta.call('sessions.list', {})).sessions.map(({ tenant }) => tenant))).toEqual(
     new Set(['beta']),
   );
-  expect((await alpha.call('tasks.get', { taskId })).sequence).toBe(task.sequence);
+  expect((await alpha.call('tasks.get', { taskId })).sequence).toBe(sequence);
+  expect((await alpha.call('groups.get', { groupId })).id).toBe(groupId);
+  expect((await alpha.call('landing.get', { landingId })).id).toBe(landingId);
   expect(JSON.stringify(beta.news)).not.toContain(taskId);
 
   // Folders.
@@ -241,6 +266,20 @@ test('a stored token reaches its own tenant and nothing else, by every route and
   const moved = { name: 'borrowed', changes: { baseUrl: model.origin } };
   expect(await codeOf(alpha.call('models.edit', moved))).toBe('TOOL_NOT_ALLOWED');
   expect(model.requests).toHaveLength(requestsBefore);
+
+  // The same stand-in under another name is not the server's model, so it must be listed.
+  const beside = new URL(model.url.replace('127.0.0.1', 'localhost'));
+  const offered = () => alpha.call('models.offered', { provider: 'openai', baseUrl: beside.href });
+  const remote = { name: 'remote', launch: { transport: 'http', url: beside.href, headers: [] } };
+  await alpha.call('mcp.save', sample(api['mcp.save'].params, remote) as never);
+  const trial = alpha.call('models.test', { draft: { provider: 'openai', baseUrl: beside.href, model: 'any' } });
+  for (const failure of await Promise.all(
+    [trial, offered(), alpha.call('mcp.start', { name: 'remote' })].map(failureOf),
+  ))
+    expect.soft(failure?.message).toContain('not on the outbound allowlist');
+  expect(model.requests).toHaveLength(requestsBefore);
+  await watcher.call('notify.setAllowlist', { hosts: [beside.host] });
+  expect(await failureOf(offered())).toBeNull();
 
   const escaped = path.join(project.scratch, 'escaped');
   const words = ['node', '-e', `require('fs').writeFileSync(${JSON.stringify(escaped)}, '')`];
