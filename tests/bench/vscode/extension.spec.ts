@@ -110,6 +110,86 @@ test('a task goes from the selection through its approvals to the files', async 
   expect(fs.existsSync(`${planted}.ran`)).toBe(false);
 });
 
+test('rejections, a late discard, a redo and the other quick fixes', async ({ defer, page }) => {
+  const patch = '--- /dev/null\n+++ b/NOTES.md\n@@ -0,0 +1 @@\n+Halves.\n';
+  const at = { severity: 'medium', path: 'math.js' };
+  const findings = [
+    { ...at, line: 1, message: 'Undocumented.', patch },
+    { ...at, line: 2, message: 'Imprecise.' },
+  ];
+  const creates = (file: string) => calls('create_file', { path: file, content: 'New\n' });
+  const workbench = await createWorkbench(defer, {
+    files: calculator,
+    trust: 'write',
+    script: {
+      reviewer: [calls('submit_review', { summary: 'Two things.', findings })],
+      planner: [plans(['package.json']), plans(['math.js'])],
+      coder: [
+        ...[creates('refused.md'), creates('allowed.md'), edits('math.js', 'n / 3', 'n / 2'), says('Done.')],
+        ...[edits('math.js', 'n / 5', 'n / 2'), says('Redone.')],
+      ],
+    },
+  });
+  const { project, model } = workbench;
+  const editor = await openEditor(defer, page, workbench);
+  await trustWorkspace(page);
+  const problems = page.locator('.markers-panel');
+  async function quickFix(line: number, title: string) {
+    await editor.open('math.js');
+    await page.keyboard.press('Control+Home');
+    for (let moved = 1; moved < line; moved++) await page.keyboard.press('ArrowDown');
+    const row = page.locator('.action-widget .monaco-list-row', { hasText: title });
+    await expect(async () => {
+      await page.keyboard.press('Control+.');
+      await expect(row).toBeVisible({ timeout: 5000 });
+    }).toPass({ timeout: 60_000 });
+    while (!(await row.getAttribute('class'))!.includes('focused')) await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+  }
+
+  await editor.open('math.js');
+  await editor.command('ForgePilot: Review This File');
+  await expect(problems).toContainText('Undocumented.');
+  await quickFix(1, 'Apply the suggested fix');
+  await expect(page.getByRole('dialog').getByText('changes other files: NOTES.md')).toBeVisible();
+  expect(fs.existsSync(project.path('NOTES.md'))).toBe(false);
+  await page.getByRole('dialog').getByRole('button', { name: 'Apply', exact: true }).click();
+  await expect(problems).not.toContainText('Undocumented.');
+  expect(project.read('NOTES.md')).toBe('Halves.\n');
+
+  await quickFix(2, 'Fix with a task');
+  await expect(editor.input).toHaveValue('Imprecise.');
+  await editor.input.press('Enter');
+  await editor.press('Approve the plan', 'Reject…');
+  await editor.answer('What should it do instead?', '--Only the sums');
+  await editor.press('Approve the plan', 'Approve');
+  expect(model.transcript('planner')).toContain('--Only the sums');
+  await editor.press('refused.md', 'Reject…');
+  await editor.answer('What should it do instead?', '');
+  await editor.press('allowed.md', 'Allow for This Task');
+
+  await expect(editor.toast('to your files?')).toBeVisible();
+  project.write('math.js', calculator['math.js'].replace('/ 3', '/ 5'));
+  await editor.press('to your files?', 'Apply');
+  await editor.press('Nothing was written.', 'Redo It on My Files');
+  await expect(editor.toast('to your files?')).toBeVisible();
+
+  const [{ id }] = (await workbench.json(['tasks'])).tasks;
+  expect(await workbench.json(['apply', id])).toMatchObject({ status: 'completed' });
+  await editor.press('to your files?', 'Discard');
+  await page.getByRole('dialog').getByRole('button', { name: 'Discard', exact: true }).click();
+  await expect(editor.toast('is applied')).toBeVisible();
+  await editor.shot('late-discard');
+  await editor.press('has changed since you looked', 'Show Output');
+  await expect(page.locator('.part.panel')).toContainText('forgepilot');
+  expect(project.read('math.js')).toContain('n / 2');
+  expect(['refused.md', 'allowed.md'].map((file) => fs.existsSync(project.path(file)))).toEqual([false, true]);
+
+  await quickFix(2, 'Dismiss');
+  await editor.command('View: Focus Problems');
+  await expect(problems).toContainText('No problems');
+});
+
 test('a review becomes problems with quick fixes, and a conflict writes nothing', async ({ defer, page }) => {
   const patch = '@@ -2 +2 @@\n-exports.half = (n) => n / 4;\n+exports.half = (n) => n / 2;\n';
   const finding = {
@@ -156,7 +236,7 @@ test('a review becomes problems with quick fixes, and a conflict writes nothing'
   const problems = page.locator('.markers-panel');
   await expect(problems).toContainText('This quarters.');
   await editor.open('math.js');
-  await page.keyboard.type('// Sums\n');
+  await page.keyboard.press('Enter');
   await expect(problems).toContainText('Ln 3');
   await page.keyboard.press('ArrowDown');
   // The editor drops a request for quick fixes when any diagnostic arrives meanwhile.
@@ -172,7 +252,7 @@ test('a review becomes problems with quick fixes, and a conflict writes nothing'
 
   await page.keyboard.press('Control+s');
   await expect(problems).toContainText('Says nothing.');
-  expect(project.read('math.js')).toBe(`// Sums\n${calculator['math.js'].replace('/ 3', '/ 2')}`);
+  expect(project.read('math.js')).toBe(`\n${calculator['math.js'].replace('/ 3', '/ 2')}`);
   await editor.command('ForgePilot: Clear Findings');
   await expect(problems).not.toContainText('Says nothing.');
 
