@@ -9,7 +9,7 @@ export type OwnCommand = (typeof ownCommands)[number];
 export function describeCommands(): Record<SlashCommand | OwnCommand, string> {
   return {
     plan: t`Make a plan, or revise the one that waits`,
-    run: t`Ask for a change; alone, approve the plan or resume`,
+    run: t`Ask for a change; alone, decide on the plan or resume`,
     goal: t`Work until the checks pass and the listed criteria are met`,
     explain: t`Explain the code or this change, with citations`,
     review: t`Review this change, your uncommitted work, or a commit`,

@@ -17,7 +17,7 @@ import { t } from '../terminal/words';
 import { describeStatus } from '../views/task';
 import { describeContext } from '../views/task-context';
 import { describeHelp, describeRefusal, type OwnCommand, ownCommands } from './command-words';
-import { approvePlan, rollBack, showDiff } from './decisions';
+import { rollBack, showDiff } from './decisions';
 import { chooseModel, chooseTrust, ensureModel, ensureTrust } from './set-up';
 import type { Workspace } from './workspace';
 
@@ -61,7 +61,8 @@ async function carryOutInTask(workspace: Workspace, task: Task, intent: SlashInt
       return start(workspace, { mode: 'review', goal: intent.goal, referencesFrom: taskId, review: { patch } });
     }
     case 'approve':
-      moved = await approvePlan(workspace, task);
+      // The plan may be longer than the screen, or have arrived while the command was being typed.
+      workspace.askAgain();
       break;
     case 'resume':
     case 'recheck':

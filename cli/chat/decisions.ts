@@ -66,7 +66,7 @@ async function reject({ broker, screen }: Workspace, task: Task, signal: AbortSi
   return message === null ? 'again' : broker.call('tasks.reject', { ...about(task), message: message || undefined });
 }
 
-export async function approvePlan(workspace: Workspace, task: Task, signal?: AbortSignal): Decision {
+async function approvePlan(workspace: Workspace, task: Task, signal: AbortSignal): Decision {
   const { broker, screen } = workspace;
   if (!(await ensureTrust(workspace))) return 'again';
   const risky = (task.plan?.grant.highRisk ?? []).map((value) => ({ value, label: describePermit(value) }));
@@ -147,7 +147,7 @@ export async function rollBack({ broker, screen }: Workspace, task: Task, signal
     ],
     signal,
   );
-  return isSure ? broker.call('tasks.rollback', { taskId: task.id }) : 'again';
+  return isSure ? broker.call('tasks.rollback', about(task)) : 'again';
 }
 
 async function decidePatch(workspace: Workspace, task: Task, signal: AbortSignal): Decision {

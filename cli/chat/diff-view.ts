@@ -1,4 +1,5 @@
 import { matchesKey, type TuiMouseEvent, type TuiMouseEventResult, wrapTextWithAnsi } from '@earendil-works/pi-tui';
+import { showInvisible } from '@shared/domain/approvals';
 import type { Change, Exclusions } from '@shared/domain/changes';
 import { normalizeExclusions } from '@shared/domain/exclusions';
 import type { Task } from '@shared/domain/task';
@@ -138,7 +139,7 @@ export class DiffView implements Prompt<Exclusions> {
     if (cached?.key === key) return cached.rows;
     const rows = lines.flatMap(({ sign, number, text }) => {
       const colour = isOut ? ink.dim : { '+': ink.green, '-': ink.red, ' ': String }[sign];
-      return wrapTextWithAnsi(paint(text), Math.max(2, width - 10)).map(
+      return wrapTextWithAnsi(paint(showInvisible(text, { keepLayout: true })), Math.max(2, width - 10)).map(
         (row, index) => `${ink.dim((index === 0 ? String(number) : '').padStart(6))} ${colour(`${sign} ${row}`)}`,
       );
     });

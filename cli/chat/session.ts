@@ -106,6 +106,12 @@ export class Session implements Workspace {
     this.track(watch);
   }
 
+  askAgain(): void {
+    if (!this.shown) return this.watch && this.track(this.watch);
+    this.shown.wasOffered = false;
+    this.offerDecision();
+  }
+
   private track(watch: TaskWatch): void {
     const { task, changed: signal } = watch;
     if (watch !== this.watch || signal.aborted) return;
@@ -193,11 +199,8 @@ export class Session implements Workspace {
   private goOn(): void {
     const { task } = this;
     if (!this.isConnected) this.perform(async () => {});
-    else if (task?.waitingFor && this.watch) {
-      if (!this.shown) return this.track(this.watch);
-      this.shown.wasOffered = false;
-      this.offerDecision();
-    } else if (task?.actions.includes('resume') && this.queued === 0)
+    else if (task?.waitingFor) this.askAgain();
+    else if (task?.actions.includes('resume') && this.queued === 0)
       this.perform(async () => this.follow(await this.broker.call('tasks.resume', { taskId: task.id })));
   }
 

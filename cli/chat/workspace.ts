@@ -13,5 +13,7 @@ export interface Workspace {
   model: string | null;
   /** Shows this task from now on. `afresh` clears the conversation first. */
   follow(task: Task | null, options?: { afresh?: boolean }): Promise<void>;
+  /** Shows what the task waits for from its start, and asks about it once the work under way is done. */
+  askAgain(): void;
   quit(): void;
 }

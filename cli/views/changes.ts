@@ -1,3 +1,4 @@
+import { showInvisible } from '@shared/domain/approvals';
 import type { Change } from '@shared/domain/changes';
 import { acceptanceUnder } from '@shared/domain/exclusions';
 import type { Finding, Review } from '@shared/domain/review';
@@ -16,7 +17,7 @@ const testFlagWords: Record<NonNullable<Change['testFlag']>, string> = {
 };
 
 export function describeOperation({ operation, path, from }: Pick<Change, 'operation' | 'path' | 'from'>): string[] {
-  return [operationLetters[operation], oneLine(from ? `${from} → ${path}` : path)];
+  return [operationLetters[operation], showInvisible(from ? `${from} → ${path}` : path)];
 }
 
 export function describeChanges({ changes, excluded, applied }: Task, { inDetail = false } = {}): string {
@@ -88,5 +89,6 @@ export function colourPatch(patch: string): string {
     if (!isInHunk) return line.startsWith('diff') ? bold(line) : dim(line);
     return line.startsWith('+') ? green(line) : line.startsWith('-') ? red(line) : line;
   };
-  return patch.replace(/\n$/, '').split(/\r?\n/).map(colourLine).join('\n');
+  const text = patch.replaceAll('\r\n', '\n').replace(/\n$/, '');
+  return showInvisible(text, { keepLayout: true }).split('\n').map(colourLine).join('\n');
 }

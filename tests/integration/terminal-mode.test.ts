@@ -41,7 +41,7 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
         plans(['poem.txt']),
       ],
       coder: [
-        edits('poem.txt', 'line 2\n', 'second \x1b[5m\n'),
+        edits('poem.txt', 'line 2\n', 'second \x1b[5m\u200b\u200f\n'),
         edits('poem.txt', 'line 28\n', 'nearly last\n'),
         calls('create_file', { path: 'notes.txt', content: 'A note\n'.repeat(20) }),
         says('I changed two lines:\n\n- the `second`\n- one near the end'),
@@ -83,6 +83,10 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
   await tui.shows('Which tone?', '2. Loud', READY);
   tui.type(down, enter);
   await tui.shows('Approve this plan?', /write +poem\.txt/, '› Loud', READY);
+  tui.type(ctrlC);
+  await tui.shows('Enter decide');
+  tui.type('/run', enter);
+  await tui.shows('Approve this plan?', READY);
   tui.type(enter);
 
   // Words go to the composer, and a request that is longer than the screen is not approved before its end is in view.
@@ -100,7 +104,7 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
   tui.type(enter);
   await tui.shows('File 1 of 2', '+ A note');
   tui.type(keys.right);
-  await tui.shows('Hunk 2 of 2', '+ second \\u001b[5m');
+  await tui.shows('Hunk 2 of 2', '+ second \\u001b[5m\\u200b\\u200f');
   expect([tui.colourOf('- line 28'), tui.colourOf('+ nearly last')]).toEqual([RED, GREEN]);
   tui.type(' ');
   await tui.shows('[ ] Hunk 1 of 2', '2 of 3 ticked');
@@ -116,7 +120,7 @@ test('takes a first task from set-up to a partial apply, and prints nothing that
   tui.type(down, enter);
   await tui.shows('Rolled back 2 files.');
   expect(read()).toBe(poem);
-  tui.type(up, up, up, up);
+  tui.type(up, up, up, up, up);
   await tui.shows(/^ \/nonsense$/m);
   tui.type(ctrlC, '/help', enter);
   await tui.shows('Scroll the conversation');

@@ -12,6 +12,8 @@ import { Screen } from '../../cli/chat/screen';
 import { phrases } from '../../cli/chat/zh-CN';
 import { candidatesAfter } from '../../cli/completion/candidates';
 import { createProgram } from '../../cli/program';
+import { render } from '../../cli/terminal/text';
+import { colourPatch, describeOperation } from '../../cli/views/changes';
 
 test('every phrase has its Chinese, with the same gaps', () => {
   const folder = path.join(import.meta.dirname, '../../cli');
@@ -137,6 +139,12 @@ test("a hunk's lines are numbered by their own side, and a changed line end coun
     { sign: '-', number: 3, text: 'c' },
     { sign: '+', number: 4, text: 'c' },
   ]);
+});
+
+test('a patch and its paths show what would draw nothing', () => {
+  const patch = '@@ -1 +1 @@\r\n-\tadmin\r\n+\tad\u200bmin\u200f\u{e0041} 中文\r\n';
+  expect(render(colourPatch(patch), false)).toBe('@@ -1 +1 @@\n-\tadmin\n+\tad\\u200bmin\\u200f\\u{e0041} 中文');
+  expect(describeOperation({ operation: 'create', path: 'a\u2060\n.js' })[1]).toBe('a\\u2060\\n.js');
 });
 
 describe('shell completion', () => {

@@ -129,7 +129,7 @@ export const screen: Catalogue = {
   Commands: '命令',
   Keys: '按键',
   'Make a plan, or revise the one that waits': '制定计划，或修改待批准的计划',
-  'Ask for a change; alone, approve the plan or resume': '提出改动；单独使用时批准计划或继续任务',
+  'Ask for a change; alone, decide on the plan or resume': '提出改动；单独使用时审批计划或继续任务',
   'Work until the checks pass and the listed criteria are met': '持续处理，直到检查通过、所列验收标准全部满足',
   'Explain the code or this change, with citations': '解释代码或此变更，并给出出处',
   'Review this change, your uncommitted work, or a commit': '评审此变更、未提交的改动或某个提交',
