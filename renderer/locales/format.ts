@@ -1,3 +1,4 @@
+import { formatBytes } from '@shared/domain/disk-use';
 import { computed, ref } from 'vue';
 import { locale, t } from '.';
 
@@ -25,6 +26,18 @@ export function formatAge(time: string): string {
   const [unit, unitMs] = timeUnits.find(([, length]) => ageMs >= length) ?? [];
   if (!unit) return t('common.justNow');
   return ageFormat.value.format(-Math.floor(ageMs / unitMs), unit);
+}
+
+export function formatCount(count: number): string {
+  return Math.round(count).toLocaleString(locale.value);
+}
+
+export function formatSize(bytes: number): string {
+  return formatBytes(bytes, locale.value);
+}
+
+export function formatDate(time: string): string {
+  return new Date(time).toLocaleString(locale.value, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
 export function formatClock(time: string): string {

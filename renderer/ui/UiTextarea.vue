@@ -1,12 +1,11 @@
 <script setup lang="ts">
-/** The key code of a key that an input method consumed. Safari sends it just after the composition has ended. */
-const INPUT_METHOD_KEY_CODE = 229;
+import { isForInputMethod } from './keys';
 
 const text = defineModel<string>({ required: true });
 const emit = defineEmits<{ submit: [] }>();
 
 function onEnter(event: KeyboardEvent): void {
-  if (event.shiftKey || event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE) return;
+  if (event.shiftKey || isForInputMethod(event)) return;
   event.preventDefault();
   emit('submit');
 }

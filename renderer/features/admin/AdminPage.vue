@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import type { QueueStatus, TenantsUsage } from '@shared/api/queue';
 import { RefreshCw } from '@lucide/vue';
-import { computed, ref, useTemplateRef, watch } from 'vue';
-import { locale, t } from '../../locales';
-import { formatDollars } from '../../locales/format';
+import { computed, ref, useTemplateRef } from 'vue';
+import { t } from '../../locales';
+import { formatCount, formatDate, formatDollars } from '../../locales/format';
 import { translate } from '../../locales/received';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
@@ -11,8 +11,8 @@ import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useFetched } from '../connection/fetched';
+import { usePolling } from '../connection/polling';
 import TenantsAndTokens from '../tenants/TenantsAndTokens.vue';
-import { amount } from './measures';
 import ServerLimit from './ServerLimit.vue';
 import TenantTable from './TenantTable.vue';
 import UseOverTime from './UseOverTime.vue';
@@ -39,14 +39,7 @@ const overview = useFetched(async (broker): Promise<Overview> => {
   return { queue, usage, dayCount };
 }, days);
 
-watch(
-  () => overview.loading,
-  (loading, _before, onCleanup) => {
-    if (loading) return;
-    const timer = setTimeout(overview.reload, POLL_MS);
-    onCleanup(() => clearTimeout(timer));
-  },
-);
+usePolling(overview, () => POLL_MS);
 
 const sharing = useTemplateRef('sharing');
 function refresh(): void {
@@ -57,8 +50,8 @@ function refresh(): void {
 function figuresOf({ queue, usage, dayCount }: Overview): { label: string; value: string; note?: string }[] {
   const { running, queued, limit } = queue.server ?? queue.own;
   return [
-    { label: t('admin.running'), value: amount(running), note: t('admin.ofLimit', { limit }) },
-    { label: t('admin.queued'), value: amount(queued) },
+    { label: t('admin.running'), value: formatCount(running), note: t('admin.ofLimit', { limit }) },
+    { label: t('admin.queued'), value: formatCount(queued) },
     {
       label: t('admin.spentToday'),
       value: formatDollars(usage.tenants.reduce((sum, { spentUsd }) => sum + spentUsd, 0)),
@@ -72,7 +65,7 @@ function warningsOf({ queue, usage }: Overview): string[] {
   const usedUp = usage.tenants
     .filter(({ exceeded }) => exceeded)
     .map(({ tenant, resetsAt }) => {
-      const time = new Date(resetsAt).toLocaleString(locale.value, { dateStyle: 'medium', timeStyle: 'short' });
+      const time = formatDate(resetsAt);
       return t('admin.exceeded', { tenant, time });
     });
   return [...problems, ...usedUp];

@@ -2,10 +2,10 @@
 import type { TenantUse } from '@shared/api/queue';
 import { computed } from 'vue';
 import { t } from '../../locales';
-import { formatDollars } from '../../locales/format';
+import { formatCount, formatDollars } from '../../locales/format';
 import type { FigureRow } from '../usage/figures';
 import FigureTable from '../usage/FigureTable.vue';
-import { amount, measureNames, measures } from './measures';
+import { measureNames, measures } from './measures';
 
 const { tenants } = defineProps<{ tenants: TenantUse[] }>();
 
@@ -22,8 +22,8 @@ function rowOf({ tenant, tasks, spentUsd, budgetUsd, exceeded, total }: TenantUs
     kind: exceeded ? 'failed' : undefined,
     cells: [
       tenant,
-      `${amount(tasks.running)} / ${amount(tasks.limit)}`,
-      amount(tasks.queued),
+      `${formatCount(tasks.running)} / ${formatCount(tasks.limit)}`,
+      formatCount(tasks.queued),
       formatDollars(spentUsd),
       exceeded ? t('admin.usedUp', { budget }) : budget,
       ...periodColumns.map((name) => measures[name].format(measures[name].of(total))),

@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { formatBytes } from '@shared/domain/disk-use';
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { computed } from 'vue';
 import { locale, t } from '../../locales';
+import { formatSize } from '../../locales/format';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiMarkdown from '../../ui/UiMarkdown.vue';
@@ -65,7 +65,7 @@ function toneOf(line = ''): string | undefined {
       <pre :class="toneOf(lines[item])">{{ lines[item]?.slice(0, MAX_LINE_LENGTH) }}</pre>
     </UiVirtualList>
     <p v-if="shownBytes < bytes" class="muted small clipped">
-      {{ t('assets.clipped', { shown: formatBytes(shownBytes, locale), all: formatBytes(bytes, locale) }) }}
+      {{ t('assets.clipped', { shown: formatSize(shownBytes), all: formatSize(bytes) }) }}
     </p>
   </UiResource>
 </template>

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { listAllAssets } from '@shared/api/asset-paging';
 import { WHOLE_TASK_NAME } from '@shared/domain/asset-terms';
-import { formatBytes } from '@shared/domain/disk-use';
 import type { Task } from '@shared/domain/task';
 import { computed, ref } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatSize } from '../../locales/format';
+import { useSettled } from '../../ui/settled';
 import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import { useFetched } from '../connection/fetched';
-import { useSettled } from '../search/settled';
 import AssetView from './AssetView.vue';
 import { assetIcons, type ShownAsset, titleOf } from './shown';
 
@@ -62,7 +62,7 @@ async function onDeleted(): Promise<void> {
           <component :is="assetIcons[item.kind]" class="muted" />
           <span v-if="item.kind === 'log'" class="muted code fixed">{{ item.name.replace(/\D/g, '') }}</span>
           <span class="truncate grow" :class="{ code: item.kind === 'log' }">{{ titleOf(item) }}</span>
-          <span v-if="item.bytes !== null" class="muted small fixed">{{ formatBytes(item.bytes, locale) }}</span>
+          <span v-if="item.bytes !== null" class="muted small fixed">{{ formatSize(item.bytes) }}</span>
         </button>
       </UiVirtualList>
     </UiResource>

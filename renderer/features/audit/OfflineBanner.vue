@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { WifiOff } from '@lucide/vue';
-import { onUnmounted } from 'vue';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import { useFetched } from '../connection/fetched';
+import { usePolling } from '../connection/polling';
 import { useSettings } from '../settings/store';
 
 /** Another client can change the setting, and the broker tells nobody of that. */
@@ -14,8 +14,7 @@ const mode = useFetched(
   (broker) => broker.call('audit.offline', {}),
   () => settings.saved.value?.offline,
 );
-const timer = setInterval(() => mode.error ?? mode.reload(), LOOK_AGAIN_MS);
-onUnmounted(() => clearInterval(timer));
+usePolling(mode, () => !mode.error && LOOK_AGAIN_MS);
 </script>
 
 <template>

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import type { Receipt } from '@shared/domain/audit';
-import { formatBytes } from '@shared/domain/disk-use';
 import type { Task } from '@shared/domain/task';
 import { useRouter } from 'vue-router';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatSize } from '../../locales/format';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
@@ -54,9 +54,7 @@ function ending({ errorCode, exitCode }: Receipt['ran']['items'][number]): strin
               <UiBadge :tone="server.local ? 'neutral' : 'warning'">
                 {{ t(server.local ? 'receipt.local' : 'receipt.remote') }}
               </UiBadge>
-              <span>{{
-                t('receipt.requests', { count: server.requests, size: formatBytes(server.bytes, locale) })
-              }}</span>
+              <span>{{ t('receipt.requests', { count: server.requests, size: formatSize(server.bytes) }) }}</span>
             </p>
             <template v-if="server.files.items.length > 0">
               <p class="muted small">{{ t('receipt.carried') }}</p>

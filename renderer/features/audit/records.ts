@@ -1,8 +1,9 @@
 import type { AuditFilter, AuditRecord } from '@shared/domain/audit';
 import type { AuditDecision, AuditKind } from '@shared/domain/audit-terms';
-import { computed, type Ref, ref, watch } from 'vue';
+import { computed, type Ref } from 'vue';
 import { type Action, useAction } from '../../ui/action';
 import type { Resource } from '../../ui/resource';
+import { useSettled } from '../../ui/settled';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 
@@ -25,14 +26,7 @@ interface Records {
 
 export function useRecords(choices: Choices, task: Ref<string | undefined>): Records {
   const { broker } = useConnection();
-  const text = ref('');
-  watch(
-    () => choices.text.trim(),
-    (typed, _before, onCleanup) => {
-      const timer = setTimeout(() => (text.value = typed), TYPING_PAUSE_MS);
-      onCleanup(() => clearTimeout(timer));
-    },
-  );
+  const text = useSettled(() => choices.text.trim(), TYPING_PAUSE_MS);
   const filter = computed<AuditFilter>(() => ({
     kind: choices.kind === 'all' ? undefined : choices.kind,
     decision: choices.decision === 'all' ? undefined : choices.decision,

@@ -1,16 +1,14 @@
-import { readArtifact } from '@shared/api/paging';
 import type { Task } from '@shared/domain/task';
 import { patchFileName } from '@shared/domain/ways-out';
 import { ForgeError } from '@shared/errors';
 import { t } from '../../locales';
 import { download } from '../../ui/download';
+import { readBlob } from '../connection/artifacts';
 import type { Broker } from '../connection/fetched';
 
 /** The bytes are never decoded. */
 export async function savePatch(broker: Broker, task: Task): Promise<void> {
   const { artifact } = await broker.call('branches.exportPatch', { taskId: task.id });
   if (artifact === null) throw new ForgeError('INVALID_TASK_STATE', t('waysOut.nothingToExport'));
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  for await (const chunk of readArtifact(broker, task.id, artifact)) chunks.push(chunk as Uint8Array<ArrayBuffer>);
-  download(patchFileName(task), chunks);
+  download(patchFileName(task), [await readBlob(broker, task.id, artifact)]);
 }

@@ -2,13 +2,14 @@
 import type { Task } from '@shared/domain/task';
 import { isRunning } from '@shared/domain/task-status';
 import { Columns2, Keyboard, Pilcrow, Rows2, ScanSearch } from '@lucide/vue';
-import { computed, onBeforeUnmount, ref, useTemplateRef } from 'vue';
+import { computed, ref, useTemplateRef } from 'vue';
 import { t } from '../../locales';
 import UiLater from '../../ui/UiLater.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiTabs from '../../ui/UiTabs.vue';
 import { useFetched } from '../connection/fetched';
+import { onWindowFocus } from '../connection/polling';
 import type { Run } from '../conversation/entries';
 import { useLayout } from '../shell/layout';
 import TaskError from '../tasks/TaskError.vue';
@@ -32,9 +33,7 @@ const chosen = computed(() => task.changes.find(({ path }) => path === view.plac
 const refresh = useFetched(async (broker) => {
   if (task.worktree && !isRunning(task.status)) await broker.call('tasks.refresh', { taskId: task.id });
 });
-const refreshOnFocus = (): void => void (refresh.loading || refresh.reload());
-window.addEventListener('focus', refreshOnFocus);
-onBeforeUnmount(() => window.removeEventListener('focus', refreshOnFocus));
+onWindowFocus(() => refresh.loading || refresh.reload());
 const error = computed(() => choices.error ?? (task.worktree && !isRunning(task.status) ? refresh.error : null));
 
 function onKey(event: KeyboardEvent): void {

@@ -1,38 +1,33 @@
 <script setup lang="ts">
-import { readArtifact } from '@shared/api/paging';
 import type { Task } from '@shared/domain/task';
 import { FileX } from '@lucide/vue';
-import { computed, watchEffect } from 'vue';
+import { computed } from 'vue';
 import { t } from '../../locales';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import SensitiveCover from '../code/SensitiveCover.vue';
-import { type Broker, useFetched } from '../connection/fetched';
-import { useSettings } from '../settings/store';
+import { readText } from '../connection/artifacts';
+import { useFetched } from '../connection/fetched';
+import { loadMonaco } from '../monaco/load-monaco';
+import { followTheme } from '../monaco/use-monaco';
 import type { Choices } from './choices';
 import DiffEditor from './DiffEditor.vue';
 import { hunkAt } from './hunks';
-import { loadMonaco } from './load-monaco';
 import ReviewLayer from './ReviewLayer.vue';
 import { useChangeView } from './store';
 import WholeFile from './WholeFile.vue';
 
 const { task, path } = defineProps<{ task: Task; path: string; choices: Choices }>();
 const view = useChangeView();
-const settings = useSettings();
-
-async function readText(broker: Broker, artifact: string | null): Promise<string | null> {
-  if (artifact === null) return null;
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  for await (const chunk of readArtifact(broker, task.id, artifact)) chunks.push(chunk as Uint8Array<ArrayBuffer>);
-  return new Blob(chunks).text();
-}
 
 const file = useFetched(
   async (broker) => {
     const asked = { taskId: task.id, path };
     const [sides, monaco] = await Promise.all([broker.call('tasks.fileSides', asked), loadMonaco()]);
-    const [before, after] = await Promise.all([readText(broker, sides.before), readText(broker, sides.after)]);
+    const [before, after] = await Promise.all([
+      readText(broker, task.id, sides.before),
+      readText(broker, task.id, sides.after),
+    ]);
     const isSameText = before?.replaceAll('\r\n', '\n') === after?.replaceAll('\r\n', '\n');
     const notShown = sides.notShown ?? (isSameText ? ('sameText' as const) : null);
     return { notShown, monaco, shownPath: asked.path, before, after };
@@ -47,7 +42,7 @@ const hasFindingOutsideHunks = computed(() =>
   task.review?.findings.some((finding) => finding.path === change.value?.path && !hunkAt(change.value, finding.line)),
 );
 
-watchEffect(() => file.value?.monaco.editor.setTheme(settings.isDark ? 'dark' : 'light'));
+followTheme(() => file.value?.monaco);
 </script>
 
 <template>

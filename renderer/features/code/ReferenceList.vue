@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
 import { t } from '../../locales';
+import { steerList } from '../../ui/keys';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiError from '../../ui/UiError.vue';
 import UiLoading from '../../ui/UiLoading.vue';
-import { steerList } from '../search/keys';
 import { useMatches } from '../search/matches';
 import MatchList from '../search/MatchList.vue';
 import type { Where } from '../search/places';

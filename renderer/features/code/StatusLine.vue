@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { formatBytes } from '@shared/domain/disk-use';
 import type { editor } from 'monaco-editor/editor';
 import { computed, onWatcherCleanup, shallowRef, watch } from 'vue';
 import { RouterLink } from 'vue-router';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatSize } from '../../locales/format';
 import type { OpenDocument } from './document';
 import type { EntryActions } from './entry-actions';
 
@@ -52,7 +52,7 @@ watch(
       <span class="fixed">{{ file.form.lineEnds === 'mixed' ? t('editor.mixedEnds') : file.form.lineEnds }}</span>
     </template>
     <span v-if="file" class="fixed">{{
-      file.bytes < 1000 ? t('editor.bytes', { count: file.bytes }) : formatBytes(file.bytes, locale)
+      file.bytes < 1000 ? t('editor.bytes', { count: file.bytes }) : formatSize(file.bytes)
     }}</span>
   </div>
 </template>

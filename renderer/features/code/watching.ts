@@ -4,6 +4,7 @@ import type { GitMark } from '@shared/domain/files';
 import { onScopeDispose, watch } from 'vue';
 import type { Resource } from '../../ui/resource';
 import { useFetched } from '../connection/fetched';
+import { onWindowFocus } from '../connection/polling';
 import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
 import type { Where } from '../search/places';
@@ -50,14 +51,12 @@ export function useWatching(where: Where, tree: Tree, tabs: Tabs): Resource<Map<
       .finally(() => (isLooking = false));
   }
 
-  function onFocus(): void {
+  onWindowFocus(() => {
     looks = -1;
     lookIfIdle();
-  }
-
+  });
   const timer = setInterval(lookIfIdle, LOOK_MS);
-  addEventListener('focus', onFocus);
-  onScopeDispose(() => (clearInterval(timer), removeEventListener('focus', onFocus)));
+  onScopeDispose(() => clearInterval(timer));
 
   // Each of these can change whether the file may be saved, or is masked.
   function circumstances(): string {

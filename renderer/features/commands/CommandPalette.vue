@@ -4,10 +4,10 @@ import { DialogContent, DialogOverlay, DialogPortal, DialogRoot, DialogTitle, Vi
 import { computed, ref, useId, useTemplateRef, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { isForInputMethod, steerList } from '../../ui/keys';
 import { useStored } from '../../ui/stored';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import { useProjects } from '../projects/store';
-import { isForInputMethod, steerList } from '../search/keys';
 import { useTasks } from '../tasks/store';
 import { showKeys } from './keys';
 import { findCommands } from './matching';

@@ -3,9 +3,9 @@ import type { Task } from '@shared/domain/task';
 import { computed, reactive, type Ref, ref, shallowReactive } from 'vue';
 import { type Action, useAction } from '../../ui/action';
 import type { Resource } from '../../ui/resource';
+import { readText } from '../connection/artifacts';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
-import { readText } from '../history/texts';
 import { useTasks } from '../tasks/store';
 import {
   conflictingPaths,

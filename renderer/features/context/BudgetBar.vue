@@ -2,7 +2,7 @@
 import { type BudgetGroup, budgetGroups } from '@shared/domain/context';
 import { computed } from 'vue';
 import { t } from '../../locales';
-import { formatTokens } from './format';
+import { formatCount } from '../../locales/format';
 
 const { tokens, window } = defineProps<{ tokens: Record<BudgetGroup, number>; window: number }>();
 const groups = computed(() => budgetGroups.filter((group) => tokens[group] > 0));
@@ -20,7 +20,7 @@ const groups = computed(() => budgetGroups.filter((group) => tokens[group] > 0))
     </div>
     <ul class="row wrap small muted legend">
       <li v-for="group in groups" :key="group" class="row">
-        <span class="swatch" :class="group" />{{ t(`context.groups.${group}`) }} {{ formatTokens(tokens[group]) }}
+        <span class="swatch" :class="group" />{{ t(`context.groups.${group}`) }} {{ formatCount(tokens[group]) }}
       </li>
     </ul>
   </div>

@@ -6,6 +6,7 @@ import { FilePlus, Gauge, ScanText } from '@lucide/vue';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { t } from '../../locales';
 import { modeEdits } from '@shared/domain/vocabulary';
+import { formatCount } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -17,7 +18,6 @@ import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import BudgetBar from './BudgetBar.vue';
 import ContextRow, { type Choice } from './ContextRow.vue';
-import { formatTokens } from './format';
 import ItemDialog from './ItemDialog.vue';
 import SentDialog from './SentDialog.vue';
 import { usePulse } from './pulse';
@@ -81,7 +81,7 @@ async function setCap(tokens: string): Promise<void> {
             :options="value.threads.map((name) => ({ value: name, label: nameOfThread(name) }))"
           />
           <span class="small medium">{{
-            t('context.total', { used: formatTokens(used), window: formatTokens(value.window) })
+            t('context.total', { used: formatCount(used), window: formatCount(value.window) })
           }}</span>
           <span class="grow small muted truncate">
             <span v-if="used > value.window" class="toned" data-tone="warning">{{ t('context.over') }}</span>
@@ -95,7 +95,7 @@ async function setCap(tokens: string): Promise<void> {
             t('context.add.open')
           }}</UiButton>
           <UiButton variant="quiet" :icon="Gauge" :needs @click="dialog = 'cap'">
-            {{ value.cap ? t('context.cap.set', { tokens: formatTokens(value.cap) }) : t('context.cap.open') }}
+            {{ value.cap ? t('context.cap.set', { tokens: formatCount(value.cap) }) : t('context.cap.open') }}
           </UiButton>
           <UiButton variant="quiet" :icon="ScanText" @click="dialog = 'sent'">{{ t('context.sent.open') }}</UiButton>
         </div>

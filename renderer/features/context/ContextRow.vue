@@ -4,9 +4,9 @@ import type { Ability } from '@shared/domain/vocabulary';
 import { Pin, PinOff, Shrink, Undo2, X } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { formatCount } from '../../locales/format';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
-import { formatTokens } from './format';
 import { reasonOf, titleOf } from './wording';
 
 export type Choice = 'pin' | 'remove' | 'summarise' | 'reset';
@@ -16,7 +16,7 @@ const emit = defineEmits<{ open: []; choose: [choice: Choice] }>();
 
 const isChanged = computed(() => item.state === 'removed' || item.state === 'summarised');
 const tokens = computed(() => {
-  const amounts = { tokens: formatTokens(item.tokens), whole: formatTokens(item.wholeTokens) };
+  const amounts = { tokens: formatCount(item.tokens), whole: formatCount(item.wholeTokens) };
   return item.state === 'sent' ? amounts.tokens : t('context.ofWhole', amounts);
 });
 const buttons = computed(() => {

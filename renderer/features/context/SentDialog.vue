@@ -4,7 +4,7 @@ import { describeMessage, listRequests, readSentRequest } from '@shared/api/cont
 import type { Message } from '@shared/domain/conversation';
 import { computed, ref } from 'vue';
 import { t } from '../../locales';
-import { formatClock } from '../../locales/format';
+import { formatClock, formatCount } from '../../locales/format';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
@@ -12,7 +12,6 @@ import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useFetched } from '../connection/fetched';
-import { formatTokens } from './format';
 import { nameOfThread } from './wording';
 
 /** `number` is the request to begin with; the newest by default. */
@@ -34,7 +33,7 @@ function optionOf({ number, startedAt, thread, model, inputTokens, errorCode }: 
   value: string;
   label: string;
 } {
-  const outcome = errorCode ?? t('context.sent.tokens', { count: formatTokens(inputTokens ?? 0) });
+  const outcome = errorCode ?? t('context.sent.tokens', { count: formatCount(inputTokens ?? 0) });
   return {
     value: String(number),
     label: [`#${number}`, formatClock(startedAt), thread && nameOfThread(thread), model, outcome].join(' · '),

@@ -3,6 +3,7 @@ import { parseSlash, slashCommands, type SlashTask } from '@shared/domain/slash-
 import { AtSign, Paperclip, Slash } from '@lucide/vue';
 import { computed, nextTick, ref, shallowRef, useId, useTemplateRef } from 'vue';
 import { t } from '../../locales';
+import { isForInputMethod } from '../../ui/keys';
 import UiButton from '../../ui/UiButton.vue';
 import { useCommands } from '../commands/registry';
 import LibraryDialog from '../mcp/LibraryDialog.vue';
@@ -14,9 +15,6 @@ import { useCompletion } from './completion';
 import ReferenceChips from './ReferenceChips.vue';
 import SuggestionList from './SuggestionList.vue';
 import { describeCommand, type Suggestion } from './suggestions';
-
-/** The key code of a key that an input method consumed. Safari sends it just after the composition has ended. */
-const INPUT_METHOD_KEY_CODE = 229;
 
 /** Without a task it is a page's main field: taller, with its suggestions below it. */
 const { where, task = null } = defineProps<{
@@ -103,7 +101,7 @@ function actionFor({ key, shiftKey }: KeyboardEvent): (() => unknown) | undefine
 }
 
 function onKey(event: KeyboardEvent): void {
-  const act = event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE ? undefined : actionFor(event);
+  const act = isForInputMethod(event) ? undefined : actionFor(event);
   if (!act) return;
   event.preventDefault();
   event.stopPropagation();

@@ -9,6 +9,7 @@ import {
   MessagesSquare,
 } from '@lucide/vue';
 import { t } from '../../locales';
+import { formatCount } from '../../locales/format';
 import { translate } from '../../locales/received';
 import type { EntryOf } from './entries';
 import MilestoneLine from './MilestoneLine.vue';
@@ -24,8 +25,8 @@ const stepIcons = { pending: CircleDot, running: CircleDot, done: CircleCheck, s
   <MilestoneLine v-else-if="event.type === 'context-compacted'" :icon="FoldVertical">
     {{
       t(event.summarised ? 'engine.summarised' : 'engine.shortened', {
-        before: event.tokensBefore.toLocaleString(),
-        after: event.tokensAfter.toLocaleString(),
+        before: formatCount(event.tokensBefore),
+        after: formatCount(event.tokensAfter),
       })
     }}
   </MilestoneLine>

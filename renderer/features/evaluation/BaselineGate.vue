@@ -5,13 +5,14 @@ import { ForgeError } from '@shared/errors';
 import { Download, Scale } from '@lucide/vue';
 import { shallowRef, useTemplateRef } from 'vue';
 import { t } from '../../locales';
+import { formatCount } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import { download } from '../../ui/download';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiError from '../../ui/UiError.vue';
 import { useConnection } from '../connection/store';
-import { formatCost, formatCount, formatSeconds } from './wording';
+import { formatCost, formatSeconds } from './wording';
 
 const formats = { tokens: formatCount, costUsd: formatCost, seconds: formatSeconds };
 

@@ -1,13 +1,14 @@
 <script setup lang="ts">
 import { listEvaluations } from '@shared/api/evaluation-paging';
 import { FlaskConical } from '@lucide/vue';
-import { computed, ref, watch } from 'vue';
+import { computed, ref } from 'vue';
 import { locale, t } from '../../locales';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiPage from '../../ui/UiPage.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
+import { usePolling } from '../connection/polling';
 import EvaluationForm from './EvaluationForm.vue';
 import EvaluationRun from './EvaluationRun.vue';
 import { modelOf, outcomeOf } from './wording';
@@ -21,11 +22,7 @@ const chosenId = ref<string | null>(null);
 const shown = computed(() => runs.value?.find(({ id }) => id === chosenId.value) ?? runs.value?.[0]);
 const isRunning = computed(() => runs.value?.some(({ status }) => status === 'running') ?? false);
 
-watch([isRunning, () => runs.loading], ([running, loading], _before, onCleanup) => {
-  if (loading) return;
-  const timer = setTimeout(runs.reload, running ? WORKING_POLL_MS : RESTING_POLL_MS);
-  onCleanup(() => clearTimeout(timer));
-});
+usePolling(runs, () => (isRunning.value ? WORKING_POLL_MS : RESTING_POLL_MS));
 
 function showBegun(id: string): void {
   chosenId.value = id;

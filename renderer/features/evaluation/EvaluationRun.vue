@@ -4,6 +4,7 @@ import type { Evaluation } from '@shared/domain/evaluation';
 import { Trash2 } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import { t } from '../../locales';
+import { formatCount } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
@@ -15,7 +16,7 @@ import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import BaselineGate from './BaselineGate.vue';
 import ResultRow from './ResultRow.vue';
-import { formatCost, formatCount, formatSeconds, modelOf, outcomeOf } from './wording';
+import { formatCost, formatSeconds, modelOf, outcomeOf } from './wording';
 
 /** SWE-bench has thousands. */
 const ROWS_AT_ONCE = 100;
@@ -118,11 +119,6 @@ async function act(action: 'cancel' | 'resume' | 'remove'): Promise<void> {
 </template>
 
 <style scoped>
-progress {
-  width: 100%;
-  accent-color: var(--accent-fill);
-}
-
 /* The right padding is the width of a row's chevron. */
 .edge {
   padding: 6px 33px 6px 12px;

@@ -3,12 +3,13 @@ import type { CaseResult, Evaluation } from '@shared/domain/evaluation';
 import { type CaseState, isDone } from '@shared/domain/evaluation-terms';
 import { computed } from 'vue';
 import { t } from '../../locales';
+import { formatCount } from '../../locales/format';
 import { translate } from '../../locales/received';
 import type { Tone } from '../../ui/tone';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import ResultDetails from './ResultDetails.vue';
-import { formatCost, formatCount, formatSeconds } from './wording';
+import { formatCost, formatSeconds } from './wording';
 
 const tones: Record<CaseState, Tone> = {
   waiting: 'neutral',

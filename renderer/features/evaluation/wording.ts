@@ -1,7 +1,6 @@
 import type { Evaluation } from '@shared/domain/evaluation';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
 
-export const formatCount = (value: number): string => Math.round(value).toLocaleString(locale.value);
 export const formatCost = (dollars: number | null): string => (dollars === null ? '–' : `$${dollars.toFixed(4)}`);
 
 export function formatSeconds(seconds: number): string {

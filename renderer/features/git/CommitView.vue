@@ -2,7 +2,8 @@
 import { allPages } from '@shared/api/git-paging';
 import { Copy, FileDiff, GitBranchPlus, RotateCcw } from '@lucide/vue';
 import { computed, ref } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatDate } from '../../locales/format';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -83,8 +84,7 @@ useCommands(() => [
           <UiMenu :label="t('git.history.actions')" :items />
         </div>
         <p class="muted small">
-          <span :title="commit.email">{{ commit.author }}</span> ·
-          {{ new Date(commit.time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' }) }} ·
+          <span :title="commit.email">{{ commit.author }}</span> · {{ formatDate(commit.time) }} ·
           <template v-if="commit.committer">{{ t('git.history.committedBy', { name: commit.committer }) }} · </template>
           {{ t('common.files', { count: commit.files.length }) }}
           <template v-if="commit.parents.length > 1">

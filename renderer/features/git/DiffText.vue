@@ -1,15 +1,14 @@
 <script setup lang="ts">
 import { allPages } from '@shared/api/git-paging';
 import { FileX } from '@lucide/vue';
-import { watchEffect } from 'vue';
 import { t } from '../../locales';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import DiffEditor from '../changes/DiffEditor.vue';
-import { loadMonaco, type Monaco } from '../changes/load-monaco';
 import WholeFile from '../changes/WholeFile.vue';
 import type { Broker } from '../connection/fetched';
-import { useSettings } from '../settings/store';
+import { loadMonaco, type Monaco } from '../monaco/load-monaco';
+import { followTheme } from '../monaco/use-monaco';
 import { useDesk } from './desk';
 import { useLiveGit } from './live';
 
@@ -29,7 +28,6 @@ const {
   reveals,
 } = defineProps<{ of: string; path: string; from?: string; reveals: boolean }>();
 const { projectId } = useDesk();
-const settings = useSettings();
 let last: Shown | undefined;
 
 async function load(broker: Broker): Promise<Shown> {
@@ -56,7 +54,7 @@ const file = useLiveGit(
   () => !reveals && of.endsWith('staged'),
 );
 
-watchEffect(() => file.value?.monaco.editor.setTheme(settings.isDark ? 'dark' : 'light'));
+followTheme(() => file.value?.monaco);
 </script>
 
 <template>

@@ -116,6 +116,5 @@ useCommands(() => [
 
 progress {
   width: 120px;
-  accent-color: var(--accent-fill);
 }
 </style>

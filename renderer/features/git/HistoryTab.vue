@@ -4,6 +4,7 @@ import { computed, ref, watch } from 'vue';
 import { useRoute } from 'vue-router';
 import { t } from '../../locales';
 import { formatAge } from '../../locales/format';
+import { useSettled } from '../../ui/settled';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -23,14 +24,11 @@ const NEAR_END_PX = 2000;
 const desk = useDesk();
 const { historyOf } = desk;
 const route = useRoute();
-const [typed, query, wanted] = [ref(''), ref(''), ref<string>()];
+const [typed, wanted] = [ref(''), ref<string>()];
+const query = useSettled(() => typed.value.trim(), TYPING_MS);
 const { log, more, loadMore } = useHistory(desk, () => query.value);
 const chosen = computed(() => wanted.value ?? log.value?.commits[0]?.id);
 
-watch(typed, (text, _, onCleanup) => {
-  const timer = setTimeout(() => (query.value = text.trim()), TYPING_MS);
-  onCleanup(() => clearTimeout(timer));
-});
 watch([query, historyOf], () => (wanted.value = undefined));
 watch(
   () => route.query.commit,

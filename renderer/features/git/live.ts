@@ -1,6 +1,7 @@
-import { onScopeDispose, ref } from 'vue';
+import { ref } from 'vue';
 import type { Resource } from '../../ui/resource';
 import { type Broker, useFetched } from '../connection/fetched';
+import { onWindowFocus, usePolling } from '../connection/polling';
 
 /** Soon enough for a checkout made in the terminal below, and rare enough to cost nothing. */
 const POLL_MS = 4000;
@@ -22,22 +23,7 @@ export function useLiveGit<Value>(
     return load(broker).finally(() => (lastLookMs = performance.now() - start));
   };
   const resource = useFetched(timed, key, gitChanges);
-  const look = (): void => void (document.hidden || !canChange() || resource.loading || resource.reload());
-  let timer: ReturnType<typeof setTimeout>;
-  function poll(): void {
-    timer = setTimeout(
-      () => {
-        look();
-        poll();
-      },
-      Math.max(POLL_MS, lastLookMs / BUSY_SHARE),
-    );
-  }
-  poll();
-  window.addEventListener('focus', look);
-  onScopeDispose(() => {
-    clearTimeout(timer);
-    window.removeEventListener('focus', look);
-  });
+  usePolling(resource, () => canChange() && Math.max(POLL_MS, lastLookMs / BUSY_SHARE));
+  onWindowFocus(() => canChange() && !resource.loading && resource.reload());
   return resource;
 }

@@ -2,7 +2,7 @@
 import type { Member } from '@shared/domain/group-standing';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
-import { formatDollars, formatDuration } from '../../locales/format';
+import { formatCount, formatDollars, formatDuration } from '../../locales/format';
 import LineCounts from '../changes/LineCounts.vue';
 import CheckFigure from './CheckFigure.vue';
 import FindingFigure from './FindingFigure.vue';
@@ -48,7 +48,7 @@ const rows = ['rank', 'model', 'state', 'checks', 'findings', 'size', 'tokens', 
                 {{ t('common.files', { count: member.figures.files }) }}
                 <LineCounts :additions="member.figures.additions" :deletions="member.figures.deletions" />
               </template>
-              <template v-else-if="row === 'tokens'">{{ member.figures.tokens.toLocaleString() }}</template>
+              <template v-else-if="row === 'tokens'">{{ formatCount(member.figures.tokens) }}</template>
               <template v-else-if="row === 'time'">{{ formatDuration(member.figures.runningMs) }}</template>
               <template v-else>{{ member.figures.costUsd > 0 ? formatDollars(member.figures.costUsd) : '–' }}</template>
             </div>

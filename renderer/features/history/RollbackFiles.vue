@@ -6,10 +6,10 @@ import { t } from '../../locales';
 import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import SensitiveCover from '../code/SensitiveCover.vue';
+import { readText } from '../connection/artifacts';
 import { useFetched } from '../connection/fetched';
 import { useTasks } from '../tasks/store';
 import TextChange from './TextChange.vue';
-import { readText } from './texts';
 
 const { taskId, files } = defineProps<{ taskId: string; files: RollbackPreview['files'] }>();
 const tasks = useTasks();

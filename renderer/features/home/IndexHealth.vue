@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { computed, onWatcherCleanup, watch } from 'vue';
+import { computed } from 'vue';
 import { useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
+import { usePolling } from '../connection/polling';
 import IndexState from '../project-index/IndexState.vue';
 import { isWorking } from '../project-index/status';
 import { useProjects } from '../projects/store';
@@ -19,14 +20,7 @@ const indexes = useFetched(
   () => projectIds.value.join(),
 );
 
-watch(
-  () => indexes.value,
-  (found) => {
-    if (!found?.some(({ status }) => status && isWorking(status))) return;
-    const timer = setTimeout(indexes.reload, POLL_MS);
-    onWatcherCleanup(() => clearTimeout(timer));
-  },
-);
+usePolling(indexes, () => Boolean(indexes.value?.some(({ status }) => status && isWorking(status))) && POLL_MS);
 </script>
 
 <template>

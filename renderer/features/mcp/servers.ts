@@ -1,9 +1,9 @@
 import { readMcpServers } from '@shared/api/mcp-paging';
 import type { McpServer } from '@shared/domain/mcp';
-import { onScopeDispose } from 'vue';
 import type { Resource } from '../../ui/resource';
 import type { Tone } from '../../ui/tone';
 import { useFetched } from '../connection/fetched';
+import { usePolling } from '../connection/polling';
 
 /** A server starts, crashes and logs without telling a window. Asking reads one row, and starts nothing. */
 const POLL_MS = 2000;
@@ -23,8 +23,7 @@ export const stateTones: Record<McpServer['state'], Tone> = {
 
 /** Fetches it again and again, for as long as the component is mounted and the page is in sight. */
 export function keepFresh<Value>(resource: Resource<Value>): Resource<Value> {
-  const timer = setInterval(() => void (document.hidden || resource.loading || resource.reload()), POLL_MS);
-  onScopeDispose(() => clearInterval(timer));
+  usePolling(resource, () => POLL_MS);
   return resource;
 }
 

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import type { ModelCheck } from '@shared/domain/model-check';
 import { computed } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatCount } from '../../locales/format';
 
 const { check } = defineProps<{ check: ModelCheck }>();
 const facts = computed(() => {
   const { context, toolCalls, edits, compact } = check;
-  const tokens = context.usable.toLocaleString(locale.value);
+  const tokens = formatCount(context.usable);
   return [
     t(context.usable >= context.largestTried ? 'modelCheck.recallsAtLeast' : 'modelCheck.recalls', { tokens }),
     `${t('modelCheck.toolCalls')} ${toolCalls.passed}/${toolCalls.of}`,

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import type { ModelJob } from '@shared/api/models';
-import { formatBytes } from '@shared/domain/disk-use';
 import { computed } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatSize } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
@@ -17,7 +17,7 @@ const detail = computed(() => {
   const measure = (['toolCalls', 'edits', 'context'] as const).find((name) => name === job.stage);
   if (job.kind === 'check') return measure ? t(`modelCheck.${measure}`) : '';
   if (job.total === 0) return job.stage;
-  return `${formatBytes(job.done, locale.value)} / ${formatBytes(job.total, locale.value)}`;
+  return `${formatSize(job.done)} / ${formatSize(job.total)}`;
 });
 </script>
 
@@ -39,10 +39,3 @@ const detail = computed(() => {
     <UiError v-if="cancelling.error" :error="cancelling.error" />
   </div>
 </template>
-
-<style scoped>
-progress {
-  width: 100%;
-  accent-color: var(--accent-fill);
-}
-</style>

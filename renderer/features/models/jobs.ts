@@ -3,6 +3,7 @@ import type { ModelCheck } from '@shared/domain/model-check';
 import { hasCode } from '@shared/errors';
 import { defineStore } from 'pinia';
 import { ref, shallowRef } from 'vue';
+import { randomId } from '../../ui/random-id';
 import { useConnection } from '../connection/store';
 import { useModels } from './store';
 
@@ -32,8 +33,7 @@ export const useModelJobs = defineStore('modelJobs', () => {
   /** Null where the user cancelled it. */
   async function run<Value>(start: (jobId: string) => Promise<Value>): Promise<Value | null> {
     awaited++;
-    // Not `randomUUID`, which a page served over plain HTTP from another machine lacks.
-    const work = start(crypto.getRandomValues(new Uint32Array(4)).join('-'));
+    const work = start(randomId());
     void follow();
     try {
       return await work;

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { readArtifact } from '@shared/api/paging';
 import { describeSize } from '@shared/domain/attachment-rules';
 import type { Attachment } from '@shared/domain/modes';
 import { FileText, Image, Ticket } from '@lucide/vue';
@@ -7,6 +6,7 @@ import { ref } from 'vue';
 import { t } from '../../locales';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import UiResource from '../../ui/UiResource.vue';
+import { readBlob } from '../connection/artifacts';
 import { useFetched } from '../connection/fetched';
 import { referenceIcons } from '../conversation/reference-icons';
 import { dataAddress } from './files';
@@ -16,9 +16,7 @@ const icons = { text: FileText, image: Image, issue: Ticket };
 const open = ref(false);
 const content = useFetched(async (broker) => {
   if (!open.value) return '';
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  for await (const chunk of readArtifact(broker, taskId, attachment.artifact)) chunks.push(chunk.slice());
-  const blob = new Blob(chunks, { type: attachment.mediaType });
+  const blob = await readBlob(broker, taskId, attachment.artifact, attachment.mediaType);
   return attachment.kind === 'image' ? dataAddress(blob) : blob.text();
 }, open);
 </script>

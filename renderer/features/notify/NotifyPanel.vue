@@ -2,7 +2,7 @@
 import type { NotifyChannel } from '@shared/domain/notify';
 import { isOutbound } from '@shared/domain/notify-terms';
 import { Bell, Pencil, Plus, RefreshCw, Trash } from '@lucide/vue';
-import { onUnmounted, ref, shallowRef } from 'vue';
+import { ref, shallowRef } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
@@ -14,6 +14,7 @@ import UiError from '../../ui/UiError.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useCommands } from '../commands/registry';
 import { useFetched } from '../connection/fetched';
+import { usePolling } from '../connection/polling';
 import { useConnection } from '../connection/store';
 import EntryList from '../settings/EntryList.vue';
 import ChannelDialog from './ChannelDialog.vue';
@@ -28,8 +29,7 @@ const state = useFetched(async () => ({
   ...(await broker.call('notify.deliveries', {})),
 }));
 // Not after an error, since each refusal is a record in the audit log.
-const timer = setInterval(() => document.hidden || state.loading || state.error || state.reload(), REFRESH_MS);
-onUnmounted(() => clearInterval(timer));
+usePolling(state, () => !state.error && REFRESH_MS);
 
 const editing = shallowRef<NotifyChannel | 'new' | null>(null);
 const removing = ref<string | null>(null);

@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { inject, watchEffect } from 'vue';
+import { inject } from 'vue';
 import { t } from '../../locales';
 import UiFollow from '../../ui/UiFollow.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { deletedAssetsKey } from '../assets/deleted';
 import { useFetched } from '../connection/fetched';
+import { usePolling } from '../connection/polling';
 import type { Run } from '../conversation/entries';
 import { OutputTail } from './output-tail';
 
@@ -22,11 +23,7 @@ const output = useFetched(
   () => run.progress,
 );
 
-watchEffect((onCleanup) => {
-  if (run.progress !== 'running' || output.loading || output.error) return;
-  const timer = setTimeout(output.reload, POLL_INTERVAL_MS);
-  onCleanup(() => clearTimeout(timer));
-});
+usePolling(output, () => run.progress === 'running' && !output.error && POLL_INTERVAL_MS);
 </script>
 
 <template>

@@ -1,4 +1,5 @@
 import type { BrokerProtocol } from '@shared/api';
+import { bytesOf } from '@shared/api/terminal-streams';
 import type { Remote } from '@shared/rpc/peer';
 import stripAnsi from 'strip-ansi';
 
@@ -35,8 +36,7 @@ export class OutputTail {
         [this.offset, this.text, this.clipped] = [end - TAIL_BYTES, '', true];
         continue;
       }
-      const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-      this.text += this.decoder.decode(bytes, { stream: true });
+      this.text += this.decoder.decode(bytesOf(base64), { stream: true });
       this.offset = nextOffset;
     }
     this.clipped ||= this.text.length > TAIL_BYTES;

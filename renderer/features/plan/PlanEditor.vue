@@ -4,6 +4,7 @@ import type { Task } from '@shared/domain/task';
 import { ArrowDown, ArrowUp, Trash } from '@lucide/vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
+import { linesOf } from '../../ui/lines';
 import { forgetStored, useStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
@@ -36,7 +37,6 @@ function close(): void {
 }
 
 async function save(): Promise<void> {
-  const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
   const edit = {
     ...draft.value,
     forbiddenFiles: linesOf(draft.value.forbiddenFiles),

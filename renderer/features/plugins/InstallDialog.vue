@@ -161,10 +161,3 @@ if (updated) void look();
     </template>
   </UiDialog>
 </template>
-
-<style scoped>
-progress {
-  width: 100%;
-  accent-color: var(--accent-fill);
-}
-</style>

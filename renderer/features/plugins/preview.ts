@@ -1,6 +1,7 @@
 import type { PluginPreview, PluginProgress } from '@shared/domain/plugin';
 import { type ErrorData, toErrorData } from '@shared/errors';
 import { onScopeDispose, shallowReactive } from 'vue';
+import { randomId } from '../../ui/random-id';
 import { useConnection } from '../connection/store';
 
 const PROGRESS_MS = 300;
@@ -32,8 +33,7 @@ export function usePreview(): Previewing {
     error: null,
     async start(make) {
       previewing.discard();
-      // Not `randomUUID`, which a page served over plain HTTP from another machine lacks.
-      const id = (previewing.id = crypto.getRandomValues(new Uint32Array(4)).join('-'));
+      const id = (previewing.id = randomId());
       const timer = setInterval(() => void follow(id), PROGRESS_MS);
       const outcome = await make(id).then(
         (value) => ({ value }),

@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { formatBytes } from '@shared/domain/disk-use';
 import type { IndexStatus } from '@shared/domain/project-index';
 import { type ErrorData, toErrorData } from '@shared/errors';
 import { Pause, Play, RefreshCw } from '@lucide/vue';
 import { computed, shallowRef } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatCount, formatSize } from '../../locales/format';
 import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
@@ -20,13 +20,12 @@ const { broker } = useConnection();
 const pausing = useAction();
 const refusal = shallowRef<ErrorData | null>(null);
 
-const number = (value: number): string => value.toLocaleString(locale.value);
 const canResume = computed(() => status.state === 'paused' || status.problems.some(({ kind }) => kind === 'failed'));
 const figures = computed(() => [
-  { label: t('index.figures.files'), value: number(status.files) },
-  { label: t('index.figures.bytes'), value: formatBytes(status.bytes, locale.value) },
-  { label: t('index.figures.symbols'), value: number(status.symbols) },
-  { label: t('index.figures.diskBytes'), value: formatBytes(status.diskBytes, locale.value) },
+  { label: t('index.figures.files'), value: formatCount(status.files) },
+  { label: t('index.figures.bytes'), value: formatSize(status.bytes) },
+  { label: t('index.figures.symbols'), value: formatCount(status.symbols) },
+  { label: t('index.figures.diskBytes'), value: formatSize(status.diskBytes) },
 ]);
 
 // Not an `Action`: the call lasts as long as the indexing, and a pause ends it, which is no failure.
@@ -53,7 +52,13 @@ async function pause(): Promise<void> {
           <IndexState :status role="status" :aria-label="t('index.state')" />
           <span class="grow muted small">
             <template v-if="status.progress">
-              {{ t('index.progress', { done: number(status.progress.done), total: number(status.progress.total) }) }} ·
+              {{
+                t('index.progress', {
+                  done: formatCount(status.progress.done),
+                  total: formatCount(status.progress.total),
+                })
+              }}
+              ·
             </template>
             {{ t(status.state === 'ready' && !canResume ? 'index.readyHint' : 'index.workingHint') }}
           </span>
@@ -78,7 +83,7 @@ async function pause(): Promise<void> {
       </dl>
       <ul v-if="status.languages.length" class="row wrap part small languages" :aria-label="t('projects.languages')">
         <li v-for="{ name, files } in status.languages" :key="name">
-          {{ name }} <span class="muted">{{ number(files) }}</span>
+          {{ name }} <span class="muted">{{ formatCount(files) }}</span>
         </li>
       </ul>
     </div>

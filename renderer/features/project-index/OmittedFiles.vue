@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { formatBytes } from '@shared/domain/disk-use';
 import type { Omission } from '@shared/domain/project-index';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatSize } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
@@ -30,7 +30,7 @@ async function extend(cursor: string): Promise<void> {
       <ul :aria-label="t(`index.omitted.${reason}.label`)">
         <li v-for="{ path, bytes } in files" :key="path" class="row">
           <span class="grow code">{{ path }}</span>
-          <span class="fixed muted small">{{ formatBytes(bytes, locale) }}</span>
+          <span class="fixed muted small">{{ formatSize(bytes) }}</span>
         </li>
       </ul>
       <p v-if="files.length === 0" class="muted small">{{ t('common.none') }}</p>

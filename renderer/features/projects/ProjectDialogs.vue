@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { onUnmounted } from 'vue';
 import { t } from '../../locales';
 import { useCommands } from '../commands/registry';
+import { onWindowFocus } from '../connection/polling';
 import { useFinder } from '../search/store';
 import ImportProjectDialog from '../settings/ImportProjectDialog.vue';
 import ImportChoice from './ImportChoice.vue';
@@ -13,9 +13,7 @@ const [finder, projects] = [useFinder(), useProjects()];
 const close = (): void => void (projects.dialog = null);
 
 // A project may have been added or removed on the command line, or in another tab.
-const reload = (): void => void projects.list.reload();
-window.addEventListener('focus', reload);
-onUnmounted(() => window.removeEventListener('focus', reload));
+onWindowFocus(projects.list.reload);
 
 useCommands(() => {
   const group = t('nav.projects');

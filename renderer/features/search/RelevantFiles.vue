@@ -4,15 +4,15 @@ import { SearchX } from '@lucide/vue';
 import { useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
+import { steerList } from '../../ui/keys';
+import { useSettled } from '../../ui/settled';
 import { useStored } from '../../ui/stored';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiLoading from '../../ui/UiLoading.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiTextarea from '../../ui/UiTextarea.vue';
 import { useFetched } from '../connection/fetched';
-import { steerList } from './keys';
 import PathLabel from './PathLabel.vue';
-import { useSettled } from './settled';
 import { useFinder, type Where } from './store';
 
 /** A request is prose, and ranking it may call an embedding model. */

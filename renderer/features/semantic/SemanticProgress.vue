@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import type { SemanticStatus } from '@shared/api/semantic';
-import { formatBytes } from '@shared/domain/disk-use';
 import { computed, ref, watch } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatCount, formatSize } from '../../locales/format';
 import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
@@ -21,12 +21,11 @@ watch(
   () => (retrying.error = null),
 );
 
-const number = (value: number): string => value.toLocaleString(locale.value);
 const progress = computed(() =>
   t('semantic.progress', {
-    embedded: number(status.embedded),
-    chunks: number(status.chunks),
-    size: formatBytes(status.diskBytes, locale.value),
+    embedded: formatCount(status.embedded),
+    chunks: formatCount(status.chunks),
+    size: formatSize(status.diskBytes),
   }),
 );
 
@@ -53,7 +52,7 @@ async function turnOff(): Promise<void> {
   </div>
   <progress v-if="status.state === 'embedding'" :value="status.embedded" :max="status.chunks" :aria-label="progress" />
   <UiCallout v-if="status.filesLeftOut > 0" tone="warning">
-    {{ t('semantic.limit', { limit: number(status.maxChunks), count: status.filesLeftOut }) }}
+    {{ t('semantic.limit', { limit: formatCount(status.maxChunks), count: status.filesLeftOut }) }}
   </UiCallout>
   <UiError v-if="status.error" :error="retrying.error ?? status.error">
     <UiButton :busy="retrying.busy" @click="retry">{{ t('common.retry') }}</UiButton>
@@ -74,10 +73,3 @@ async function turnOff(): Promise<void> {
     @close="isAsking = false"
   />
 </template>
-
-<style scoped>
-progress {
-  width: 100%;
-  accent-color: var(--accent-fill);
-}
-</style>

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { Copy } from '@lucide/vue';
 import { ref } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatDate } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
@@ -25,7 +26,7 @@ async function copy(): Promise<void> {
         <dt>{{ t('settings.about.version') }}</dt>
         <dd>ForgePilot {{ value.version }}</dd>
         <dt>{{ t('settings.about.built') }}</dt>
-        <dd>{{ new Date(value.builtAt).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' }) }}</dd>
+        <dd>{{ formatDate(value.builtAt) }}</dd>
         <dt>{{ t('settings.about.system') }}</dt>
         <dd>{{ value.platform }}</dd>
         <dt>{{ t('settings.about.runtime') }}</dt>

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import type { ArchiveKind } from '@shared/domain/data-terms';
-import { formatBytes } from '@shared/domain/disk-use';
 import { Download } from '@lucide/vue';
 import { ref, shallowRef } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatSize } from '../../locales/format';
 import { download } from '../../ui/download';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
@@ -32,7 +32,7 @@ async function fetchArchive(): Promise<void> {
   const name = `forgepilot-${kind}-${new Date().toISOString().slice(0, 10)}.zip`;
   download(name, parts);
   await broker.call('data.discardArchive', { kind });
-  outcome.value = `${name} · ${formatBytes(bytes, locale.value)}`;
+  outcome.value = `${name} · ${formatSize(bytes)}`;
 }
 
 const start = (): Promise<boolean> => job.run(() => fetchArchive().finally(() => (received.value = null)));

@@ -12,8 +12,6 @@ defineProps<{ progress: DataProgress | null }>();
 
 <style scoped>
 progress {
-  width: 100%;
   height: 6px;
-  accent-color: var(--accent-fill);
 }
 </style>

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { formatBytes, totalBytes } from '@shared/domain/disk-use';
+import { totalBytes } from '@shared/domain/disk-use';
 import { FolderOpen, RefreshCw } from '@lucide/vue';
 import { computed } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatSize } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import { reveal } from '../../ui/reveal';
 import UiButton from '../../ui/UiButton.vue';
@@ -29,7 +30,7 @@ useCommands(() => [
     <UiResource v-slot="{ value: { folder, parts } }" :of="usage">
       <div class="row head">
         <div class="grow">
-          <p class="medium" role="status">{{ t('storedData.total', { size: formatBytes(total, locale) }) }}</p>
+          <p class="medium" role="status">{{ t('storedData.total', { size: formatSize(total) }) }}</p>
           <p class="muted code verbatim">{{ folder }}</p>
         </div>
         <UiButton
@@ -45,7 +46,7 @@ useCommands(() => [
         <li v-for="{ name, bytes } in parts" :key="name" class="row">
           <span class="grow">{{ t(`storedData.parts.${name}`) }}</span>
           <span class="fixed track"><span :style="{ width: `${(100 * bytes) / (total || 1)}%` }" /></span>
-          <span class="fixed muted size">{{ formatBytes(bytes, locale) }}</span>
+          <span class="fixed muted size">{{ formatSize(bytes) }}</span>
         </li>
       </ul>
     </UiResource>

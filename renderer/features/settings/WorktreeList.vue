@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import type { WorktreeInfo } from '@shared/api/worktrees';
-import { formatBytes, totalBytes } from '@shared/domain/disk-use';
+import { totalBytes } from '@shared/domain/disk-use';
 import { RefreshCw } from '@lucide/vue';
 import { computed } from 'vue';
 import { RouterLink } from 'vue-router';
-import { locale, t } from '../../locales';
-import { formatAge } from '../../locales/format';
+import { t } from '../../locales';
+import { formatAge, formatSize } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import type { Tone } from '../../ui/tone';
 import UiBadge from '../../ui/UiBadge.vue';
@@ -28,7 +28,7 @@ const worktrees = useFetched(() => broker.call('worktrees.list', {}));
 const removable = computed(() => worktrees.value?.filter(({ state }) => state === 'free' || state === 'orphan') ?? []);
 const cleaning = useAction();
 
-const sizeOf = (items: WorktreeInfo[]): string => formatBytes(totalBytes(items), locale.value);
+const sizeOf = (items: WorktreeInfo[]): string => formatSize(totalBytes(items));
 
 function clean(): Promise<boolean> {
   return cleaning.run(() => broker.call('worktrees.clean', {}).finally(worktrees.reload));

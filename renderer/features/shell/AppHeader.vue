@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { isRunning } from '@shared/domain/task-status';
 import { Activity, Cpu, PanelLeft, Search } from '@lucide/vue';
-import { computed, onUnmounted } from 'vue';
+import { computed } from 'vue';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
 import logo from '../../ui/logo.svg';
@@ -11,6 +11,7 @@ import UiSpinner from '../../ui/UiSpinner.vue';
 import { showKeys } from '../commands/keys';
 import { commands } from '../commands/registry';
 import { useShortcuts } from '../commands/store';
+import { onWindowFocus } from '../connection/polling';
 import BranchChip from '../git/BranchChip.vue';
 import { useModels } from '../models/store';
 import { useProjects } from '../projects/store';
@@ -38,9 +39,7 @@ const paletteKeys = computed(
 );
 
 // A model may have been added on the command line meanwhile.
-const refreshModels = (): void => void models.overview.reload();
-window.addEventListener('focus', refreshModels);
-onUnmounted(() => window.removeEventListener('focus', refreshModels));
+onWindowFocus(models.overview.reload);
 </script>
 
 <template>

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { TriangleAlert } from '@lucide/vue';
 import { computed } from 'vue';
-import { locale, t } from '../../locales';
+import { t } from '../../locales';
+import { formatDate } from '../../locales/format';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
@@ -15,7 +16,7 @@ const dismissal = useAction();
 const outcome = computed(() => {
   const backupAt = notice.value?.backupAt;
   if (!backupAt) return t('restoration.empty');
-  const time = new Date(backupAt).toLocaleString(locale.value, { dateStyle: 'medium', timeStyle: 'short' });
+  const time = formatDate(backupAt);
   return t('restoration.restored', { time });
 });
 

@@ -3,7 +3,7 @@ import { readSkills } from '@shared/api/skills-paging';
 import type { Skill } from '@shared/domain/skill';
 import { skillSources } from '@shared/domain/skill-terms';
 import { Download, RotateCw, SearchX } from '@lucide/vue';
-import { computed, onScopeDispose, ref, shallowRef, watch } from 'vue';
+import { computed, ref, shallowRef, watch } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
@@ -13,6 +13,7 @@ import UiError from '../../ui/UiError.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useCommands } from '../commands/registry';
 import { useFetched } from '../connection/fetched';
+import { onWindowFocus } from '../connection/polling';
 import { useConnection } from '../connection/store';
 import InstallDialog from './InstallDialog.vue';
 import SkillRow from './SkillRow.vue';
@@ -57,9 +58,8 @@ async function remove({ name }: Skill): Promise<void> {
 
 watch(filter, () => (limit.value = ROWS_AT_ONCE));
 // Skills are written in another program.
-const reload = (): void => void skills.reload();
-addEventListener('focus', reload);
-onScopeDispose(() => removeEventListener('focus', reload));
+const { reload } = skills;
+onWindowFocus(reload);
 
 useCommands(() => [
   {

@@ -5,7 +5,7 @@ import { Check, CircleDashed, X } from '@lucide/vue';
 import { computed } from 'vue';
 import { RouterLink } from 'vue-router';
 import { t } from '../../locales';
-import { formatAge, formatDollars } from '../../locales/format';
+import { formatAge, formatCount, formatDollars } from '../../locales/format';
 import { translate } from '../../locales/received';
 import LineCounts from '../changes/LineCounts.vue';
 import { useProjects } from '../projects/store';
@@ -31,7 +31,7 @@ const origin = computed(() =>
     .join(' · '),
 );
 const tokens = computed(() =>
-  t('taskBoard.tokens', { count: (task.usage.inputTokens + task.usage.outputTokens).toLocaleString('en') }),
+  t('taskBoard.tokens', { count: formatCount(task.usage.inputTokens + task.usage.outputTokens) }),
 );
 </script>
 

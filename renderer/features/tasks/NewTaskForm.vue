@@ -18,6 +18,7 @@ import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
+import { linesOf } from '../../ui/lines';
 import { forgetStored, useStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
@@ -70,7 +71,7 @@ const base = computed({
 });
 const showsChecks = ref(draft.value.checks !== '');
 const checkLines = computed(() => {
-  const lines = draft.value.checks.split('\n').flatMap((line) => line.trim() || []);
+  const lines = linesOf(draft.value.checks);
   return lines.length > 0 ? lines : undefined;
 });
 /** A command takes the place of the chosen mode. */

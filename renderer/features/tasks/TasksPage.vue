@@ -2,9 +2,10 @@
 import { filterTasks, sortTasks, standingNames, standings, taskOrders } from '@shared/domain/task-board';
 import { taskModes } from '@shared/domain/vocabulary';
 import { ListChecks, SearchX } from '@lucide/vue';
-import { computed, onUnmounted, ref, useTemplateRef, watch } from 'vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
+import { useNow } from '../../ui/now';
 import UiLater from '../../ui/UiLater.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -81,9 +82,7 @@ const modeOptions = computed(() => [
 ]);
 const orderOptions = computed(() => taskOrders.map((value) => ({ value, label: t(`taskBoard.orders.${value}`) })));
 
-const now = ref(Date.now());
-const clock = setInterval(() => (now.value = Date.now()), 1000);
-onUnmounted(() => clearInterval(clock));
+const now = useNow();
 
 function toFirstRow(event: KeyboardEvent): void {
   if (event.isComposing) return;

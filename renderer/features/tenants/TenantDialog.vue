@@ -3,6 +3,7 @@ import type { Tenant } from '@shared/domain/tenant';
 import { ref, useId } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
+import { linesOf } from '../../ui/lines';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiDialog from '../../ui/UiDialog.vue';
@@ -21,7 +22,7 @@ const rootLines = ref(tenant?.roots.join('\n') ?? '');
 const unconfined = ref(tenant?.unconfined ?? false);
 
 function send(): Promise<Tenant> {
-  const roots = rootLines.value.split('\n').flatMap((line) => line.trim() || []);
+  const roots = linesOf(rootLines.value);
   if (!tenant) return broker.call('tenants.add', { name: name.value, roots, unconfined: unconfined.value });
   return broker.call('tenants.update', {
     name: tenant.name,

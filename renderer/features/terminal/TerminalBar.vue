@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { Lock } from '@lucide/vue';
-import { type Component, computed, onUnmounted, ref } from 'vue';
+import { type Component, computed } from 'vue';
 import { t } from '../../locales';
+import { useNow } from '../../ui/now';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import { useTasks } from '../tasks/store';
@@ -18,9 +19,7 @@ export interface Tool {
 
 const { tab } = defineProps<{ tab: Tab; tools: Tool[]; notice: string }>();
 const tasks = useTasks();
-const now = ref(Date.now());
-const timer = setInterval(() => (now.value = Date.now()), 1000);
-onUnmounted(() => clearInterval(timer));
+const now = useNow();
 
 const status = computed(() => statusOf(tab));
 const place = computed(() => {

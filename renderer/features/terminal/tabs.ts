@@ -1,11 +1,12 @@
 import type { AgentCommand, Terminal } from '@shared/api/terminals';
-import { computed, type ComputedRef, onScopeDispose, type Ref, watch } from 'vue';
+import { computed, type ComputedRef, type Ref, watch } from 'vue';
 import { t } from '../../locales';
 import { formatDuration } from '../../locales/format';
 import type { Resource } from '../../ui/resource';
 import { useStored } from '../../ui/stored';
 import type { Tone } from '../../ui/tone';
 import { useFetched } from '../connection/fetched';
+import { usePolling } from '../connection/polling';
 import { useConnection } from '../connection/store';
 
 /** Nothing announces a shell's new foreground program, or a terminal that another window has opened. */
@@ -27,10 +28,7 @@ export interface Tabs {
 export function useTabs(projectId: string, taskId: string | undefined): Tabs {
   const listing = useFetched((broker) => broker.call('terminals.list', { projectId }));
   const agentListing = useFetched((broker) => broker.call('terminals.agentCommands', { projectId, taskId }));
-  const timer = setInterval(() => {
-    if (!document.hidden && !listing.loading && !listing.error) void listing.reload();
-  }, REFRESH_INTERVAL_MS);
-  onScopeDispose(() => clearInterval(timer));
+  usePolling(listing, () => !listing.error && REFRESH_INTERVAL_MS);
   useConnection().listen({
     event(event) {
       const isOfCommand = event.type === 'command-started' || event.type === 'command-finished';

@@ -4,13 +4,13 @@ import { commandsOf, filesOf, inputOf, outputOf } from '@shared/domain/timeline-
 import type { TimelineRow } from '@shared/domain/timeline-rows';
 import { computed } from 'vue';
 import { locale, t } from '../../locales';
-import { formatDollars, formatDuration } from '../../locales/format';
+import { formatCount, formatDollars, formatDuration } from '../../locales/format';
 import UiDisclosure from '../../ui/UiDisclosure.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { codeAddress } from '../code/address';
 import { useFetched } from '../connection/fetched';
 import CommandOutput from '../panel/CommandOutput.vue';
-import { formatCount, translateOwn } from './wording';
+import { translateOwn } from './wording';
 
 /** An apply can name thousands. The event below has them all. */
 const MAX_FILES = 50;

@@ -5,9 +5,9 @@ import { endOf, type WorkClock } from '@shared/domain/timeline-totals';
 import { Ban, Check, ChevronRight, CircleSlash, CircleX, Clock } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
-import { formatClock, formatDuration } from '../../locales/format';
+import { formatClock, formatCount, formatDuration } from '../../locales/format';
 import UiSpinner from '../../ui/UiSpinner.vue';
-import { formatCount, titleOf, toneOfKind, translateOwn } from './wording';
+import { titleOf, toneOfKind, translateOwn } from './wording';
 
 /** More than a row can show at any width. */
 const ROW_CHARACTERS = 300;

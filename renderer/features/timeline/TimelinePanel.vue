@@ -5,6 +5,7 @@ import { type RowKind, rowKinds, type RowStatus, rowStatuses } from '@shared/dom
 import { ArrowDownToLine, ChartNoAxesGantt } from '@lucide/vue';
 import { computed, reactive, useTemplateRef } from 'vue';
 import { t } from '../../locales';
+import { formatCount } from '../../locales/format';
 import { translate } from '../../locales/received';
 import { useStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
@@ -18,7 +19,6 @@ import PanelFilter from '../panel/PanelFilter.vue';
 import TimelineList from './TimelineList.vue';
 import TimelineTotals from './TimelineTotals.vue';
 import { useTimelineView } from './view';
-import { formatCount } from './wording';
 
 const { task, timeline } = defineProps<{ task: Task; timeline: Timeline }>();
 const unfiltered = {

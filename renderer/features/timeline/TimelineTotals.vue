@@ -2,8 +2,8 @@
 import { type TimelineTotals, timeShares } from '@shared/domain/timeline-totals';
 import { computed } from 'vue';
 import { t } from '../../locales';
-import { formatDollars, formatDuration } from '../../locales/format';
-import { formatCount, shareTones } from './wording';
+import { formatCount, formatDollars, formatDuration } from '../../locales/format';
+import { shareTones } from './wording';
 
 const { totals } = defineProps<{ totals: TimelineTotals }>();
 const percent = (part: number, whole: number): string => `${(part / (whole || 1)) * 100}%`;

@@ -37,5 +37,3 @@ export function translateOwn(event: TaskEvent | null | undefined, text: string):
   const isOwn = ['failed', 'interrupted', 'command-finished', 'model-switched'].includes(event?.type ?? '');
   return isOwn ? translate(text) : text;
 }
-
-export const formatCount = (count: number): string => count.toLocaleString(locale.value);

@@ -1,6 +1,6 @@
 import type { ModelRequest, UsageTotals } from '@shared/api/usage';
-import { locale, t } from '../../locales';
-import { formatDollars, formatDuration } from '../../locales/format';
+import { t } from '../../locales';
+import { formatCount, formatDollars, formatDuration } from '../../locales/format';
 
 export interface FigureRow {
   key: string | number;
@@ -15,15 +15,13 @@ export interface FigureRow {
 
 type Spent = Pick<ModelRequest, 'durationMs' | 'inputTokens' | 'cacheReadTokens' | 'outputTokens' | 'costUsd'>;
 
-const amount = (value: number): string => value.toLocaleString(locale.value);
-
 export const nameOf = ({ profile, model }: Pick<ModelRequest, 'profile' | 'model'>): string => profile ?? model;
 
 export const spentHeadings = (): string[] =>
   (['time', 'input', 'cached', 'output', 'cost'] as const).map((name) => t(`usage.columns.${name}`));
 
 export function spentCells({ durationMs, inputTokens, cacheReadTokens, outputTokens, costUsd }: Spent): string[] {
-  const tokens = [inputTokens, cacheReadTokens, outputTokens].map(amount);
+  const tokens = [inputTokens, cacheReadTokens, outputTokens].map(formatCount);
   return [formatDuration(durationMs), ...tokens, costUsd ? formatDollars(costUsd) : '–'];
 }
 
@@ -34,6 +32,6 @@ export function totalsHeadings(...first: string[]): string[] {
 export function totalsRow(first: string[], totals: UsageTotals): FigureRow {
   return {
     key: first.join('\n'),
-    cells: [...first, amount(totals.requests), amount(totals.failures), ...spentCells(totals)],
+    cells: [...first, formatCount(totals.requests), formatCount(totals.failures), ...spentCells(totals)],
   };
 }

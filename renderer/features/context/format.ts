@@ -1,5 +1,0 @@
-import { locale } from '../../locales';
-
-export function formatTokens(tokens: number): string {
-  return tokens.toLocaleString(locale.value);
-}
