@@ -1,26 +1,27 @@
 <script setup lang="ts">
 import { Copy } from '@lucide/vue';
-import { useTemplateRef } from 'vue';
+import { ref, useTemplateRef } from 'vue';
 import { t } from '../locales';
-import { useAction } from './action';
+import { copyText } from './clipboard';
 import UiButton from './UiButton.vue';
 import UiDialog from './UiDialog.vue';
 
 const { path } = defineProps<{ path: string; why: 'noDesktop' | 'noClipboard' }>();
 const emit = defineEmits<{ close: [] }>();
 const field = useTemplateRef('field');
-const copying = useAction();
+const isRefused = ref(false);
 
-async function copy(): Promise<void> {
-  if (await copying.run(() => navigator.clipboard.writeText(path))) emit('close');
-  else field.value?.select();
+function copy(): void {
+  isRefused.value = !copyText(path);
+  if (isRefused.value) field.value?.select();
+  else emit('close');
 }
 </script>
 
 <template>
   <UiDialog
     :title="t(`pathOffer.${why}.title`)"
-    :description="t(`pathOffer.${copying.error ? 'noClipboard' : why}.hint`)"
+    :description="t(`pathOffer.${isRefused ? 'noClipboard' : why}.hint`)"
     :width="560"
     @close="emit('close')"
   >

@@ -1,7 +1,11 @@
 <script setup lang="ts">
 import { may } from './abilities';
 /** `change` tells whether it went through. If it did not, the box goes back. */
-const { checked, change } = defineProps<{ checked: boolean; change: (on: boolean) => Promise<boolean> }>();
+const { checked, change } = defineProps<{
+  checked: boolean;
+  disabled?: boolean;
+  change: (on: boolean) => Promise<boolean>;
+}>();
 
 async function onChange({ target }: Event): Promise<void> {
   const box = target as HTMLInputElement;
@@ -10,5 +14,5 @@ async function onChange({ target }: Event): Promise<void> {
 </script>
 
 <template>
-  <input type="checkbox" :checked :disabled="!may('configure')" @change="onChange" />
+  <input type="checkbox" :checked :disabled="disabled || !may('configure')" @change="onChange" />
 </template>

@@ -1,5 +1,6 @@
 import type { Revealed } from '@shared/domain/files';
 import { h, render } from 'vue';
+import { copyText } from './clipboard';
 import UiPathOffer from './UiPathOffer.vue';
 
 function offerPath(path: string, why: 'noDesktop' | 'noClipboard'): void {
@@ -13,11 +14,6 @@ export async function reveal(request: Promise<Revealed>): Promise<void> {
   if (!opened) offerPath(path, 'noDesktop');
 }
 
-/** A page that is served over plain HTTP from another machine has no clipboard. */
-export async function copyPath(path: string): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(path);
-  } catch {
-    offerPath(path, 'noClipboard');
-  }
+export function copyPath(path: string): void {
+  if (!copyText(path)) offerPath(path, 'noClipboard');
 }

@@ -32,6 +32,13 @@ test('semantic search is set up, agreed to, mended and turned off on the index p
   await section.getByRole('alert').getByRole('button').click();
   await expect(state).toHaveText('Ready');
 
+  // It cannot serve a task, so the form has no model to choose from.
+  const indexAddress = page.url();
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await expect(page.getByRole('combobox', { name: 'Mode', exact: true })).toBeVisible();
+  await expect(page.getByRole('combobox', { name: 'Model', exact: true })).toHaveCount(0);
+  await page.goto(indexAddress);
+
   await json(['config', 'set', 'language', 'zh-CN']);
   await page.reload();
   await button('关闭语义搜索').click();

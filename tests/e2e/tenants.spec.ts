@@ -23,6 +23,10 @@ test('the owner makes a token, with which a user signs in until it is revoked', 
   await owner.getByLabel('User', { exact: true }).fill('ada');
   await button('Create').click();
   const secret = await owner.getByText(/^fpt_/).innerText();
+  // A page that is served over plain HTTP from another machine has no `navigator.clipboard`.
+  await owner.evaluate('delete Navigator.prototype.clipboard');
+  await button('Copy').click();
+  await expect(button('Copied')).toBeVisible();
   await button('Done').click();
 
   await guest.goto(new URL(url).origin);

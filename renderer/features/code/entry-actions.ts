@@ -98,7 +98,7 @@ export function useEntryActions(where: Where): EntryActions {
         ? [item('reveal', FolderOpen, t('tree.reveal'), () => reveal(broker.call('files.reveal', { ...where, path })))]
         : []),
       item('copyPath', Copy, t('tree.copyPath'), () => absolutePath(path).then(copyPath)),
-      item('copyRelativePath', Copy, t('tree.copyRelativePath'), () => copyPath(path)),
+      item('copyRelativePath', Copy, t('tree.copyRelativePath'), async () => copyPath(path)),
     ];
   }
 

@@ -5,6 +5,7 @@ import { computed, nextTick, ref, shallowRef, useId, useTemplateRef } from 'vue'
 import { t } from '../../locales';
 import { isForInputMethod } from '../../ui/keys';
 import UiButton from '../../ui/UiButton.vue';
+import UiFileInput from '../../ui/UiFileInput.vue';
 import { useCommands } from '../commands/registry';
 import LibraryDialog from '../mcp/LibraryDialog.vue';
 import type { PromptCommand } from '../mcp/prompts';
@@ -126,19 +127,12 @@ function onDrag(event: DragEvent): void {
   isDropping.value = true;
 }
 
-function onPicked(): void {
-  if (!picker.value) return;
-  emit('picked', [...(picker.value.files ?? [])]);
-  // Or picking the same file again would go unnoticed.
-  picker.value.value = '';
-}
-
 useCommands(() => {
   const group = t('conversation.label');
   return [
     { id: 'conversation.write', group, title: t('references.write'), keys: 'Mod+I', run: () => field.value?.focus() },
     { id: 'conversation.mention', group, title: t('references.mention'), run: beginMention },
-    { id: 'conversation.attach', group, title: t('inputs.attach'), run: () => picker.value?.click() },
+    { id: 'conversation.attach', group, title: t('inputs.attach'), run: () => picker.value?.open() },
     ...slashCommands.map((command) => {
       const { label, hint } = describeCommand(command, task);
       return { id: `conversation.${command}`, group, title: `${label}: ${hint}`, run: () => beginCommand(command) };
@@ -192,8 +186,8 @@ defineExpose({ focus: () => field.value?.focus(), onTransfer });
       <div class="row wrap grow options">
         <UiButton variant="quiet" :icon="AtSign" :label="t('references.mention')" @click="beginMention" />
         <UiButton variant="quiet" :icon="Slash" class="slash" :label="t('slash.label')" @click="beginCommand()" />
-        <UiButton variant="quiet" :icon="Paperclip" :label="t('inputs.attach')" @click="picker?.click()" />
-        <input ref="picker" type="file" hidden multiple @change="onPicked" />
+        <UiButton variant="quiet" :icon="Paperclip" :label="t('inputs.attach')" @click="picker?.open()" />
+        <UiFileInput ref="picker" multiple @picked="emit('picked', $event)" />
         <slot name="options" />
       </div>
       <slot />

@@ -1,3 +1,4 @@
+import { suggestNames, suggestPaths } from '@shared/api/mention-suggestions';
 import { mentionAt, type OpenMention } from '@shared/domain/mentions';
 import type { SlashTask } from '@shared/domain/slash-commands';
 import type { ErrorData } from '@shared/errors';
@@ -5,14 +6,7 @@ import { computed, reactive, type Ref, ref, watch } from 'vue';
 import { useFetched } from '../connection/fetched';
 import { readPromptCommands } from '../mcp/prompts';
 import type { Where } from '../search/store';
-import {
-  type Suggestion,
-  suggestCommands,
-  suggestKinds,
-  suggestNames,
-  suggestPaths,
-  suggestPrompts,
-} from './suggestions';
+import { type Suggestion, suggestCommands, suggestKinds, suggestPrompts } from './suggestions';
 
 export interface Completion {
   /** Null while the field has no focus, has a selection, or an input method composes. */

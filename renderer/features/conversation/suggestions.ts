@@ -3,8 +3,6 @@ import { intentOf, type SlashCommand, slashCommands, type SlashTask } from '@sha
 import { t } from '../../locales';
 import type { PromptCommand } from '../mcp/prompts';
 
-export { suggestNames, suggestPaths } from '@shared/api/mention-suggestions';
-
 export interface Suggestion {
   kind: MentionKind | 'command';
   label: string;

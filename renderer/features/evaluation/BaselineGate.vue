@@ -11,6 +11,7 @@ import { download } from '../../ui/download';
 import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
 import UiError from '../../ui/UiError.vue';
+import UiFileInput from '../../ui/UiFileInput.vue';
 import { useConnection } from '../connection/store';
 import { formatCost, formatSeconds } from './wording';
 
@@ -27,11 +28,7 @@ function save(): Promise<boolean> {
   return acting.run(async () => download(name, [await broker.call('evaluation.baseline', { evaluationId: run.id })]));
 }
 
-async function compare(): Promise<void> {
-  const file = picker.value?.files?.[0];
-  if (!picker.value || !file) return;
-  // Or the same file could not be chosen again after an edit.
-  picker.value.value = '';
+async function compare(file: File): Promise<void> {
   comparison.value = null;
   await acting.run(async () => {
     if (file.size > MAX_BASELINE_LENGTH) throw new ForgeError('INVALID_INPUT', t('evaluation.tooLarge'));
@@ -42,9 +39,9 @@ async function compare(): Promise<void> {
 
 <template>
   <div class="row wrap">
-    <UiButton :icon="Scale" @click="picker?.click()">{{ t('evaluation.compare') }}</UiButton>
+    <UiButton :icon="Scale" @click="picker?.open()">{{ t('evaluation.compare') }}</UiButton>
     <UiButton :icon="Download" @click="save">{{ t('evaluation.save') }}</UiButton>
-    <input ref="picker" type="file" accept=".json,.jsonc" hidden @change="compare" />
+    <UiFileInput ref="picker" accept=".json,.jsonc" @picked="compare($event[0])" />
   </div>
   <UiError v-if="acting.error" :error="acting.error" />
   <UiCallout v-if="comparison" :tone="comparison.passed ? 'success' : 'danger'" role="status">

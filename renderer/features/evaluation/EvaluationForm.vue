@@ -12,6 +12,7 @@ import UiField from '../../ui/UiField.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
+import { chatProfiles } from '../models/profiles';
 import { useModels } from '../models/store';
 
 const kinds = ['score', 'predictions', 'harnessTest'] as const;
@@ -41,7 +42,7 @@ const kindOptions = computed(() =>
 );
 const modelOptions = computed(() => [
   { value: USUAL, label: t('evaluation.usualModel') },
-  ...(models.overview.value?.profiles ?? []).map(({ name }) => ({ value: SAVED + name, label: name })),
+  ...chatProfiles(models.overview.value).map(({ value, label }) => ({ value: SAVED + value, label })),
 ]);
 const taskOptions = computed(() => [
   { value: 'all', label: t('evaluation.allTasks') },

@@ -41,7 +41,7 @@ const details = useFetched(
 const chosen = computed(
   () => details.value?.files.find(({ path }) => path === wanted.value) ?? details.value?.files[0],
 );
-const copy = (): Promise<void> => copyPath(details.value?.id ?? id);
+const copy = (): void => copyPath(details.value?.id ?? id);
 const items = computed(() => {
   const [target, disabled] = [details.value?.id ?? id, !desk.isWritable.value || onlyFiles];
   return [

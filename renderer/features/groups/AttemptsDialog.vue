@@ -11,6 +11,7 @@ import UiDialog from '../../ui/UiDialog.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
+import { chatProfiles } from '../models/profiles';
 import TaskError from '../tasks/TaskError.vue';
 import { type Approval, groupAddress } from './fetched-groups';
 import WorkerCount from './WorkerCount.vue';
@@ -29,7 +30,7 @@ const seen = task.sequence;
 const overview = useFetched(() => broker.call('models.overview', {}));
 const options = computed(() => [
   { value: SAME_MODEL, label: t('groups.choose.sameModel', { model: task.model.name }) },
-  ...(overview.value?.profiles ?? []).map(({ name, model }) => ({ value: SAVED + name, label: name, hint: model })),
+  ...chatProfiles(overview.value).map((option) => ({ ...option, value: SAVED + option.value })),
 ]);
 const choices = ref(Array<string>(DEFAULT_ATTEMPTS).fill(SAME_MODEL));
 const workers = ref(MAX_ATTEMPTS);

@@ -14,9 +14,9 @@ import UiResource from '../../ui/UiResource.vue';
 import { useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
-import ImportDialog from './ImportDialog.vue';
 import OfferedServers from './OfferedServers.vue';
 import ServerDialog from './ServerDialog.vue';
+import ServerImport from './ServerImport.vue';
 import ServerRow from './ServerRow.vue';
 import { useServers } from './servers';
 
@@ -100,7 +100,7 @@ useCommands(() => [
       />
     </UiResource>
     <ServerDialog v-if="edited" :server="edited.server" @saved="showSaved" @close="edited = null" />
-    <ImportDialog v-if="isImporting" @saved="servers.reload" @close="isImporting = false" />
+    <ServerImport v-if="isImporting" @saved="servers.reload" @close="isImporting = false" />
     <UiConfirm
       v-if="doomed"
       :title="t('mcp.named.remove', { name: doomed.name })"

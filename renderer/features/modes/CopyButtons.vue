@@ -2,9 +2,9 @@
 import { Check, Copy, Download } from '@lucide/vue';
 import { ref, watch } from 'vue';
 import { t } from '../../locales';
+import { copyText } from '../../ui/clipboard';
 import { download } from '../../ui/download';
 import UiButton from '../../ui/UiButton.vue';
-import { copyText } from './files';
 
 const { text } = defineProps<{ text: string; fileName: string }>();
 const state = ref<'copy' | 'copied' | 'refused'>('copy');

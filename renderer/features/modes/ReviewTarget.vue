@@ -1,14 +1,18 @@
 <script setup lang="ts">
+import { Paperclip } from '@lucide/vue';
+import { useTemplateRef } from 'vue';
 import { t } from '../../locales';
+import UiButton from '../../ui/UiButton.vue';
 import UiField from '../../ui/UiField.vue';
+import UiFileInput from '../../ui/UiFileInput.vue';
 import type { Details } from './draft';
-import FileButton from './FileButton.vue';
 import FileChips from './FileChips.vue';
 import type { PickedFile } from './files';
 
 const details = defineModel<Details>({ required: true });
 const files = defineModel<PickedFile[]>('files', { required: true });
 defineEmits<{ picked: [files: File[]] }>();
+const picker = useTemplateRef('picker');
 </script>
 
 <template>
@@ -29,7 +33,10 @@ defineEmits<{ picked: [files: File[]] }>();
     <FileChips v-if="files.length" v-model="files" />
     <template v-else>
       <textarea :id v-model="details.patch" class="input code" rows="5" spellcheck="false" />
-      <div><FileButton :label="t('inputs.pickPatch')" @picked="$emit('picked', $event)" /></div>
+      <div>
+        <UiButton :icon="Paperclip" @click="picker?.open()">{{ t('inputs.pickPatch') }}</UiButton>
+        <UiFileInput ref="picker" @picked="$emit('picked', $event)" />
+      </div>
     </template>
   </UiField>
 </template>

@@ -35,15 +35,3 @@ export function readAttachable(files: File[], beside: PickedFile[]): Promise<Pic
   refuseTooMuch([...beside.map(({ bytes }) => bytes), ...files.map(({ size }) => size)]);
   return Promise.all(files.map(readPicked));
 }
-
-/** The newer way needs a permission that the desktop window grants to no page, and a browser only over HTTPS. */
-export function copyText(text: string): boolean {
-  const fill = (event: ClipboardEvent): void => {
-    event.clipboardData?.setData('text/plain', text);
-    event.preventDefault();
-  };
-  document.addEventListener('copy', fill);
-  const isCopied = document.execCommand('copy');
-  document.removeEventListener('copy', fill);
-  return isCopied;
-}

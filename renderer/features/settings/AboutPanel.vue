@@ -3,19 +3,17 @@ import { Copy } from '@lucide/vue';
 import { ref } from 'vue';
 import { t } from '../../locales';
 import { formatDate } from '../../locales/format';
-import { useAction } from '../../ui/action';
+import { copyText } from '../../ui/clipboard';
 import UiButton from '../../ui/UiButton.vue';
-import UiError from '../../ui/UiError.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
 
 const about = useFetched((broker) => broker.call('data.about', {}));
-const copying = useAction();
-const isCopied = ref(false);
+const outcome = ref<'copied' | 'refused'>();
 
-async function copy(): Promise<void> {
+function copy(): void {
   const facts = Object.entries(about.value ?? {}).flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
-  isCopied.value = await copying.run(() => navigator.clipboard.writeText(['ForgePilot', ...facts].join('\n')));
+  outcome.value = copyText(['ForgePilot', ...facts].join('\n')) ? 'copied' : 'refused';
 }
 </script>
 
@@ -33,11 +31,12 @@ async function copy(): Promise<void> {
         <dd>Node {{ value.node }}{{ value.electron ? ` · Electron ${value.electron}` : '' }}</dd>
       </dl>
       <div class="row copy">
-        <span v-if="isCopied" class="muted small" role="status">{{ t('settings.about.copied') }}</span>
+        <span v-if="outcome" class="muted small" role="status">{{
+          t(outcome === 'copied' ? 'settings.about.copied' : 'copying.refused')
+        }}</span>
         <UiButton :icon="Copy" @click="copy">{{ t('settings.about.copy') }}</UiButton>
       </div>
     </div>
-    <UiError v-if="copying.error" :error="copying.error" />
   </UiResource>
 </template>
 

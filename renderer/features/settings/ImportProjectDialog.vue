@@ -12,6 +12,7 @@ import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiError from '../../ui/UiError.vue';
+import UiFileInput from '../../ui/UiFileInput.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
@@ -88,9 +89,9 @@ async function take(): Promise<void> {
       </ul>
     </UiResource>
     <UiError v-if="importing.error" :error="importing.error" />
-    <input ref="picker" type="file" accept=".json,.jsonc" hidden @change="file = picker?.files?.[0] ?? file" />
+    <UiFileInput ref="picker" accept=".json,.jsonc" @picked="file = $event[0]" />
     <template #actions>
-      <UiButton class="other" @click="picker?.click()">{{ t('projectSettings.import.other') }}</UiButton>
+      <UiButton class="other" @click="picker?.open()">{{ t('projectSettings.import.other') }}</UiButton>
       <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
       <UiButton
         variant="primary"

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { Folder, FolderOpen, Plus, SquarePen } from '@lucide/vue';
+import { waitsForUser } from '@shared/domain/approvals';
 import { computed } from 'vue';
 import { RouterLink, useRouter } from 'vue-router';
 import { t } from '../../locales';
@@ -10,7 +11,6 @@ import UiVirtualList from '../../ui/UiVirtualList.vue';
 import { useProjects } from '../projects/store';
 import { useFinder } from '../search/store';
 import { useTasks } from '../tasks/store';
-import { waitsForUser } from '../tasks/task-state';
 import TaskIcon from '../tasks/TaskIcon.vue';
 import { setUpPlaces, workPlaces } from './places';
 

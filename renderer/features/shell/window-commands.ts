@@ -1,3 +1,4 @@
+import { waitsForUser } from '@shared/domain/approvals';
 import { useRouter } from 'vue-router';
 import { t } from '../../locales';
 import { useCommands } from '../commands/registry';
@@ -7,7 +8,6 @@ import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
 import { useSettings } from '../settings/store';
 import { useTasks } from '../tasks/store';
-import { waitsForUser } from '../tasks/task-state';
 import { useLayout } from './layout';
 import { topPlaces } from './places';
 

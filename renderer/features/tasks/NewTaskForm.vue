@@ -28,6 +28,7 @@ import UiSelect from '../../ui/UiSelect.vue';
 import { useConnection } from '../connection/store';
 import ComposerBox from '../conversation/ComposerBox.vue';
 import { useReferences } from '../conversation/references';
+import { chatProfiles } from '../models/profiles';
 import { useModels } from '../models/store';
 import { reviewTargets, useInputsDraft } from '../modes/draft';
 import ReviewTarget from '../modes/ReviewTarget.vue';
@@ -119,11 +120,7 @@ const targets = computed(() =>
 const USUAL_MODEL = ' ';
 const profiles = computed(() => [
   { value: USUAL_MODEL, label: t('inputs.usualModel') },
-  ...(models.overview.value?.profiles ?? []).map(({ name, model }) => ({
-    value: name,
-    label: name,
-    hint: model === name ? undefined : model,
-  })),
+  ...chatProfiles(models.overview.value),
 ]);
 const profile = computed({
   get: () => profiles.value.find(({ value }) => value === details.value.profile)?.value ?? USUAL_MODEL,

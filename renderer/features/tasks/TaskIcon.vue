@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import type { Task } from '@shared/domain/task';
+import { hasFailed } from '@shared/domain/task-board';
 import { isRunning, type TaskStatus } from '@shared/domain/task-status';
 import { CircleAlert, CircleCheck, CircleDot, CirclePause, CircleSlash, CircleX, Undo2 } from '@lucide/vue';
 import type { Component } from 'vue';
 import UiSpinner from '../../ui/UiSpinner.vue';
-import { hasFailed, toneOf } from './task-state';
+import { toneOf } from './task-state';
 
 defineProps<{ task: Task }>();
 

@@ -1,10 +1,10 @@
 <script setup lang="ts">
+import { waitsForUser } from '@shared/domain/approvals';
 import { onUnmounted, watchEffect } from 'vue';
 import { t } from '../../locales';
 import { useCommands } from '../commands/registry';
 import { useNotices } from './notices';
 import { useTasks } from './store';
-import { waitsForUser } from './task-state';
 import TaskToast from './TaskToast.vue';
 
 const tasks = useTasks();

@@ -1,5 +1,7 @@
+import { waitsForUser } from '@shared/domain/approvals';
 import { isEvaluationProject } from '@shared/domain/evaluation-terms';
 import type { Task } from '@shared/domain/task';
+import { hasFailed } from '@shared/domain/task-board';
 import { onScopeDispose, ref, type Ref, shallowRef, watch } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { t } from '../../locales';
@@ -7,7 +9,6 @@ import { desktop } from '../connection/channels';
 import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
 import { useSettings } from '../settings/store';
-import { hasFailed, waitsForUser } from './task-state';
 
 /** The count in the title tells of the rest. */
 const MAX_TOASTS = 3;

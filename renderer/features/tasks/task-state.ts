@@ -4,8 +4,6 @@ import { hasFailed } from '@shared/domain/task-board';
 import { isRunning } from '@shared/domain/task-status';
 import type { Tone } from '../../ui/tone';
 
-export { hasFailed, waitsForUser };
-
 export function toneOf(task: Task): Tone {
   if (hasFailed(task)) return 'danger';
   if (task.status === 'completed') return 'success';

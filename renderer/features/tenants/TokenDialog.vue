@@ -3,6 +3,7 @@ import { type UserRole, userRoles } from '@shared/domain/vocabulary';
 import { computed, reactive, ref, useId } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
+import { copyText } from '../../ui/clipboard';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiError from '../../ui/UiError.vue';
@@ -14,10 +15,10 @@ const { tenants } = defineProps<{ tenants: string[] }>();
 const emit = defineEmits<{ saved: []; close: [] }>();
 const { broker } = useConnection();
 const formId = useId();
-const [saving, copying] = [useAction(), useAction()];
+const saving = useAction();
 const draft = reactive({ tenant: tenants[0] ?? '', user: '', role: 'developer' as UserRole, label: '' });
 const secret = ref('');
-const isCopied = ref(false);
+const copying = ref<'copy' | 'copied' | 'refused'>('copy');
 const roles = computed(() =>
   userRoles.map((value) => ({
     value,
@@ -28,10 +29,6 @@ const roles = computed(() =>
 
 async function create(): Promise<void> {
   if (await saving.run(async () => (secret.value = (await broker.call('tokens.create', draft)).secret))) emit('saved');
-}
-
-async function copy(): Promise<void> {
-  isCopied.value = await copying.run(() => navigator.clipboard.writeText(secret.value));
 }
 </script>
 
@@ -44,9 +41,9 @@ async function copy(): Promise<void> {
     @close="emit('close')"
   >
     <p class="block code secret">{{ secret }}</p>
-    <UiError v-if="copying.error" :error="copying.error" />
+
     <template #actions>
-      <UiButton @click="copy">{{ isCopied ? t('storedTokens.copied') : t('storedTokens.copy') }}</UiButton>
+      <UiButton @click="copying = copyText(secret) ? 'copied' : 'refused'">{{ t(`copying.${copying}`) }}</UiButton>
       <UiButton variant="primary" @click="emit('close')">{{ t('storedTokens.done') }}</UiButton>
     </template>
   </UiDialog>

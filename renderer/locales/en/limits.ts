@@ -9,7 +9,6 @@ export const limits = {
     configure: 'Your role may not change trust, access, models or settings.',
   },
   policy: {
-    title: 'Policy',
     you: 'You',
     identity: '{user}, with the role {role} in the tenant {tenant}',
     allowed: 'You may',

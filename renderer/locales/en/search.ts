@@ -40,7 +40,6 @@ export const search = {
     preview: {
       title: 'Preview',
       idle: 'No file is open',
-      idleHint: 'Choose a result, press {file} for a file, or {symbol} for a symbol.',
       unavailable: 'This file cannot be shown',
       above: 'Show lines above',
       below: 'Show lines below',

@@ -48,8 +48,6 @@ export const tenants = {
     },
     made: 'Copy the token now',
     madeHint: 'Only its hash is stored, so it cannot be shown again.',
-    copy: 'Copy',
-    copied: 'Copied',
     done: 'Done',
     connected: 'Connected',
     showRevoked: 'Show revoked ones',

@@ -9,7 +9,6 @@ export const limits = {
     configure: '你的角色不能更改信任、访问权限、模型或设置。',
   },
   policy: {
-    title: '策略',
     you: '身份',
     identity: '{user}，租户 {tenant}，角色 {role}',
     allowed: '权限',

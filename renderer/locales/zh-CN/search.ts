@@ -42,7 +42,6 @@ export const search: typeof english = {
     preview: {
       title: '预览',
       idle: '没有打开的文件',
-      idleHint: '选择一个结果，或按 {file} 转到文件，按 {symbol} 转到符号。',
       unavailable: '无法显示此文件',
       above: '显示上面的行',
       below: '显示下面的行',

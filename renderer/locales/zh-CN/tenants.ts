@@ -50,8 +50,6 @@ export const tenants: typeof english = {
     },
     made: '请立即复制令牌',
     madeHint: '服务器只保存其哈希值，之后无法再次显示。',
-    copy: '复制',
-    copied: '已复制',
     done: '完成',
     connected: '已连接',
     showRevoked: '显示已吊销的令牌',
