@@ -12,7 +12,7 @@ import { useProjects } from '../projects/store';
 import { useFinder } from '../search/store';
 import { useTasks } from '../tasks/store';
 import TaskIcon from '../tasks/TaskIcon.vue';
-import { setUpPlaces, workPlaces } from './places';
+import { setUpScreens, workScreens } from './screens';
 
 const router = useRouter();
 const finder = useFinder();
@@ -28,7 +28,7 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
 
 <template>
   <nav class="fill sidebar" :aria-label="t('nav.label')">
-    <RouterLink v-for="{ name, address, icon, title } in workPlaces" :key="name" class="row item fixed" :to="address">
+    <RouterLink v-for="{ name, path, icon, title } in workScreens" :key="name" class="row item fixed" :to="path">
       <component :is="icon" class="muted" /><span class="grow">{{ title() }}</span>
       <UiBadge v-if="name === 'approvals' && waitingCount" tone="warning" :title="t('frame.waiting')">{{
         waitingCount
@@ -91,7 +91,7 @@ const waitingCount = computed(() => tasks.newestFirst.filter(waitsForUser).lengt
       </UiResource>
     </div>
 
-    <RouterLink v-for="{ name, address, icon, title } in setUpPlaces" :key="name" class="row item fixed" :to="address">
+    <RouterLink v-for="{ name, path, icon, title } in setUpScreens" :key="name" class="row item fixed" :to="path">
       <component :is="icon" class="muted" />{{ title() }}
     </RouterLink>
   </nav>

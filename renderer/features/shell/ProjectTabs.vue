@@ -12,9 +12,12 @@ import { type QuickKind, useFinder, type Where } from '../search/store';
 import { useTasks } from '../tasks/store';
 import { paneOf } from '../workbench/panes';
 import { useLayout } from './layout';
+import { type ProjectScreen, projectScreens } from './screens';
 
-const places = ['overview', 'plan', 'changes', 'code', 'search', 'terminal', 'git', 'index', 'assets'] as const;
-type ProjectPlace = (typeof places)[number] | 'settings';
+type ProjectPlace = ProjectScreen['name'];
+
+/** Its settings stand apart, at the end. */
+const places = projectScreens.flatMap(({ name }) => (name === 'settings' ? [] : name));
 const quickKeys = { file: 'Mod+P', symbol: 'Mod+Shift+O' };
 const quickIcons = { file: FileSearch, symbol: AtSign };
 
@@ -31,11 +34,10 @@ const task = computed(
 );
 
 function addressOf(place: ProjectPlace): string {
-  const project = `/projects/${where.projectId}`;
-  if (place === 'overview') return project;
   if (task.value && (place === 'plan' || place === 'changes')) return `/tasks/${task.value.id}?pane=${place}`;
-  const followsTask = place === 'assets' || (['code', 'search', 'terminal'].includes(place) && task.value?.worktree);
-  return `${project}/${place}${followsTask && where.taskId ? `?task=${encodeURIComponent(where.taskId)}` : ''}`;
+  const { path, takesTask } = projectScreens.find(({ name }) => name === place) ?? {};
+  const followsTask = takesTask === 'always' || (takesTask && task.value?.worktree);
+  return `/projects/${where.projectId}${path}${followsTask && where.taskId ? `?task=${encodeURIComponent(where.taskId)}` : ''}`;
 }
 
 const present = computed(() => {
@@ -66,12 +68,12 @@ useCommands(() => {
       keys: quickKeys[kind],
       run: () => (finder.quickKind = kind),
     })),
-    ...[...places, 'settings' as const].map((place, index) => ({
-      id: `project.${place}`,
+    ...projectScreens.map(({ name, keys }) => ({
+      id: `project.${name}`,
       group,
-      title: t(`frame.places.${place}`),
-      keys: `Alt+${(index + 1) % 10}`,
-      run: () => show(place),
+      title: t(`frame.places.${name}`),
+      keys,
+      run: () => show(name),
     })),
     { id: 'search.text', group, title: t('frame.findInFiles'), keys: 'Mod+Shift+F', run: () => show('search') },
     { id: 'terminal.show', group, title: t('frame.showTerminal'), keys: 'Mod+`', run: () => show('terminal') },

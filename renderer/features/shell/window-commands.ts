@@ -9,7 +9,7 @@ import { useProjects } from '../projects/store';
 import { useSettings } from '../settings/store';
 import { useTasks } from '../tasks/store';
 import { useLayout } from './layout';
-import { topPlaces } from './places';
+import { setUpScreens, workScreens } from './screens';
 
 /** What can be done on every page. */
 export function useWindowCommands(): void {
@@ -27,12 +27,12 @@ export function useWindowCommands(): void {
     const [go, group] = [t('frame.groups.go'), t('frame.groups.window')];
     const openPalette = (): unknown => (shortcuts.dialog = 'palette');
     return [
-      ...topPlaces.map(({ name, address, title, keys }) => ({
+      ...[...workScreens, ...setUpScreens].map(({ name, path, title, keys }) => ({
         id: `go.${name}`,
         group: go,
         title: title(),
         keys,
-        run: () => router.push(address),
+        run: () => router.push(path),
       })),
       { id: 'go.waiting', group: go, title: t('frame.nextWaiting'), keys: 'Mod+Shift+Y', run: showNextWaiting },
       { id: 'go.back', group: go, title: t('common.goBack'), run: router.back },
