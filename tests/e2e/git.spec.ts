@@ -108,6 +108,21 @@ test('files are staged and committed with a draft, and history, branches and wor
     await expect(page.getByRole('heading', { name: 'Lessons' })).toBeVisible();
     await expect(controls.and(page.locator('button:enabled'))).toHaveText([]);
   });
+
+  await test.step("a viewer's theme and language hold in that browser alone", async () => {
+    await page.keyboard.press('ControlOrMeta+Comma');
+    await page.getByRole('link', { name: 'Appearance' }).click();
+    await app.choose('Theme', 'Dark');
+    await expect(page.getByText('in this browser only').first()).toBeVisible();
+    await page.keyboard.press('ControlOrMeta+K');
+    await dialog.getByRole('combobox').fill('中文');
+    await dialog.getByRole('option', { name: /中文/ }).click();
+    await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN');
+    await page.reload();
+    await expect(page.getByRole('combobox', { name: '主题' })).toHaveText('深色');
+    await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+    expect((await app.run(['config', 'get', 'theme'])).stdout).toContain('system');
+  });
 });
 
 test('a rebase, a push and a reset each say first what they would take', async ({ openWindow }) => {

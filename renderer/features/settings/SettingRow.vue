@@ -22,8 +22,11 @@ const resetting = useAction();
 
 const entry = computed((): SettingEntry => settingTable[name]);
 const label = computed(() => t(`settings.entries.${name}.label`));
-const hint = computed(() => t(`settings.entries.${name}.hint`));
-const needs = computed(() => (personalSettings.includes(name) ? 'edit' : 'configure'));
+const hint = computed(() => {
+  const usual = t(`settings.entries.${name}.hint`);
+  return settings.staysInBrowser(name) ? t('settings.inBrowser', { hint: usual }) : usual;
+});
+const needs = computed(() => (personalSettings.includes(name) ? undefined : 'configure'));
 const isSwitch = computed(() => entry.value.kind === 'choice' && entry.value.choices.join() === 'off,on');
 
 const store = (value: string | number | string[]): Promise<void> => settings.update({ [name]: value });

@@ -94,7 +94,7 @@ useCommands(() => [
           </a>
         </RouterLink>
       </template>
-      <UiResource v-slot="{ value: values }" :of="settings.saved">
+      <UiResource v-slot="{ value: saved }" :of="settings.saved">
         <template v-for="{ section, names, panels } in shown" :key="section">
           <section v-if="names[0] || !isSearching || panels[0]?.untitled" class="stack">
             <div class="stack tight">
@@ -103,7 +103,7 @@ useCommands(() => [
             </div>
             <div v-if="names[0]" class="group">
               <div v-for="name in names" :key="name" v-focus-if="name === wanted?.[0] && !isSearching">
-                <SettingRow :name :values />
+                <SettingRow :name :values="settings.values ?? saved" />
               </div>
             </div>
           </section>

@@ -1,7 +1,9 @@
+import { personalSettings } from '@shared/domain/setting-table';
 import type { Settings } from '@shared/domain/settings';
 import { defineStore } from 'pinia';
 import { computed, onScopeDispose, ref, watch, watchEffect } from 'vue';
 import { locale } from '../../locales';
+import { abilities, may } from '../../ui/abilities';
 import { useStored } from '../../ui/stored';
 import { desktop } from '../connection/channels';
 import { useFetched } from '../connection/fetched';
@@ -15,12 +17,16 @@ export const useSettings = defineStore('settings', () => {
   const { broker } = useConnection();
   const saved = useFetched(() => broker.call('settings.get', {}));
 
+  /** What a role that may not edit has chosen for this browser. It holds until the role is known, so nothing flashes. */
+  const stored = useStored<Partial<Settings>>('ownSettings', {}, { acrossTabs: true });
+  const own = computed(() => (abilities.value?.includes('edit') ? {} : stored.value));
+  /** The settings as they hold in this window. */
+  const values = computed((): Settings | undefined => saved.value && { ...saved.value, ...own.value });
+  const staysInBrowser = (name: string): boolean => personalSettings.includes(name) && !may('edit');
+
   /** A copy, so that the first paint and the signed-out page look right without the broker. */
   const look = useStored<Pick<Settings, 'theme' | 'language'>>('look', { theme: 'system', language: 'system' });
-  watch(
-    () => saved.value,
-    (settings) => settings && (look.value = { theme: settings.theme, language: settings.language }),
-  );
+  watch(values, (settings) => settings && (look.value = { theme: settings.theme, language: settings.language }));
 
   const darkQuery = matchMedia('(prefers-color-scheme: dark)');
   const systemIsDark = ref(darkQuery.matches);
@@ -37,7 +43,7 @@ export const useSettings = defineStore('settings', () => {
   watchEffect(() => desktop?.reportLanguage(locale.value));
 
   watchEffect(() => {
-    const growth = textGrowth[saved.value?.textSize ?? 'medium'];
+    const growth = textGrowth[values.value?.textSize ?? 'medium'];
     const { style } = document.documentElement;
     for (const [name, size] of Object.entries(textSizes)) {
       if (growth === 0) style.removeProperty(name);
@@ -46,8 +52,9 @@ export const useSettings = defineStore('settings', () => {
   });
 
   async function update(changes: Partial<Settings>): Promise<void> {
-    saved.value = await broker.call('settings.update', { changes });
+    if (Object.keys(changes).every(staysInBrowser)) stored.value = { ...stored.value, ...changes };
+    else saved.value = await broker.call('settings.update', { changes });
   }
 
-  return { saved, isDark, update };
+  return { saved, values, isDark, staysInBrowser, update };
 });

@@ -52,14 +52,12 @@ export function useWindowCommands(): void {
       },
       ...(['light', 'dark', 'system'] as const).map((theme) => ({
         id: `theme.${theme}`,
-        needs: 'edit' as const,
         group,
         title: t(`frame.themes.${theme}`),
         run: () => settings.update({ theme }),
       })),
       ...(['en', 'zh-CN'] as const).map((language) => ({
         id: `language.${language}`,
-        needs: 'edit' as const,
         group,
         title: t(`frame.languages.${language}`),
         run: () => settings.update({ language }),

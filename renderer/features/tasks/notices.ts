@@ -65,7 +65,7 @@ export function useNotices(): Notices {
   function hear(task: Task): void {
     if (!moved.delete(task.id)) return;
     dismiss(task.id);
-    const wanted = settings.saved.value?.notifications ?? 'off';
+    const wanted = settings.values?.notifications ?? 'off';
     if (wanted === 'off' || isEvaluationProject(task.projectId) || !(waitsForUser(task) || hasFailed(task))) return;
     mayAsk.value = wanted === 'all' && permission() === 'default';
     if (wanted === 'all' && permission() === 'granted' && !document.hasFocus()) notifySystem(task);

@@ -14,8 +14,8 @@ const settings = useSettings();
         :key="`${projectId}/${taskId}`"
         :project-id
         :task-id
-        :font-size="value.terminalFontSize"
-        :scrollback="value.terminalScrollback"
+        :font-size="(settings.values ?? value).terminalFontSize"
+        :scrollback="(settings.values ?? value).terminalScrollback"
       />
     </UiResource>
   </section>

@@ -11,6 +11,7 @@ const permission = { allow: 'Allow', refuse: 'Refuse' };
 export const preferences = {
   settings: {
     saved: 'Saved',
+    inBrowser: '{hint} Your choice holds in this browser only.',
     reset: 'Reset to {value}',
     empty: '(empty)',
     usual: 'Default',

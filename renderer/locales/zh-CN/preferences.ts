@@ -5,6 +5,7 @@ const permission = { allow: '允许', refuse: '禁止' };
 export const preferences: typeof english = {
   settings: {
     saved: '已保存',
+    inBrowser: '{hint}你的选择只在此浏览器中生效。',
     reset: '恢复为 {value}',
     empty: '（空）',
     usual: '默认',
