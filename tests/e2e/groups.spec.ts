@@ -21,6 +21,8 @@ test('a plan is split for a team that lands from its board, and another is tried
   await button('Approve and start the team').click();
 
   await expect(status).toHaveText('Needs you');
+  await expect(page.getByRole('banner').getByRole('link', { name: 'sample app' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Project settings' })).toBeVisible();
   await expect(page.getByRole('region', { name: 'Messages' })).toContainText('The price is in euros.');
   await page.getByLabel('Message to the team').fill('Keep it short.');
   await button('Post').click();

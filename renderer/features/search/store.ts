@@ -20,9 +20,14 @@ export const useFinder = defineStore('finder', () => {
 
   /** The files that the present page is about, if any. */
   const where = computed((): Where | null => {
-    const { projectId, taskId } = route.params;
+    const { projectId, taskId, groupId } = route.params;
     if (typeof projectId === 'string') {
       return { projectId, taskId: typeof route.query.task === 'string' ? route.query.task : undefined };
+    }
+    if (typeof groupId === 'string') {
+      // The address may hold only a prefix of the id.
+      const member = tasks.newestFirst.find(({ group }) => group?.id.startsWith(groupId));
+      return member ? { projectId: member.projectId } : null;
     }
     const task = tasks.find(String(taskId));
     return task ? { projectId: task.projectId, taskId: task.id } : null;
