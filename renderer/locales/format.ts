@@ -14,9 +14,18 @@ const timeUnits = [
 const now = ref(Date.now());
 // Making a format costs far more than using it, and lists use it in every row.
 const ageFormat = computed(() => new Intl.RelativeTimeFormat(locale.value, { style: 'narrow' }));
+const clockFormat = computed(
+  () =>
+    new Intl.DateTimeFormat(locale.value, { hour: 'numeric', minute: 'numeric', second: 'numeric', hourCycle: 'h23' }),
+);
+const dollarFormat = computed(
+  () => new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 }),
+);
 
 /** Keeps `formatAge` current, until the returned function is called. */
 export function startClock(): () => void {
+  // The first number and time that are formatted load the locale's data, which would lengthen a page's first drawing.
+  setTimeout(() => [(0).toLocaleString(locale.value), clockFormat.value]);
   const timer = setInterval(() => (now.value = Date.now()), MINUTE_MS / 2);
   return () => clearInterval(timer);
 }
@@ -41,7 +50,7 @@ export function formatDate(time: string): string {
 }
 
 export function formatClock(time: string): string {
-  return new Date(time).toLocaleTimeString(locale.value, { hourCycle: 'h23' });
+  return clockFormat.value.format(new Date(time));
 }
 
 export function formatDuration(durationMs: number): string {
@@ -51,5 +60,5 @@ export function formatDuration(durationMs: number): string {
 }
 
 export function formatDollars(amount: number): string {
-  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: 4 });
+  return dollarFormat.value.format(amount);
 }

@@ -53,8 +53,8 @@ onUnmounted(() => cancelAnimationFrame(frame));
   line-height: 1.6;
   overflow-wrap: anywhere;
 
-  & > * + *,
-  & :is(li, blockquote) > * + * {
+  & > :where(:not(:first-child)),
+  & :is(li, blockquote) > :where(:not(:first-child)) {
     margin-top: 8px;
   }
 
@@ -62,7 +62,7 @@ onUnmounted(() => cancelAnimationFrame(frame));
     font-size: var(--text-lg);
   }
 
-  & > * + :is(h1, h2, h3, h4) {
+  & > :is(h1, h2, h3, h4):where(:not(:first-child)) {
     margin-top: 14px;
   }
 

@@ -1,15 +1,18 @@
 <script setup lang="ts" generic="Item">
 import { useVirtualizer } from '@tanstack/vue-virtual';
 import { computed, useTemplateRef, watch } from 'vue';
+import { createRowPool } from './row-pool';
 
 /** Rows drawn beyond each edge, so that the keyboard always has a next row to move to. */
 const OVERSCAN_ROWS = 10;
 
-const { items, rowHeight, keyOf, inSight } = defineProps<{
+const { items, rowHeight, keyOf, kindOf, inSight } = defineProps<{
   items: readonly Item[];
   /** In pixels. */
   rowHeight: number;
   keyOf: (item: Item) => string | number;
+  /** For rows without state or focus, whose elements the next row of their kind may take over. */
+  kindOf?: (item: Item) => string | undefined;
   label: string;
   /** The index of a row to scroll to. */
   inSight?: number;
@@ -25,12 +28,15 @@ const virtualizer = useVirtualizer(
     overscan: OVERSCAN_ROWS,
   })),
 );
-const rows = computed(() =>
-  virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
+const pool = createRowPool();
+const rows = computed(() => {
+  const shown = virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
     const item = items[index];
-    return item === undefined ? [] : [{ item, index, start }];
-  }),
-);
+    return item === undefined ? [] : [{ item, index, start, key: keyOf(item), kind: kindOf?.(item) }];
+  });
+  const slots = kindOf && pool(shown);
+  return slots ? shown.map((row, at) => ({ ...row, key: slots[at] })) : shown;
+});
 
 watch([viewport, () => inSight], () => inSight !== undefined && virtualizer.value.scrollToIndex(inSight), {
   flush: 'post',
@@ -50,8 +56,8 @@ function moveFocus(event: KeyboardEvent, direction: 'previousElementSibling' | '
       @keydown.down.prevent="moveFocus($event, 'nextElementSibling')"
     >
       <li
-        v-for="{ item, index, start } in rows"
-        :key="keyOf(item)"
+        v-for="{ item, index, start, key } in rows"
+        :key
         :aria-posinset="index + 1"
         :aria-setsize="items.length"
         :style="{ top: `${start}px`, height: `${rowHeight}px` }"

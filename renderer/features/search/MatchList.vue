@@ -55,6 +55,7 @@ function excerptOf({ text, column, length, textColumn = 1 }: Match): InstanceTyp
     :items="rows"
     :row-height="24"
     :key-of="({ kind, index }) => kind + index"
+    :kind-of="({ kind }) => (kind === 'more' ? undefined : kind)"
     :label="t('search.matches')"
     :in-sight="rowInSight"
   >
