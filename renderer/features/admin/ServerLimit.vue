@@ -36,6 +36,12 @@ async function save(): Promise<void> {
 </template>
 
 <style scoped>
+form {
+  padding: 10px 12px;
+  border: 1px solid var(--border);
+  border-radius: var(--radius-lg);
+}
+
 input {
   width: 80px;
 }

@@ -53,7 +53,13 @@ if (fields.length === 0) void read();
   <UiDialog :title="item.name" :description="item.description || named.name" :width="640" @close="emit('close')">
     <form v-if="fields.length" :id="formId" class="stack" @submit.prevent="read">
       <p v-if="'uriTemplate' in item" class="code verbatim">{{ item.uriTemplate }}</p>
-      <UiField v-for="field in fields" :key="field.name" v-slot="{ id }" :label="field.name" :hint="field.description">
+      <UiField
+        v-for="field in fields"
+        :key="field.name"
+        v-slot="{ id }"
+        :label="field.name"
+        :hint="[field.required && t('mcp.trial.required'), field.description].filter(Boolean).join(' · ')"
+      >
         <input :id v-model="field.text" class="input" :required="field.required" />
       </UiField>
     </form>
@@ -63,9 +69,14 @@ if (fields.length === 0) void read();
     <p v-if="text !== null && !named.projectId" class="muted small">{{ t('mcp.library.inProject') }}</p>
     <template #actions>
       <UiButton @click="emit('close')">{{ t('mcp.trial.close') }}</UiButton>
-      <UiButton v-if="fields.length" type="submit" :form="formId" :busy="action.busy">{{
-        t('mcp.library.fill')
-      }}</UiButton>
+      <UiButton
+        v-if="fields.length"
+        type="submit"
+        :variant="text === null ? 'primary' : undefined"
+        :form="formId"
+        :busy="action.busy"
+        >{{ t('mcp.library.fill') }}</UiButton
+      >
       <UiButton v-if="named.projectId && text !== null" variant="primary" @click="attach(named.projectId, text)">
         {{ t('mcp.library.attach') }}
       </UiButton>

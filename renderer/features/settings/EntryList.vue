@@ -74,6 +74,7 @@ async function add(): Promise<void> {
 
 .control {
   width: min(340px, 50%);
+  margin-left: 12px;
 }
 
 ul,

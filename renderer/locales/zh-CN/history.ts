@@ -34,7 +34,7 @@ export const history: typeof english = {
       ask: '退回到这里',
       title: '退回到还原点 {number}？',
       effect: '任务的文件和模型的记忆都会回到那一刻。你自己的文件不受影响，此操作可以撤销。',
-      confirm: '退回',
+      confirm: '退回到此还原点',
     },
     undo: {
       ask: '撤销',

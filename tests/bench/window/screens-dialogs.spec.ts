@@ -1,8 +1,12 @@
 // Visits the dialogs, the menus and the pages that take some steps to reach. looks.ts says how to narrow it.
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { test } from '../../e2e/window';
 import { calculator } from '../../support/calculator';
+import { secrets, startChatServices } from '../../support/chat-services';
 import { addOrigin, commitFile } from '../../support/git-scope';
+import { everything } from '../../support/mcp';
 import { calls, edits, plans, says } from '../../support/model-server';
 import { byMember, plansShop, printsReceipt, setsLabel, setsPrice, shop } from '../../support/team';
 import { goTo, isWanted, saveEveryLook } from './looks';
@@ -35,7 +39,7 @@ function tourOf(page: Page) {
 }
 
 test('projects, settings and git', async ({ openWindow }) => {
-  const { page, project, json } = await openWindow({ files: calculator });
+  const { page, project, json, dialog } = await openWindow({ files: calculator });
   const { button, see, tab, item, peek } = tourOf(page);
   addOrigin(project);
   commitFile(project, 'notes.md', '# Notes\n', 'Start the notes');
@@ -92,6 +96,65 @@ test('projects, settings and git', async ({ openWindow }) => {
   await see('git-worktrees');
   await goTo(page, `/projects/${id}/code?path=math.js`);
   await peek('menu-file', () => page.getByRole('treeitem').first().click({ button: 'right' }), 'ArrowDown');
+
+  await page.locator('.view-lines').click();
+  await page.keyboard.type('// Halves a number.');
+  await peek('dialog-close-file', page.getByRole('tab', { name: 'math.js' }).getByTitle('Close'), () =>
+    dialog.waitFor(),
+  );
+  project.write('math.js', `'use strict';\n${project.read('math.js')}`);
+  await peek('dialog-compare', button('Compare…'), () => dialog.locator('.view-lines').last().waitFor());
+  await goTo(page, `/projects/${id}/settings`);
+  await peek('dialog-lesson', button('Add a lesson'));
+});
+
+test('an MCP server, notifications and a server in use', async ({ openWindow, defer }) => {
+  const chat = await startChatServices(defer);
+  const { page, run, home, project, dialog } = await openWindow({
+    env: secrets,
+    script: { analyst: [says('It greets.'), says('It still greets.')] },
+  });
+  const { button, see, tab, peek } = tourOf(page);
+  await run(['mcp', 'add', 'demo', '--sandbox', 'read-only', '--', process.execPath, everything]);
+  await run(['mcp', 'start', 'demo']);
+  await goTo(page, '/extensions?server=demo');
+  await peek(
+    'dialog-mcp-trial',
+    button('Try get-sum'),
+    () => dialog.getByLabel('Arguments, as JSON').fill('{"a": 20, "b": 22}'),
+    button('Call'),
+    () => dialog.getByRole('status').getByText('is 42').waitFor(),
+  );
+  await tab('Resources');
+  await peek('dialog-mcp-resource', button('Open architecture.md'));
+  await tab('Prompts');
+  await peek('dialog-mcp-prompt', button('Open args-prompt'));
+
+  await goTo(page, '/settings?section=notify');
+  await page.getByRole('textbox', { name: 'Outbound allowlist' }).fill(chat.host);
+  await page.keyboard.press('Enter');
+  await button('Add a channel').click();
+  await dialog.getByLabel('Address').fill(`${chat.url}/hook`);
+  await dialog.getByLabel('Signing secret').fill(secrets.HOOK_SECRET);
+  await see('dialog-channel');
+  await button('Save').click();
+  chat.faults.hook.push({ status: 500 });
+  await button('Test webhook').click();
+  await page.getByRole('list', { name: 'Channels' }).getByRole('alert').waitFor();
+  await button('Test webhook').click();
+  await page.getByText('The test was delivered.').waitFor();
+  await see('notify-channels');
+
+  const policy = { tenantDailyBudgetUsd: 0.5, prices: { 'test-model': { input: 5000, output: 10_000 } } };
+  fs.writeFileSync(path.join(home, 'policy.json'), JSON.stringify(policy));
+  for (const tenant of ['default', 'beta'])
+    await run(['run', '--mode', 'analyze', 'What does it do?'], { FORGEPILOT_TENANT: tenant });
+  await run(['tenants', 'add', 'acme', '--root', project.root]);
+  await run(['tokens', 'create', '--tenant', 'acme', '--user', 'ci', '--label', 'Nightly build']);
+  await goTo(page, '/admin');
+  await see('admin-in-use');
+  await button('Sign out').scrollIntoViewIfNeeded();
+  await see('admin-tokens');
 });
 
 test('a task with a failing test', async ({ openWindow }) => {
@@ -127,7 +190,7 @@ test('a ready change, and landings', async ({ openWindow }) => {
   const start = (goal: string) => json(['run', goal, '--approve-plan', '--check', 'node check.js']);
   const task = await start('Set the price to five');
   await start('Set the price to six');
-  await start('Name the product');
+  const naming = await start('Name the product');
 
   await goTo(page, `/projects/${task.projectId}/landings`);
   await page.getByRole('checkbox', { name: 'Choose all' }).check();
@@ -144,8 +207,15 @@ test('a ready change, and landings', async ({ openWindow }) => {
   await peek('menu-ways-out', button('Other ways to take the change'), 'ArrowDown');
   await peek('dialog-commit', button('Other ways to take the change'), item('Commit'));
   await peek('dialog-discard', button('Discard task'));
+  await peek('dialog-rewind', button('Rewind here'));
   project.write('price.js', 'exports.price = 9;\n');
   await peek('dialog-conflict', button('Apply to my files'), () => dialog.locator('.monaco-editor').first().waitFor());
+
+  await json(['apply', naming.id]);
+  await goTo(page, `/tasks/${naming.id}?pane=changes`);
+  await peek('dialog-rollback', button('Roll back'), () => dialog.locator('.view-lines').last().waitFor());
+  project.write('label.js', "exports.label = 'Coffee';\n");
+  await peek('dialog-rollback-blocked', button('Roll back'), () => dialog.getByRole('alert').waitFor());
 });
 
 test('a team and attempts', async ({ openWindow }) => {
