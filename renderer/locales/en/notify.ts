@@ -60,7 +60,7 @@ export const notify = {
       none: 'Nothing has been sent or received.',
       attempts: '{count} attempts',
       next: 'next at {time}',
-      events: { 'task.status': 'Status', test: 'Test', inbound: 'Inbound request' },
+      events: { task: { status: 'Status' }, test: 'Test', inbound: 'Inbound request' },
       states: { pending: 'Waiting', delivered: 'Delivered', failed: 'Failed', dropped: 'Dropped' },
     },
   },

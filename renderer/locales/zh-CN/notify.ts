@@ -62,7 +62,7 @@ export const notify: typeof english = {
       none: '尚未发送或接收任何内容。',
       attempts: '已尝试 {count} 次',
       next: '{time} 重试',
-      events: { 'task.status': '状态', test: '测试', inbound: '入站请求' },
+      events: { task: { status: '状态' }, test: '测试', inbound: '入站请求' },
       states: { pending: '等待中', delivered: '已送达', failed: '失败', dropped: '已丢弃' },
     },
   },
