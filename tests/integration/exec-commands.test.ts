@@ -66,7 +66,7 @@ test('a command that cannot start, or is ended by a signal, says why', async () 
     expect(await task.run(program, [])).toMatchObject({ exitCode: null, error: { code: 'PROCESS_START_FAILED' } });
   }
   await expect(task.node('', { cwd: 'nope' })).rejects.toMatchObject({ code: 'INVALID_INPUT' });
-  expect(await task.node("process.kill(process.pid, 'SIGKILL')")).toMatchObject({ exitCode: 137 });
+  if (task.sandbox) expect(await task.node("process.kill(process.pid, 'SIGKILL')")).toMatchObject({ exitCode: 137 });
   expect(await task.node("process.kill(process.pid, 'SIGKILL')", { sandbox: null })).toMatchObject({
     exitCode: null,
     excerpt: expect.stringContaining('SIGKILL'),

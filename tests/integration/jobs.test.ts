@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { connectClient, processesWith, startBench } from '../support/client';
 import { calls, plans } from '../support/model-server';
+import { needSandbox } from '../support/needs';
 import { greeter, textOfAllFiles } from '../support/project';
 
 const node = (args: string[], more: object = {}) => calls('run_command', { program: 'node', args, ...more });
@@ -78,6 +79,7 @@ test('a job ends when the user stops it, cancels its task, or loses the broker',
 });
 
 test('a lift asks the user, a granted variable is masked, and checks keep what the task was given', async () => {
+  await needSandbox();
   const secret = 'made-up-value-7391';
   const check = `require('fs').writeFileSync(require('./report.json'), 'length ' + process.env.SHOP_TOKEN.length);`;
   const show = `console.log(process.env.SHOP_TOKEN, 'proxy', 'HTTP_PROXY' in process.env)`;
