@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import which from 'which';
 import { connectClient, startBench } from '../support/client';
 import { calls, edits, plans, says, stall } from '../support/model-server';
+import { needPrograms } from '../support/needs';
 import { tempFolder } from '../support/project';
 import { keys, startOnTerminal } from '../support/pseudo-terminal';
 import { cliPath, type Workbench } from '../support/workbench';
@@ -202,7 +202,8 @@ const shells = {
 } as const;
 
 for (const [shell, [args, setUp]] of Object.entries(shells)) {
-  test.skipIf(!which.sync(shell, { nothrow: true }))(`Tab completes in ${shell}`, async () => {
+  test(`Tab completes in ${shell}`, async () => {
+    needPrograms(shell);
     const folder = tempFolder(onTestFinished);
     symlinkSync(cliPath, path.join(folder, 'forgepilot'));
     writeFileSync(path.join(folder, 'report.txt'), '');
