@@ -3,6 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import {
   accessSync,
   constants,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -151,6 +152,8 @@ export function ensureNode() {
 
   say(`ForgePilot needs a newer Node than ${process.version}. Fetching a private Node 24; yours stays as it is.`);
   const places = [privateNodeFolder(root), usersNodeFolder()];
+  // npm empties an installed package's folder at each update, and would take the Node from under a running broker.
+  if (!existsSync(path.join(root, 'scripts', 'build.js'))) places.reverse();
   const place = places.find(canCreate);
   if (!place) throw new SetupError(`You can write to neither ${places.join(' nor ')}. Install Node 24 yourself.`);
   for (const fetchInto of [fetchFromConda, fetchFromNpm]) {

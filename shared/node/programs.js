@@ -25,7 +25,7 @@ export function privateNodeFolder(root) {
   return path.join(root, '.runtime', 'node');
 }
 
-/** Holds the private Node of a user who cannot write to the installation. */
+/** Holds the private Node of the installed npm package, and of a clone that cannot be written to. */
 export function usersNodeFolder() {
   const cache = process.platform === 'win32' ? process.env.LOCALAPPDATA : process.env.XDG_CACHE_HOME;
   // A relative folder would let the project in which a command is typed supply the Node.

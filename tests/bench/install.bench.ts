@@ -109,15 +109,15 @@ async function installAndUse(source: string, { flags = [] as string[], isReadOnl
   await json('rollback', task.id, '--yes');
   expect(project.git('status', '--porcelain')).toBe('');
 
-  const runtimes = [path.join(installed, '.runtime'), path.join(env.HOME!, '.cache/forgepilot')];
-  const runtime = runtimes.find((folder) => fs.existsSync(path.join(folder, 'node')));
+  // An update would delete it there.
+  expect(fs.existsSync(path.join(installed, '.runtime/node'))).toBe(false);
+  const runtime = path.join(env.HOME!, '.cache/forgepilot');
   console.table({
     node: checks[0].message,
     'install, s': installSeconds,
     'installed, MB': size,
     'first command, s': firstSeconds,
-    'private Node, MB': runtime ? await megabytes(runtime) : 0,
-    'private Node in': runtime ?? '',
+    'private Node, MB': fs.existsSync(runtime) ? await megabytes(runtime) : 0,
     'demo, s': demoSeconds,
   });
 }
