@@ -126,6 +126,7 @@ test('a task goes from opening a project to rollback', async ({ openWindow }) =>
     await button('Roll back').click();
     await dialog.getByRole('button', { name: 'Roll back' }).click();
     await app.reaches('Rolled back');
+    await expect(change.getByRole('list', { name: 'Files' })).toContainText('Rolled back');
     expect(project.read('greet.js')).toBe(greeter['greet.js']);
   });
 });

@@ -10,8 +10,8 @@ import { type Choice, withChoice } from './hunks';
 export interface Choices {
   /** Whether a choice can be made now. */
   offered: boolean;
-  /** Whether `excluded` is about an apply that is still to come, or about one that took place. */
-  tense: 'toApply' | 'applied';
+  /** Whether `excluded` is about an apply that is still to come, one that took place, or one that was undone. */
+  tense: 'toApply' | 'applied' | 'undone';
   excluded: Exclusions;
   acceptanceOf: (change: Change) => Acceptance;
   error: ErrorData | null;
@@ -55,7 +55,7 @@ export function useChoices(task: () => Task): Choices {
 
   return reactive({
     offered,
-    tense: computed(() => (task().applied ? 'applied' : 'toApply')),
+    tense: computed(() => (!task().applied ? 'toApply' : task().status === 'rolledBack' ? 'undone' : 'applied')),
     excluded,
     acceptanceOf: computed(() => acceptanceUnder(excluded.value)),
     error: computed(() => saving.error),

@@ -46,6 +46,7 @@ const icons: Partial<Record<string, Component>> = {
   get_git_diff: GitBranch,
   get_git_log: GitBranch,
   get_command_output: SquareTerminal,
+  get_diagnostics: ListChecks,
   create_file: FilePlus,
   edit_file: FilePen,
   apply_patch: FileDiff,

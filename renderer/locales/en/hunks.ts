@@ -7,11 +7,12 @@ export const hunks = {
     states: {
       toApply: { accepted: 'Accepted', partly: 'Partly accepted', rejected: 'Rejected' },
       applied: { accepted: 'Applied', partly: 'Partly applied', rejected: 'Not applied' },
+      undone: { accepted: 'Rolled back', partly: 'Rolled back', rejected: 'Not applied' },
     },
   },
   hunk: {
     name: 'Hunk {number} of {total}',
-    leftOut: { toApply: 'Left out', applied: 'Not applied' },
+    leftOut: { toApply: 'Left out', applied: 'Not applied', undone: 'Not applied' },
     rewrite: 'Rewrite…',
   },
   file: {

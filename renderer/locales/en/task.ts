@@ -1,3 +1,5 @@
+import type { ToolName } from '@shared/tools';
+
 export const task = {
   approvals: {
     strict: { label: 'Strict', hint: 'Ask before every edit and command of the model' },
@@ -73,6 +75,7 @@ export const task = {
     get_git_diff: 'Read the diff',
     get_git_log: 'Read the history',
     get_command_output: 'Read output',
+    get_diagnostics: 'Read the problems',
     load_skill: 'Load skill',
     create_file: 'Create',
     edit_file: 'Edit',
@@ -90,7 +93,7 @@ export const task = {
     submit_review: 'Submit the review',
     read_board: 'Read the board',
     post_message: 'Post to the team',
-  },
+  } satisfies Record<ToolName, string>,
   progress: {
     running: 'Running',
     passed: 'Passed',

@@ -9,11 +9,12 @@ export const hunks: typeof english = {
     states: {
       toApply: { accepted: '已接受', partly: '部分接受', rejected: '已拒绝' },
       applied: { accepted: '已应用', partly: '部分应用', rejected: '未应用' },
+      undone: { accepted: '已回滚', partly: '已回滚', rejected: '未应用' },
     },
   },
   hunk: {
     name: '改动块 {number}/{total}',
-    leftOut: { toApply: '不会应用', applied: '未应用' },
+    leftOut: { toApply: '不会应用', applied: '未应用', undone: '未应用' },
     rewrite: '重写…',
   },
   file: {

@@ -75,6 +75,7 @@ export const task: typeof english = {
     get_git_diff: '读取差异',
     get_git_log: '读取提交历史',
     get_command_output: '读取输出',
+    get_diagnostics: '读取问题',
     load_skill: '加载技能',
     create_file: '新建',
     edit_file: '修改',
