@@ -1,5 +1,6 @@
 // The questions of a model check. Nothing in them comes from a project, and no call that answers them is run.
 import { asData, type Message, type ToolCall } from '@shared/domain/conversation';
+import { isJsonObject, parseJson } from '@shared/domain/json-values';
 
 type Args = Record<string, unknown>;
 
@@ -10,11 +11,8 @@ export interface Probe {
 }
 
 function argsOf({ arguments: text }: ToolCall): Args {
-  try {
-    return { ...(JSON.parse(text) as Args) };
-  } catch {
-    return {};
-  }
+  const args = parseJson(text);
+  return isJsonObject(args) ? args : {};
 }
 
 function callsFirst(name: string, accepts: (args: Args) => boolean): Probe['passes'] {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Reply, ToolCall } from '@shared/domain/conversation';
 import { isTooDeep, TOO_DEEP } from '@shared/domain/json-depth';
+import { parseJson } from '@shared/domain/json-values';
 import type { OnDelta } from '../model';
 import { ExcessiveReply } from './failures';
 
@@ -25,19 +26,10 @@ export function refuseTooDeep<Value>(value: Value): Value {
   return value;
 }
 
-/** Undefined for what is not JSON. */
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Some servers encode the arguments twice. */
 function finalArguments(text: string): string {
-  const inner = String(text.startsWith('"{') ? (parsed(text) ?? text) : text);
-  refuseTooDeep(parsed(inner));
+  const inner = String(text.startsWith('"{') ? (parseJson(text) ?? text) : text);
+  refuseTooDeep(parseJson(inner));
   return inner.trim() ? inner.toWellFormed() : '{}';
 }
 
@@ -108,7 +100,7 @@ export class ReplyBuilder {
     );
     if (!call?.name || !called?.name) return call;
     const beginsAnother =
-      called.name !== call.name || (/^\s*\{/.test(argumentText(delta)) && parsed(call.arguments) !== undefined);
+      called.name !== call.name || (/^\s*\{/.test(argumentText(delta)) && parseJson(call.arguments) !== undefined);
     return beginsAnother ? undefined : call;
   }
 }

@@ -1,7 +1,8 @@
 // Some models write a call into their text or their thinking, where the server's parser has missed it.
 import type { Reply, ToolCall } from '@shared/domain/conversation';
+import { isJsonObject, parseJson } from '@shared/domain/json-values';
 import type { WireRequest } from './provider';
-import { newCallId, parsed, refuseTooDeep, refuseTooManyCalls } from './reply-builder';
+import { newCallId, refuseTooDeep, refuseTooManyCalls } from './reply-builder';
 
 type Tools = WireRequest['tools'];
 /** What was read from a position on. Null stands for a call that is incomplete, or to a tool that is not offered. */
@@ -30,15 +31,15 @@ function endOfJson(text: string, start: number): number {
 
 function callOf(value: unknown, tools: Tools): ToolCall | null {
   const { name, parameters, arguments: given = parameters ?? {} } = (value ?? {}) as Record<string, unknown>;
-  const args = typeof given === 'string' ? parsed(given) : given;
+  const args = typeof given === 'string' ? parseJson(given) : given;
   const tool = tools.find((offered) => offered.name === name);
-  if (!tool || typeof args !== 'object' || args === null || Array.isArray(args)) return null;
+  if (!tool || !isJsonObject(args)) return null;
   return { id: newCallId(), name: tool.name, arguments: JSON.stringify(refuseTooDeep(args)) };
 }
 
 function readJson(text: string, start: number, tools: Tools): Reading {
   const end = endOfJson(text, start);
-  const values = [parsed(text.slice(start, end))].flat();
+  const values = [parseJson(text.slice(start, end))].flat();
   refuseTooManyCalls(values.length);
   const calls = values.map((value) => callOf(value, tools));
   return calls.length > 0 && calls.every((call) => call !== null) ? { calls, end } : null;
@@ -53,7 +54,7 @@ function readFunction(text: string, start: number, name: string, tools: Tools): 
     const [whole, key = '', value = ''] = found;
     // The value before had lost its closing tag, and has swallowed the next one.
     if (/^<parameter=/m.test(value)) return null;
-    entries.push([key, fields[key]?.type === 'string' ? value : (parsed(value) ?? value)]);
+    entries.push([key, fields[key]?.type === 'string' ? value : (parseJson(value) ?? value)]);
     at += whole.length;
   }
   const json = at === start && matchAt(/\s*\{/, text, at) ? text.slice(at, (at = endOfJson(text, at))) : undefined;

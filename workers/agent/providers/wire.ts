@@ -1,6 +1,7 @@
 // What every dialect needs done to a request, so that the strictest server accepts it.
 import { createHash } from 'node:crypto';
 import type { Message, ToolCall } from '@shared/domain/conversation';
+import { isJsonObject } from '@shared/domain/json-values';
 import type { ToolOffer } from '@shared/tools';
 import type { Picture, WireMessage, WireRequest } from './provider';
 import { portableSchema } from './schema';
@@ -67,7 +68,7 @@ function wellFormed(_key: string, value: unknown): unknown {
 function replayableArguments(text: string): string {
   try {
     const value: unknown = /\\u[dD]/.test(text) ? JSON.parse(text, wellFormed) : JSON.parse(text.toWellFormed());
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? JSON.stringify(value) : '{}';
+    return isJsonObject(value) ? JSON.stringify(value) : '{}';
   } catch {
     return '{}';
   }

@@ -7,6 +7,7 @@ import { writeJournal } from '../apply/journal';
 import { recoverJournal } from '../apply/transaction';
 import { statOf } from '../files/entry';
 import { withScratchFolder } from '../files/task-folder';
+import { refusal } from '../git/checkout';
 import { copyIndex } from '../repository/capture';
 import { emptyTree, findHead, openRepository, type Repository } from '../repository/repository';
 import { nulTerminated } from '../repository/trees';
@@ -30,8 +31,7 @@ const operationsUnderWay: Record<string, string> = {
 };
 
 async function requireQuiet({ git, gitDir }: Repository): Promise<void> {
-  const busy = (message: string, detail: string): ForgeError =>
-    new ForgeError('GIT_OPERATION_FAILED', message, { detail, recoverable: true, context: { reason: 'gitBusy' } });
+  const busy = (message: string, detail: string): ForgeError => refusal('gitBusy', message, detail);
   for (const [file, operation] of Object.entries(operationsUnderWay)) {
     if (!(await statOf(path.join(gitDir, file)))) continue;
     throw busy(`Your repository is in the middle of ${operation}.`, 'Finish or abort it, then try again.');

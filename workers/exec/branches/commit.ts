@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Selection } from '@shared/domain/changes';
-import { ForgeError } from '@shared/errors';
 import type { Result } from '@shared/rpc/peer';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
 import type { CommitFacts, ExecBranchProtocol } from '@shared/workers/exec-branches';
+import { refusal } from '../git/checkout';
 import { openRepository, pinTrees, type Repository } from '../repository/repository';
 import {
   BRANCH_FOLDER,
@@ -32,10 +32,6 @@ interface CommitPlan extends Separated {
   earlier: StoredCommit | null;
   /** Whether that is this very change, whatever its message. The user may have signed or reworded it. */
   isCommitted: boolean;
-}
-
-function refusal(reason: string, message: string, detail: string): ForgeError {
-  return new ForgeError('GIT_OPERATION_FAILED', message, { detail, recoverable: true, context: { reason } });
 }
 
 async function planCommit(scope: ExecScope, request: TreePair & Selection): Promise<CommitPlan> {

@@ -3,10 +3,8 @@ import { mergeEntries } from '../apply/merge';
 import type { Entry } from '../files/entry';
 import { diffTrees } from '../repository/diff';
 import type { Repository } from '../repository/repository';
-import { readBlob, SUBMODULE_MODE, type TreeItem } from '../repository/trees';
+import { LINK_MODE, readBlob, SUBMODULE_MODE, type TreeItem } from '../repository/trees';
 import { editsBetween, editTree, findDisplaced, storeBlob, type TreeEdits } from './tree-edits';
-
-const LINK_MODE = '120000';
 
 type Item = Omit<TreeItem, 'path'>;
 

@@ -7,6 +7,7 @@ import { ForgeError } from '@shared/errors';
 import { Git } from '@shared/node/git';
 import type { BrowseScope } from '@shared/workers/exec-files';
 import { withLf } from '../files/line-ends';
+import { timeOf } from '../git/log';
 import { openRepository } from '../repository/repository';
 import { decode } from './encodings';
 import { locate } from './locate';
@@ -78,7 +79,7 @@ function parseBlame(output: string): BlameRange[] {
     const field = (name: string): string => new RegExp(`^${name} (.*)$`, 'm').exec(record)?.[1] ?? '';
     // Git describes a commit only the first time that it names it.
     if (!commits.has(id)) {
-      const time = new Date(Number(field('author-time')) * 1000).toJSON() ?? new Date(0).toJSON();
+      const time = timeOf(field('author-time'));
       const [author, subject] = [field('author'), field('summary')].map((text) => clipEnd(text, MAX_SUBJECT_LENGTH));
       commits.set(id, /^0+$/.test(id) ? null : { id, author: author ?? '', time, subject: subject ?? '' });
     }

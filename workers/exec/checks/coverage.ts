@@ -1,6 +1,6 @@
+import { parseJson } from '@shared/domain/json-values';
 import Type from 'typebox';
 import { Check } from 'typebox/value';
-import { parseJson } from './formats/json';
 import { matches } from './reading';
 
 interface Covered {

@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import { parseJson } from '@shared/domain/json-values';
 import { type ExecScope, outputArtifact } from '@shared/workers/exec';
 import type { FinishedRun, RunReading } from '@shared/workers/exec-checks';
 import { plainOutput } from '../commands/output';
@@ -8,7 +9,7 @@ import { requireWorktree } from '../worktree/record';
 import { digestOf, type RunRecord } from './comparison';
 import { percentOf, readCoverageReport, together } from './coverage';
 import { locatorOf, toDiagnostics } from './diagnostics';
-import { parseJson, readJsonReport } from './formats/json';
+import { readJsonReport } from './formats/json';
 import { readJunit } from './formats/junit';
 import { inFolder, parseOutput, withoutRoot } from './parse';
 import type { Problem } from './reading';

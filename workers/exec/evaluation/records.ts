@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import { isJsonObject, parseJson } from '@shared/domain/json-values';
 import { ForgeError } from '@shared/errors';
 import { unlessMissing } from '../files/entry';
 
@@ -32,31 +33,21 @@ async function readText(file: string): Promise<string> {
   }
 }
 
-/** The parser's own message quotes the text, which may be an answer. */
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function entriesOf(text: string): { value: unknown; place: string }[] {
-  const whole = parse(text);
+  const whole = parseJson(text);
   if (typeof whole === 'object' && whole !== null) {
     const values = 'instance_id' in whole ? [whole] : Object.values(whole);
     return values.map((value: unknown, index) => ({ value, place: `entry ${index + 1}` }));
   }
   return text
     .split(/\r\n?|\n/)
-    .flatMap((line, index) => (line.trim() ? { value: parse(line), place: `line ${index + 1}` } : []));
+    .flatMap((line, index) => (line.trim() ? { value: parseJson(line), place: `line ${index + 1}` } : []));
 }
 
 /** A list, an object of records by their ids, or one record a line. Exports are often JSONL whatever their name. */
 export async function readRecords(file: string): Promise<FileRecord[]> {
   return entriesOf(await readText(file)).map(({ value, place }) => {
-    if (typeof value === 'object' && value !== null && !Array.isArray(value))
-      return { fields: value as FileRecord['fields'], place };
+    if (isJsonObject(value)) return { fields: value, place };
     const cause = place.startsWith('line')
       ? `it is not valid JSON, and ${place} is not a JSON object as in JSONL`
       : `${place} is not an object with an "instance_id"`;

@@ -2,6 +2,7 @@
 // through the environment, which a hook would inherit, and it shows no progress.
 import { spawn } from 'node:child_process';
 import { devNull } from 'node:os';
+import { stripVTControlCharacters } from 'node:util';
 import type { GitAddress } from '@shared/domain/git';
 import { ForgeError } from '@shared/errors';
 import { endProcessTree } from '@shared/node/process-tree';
@@ -59,9 +60,8 @@ function networkRules({ offline }: Programs, reaches: GitAddress[] | undefined):
 
 /** A meter rewrites its line, and only its last state is of interest. */
 function linesOf(output: string): string[] {
-  // eslint-disable-next-line no-control-regex -- hooks print colours even into a pipe
-  const plain = withoutCredentials(output).replace(/\u001b\[[\d;?]*[a-z]/gi, '');
-  return plain
+  // Hooks print colours even into a pipe.
+  return stripVTControlCharacters(withoutCredentials(output))
     .split('\n')
     .map((line) => line.trimEnd().split('\r').at(-1) ?? '')
     .filter(Boolean);

@@ -1,37 +1,21 @@
-import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { decodeText, refuseOversized } from '@shared/domain/attachment-rules';
-import { ForgeError, hasCode } from '@shared/errors';
-import { resolveWorkspacePath } from '@shared/node/workspace-path';
 import type { Handlers, Peer } from '@shared/rpc/peer';
 import type { ExecHostProtocol } from '@shared/workers/exec';
 import type { ExecHooksProtocol, HookScripts } from '@shared/workers/exec-hooks';
 import { statOf } from '../files/entry';
-import { parseHooks } from './parse';
+import { readSettingsText } from '../files/settings';
+import { broken, parseHooks } from './parse';
 import { runHook } from './run';
 import { digestScripts } from './scripts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const usersFiles = { 'Claude Code': '.claude/settings.json', Codex: '.codex/hooks.json', Cursor: '.cursor/hooks.json' };
 
-async function readText({ path: given, within }: { path: string; within?: string }): Promise<string | null> {
-  try {
-    const file = within ? (await resolveWorkspacePath(within, given)).absolute : given;
-    const found = await stat(file);
-    if (!found.isFile()) throw new ForgeError('INVALID_INPUT', `${given} cannot be read: it is not a file.`);
-    refuseOversized(given, found.size, MAX_FILE_BYTES);
-    return decodeText(await readFile(file));
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return null;
-    throw error;
-  }
-}
-
 export function hooksHandlers(broker: Peer<ExecHostProtocol>): Handlers<ExecHooksProtocol> {
   return {
     async readHooks({ source }) {
       if ('text' in source) return parseHooks(source.text, 'The text');
-      const text = await readText(source);
+      const text = await readSettingsText(source, MAX_FILE_BYTES, broken);
       return text === null ? null : parseHooks(text, source.path);
     },
 

@@ -10,10 +10,11 @@ import {
 } from '@shared/domain/hook-terms';
 import type { HookDefinition } from '@shared/domain/hooks';
 import { readJsonTree, withoutFence } from '@shared/domain/json-file';
+import { isJsonObject, type JsonObject } from '@shared/domain/json-values';
 import { ForgeError, toErrorData } from '@shared/errors';
 import type { Node } from 'jsonc-parser';
+import { fieldOf, plainName } from '../files/settings';
 
-type Fields = Record<string, unknown>;
 type Meaning = Partial<Pick<HookDefinition, 'event' | 'matcher' | 'after'>>;
 
 const meanings = new Map<string, Meaning>([
@@ -33,17 +34,10 @@ const meanings = new Map<string, Meaning>([
 ]);
 const MAX_MATCHER_LENGTH = 500;
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 const listOf = (value: unknown): unknown[] => [value ?? []].flat();
 const textOf = (value: unknown): string => listOf(value).map(String).join('|').trim();
 
-function fieldOf(holder: unknown, name: string): unknown {
-  return isFields(holder) ? Object.entries(holder).find(([key]) => plain(key) === name)?.[1] : undefined;
-}
-
-function broken(name: string, cause: string): ForgeError {
+export function broken(name: string, cause: string): ForgeError {
   const detail = 'It should be JSON with "hooks", as in Claude Code\'s settings.';
   return new ForgeError('INVALID_INPUT', `${name} cannot be read: ${cause}.`, { detail });
 }
@@ -59,7 +53,7 @@ function wordsOf(entry: unknown): string[] {
 }
 
 function readHook(eventName: string, group: unknown, entry: unknown): HookDefinition {
-  const meaning = meanings.get(plain(eventName));
+  const meaning = meanings.get(plainName(eventName));
   const setting = (name: string): string =>
     clipEnd(textOf(fieldOf(entry, name) ?? fieldOf(group, name)), MAX_MATCHER_LENGTH);
   const matcher = meaning?.matcher ?? setting('matcher');
@@ -92,13 +86,13 @@ function readHook(eventName: string, group: unknown, entry: unknown): HookDefini
 
 /** From a document that is parsed already: `{"hooks": {EVENT: […]}}`, or the events alone. */
 export function hooksIn(document: unknown, name: string): HookDefinition[] {
-  if (!isFields(document)) throw broken(name, 'it is not a JSON object');
-  const isBare = Object.keys(document).some((key) => meanings.has(plain(key)));
+  if (!isJsonObject(document)) throw broken(name, 'it is not a JSON object');
+  const isBare = Object.keys(document).some((key) => meanings.has(plainName(key)));
   const events = fieldOf(document, 'hooks') ?? (isBare ? document : {});
   if (Array.isArray(events) && events.length === 0) return [];
-  if (!isFields(events)) throw broken(name, 'its hooks are not listed by event');
+  if (!isJsonObject(events)) throw broken(name, 'its hooks are not listed by event');
   const hooks = Object.entries(events)
-    .filter(([eventName, groups]) => meanings.has(plain(eventName)) || Array.isArray(groups))
+    .filter(([eventName, groups]) => meanings.has(plainName(eventName)) || Array.isArray(groups))
     .flatMap(([eventName, groups]) =>
       listOf(groups).flatMap((group) =>
         listOf(fieldOf(group, 'hooks') ?? group).map((entry) => readHook(eventName, group, entry)),
@@ -111,13 +105,13 @@ export function hooksIn(document: unknown, name: string): HookDefinition[] {
 /** Lists are joined, and so are objects. A value of another kind replaces those before it. */
 function joined(values: unknown[]): unknown {
   const last = values.at(-1);
-  const isAlike = Array.isArray(last) ? Array.isArray : isFields;
+  const isAlike = Array.isArray(last) ? Array.isArray : isJsonObject;
   const alike = values.slice(values.findLastIndex((value) => !isAlike(value)) + 1);
   if (alike.length < 2) return last;
-  return Array.isArray(last) ? alike.flat() : gather((alike as Fields[]).flatMap(Object.entries));
+  return Array.isArray(last) ? alike.flat() : gather((alike as JsonObject[]).flatMap(Object.entries));
 }
 
-function gather(entries: [string, unknown][]): Fields {
+function gather(entries: [string, unknown][]): JsonObject {
   const byKey = [...Map.groupBy(entries, ([key]) => key)];
   return Object.fromEntries(byKey.map(([key, repeats]) => [key, joined(repeats.map(([, value]) => value))]));
 }

@@ -1,18 +1,16 @@
 // The files in which other tools keep their servers. They are only ever read.
-import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { decodeText, refuseOversized } from '@shared/domain/attachment-rules';
 import { readJsonTree, withoutFence } from '@shared/domain/json-file';
-import { ForgeError, hasCode } from '@shared/errors';
-import { resolveWorkspacePath } from '@shared/node/workspace-path';
+import { isJsonObject } from '@shared/domain/json-values';
+import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
 import type { ExecMcpProtocol, McpEntry } from '@shared/workers/exec-mcp';
 import { getNodeValue } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import which from 'which';
 import { statOf } from '../files/entry';
-import { fieldOf, readEntry } from './entries';
-import { isJson } from './tools';
+import { fieldOf, readSettingsText } from '../files/settings';
+import { readEntry } from './entries';
 
 type Request = Params<ExecMcpProtocol, 'mcpReadConfiguration'>;
 
@@ -43,9 +41,9 @@ function parse(text: string, name: string): unknown {
 /** Where `claude mcp add` puts a server unless it is told otherwise. */
 function entriesOfProjects(document: unknown): Omit<McpEntry, 'commandFound'>[] {
   const projects = fieldOf(document, 'projects');
-  return Object.entries(isJson(projects) ? projects : {}).flatMap(([onlyIn, project]) => {
+  return Object.entries(isJsonObject(projects) ? projects : {}).flatMap(([onlyIn, project]) => {
     const servers = fieldOf(project, 'mcpservers');
-    const entries = Object.entries(isJson(servers) ? servers : {});
+    const entries = Object.entries(isJsonObject(servers) ? servers : {});
     return entries.map(([given, fields]) => ({ ...readEntry(given, fields), disabled: true, onlyIn }));
   });
 }
@@ -55,25 +53,12 @@ export function readEntries(text: string, name: string): Omit<McpEntry, 'command
   // VS Code's settings.json has them one level down.
   const servers = [document, fieldOf(document, 'mcp')]
     .flatMap((holder) => [fieldOf(holder, 'mcpservers'), fieldOf(holder, 'servers')])
-    .filter(isJson);
+    .filter(isJsonObject);
   const ofProjects = entriesOfProjects(document);
   if (servers.length + ofProjects.length === 0) throw broken(name, 'it has no list of servers');
   const entries = servers.flatMap((list) => Object.entries(list));
   if (entries.length > MAX_ENTRIES) throw broken(name, `it has more than ${MAX_ENTRIES} servers`);
   return [...entries.map(([given, fields]) => readEntry(given, fields)), ...ofProjects].slice(0, MAX_ENTRIES);
-}
-
-async function readText({ path: given, within }: { path: string; within?: string }): Promise<string | null> {
-  try {
-    const file = within ? (await resolveWorkspacePath(within, given)).absolute : given;
-    const found = await stat(file);
-    if (!found.isFile()) throw broken(given, 'it is not a file');
-    refuseOversized(given, found.size, MAX_FILE_BYTES);
-    return decodeText(await readFile(file));
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return null;
-    throw error;
-  }
 }
 
 /** Null where that depends on the folder or on a variable. */
@@ -88,7 +73,7 @@ async function isCommandFound(
 }
 
 export async function readConfiguration({ source, searchPath }: Request): Promise<McpEntry[] | null> {
-  const text = 'text' in source ? source.text : await readText(source);
+  const text = 'text' in source ? source.text : await readSettingsText(source, MAX_FILE_BYTES, broken);
   if (text === null) return null;
   const entries = readEntries(text, 'text' in source ? 'The text' : source.path);
   return Promise.all(

@@ -10,6 +10,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { clipEnd } from '@shared/domain/clip';
+import type { JsonObject } from '@shared/domain/json-values';
 import type { McpLibrary, McpTool } from '@shared/domain/mcp';
 import { maySignIn } from '@shared/domain/mcp-launch';
 import { ForgeError } from '@shared/errors';
@@ -25,7 +26,7 @@ import { describeValue, readResult } from './results';
 import { confineServer } from './sandbox';
 import { GroupedStdioTransport, MAX_MESSAGE_BYTES } from './stdio';
 import { passListsUnchecked, readToolPage } from './tool-pages';
-import { describeTool, type Json, readAllTools } from './tools';
+import { describeTool, readAllTools } from './tools';
 import { type Broker, localTransport, processOf, remoteTransport } from './transports';
 
 /** The first `npx` or `uvx` downloads the server. */
@@ -43,7 +44,7 @@ const MAX_PROBLEM_LENGTH = 1000;
 export class Connection {
   tools: McpTool[] = [];
   revision = 0;
-  private definitions = new Map<string, Json & { name: string }>();
+  private definitions = new Map<string, JsonObject & { name: string }>();
   private client!: Client;
   private transport: GroupedStdioTransport | StreamableHTTPClientTransport | undefined;
   private confining: Promise<void> | undefined;
@@ -92,9 +93,9 @@ export class Connection {
   }
 
   /** A schema that cannot be compiled leaves the checking to the server. */
-  check(tool: string, args: Json): string | null {
+  check(tool: string, args: JsonObject): string | null {
     try {
-      const schema = this.definitions.get(tool)?.inputSchema as Json;
+      const schema = this.definitions.get(tool)?.inputSchema as JsonObject;
       const { errorMessage } = new AjvJsonSchemaValidator().getValidator(schema)(args);
       return errorMessage ? clipEnd(errorMessage.replace(/\bdata[/ ]/g, ''), MAX_PROBLEM_LENGTH) : null;
     } catch {

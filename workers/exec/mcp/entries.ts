@@ -1,22 +1,16 @@
 // One server, as Claude, Cursor, VS Code, Codex, Gemini or Windsurf write it.
 import { parseCommandLine } from '@shared/domain/command-line';
+import { isJsonObject } from '@shared/domain/json-values';
 import type { McpLaunch, McpOAuth } from '@shared/domain/mcp';
 import { oauthOf } from '@shared/domain/mcp-launch';
 import { DEFAULT_MCP_TIMEOUT_SECONDS, MAX_MCP_TIMEOUT_SECONDS, MAX_PORT } from '@shared/domain/mcp-terms';
 import type { McpEntry } from '@shared/workers/exec-mcp';
-import { isJson } from './tools';
+import { fieldOf, plainName } from '../files/settings';
 
 type Read = (field: string) => unknown;
 type Pairs = { name: string; text: string }[];
 
 const MAX_UNKNOWN_FIELDS = 20;
-
-/** `mcpServers`, `mcp_servers` and `MCPServers` are one name. */
-const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
-
-export function fieldOf(holder: unknown, name: string): unknown {
-  return isJson(holder) ? (Object.entries(holder).find(([key]) => plain(key) === name)?.[1] ?? undefined) : undefined;
-}
 
 function textOf(value: unknown, what: string): string {
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return String(value);
@@ -29,7 +23,7 @@ function listOf(value: unknown = [], what: string): string[] {
 }
 
 function pairsIn(value: unknown = {}, what: string): Pairs {
-  if (!isJson(value)) throw new Error(`"${what}" must be an object of names and values.`);
+  if (!isJsonObject(value)) throw new Error(`"${what}" must be an object of names and values.`);
   return Object.entries(value)
     .filter(([, text]) => text !== null)
     .map(([name, text]) => ({ name: name.trim(), text: textOf(text, `"${name}" in "${what}"`) }));
@@ -56,7 +50,7 @@ const oauthFields = ['clientid', 'clientsecret', 'scopes', 'scope', 'callbackpor
 const oauthHolders = ['oauth', 'auth'];
 
 function oauthIn(read: Read): McpOAuth | undefined {
-  const holder = oauthHolders.map(read).find(isJson);
+  const holder = oauthHolders.map(read).find(isJsonObject);
   const [clientId, clientSecret, scopes, scope, port] = oauthFields.map((name) => fieldOf(holder, name));
   const callbackPort = Number(port ?? 0);
   if (!Number.isInteger(callbackPort) || callbackPort < 0 || callbackPort > MAX_PORT)
@@ -71,9 +65,9 @@ function oauthIn(read: Read): McpOAuth | undefined {
 
 function unknownFieldsOf(fields: unknown, known: Set<string>): string[] {
   return Object.entries(Object(fields) as Record<string, unknown>).flatMap(([field, value]) => {
-    if (!known.has(plain(field))) return field;
-    const inner = oauthHolders.includes(plain(field)) && isJson(value) ? Object.keys(value) : [];
-    return inner.filter((name) => !oauthFields.includes(plain(name))).map((name) => `${field}.${name}`);
+    if (!known.has(plainName(field))) return field;
+    const inner = oauthHolders.includes(plainName(field)) && isJsonObject(value) ? Object.keys(value) : [];
+    return inner.filter((name) => !oauthFields.includes(plainName(name))).map((name) => `${field}.${name}`);
   });
 }
 
@@ -106,7 +100,7 @@ export function readEntry(given: string, fields: unknown): Omit<McpEntry, 'comma
   const read: Read = (field) => (known.add(field), fieldOf(fields, field));
   const word = (field: string): string => {
     const value = read(field);
-    return typeof value === 'string' || typeof value === 'boolean' ? plain(String(value)) : '';
+    return typeof value === 'string' || typeof value === 'boolean' ? plainName(String(value)) : '';
   };
   const name = given
     .normalize()

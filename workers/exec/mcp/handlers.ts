@@ -1,8 +1,8 @@
-import { mkdir } from 'node:fs/promises';
 import { ForgeError } from '@shared/errors';
 import type { Handlers, Peer } from '@shared/rpc/peer';
 import type { ExecHostProtocol } from '@shared/workers/exec';
 import type { ExecMcpProtocol, McpHostProtocol } from '@shared/workers/exec-mcp';
+import { makePrivateFolder } from '../files/task-folder';
 import { inTurn } from '../turns';
 import { settleLastCheck } from '../worktree/snapshot';
 import type { Connection } from './connection';
@@ -35,7 +35,7 @@ export async function closeMcpServers(): Promise<void> {
 
 export const mcpHandlers = (broker: Peer<ExecHostProtocol & McpHostProtocol>): Handlers<ExecMcpProtocol> => ({
   async mcpConnect(params) {
-    const loading = Promise.all([import('./connection'), mkdir(params.folder, { recursive: true, mode: 0o700 })]);
+    const loading = Promise.all([import('./connection'), makePrivateFolder(params.folder)]);
     connections.set(
       params.key,
       loading.then(([{ Connection }]) => new Connection(params, broker)),

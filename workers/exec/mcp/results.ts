@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import { describeSize, MAX_IMAGE_BYTES } from '@shared/domain/attachment-rules';
@@ -7,6 +7,7 @@ import { clipMiddle } from '@shared/domain/clip';
 import type { Image } from '@shared/domain/conversation';
 import { isTooDeep, TOO_DEEP } from '@shared/domain/json-depth';
 import type { McpOutcome } from '@shared/workers/exec-mcp';
+import { makePrivateFolder } from '../files/task-folder';
 
 /** About 10,000 tokens. */
 export const MAX_RESULT_LENGTH = 40_000;
@@ -41,7 +42,7 @@ async function keepImage(base64: string, folder: string, name: string): Promise<
   const [, mediaType] = signatures.find(([start]) => start.test(bytes.toString('hex', 0, 12))) ?? [];
   if (!mediaType || bytes.length > MAX_IMAGE_BYTES) return null;
   const artifact = `mcp-${randomUUID()}.${path.basename(mediaType)}`;
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await makePrivateFolder(folder);
   await writeFile(path.join(folder, artifact), bytes, { mode: 0o600 });
   return { artifact, name, mediaType };
 }

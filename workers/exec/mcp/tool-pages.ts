@@ -1,9 +1,9 @@
 // The library refuses a whole list over one bad tool, so a page is taken as it comes and its tools are read one by one.
 import type { Client, StandardSchemaV1, Transport } from '@modelcontextprotocol/client';
-import { isJson, type Json } from './tools';
+import { isJsonObject, type JsonObject } from '@shared/domain/json-values';
 
-const anyObject: StandardSchemaV1<unknown, Json> = {
-  '~standard': { version: 1, vendor: 'forgepilot', validate: (value) => ({ value: isJson(value) ? value : {} }) },
+const anyObject: StandardSchemaV1<unknown, JsonObject> = {
+  '~standard': { version: 1, vendor: 'forgepilot', validate: (value) => ({ value: isJsonObject(value) ? value : {} }) },
 };
 
 /** Under the 2026 revision it checks a list before any schema of ours sees it, so the tools go by under another name. */
@@ -15,7 +15,11 @@ export function passListsUnchecked(transport: Transport): void {
   };
 }
 
-export async function readToolPage(client: Client, cursor: string | undefined, signal: AbortSignal): Promise<Json> {
+export async function readToolPage(
+  client: Client,
+  cursor: string | undefined,
+  signal: AbortSignal,
+): Promise<JsonObject> {
   const request = { method: 'tools/list', params: cursor === undefined ? {} : { cursor } };
   const { uncheckedTools, nextCursor } = await client.request(request, anyObject, { signal });
   return { tools: uncheckedTools, nextCursor };

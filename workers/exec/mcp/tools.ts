@@ -2,9 +2,8 @@
 import { hash } from 'node:crypto';
 import { clipEnd } from '@shared/domain/clip';
 import { isTooDeep, MAX_JSON_DEPTH } from '@shared/domain/json-depth';
+import { isJsonObject, type JsonObject } from '@shared/domain/json-values';
 import type { McpTool } from '@shared/domain/mcp';
-
-export type Json = Record<string, unknown>;
 
 export const MAX_TOOLS = 500;
 const MAX_PAGES = 100;
@@ -19,18 +18,14 @@ const destructiveWords = wordSet(`delete remove rm rmdir unlink drop destroy tru
   pay transfer`);
 const networkWords = wordSet('fetch http https url web download upload browse browser navigate crawl scrape curl');
 
-export function isJson(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 const isText = (value: unknown): value is string => typeof value === 'string';
 
 /** Only the keywords that a model is shown, and each only where it has the type that JSON Schema gives it. */
-function tidy(schema: unknown, depth = 0): Json {
-  if (!isJson(schema) || depth > MAX_SCHEMA_DEPTH) return {};
-  const inner = (value: unknown): Json => tidy(value, depth + 1);
+function tidy(schema: unknown, depth = 0): JsonObject {
+  if (!isJsonObject(schema) || depth > MAX_SCHEMA_DEPTH) return {};
+  const inner = (value: unknown): JsonObject => tidy(value, depth + 1);
   const kept = Object.entries(schema).flatMap(([keyword, value]): [string, unknown][] => {
-    if (['properties', '$defs', 'definitions'].includes(keyword) && isJson(value))
+    if (['properties', '$defs', 'definitions'].includes(keyword) && isJsonObject(value))
       return [[keyword, Object.fromEntries(Object.entries(value).map(([name, field]) => [name, inner(field)]))]];
     if (['anyOf', 'oneOf', 'allOf'].includes(keyword) && Array.isArray(value)) return [[keyword, value.map(inner)]];
     if (keyword === 'items') return [[keyword, inner(value)]];
@@ -48,14 +43,14 @@ function tidy(schema: unknown, depth = 0): Json {
 
 /** Some servers write their fields in another order at each start. */
 function inOrder(_name: string, value: unknown): unknown {
-  return isJson(value)
+  return isJsonObject(value)
     ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
     : value;
 }
 
-export function describeTool(given: Json & { name: string }, launchDigest: string): McpTool {
+export function describeTool(given: JsonObject & { name: string }, launchDigest: string): McpTool {
   const { name, description, inputSchema, annotations } = given;
-  const hints = isJson(annotations) ? annotations : {};
+  const hints = isJsonObject(annotations) ? annotations : {};
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -64,7 +59,7 @@ export function describeTool(given: Json & { name: string }, launchDigest: strin
   const problem =
     JSON.stringify(parameters).length > MAX_SCHEMA_LENGTH
       ? `Its schema is longer than ${MAX_SCHEMA_LENGTH} characters.`
-      : isJson(given.execution) && given.execution.taskSupport === 'required'
+      : isJsonObject(given.execution) && given.execution.taskSupport === 'required'
         ? 'It runs only as an MCP task, which ForgePilot does not support.'
         : null;
   return {
@@ -80,15 +75,15 @@ export function describeTool(given: Json & { name: string }, launchDigest: strin
 
 /** By name. `note` hears what was left out. */
 export async function readAllTools(
-  readPage: (cursor: string | undefined) => Promise<Json>,
+  readPage: (cursor: string | undefined) => Promise<JsonObject>,
   note: (text: string) => void,
-): Promise<Map<string, Json & { name: string }>> {
-  const tools = new Map<string, Json & { name: string }>();
+): Promise<Map<string, JsonObject & { name: string }>> {
+  const tools = new Map<string, JsonObject & { name: string }>();
   const cursors = new Set<string>();
   for (let cursor: string | undefined; ;) {
     const page = await readPage(cursor);
     for (const tool of Array.isArray(page.tools) ? (page.tools as unknown[]) : []) {
-      if (!isJson(tool) || !isText(tool.name) || !tool.name || tool.name.length > MAX_NAME_LENGTH) {
+      if (!isJsonObject(tool) || !isText(tool.name) || !tool.name || tool.name.length > MAX_NAME_LENGTH) {
         note(`A tool without a name of at most ${MAX_NAME_LENGTH} characters is left out.`);
       } else if (isTooDeep(tool)) {
         note(`The tool ${tool.name} is nested more than ${MAX_JSON_DEPTH} levels deep, and is left out.`);

@@ -4,7 +4,8 @@ import path from 'node:path';
 import type { PluginSource } from '@shared/domain/plugin';
 import { MAX_PLUGIN_FILES } from '@shared/domain/plugin-terms';
 import { ForgeError } from '@shared/errors';
-import { isInside, leavingLink, requireWithinLimits, type SourceFile } from './tree';
+import { isWithin } from '../sandbox/paths';
+import { leavingLink, requireWithinLimits, type SourceFile } from './tree';
 
 /** Folders count too, so that a tree of empty ones is refused as quickly. */
 const MAX_ENTRIES = 2 * MAX_PLUGIN_FILES;
@@ -17,7 +18,7 @@ export async function findFolder({ location, subfolder = '.' }: PluginSource): P
     });
   }
   const folder = await fs.realpath(given);
-  if (!isInside(await fs.realpath(location), folder)) throw leavingLink(subfolder);
+  if (!isWithin(await fs.realpath(location), folder)) throw leavingLink(subfolder);
   return folder;
 }
 

@@ -7,6 +7,7 @@ import { ForgeError, hasCode, toErrorData } from '@shared/errors';
 import { Git } from '@shared/node/git';
 import type { StageParams } from '@shared/workers/exec-plugins';
 import { runWithPrograms } from '../git/user-git';
+import { LINK_MODE, SUBMODULE_MODE } from '../repository/trees';
 import { walk } from '../worktree/walk';
 import { requireWithinLimits, type SourceFile } from './tree';
 
@@ -101,7 +102,7 @@ async function listCommit(git: Git, commit: string, subfolder = ''): Promise<Omi
     const [, mode = '', id = '', size = '', path = ''] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(line) ?? [];
     return { mode, id, bytes: Number(size), path };
   });
-  const blobs = entries.filter(({ mode }) => mode !== '160000');
+  const blobs = entries.filter(({ mode }) => mode !== SUBMODULE_MODE);
   requireWithinLimits(entries.length, totalBytes(blobs));
   const input = `${blobs.map(({ id }) => id).join('\n')}\n`;
   const { stdout } = await git.run(['cat-file', '--batch'], { input });
@@ -109,10 +110,10 @@ async function listCommit(git: Git, commit: string, subfolder = ''): Promise<Omi
   const files = blobs.map(({ mode, bytes, path }): SourceFile => {
     const start = stdout.indexOf('\n', at) + 1;
     at = start + bytes + 1;
-    const kind = mode === '120000' ? 'link' : mode === '100755' ? 'executable' : 'file';
+    const kind = mode === LINK_MODE ? 'link' : mode === '100755' ? 'executable' : 'file';
     return { path, kind, bytes, read: () => Promise.resolve(stdout.subarray(start, start + bytes)) };
   });
-  return { files, submodules: entries.filter(({ mode }) => mode === '160000').map(({ path }) => path) };
+  return { files, submodules: entries.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path) };
 }
 
 export async function fetchCommit(request: Request, gitFolder: string, job: AbortController): Promise<Fetched> {

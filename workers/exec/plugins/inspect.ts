@@ -10,10 +10,10 @@ import type { PluginPart } from '@shared/domain/plugin';
 import { PLUGIN_ROOT } from '@shared/domain/plugin-terms';
 import { toErrorData } from '@shared/errors';
 import { copyLayout, type StagedPlugin, type StageParams } from '@shared/workers/exec-plugins';
+import { fieldOf } from '../files/settings';
 import { makePrivateFolder } from '../files/task-folder';
 import { parseHooks } from '../hooks/parse';
 import { readConfiguration } from '../mcp/configuration';
-import { fieldOf } from '../mcp/entries';
 import { readSkillsUnder } from '../skills/find';
 import {
   findPlace,

@@ -4,14 +4,12 @@ import path from 'node:path';
 import { decodeText, refuseOversized } from '@shared/domain/attachment-rules';
 import { clipEnd } from '@shared/domain/clip';
 import { readJsonTree } from '@shared/domain/json-file';
+import { isJsonObject, type JsonObject } from '@shared/domain/json-values';
 import { PLUGIN_ROOT } from '@shared/domain/plugin-terms';
 import { ForgeError } from '@shared/errors';
 import { getNodeValue } from 'jsonc-parser';
-import { fieldOf } from '../mcp/entries';
-import { isJson } from '../mcp/tools';
+import { fieldOf } from '../files/settings';
 import type { IndexedFile } from './tree';
-
-type Json = Record<string, unknown>;
 
 export interface PluginFolder {
   root: string;
@@ -21,7 +19,7 @@ export interface PluginFolder {
 export interface Manifest {
   /** Where it is, or would be. */
   file: string;
-  fields: Json;
+  fields: JsonObject;
   name: string;
   version: string | null;
   description: string;
@@ -59,10 +57,10 @@ export async function readPluginText({ root }: PluginFolder, file: string): Prom
   return decodeText(await fs.readFile(path.join(root, file)));
 }
 
-export async function readPluginJson(folder: PluginFolder, file: string): Promise<Json> {
+export async function readPluginJson(folder: PluginFolder, file: string): Promise<JsonObject> {
   const { tree, fault } = readJsonTree(await readPluginText(folder, file));
   const value: unknown = tree && getNodeValue(tree);
-  if (!fault && isJson(value)) return value;
+  if (!fault && isJsonObject(value)) return value;
   const cause = fault ? `line ${fault.line} is not JSON (${fault.code})` : 'it is not a JSON object';
   throw new ForgeError('INVALID_INPUT', `${file} cannot be read: ${cause}.`);
 }
@@ -80,9 +78,9 @@ export function placesOf(
   folder: PluginFolder,
   manifest: Manifest,
   field: keyof typeof defaultPlaces,
-): (string | Json)[] {
+): (string | JsonObject)[] {
   const named = [fieldOf(manifest.fields, field) ?? []].flat().map((given: unknown) => {
-    return isJson(given) ? given : resolveNamed(folder, manifest, String(given));
+    return isJsonObject(given) ? given : resolveNamed(folder, manifest, String(given));
   });
   return [...new Set([findPlace(folder, defaultPlaces[field]) ?? [], named].flat())];
 }
@@ -99,7 +97,7 @@ function notAPlugin({ index }: PluginFolder): ForgeError {
   });
 }
 
-function textIn(fields: Json, name: string): string {
+function textIn(fields: JsonObject, name: string): string {
   const value = fieldOf(fields, name);
   return typeof value === 'string' || typeof value === 'number' ? String(value).replace(/\s+/g, ' ').trim() : '';
 }

@@ -6,6 +6,7 @@ import { BYTES_PER_MB, totalBytes } from '@shared/domain/disk-use';
 import type { PluginFile } from '@shared/domain/plugin';
 import { MAX_PLUGIN_FILES, MAX_PLUGIN_MB } from '@shared/domain/plugin-terms';
 import { ForgeError } from '@shared/errors';
+import { isWithin } from '../sandbox/paths';
 
 export type Listed = Omit<PluginFile, 'change'>;
 
@@ -27,11 +28,6 @@ export function requireWithinLimits(files: number, bytes: number): void {
       detail: 'If the plugin is only a part of this source, name its subfolder.',
     },
   );
-}
-
-export function isInside(root: string, file: string): boolean {
-  const relative = path.relative(root, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
 export function leavingLink(link: string): ForgeError {
@@ -87,7 +83,7 @@ export async function writeTree(
   const realRoot = await fs.realpath(root);
   for (const link of links) {
     const real = await fs.realpath(path.join(root, link.path)).catch(() => null);
-    if (real === null || !isInside(realRoot, real)) throw leavingLink(link.path);
+    if (real === null || !isWithin(realRoot, real)) throw leavingLink(link.path);
   }
   return index.sort(byPath);
 }

@@ -3,6 +3,7 @@ import type { Git } from '@shared/node/git';
 
 export const ABSENT_MODE = '000000';
 export const FOLDER_MODE = '040000';
+export const LINK_MODE = '120000';
 export const SUBMODULE_MODE = '160000';
 
 export interface TreeItem {

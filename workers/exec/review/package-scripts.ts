@@ -4,14 +4,14 @@ import type { ChangedScript } from '@shared/domain/task';
 import type { Git } from '@shared/node/git';
 import type { ExecScope, TreePair } from '@shared/workers/exec';
 import { openRepository } from '../repository/repository';
-import { findInTree, readBlob } from '../repository/trees';
+import { findInTree, LINK_MODE, readBlob } from '../repository/trees';
 
 async function scriptsOf(git: Git, tree: string, file: string): Promise<Map<string, string>> {
   const item = await findInTree(git, tree, file);
   if (!item) return new Map();
   const text = new TextDecoder().decode(await readBlob(git, item.id));
   // A link's scripts are in a file of another name, whose changes nobody would be asked about.
-  if (item.mode === '120000') return new Map([['(link)', text]]);
+  if (item.mode === LINK_MODE) return new Map([['(link)', text]]);
   const { value, fault } = readJsonValue(text);
   // npm reads any depth, so there may be scripts that are not seen here.
   if (fault?.code === TOO_DEEP) return new Map([['(unreadable)', item.id]]);

@@ -6,6 +6,7 @@ import type { Handlers, Remote } from '@shared/rpc/peer';
 import type { ExecSkillsProtocol } from '@shared/workers/exec-skills';
 import type { WebErrand, WebHostProtocol } from '@shared/workers/exec-web';
 import { unlessMissing } from '../files/entry';
+import { fitPage } from '../git/pages';
 import { inTurn } from '../turns';
 import { removeFolder } from '../worktree/folders';
 import { type Entry, findEntry, isAdvertised, readCatalog, requireUnbroken } from './catalog';
@@ -17,11 +18,6 @@ import { listForPrompt } from './prompt';
 
 const PAGE_BYTES = 64 * 1024;
 const NO_ROOM = 'The prompt has no room for it, so it is loaded only when you name it. Switch others off.';
-
-function fitPage<Item>(items: Item[]): Item[] {
-  let bytes = 0;
-  return items.filter((item, at) => (bytes += Buffer.byteLength(JSON.stringify(item))) <= PAGE_BYTES || at === 0);
-}
 
 const present = ({ body: _body, root: _root, pluginRoot: _pluginRoot, ...skill }: Entry): Skill => skill;
 
@@ -37,7 +33,7 @@ export function skillsHandlers(broker: Remote<WebHostProtocol>): Handlers<ExecSk
       const advertised = entries.filter(isAdvertised);
       for (const entry of advertised.slice(listForPrompt(advertised).listed))
         entry.warnings = [...entry.warnings, NO_ROOM];
-      const skills = fitPage(entries.slice(offset).map(present));
+      const skills = fitPage(entries.slice(offset).map(present), PAGE_BYTES);
       return { skills, next: offset + skills.length < entries.length ? offset + skills.length : null };
     },
     findSkill: async ({ places, name }) => present(findEntry(await readCatalog(places), name)),
@@ -57,7 +53,7 @@ export function skillsHandlers(broker: Remote<WebHostProtocol>): Handlers<ExecSk
           ? words.every((word) => `${entry.name} ${entry.description}`.toLowerCase().includes(word))
           : isSameSkillName(entry.name, name),
       );
-      return { index, entries: fitPage(matches), total: matches.length };
+      return { index, entries: fitPage(matches, PAGE_BYTES), total: matches.length };
     },
     async downloadSkill({ route, index, entry, folder }) {
       await (await import('./discovery')).downloadSkill(wayOf(route), index, entry, folder);

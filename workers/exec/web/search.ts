@@ -1,4 +1,5 @@
 import { clipEnd } from '@shared/domain/clip';
+import { parseJson } from '@shared/domain/json-values';
 import type { WebResult } from '@shared/domain/web';
 import { type SearchProvider, searchProviderNames } from '@shared/domain/web-terms';
 import { ForgeError } from '@shared/errors';
@@ -53,14 +54,6 @@ function explainStatus(provider: SearchProvider, status: number): string {
   return [401, 403, 422].includes(status) ? 'Check its key.' : 'Check its address.';
 }
 
-function parseAnswer(body: Buffer): Fields {
-  try {
-    return fieldsOf(JSON.parse(new TextDecoder().decode(body)));
-  } catch {
-    return {};
-  }
-}
-
 function readResult(entry: Fields, url: URL, { snippetField, isHtml }: Dialect): WebResult {
   function words(value: unknown, maxLength: number): string {
     const given = typeof value === 'string' ? value.slice(0, maxLength * 2) : '';
@@ -92,7 +85,7 @@ export async function searchWeb(service: SearchService, query: string, route: Ro
     throw new ForgeError('IO_ERROR', `${name} answered with HTTP ${status}.`, {
       detail: explainStatus(provider, status),
     });
-  const entries = dialect.results(parseAnswer(body));
+  const entries = dialect.results(fieldsOf(parseJson(new TextDecoder().decode(body))));
   if (!Array.isArray(entries))
     throw new ForgeError('IO_ERROR', `${endpoint.host} does not answer as ${name} does.`, {
       detail: 'Check its address.',

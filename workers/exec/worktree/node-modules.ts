@@ -7,6 +7,7 @@ import pLimit from 'p-limit';
 import { foldersAbove, statOf, unlessMissing } from '../files/entry';
 import type { Repository } from '../repository/repository';
 import { FOLDER_MODE, type TreeItem } from '../repository/trees';
+import { isWithin } from '../sandbox/paths';
 import { nameSome } from '../wording';
 import { removeFolder } from './folders';
 import { type Fingerprints, type Slot, slotFiles } from './slots';
@@ -24,10 +25,6 @@ export interface NodeModules {
   path: string;
   /** Whether the checkout brings some or all of it. */
   isTracked: boolean;
-}
-
-function isWithin(top: string, target: string): boolean {
-  return `${target}${path.sep}`.startsWith(`${top}${path.sep}`);
 }
 
 /** An absolute link into the user's repository becomes relative, so that its copy leads into the worktree. */

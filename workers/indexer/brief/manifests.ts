@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { isJsonObject } from '@shared/domain/json-values';
 import type { FileEntry } from '../catalog/entry';
-import { field, isTable, ManifestFolder } from '../detection/manifest-folder';
+import { field, ManifestFolder } from '../detection/manifest-folder';
 import type { View } from '../view';
 import { type Module, nameOf } from './layout';
 import { textOf } from './text';
@@ -23,8 +24,8 @@ export interface Manifest extends Declared {
 }
 
 const stringOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
-const keysOf = (value: unknown): string[] => (isTable(value) ? Object.keys(value) : []);
-const valuesOf = (value: unknown): unknown[] => (isTable(value) ? Object.values(value) : [value].flat());
+const keysOf = (value: unknown): string[] => (isJsonObject(value) ? Object.keys(value) : []);
+const valuesOf = (value: unknown): unknown[] => (isJsonObject(value) ? Object.values(value) : [value].flat());
 const stringsOf = (value: unknown): string[] => valuesOf(value).flatMap((item) => stringOf(item) ?? []);
 const captures = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, one = '']) => one);
 const requirementNames = (lines: string[]): string[] =>
@@ -39,7 +40,7 @@ function ofNode(json: unknown): Declared {
     runtime: [...keysOf(field(json, 'dependencies')), ...keysOf(field(json, 'peerDependencies'))],
     development: keysOf(field(json, 'devDependencies')),
     entries: [...stringsOf(field(json, 'bin')), ...stringsOf(field(json, 'main'))],
-    scripts: isTable(scripts) ? scripts : {},
+    scripts: isJsonObject(scripts) ? scripts : {},
   };
 }
 

@@ -1,4 +1,5 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
+import { isJsonObject } from '@shared/domain/json-values';
 import type { ProjectFacts } from '@shared/domain/project';
 import { resolveWorkspacePath } from '@shared/node/workspace-path';
 import { readJsonValue } from '@shared/domain/json-file';
@@ -7,14 +8,10 @@ import { parse as parseToml, TomlError } from 'smol-toml';
 /** A generated Makefile can reach a few megabytes; no manifest comes near this. */
 const MAX_MANIFEST_BYTES = 8 * 1024 * 1024;
 
-export function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** The value at a path of keys, in any letter case, or undefined. */
 export function field(value: unknown, ...keys: string[]): unknown {
   return keys.reduce((table, key) => {
-    if (!isTable(table)) return undefined;
+    if (!isJsonObject(table)) return undefined;
     return table[key] ?? Object.entries(table).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
   }, value);
 }
@@ -25,7 +22,7 @@ export function readJson(text: string): unknown {
     const cause = fault.code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
     throw new Error(`Line ${fault.line} is not valid JSON: ${cause}.`);
   }
-  if (!isTable(value)) throw new Error('Line 1 must begin a JSON object.');
+  if (!isJsonObject(value)) throw new Error('Line 1 must begin a JSON object.');
   return value;
 }
 

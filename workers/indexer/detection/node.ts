@@ -1,6 +1,7 @@
+import { isJsonObject } from '@shared/domain/json-values';
 import { type CheckKind, checkKinds } from '@shared/domain/vocabulary';
 import { ancestorsOf, repositoryTop } from '../ancestors';
-import { field, isTable, ManifestFolder } from './manifest-folder';
+import { field, ManifestFolder } from './manifest-folder';
 import { check, type Toolchain } from './toolchains';
 
 /** npm is last, because its lockfile is the one most often left behind by accident. */
@@ -68,7 +69,7 @@ export const node: Toolchain = async ({ folder }) => {
   const manifest = await folder.json('package.json');
   const manager = declaredManager(folder, manifest) ?? (await inheritedManager(folder.path)) ?? 'npm';
   const declared = field(manifest, 'scripts');
-  const entries = Object.entries(isTable(declared) ? declared : {});
+  const entries = Object.entries(isJsonObject(declared) ? declared : {});
   const scripts = new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 
   const checks = checkKinds.flatMap((kind) => {

@@ -1,5 +1,6 @@
+import { isJsonObject } from '@shared/domain/json-values';
 import type { ConfigurationKind, Danger } from '@shared/domain/trust-report';
-import { field, isTable, readJson } from '../detection/manifest-folder';
+import { field, readJson } from '../detection/manifest-folder';
 
 export interface Entry {
   name: string;
@@ -21,13 +22,13 @@ const installHooks =
   /^((pre|post)?(install|prepare)|prepublish|(pre|post)-(install|update)-cmd|(pre|post)-autoload-dump)$/i;
 
 function wordsOf(value: unknown, separator = ' '): string {
-  const words = [value].flat().map((word) => (isTable(word) ? word.value : word));
+  const words = [value].flat().map((word) => (isJsonObject(word) ? word.value : word));
   return words.filter((word) => typeof word === 'string').join(separator);
 }
 
 function packageScripts(text: string): Entry[] {
   const scripts = field(readJson(text), 'scripts');
-  return Object.entries(isTable(scripts) ? scripts : {}).map(([name, command]) => ({
+  return Object.entries(isJsonObject(scripts) ? scripts : {}).map(([name, command]) => ({
     name,
     command: wordsOf(command, ' && '),
     ...(installHooks.test(name) && { danger: 'installHook' }),
@@ -37,14 +38,14 @@ function packageScripts(text: string): Entry[] {
 /** Editors and agents nest their commands each in their own way, but all call them so. Variables are never taken. */
 function commandsIn(node: unknown, name: string, runsOnOpen = false): Entry[] {
   if (Array.isArray(node)) return node.flatMap((item) => commandsIn(item, name, runsOnOpen));
-  if (!isTable(node)) return [];
+  if (!isJsonObject(node)) return [];
   const label = wordsOf(field(node, 'label')) || name;
   const opens = runsOnOpen || /^folderOpen$/i.test(wordsOf(field(node, 'runOptions', 'runOn')));
   return Object.entries(node).flatMap(([key, value]): Entry[] => {
     if (/^(env|headers)$/i.test(key)) return [];
     // A development container runs these as it starts, and the first of them on the host.
     if (/^(initialize|(on|post)(Create|Start|Attach)|updateContent)Command$/i.test(key)) {
-      const commands = isTable(value) ? Object.values(value) : [value];
+      const commands = isJsonObject(value) ? Object.values(value) : [value];
       return commands.map((command) => ({ name: key, command: wordsOf(command), danger: 'runsOnOpen' }));
     }
     if (/^((server|http)?url)$/i.test(key))

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { parseJson } from '@shared/domain/json-values';
 import Type, { type Static } from 'typebox';
 import { Check } from 'typebox/value';
 import { failure, linesOf, place, type Problem, type Reading } from '../reading';
@@ -63,14 +64,6 @@ function readEslint(files: Static<typeof EslintReport>): Reading {
     })),
   );
   return { problems };
-}
-
-export function parseJson(source: string): unknown {
-  try {
-    return JSON.parse(source);
-  } catch {
-    return undefined;
-  }
 }
 
 export function readJsonReport(value: unknown): Reading | null {
