@@ -7,7 +7,7 @@ import { inlineCode } from './markdown';
 
 type Args = Record<string, unknown>;
 
-const known: Record<ToolName, [kind: ToolKind, verb: string]> = {
+const known: Partial<Record<ToolName, [kind: ToolKind, verb: string]>> = {
   list_directory: ['read', 'List'],
   read_file: ['read', 'Read'],
   search_text: ['search', 'Search for'],
@@ -41,7 +41,7 @@ const known: Record<ToolName, [kind: ToolKind, verb: string]> = {
 
 function wordsFor(tool: string): [ToolKind, string] {
   if (tool === 'checks') return ['execute', 'Run the checks'];
-  return Object.hasOwn(known, tool) ? known[tool as ToolName] : ['other', `Call ${tool}`];
+  return (Object.hasOwn(known, tool) && known[tool as ToolName]) || ['other', `Call ${tool}`];
 }
 
 /** Whether its arguments give places or a diff, and so are worth fetching. */

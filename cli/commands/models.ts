@@ -40,7 +40,7 @@ async function chooseServer(
   { provider, baseUrl, preset }: Partial<ModelDraft>,
 ): Promise<Address> {
   if (baseUrl !== undefined) return { provider: provider ?? 'openai', baseUrl };
-  const known = preset ?? (provider === 'anthropic' ? provider : undefined);
+  const known = preset ?? (provider === 'openai' ? undefined : provider);
   if (known && known !== 'ollama') return { provider: provider ?? 'openai', baseUrl: modelPresets[known].baseUrl };
   if (provider !== 'openai') {
     const found = await (await invocation.broker()).call('models.findOllama', {});

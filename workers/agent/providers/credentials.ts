@@ -1,5 +1,6 @@
 import { ForgeError } from '@shared/errors';
 import type { ModelServer } from '@shared/workers/agent';
+import { dialects } from './dialects';
 
 /** A shorter value is a word such as "true" or "prod", and masking it would garble a message. */
 const MIN_SECRET_LENGTH = 8;
@@ -22,13 +23,13 @@ function customHeaders({ headers = {} }: ModelServer): [string, string][] {
 /** The user's own come last, so that a gateway can be given its key in any form. */
 export function headersFor(server: ModelServer): Record<string, string> {
   const { provider, apiKey } = server;
-  const isAnthropic = provider === 'anthropic';
+  const dialect = dialects[provider];
   return {
     accept: 'application/json',
     'content-type': 'application/json',
     'user-agent': 'ForgePilot',
-    ...(isAnthropic && { 'anthropic-version': '2023-06-01' }),
-    ...(apiKey && (isAnthropic ? { 'x-api-key': apiKey } : { authorization: `Bearer ${apiKey}` })),
+    ...dialect.headers,
+    ...(apiKey && dialect.keyHeader(apiKey)),
     ...Object.fromEntries(customHeaders(server)),
   };
 }

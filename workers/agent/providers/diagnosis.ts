@@ -2,6 +2,7 @@ import { clipEnd } from '@shared/domain/clip';
 import { type ErrorCode, ForgeError, hasCode } from '@shared/errors';
 import type { ModelServer } from '@shared/workers/agent';
 import { withoutCredentials } from './credentials';
+import { dialects } from './dialects';
 import { ConnectionFailure, CutStream, ExcessiveReply, Refusal, WrongService } from './failures';
 
 /** Enough for any server's explanation, and short of the prompt that some echo after it. */
@@ -69,14 +70,7 @@ export function lacksTools({ model }: Target): Diagnosis {
 }
 
 function wrongAddress(target: Target, what: string): Diagnosis {
-  const endsInV1 = /\/v1\/*$/.test(target.baseUrl);
-  const detail = {
-    ollama: `For ollama the base URL is the server's root${endsInV1 ? ': remove /v1' : ', such as http://localhost:11434'}.`,
-    anthropic: `For anthropic the base URL is the server's root${endsInV1 ? ': remove /v1' : ', such as https://api.anthropic.com'}.`,
-    openai: endsInV1
-      ? 'Check the base URL, and that the server offers the OpenAI API for chat completions, or for embeddings.'
-      : 'The base URL of an OpenAI-compatible server usually ends in /v1: add it, and nothing after it.',
-  }[target.provider];
+  const detail = dialects[target.provider].addressAdvice(/\/v1\/*$/.test(target.baseUrl));
   return verdict('final', `${serverName(target)} ${what}.`, detail);
 }
 

@@ -1,6 +1,7 @@
 import type { CodeSymbol } from '@shared/domain/search';
 import { distPath } from '@shared/node/installation';
 import type { Node } from 'web-tree-sitter';
+import type grammars from './languages/grammars.json';
 import { type Parsed, type ParsedSymbol, symbolAt } from './parsed';
 import { withTree } from './tree-sitter';
 
@@ -23,8 +24,8 @@ export interface Grammar {
   rules: Rules;
 }
 
-/** One of those that scripts/grammars.js copies into the build. */
-export function bundledGrammar(name: string): string {
+/** The build copies each grammar that the list names. */
+export function bundledGrammar(name: keyof typeof grammars): string {
   return distPath('indexer', 'grammars', `tree-sitter-${name}.wasm`);
 }
 
