@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import type { IndexHealth } from '@shared/api/home';
 import { In } from 'typeorm';
+import { indexFolder } from '../tasks/context';
 import type { HandlerFactory } from './context';
 
 /** Requests that the user stopped say nothing about a model, and this many in a row are rare. */
@@ -9,7 +9,7 @@ const REQUESTS_LOOKED_AT = 10;
 
 export const homeHandlers: HandlerFactory<'home'> = ({ store, supervisor, dataFolder }, { identity: { tenant } }) => {
   async function healthOf(projectId: string): Promise<IndexHealth> {
-    const folder = path.join(dataFolder, 'indexes', projectId);
+    const folder = indexFolder(dataFolder, projectId);
     const isIndexing = supervisor.list().some(({ kind }) => kind === 'indexer');
     const status = isIndexing ? await supervisor.indexer().call('peekIndex', { folder }) : null;
     return { projectId, status, isStored: existsSync(folder) };

@@ -1,11 +1,11 @@
 import type { NotifyChannel } from '@shared/domain/notify';
 import { INBOUND_PATH, MAIN_WEBHOOK } from '@shared/domain/notify-terms';
 import { presentDelivery } from '../notify/deliveries';
-import { isServerOwner } from '../notify/owner';
 import { channelNamed, readSetup, type SavedChannel, type SavedSecret, sends } from '../notify/saved';
 import { removeChannel, saveChannel, setAllowlist } from '../notify/setup';
 import { isOffline } from '../settings';
 import type { Tables } from '../store/store';
+import { hasServersAccount } from '../tenants/reach';
 import type { HandlerFactory } from './context';
 
 const DEFAULT_DELIVERIES = 20;
@@ -51,7 +51,7 @@ export const notifyHandlers: HandlerFactory<'notify'> = (services, caller) => {
       return store.transact(tenant, async (tables) => {
         const { channels: saved, allowlist } = await readSetup(tables);
         const channels = await Promise.all(saved.map((channel) => present(tables, channel)));
-        return { channels, allowlist, offline, isOwner: isServerOwner(caller) };
+        return { channels, allowlist, offline, isOwner: hasServersAccount(caller) };
       });
     },
     'notify.save': save,

@@ -4,6 +4,7 @@ import { asData } from '@shared/domain/conversation';
 import { ForgeError, hasCode } from '@shared/errors';
 import type { BriefFacts } from '@shared/workers/indexer-brief';
 import { askModel } from '../models/ask';
+import { learnSecretsIn } from '../sensitive-files';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { type BriefReader, briefScope, describeClaims, gatherFacts, maskClaims, verifyClaims } from './current';
 import { readReply } from './reply';
@@ -25,10 +26,8 @@ export interface Occasion {
 
 /** No task may have run here yet, so the mask may not know this project's secrets. */
 async function learnSecrets(reader: BriefReader): Promise<void> {
-  const { supervisor, ledger } = reader.services;
   const { project, patterns } = await briefScope(reader);
-  const scope = { root: project.root, ripgrepPath: project.ripgrepPath, patterns };
-  ledger.redactor.rememberValues(await onceMoreIfWorkerDies(() => supervisor.indexer().call('findSecrets', scope)));
+  await learnSecretsIn(reader.services, { root: project.root, ripgrepPath: project.ripgrepPath, patterns });
 }
 
 async function readMaterial(

@@ -15,7 +15,7 @@ import type { Services } from '../services';
 import { readSettings } from '../settings';
 import { installedFolder } from '../skills/saved';
 import { databaseFile } from '../store/database-file';
-import { artifactFolder, scopeFolders } from '../tasks/context';
+import { artifactFolder, bareScope } from '../tasks/context';
 import { asDataJob, type DataJob } from './job';
 import { archiveFile, auditFiles } from './places';
 
@@ -53,8 +53,7 @@ async function writePatches(
         [await projects.first({ id: projectId }), await patches.first({ taskId, version })] as const,
     );
     if (project && patch?.changes.length) {
-      const folders = scopeFolders(dataFolder, projectId, { tenant, id: taskId });
-      const scope = { taskId, tenant, projectPath: project.path, worktree, folders, env: caller.commandEnv };
+      const scope = { ...bareScope(dataFolder, caller, project, taskId), worktree };
       const request = { scope, baseTree: patch.baseTree, tree: patch.tree };
       await supervisor
         .exec(null)

@@ -12,7 +12,7 @@ import type { Services } from '../services';
 import { installedFolder } from '../skills/saved';
 import { listBackups } from '../store/backups';
 import { databaseFile } from '../store/database-file';
-import { worktreesFolder } from '../tasks/context';
+import { indexFolder, worktreesFolder } from '../tasks/context';
 
 export function archiveFile(dataFolder: string, tenant: string, kind: ArchiveKind): string {
   return path.join(tenantFolder(dataFolder, 'archives', tenant), `forgepilot-${kind}.zip`);
@@ -41,7 +41,7 @@ export async function measureData(
   const places: Record<Exclude<DataPart, 'worktrees'>, string[]> = {
     database: ['', '-wal'].map((suffix) => databaseFile(dataFolder) + suffix),
     tasks: [...tasks.map(({ id }) => taskFolder(dataFolder, { tenant, id })), ...under('landings', landings)],
-    indexes: under('indexes', projects),
+    indexes: projects.map(({ id }) => indexFolder(dataFolder, id)),
     caches: under('projects', projects),
     audit: await auditFiles(dataFolder, tenant),
     backups: await backupFiles(dataFolder),

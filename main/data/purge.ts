@@ -16,6 +16,7 @@ import { rawPath } from '../models/raw-requests';
 import { forgetPlugins } from '../plugins/manage';
 import { getProject } from '../projects/projects';
 import type { Tables } from '../store/store';
+import { indexFolder } from '../tasks/context';
 import { stopJobs } from '../tasks/jobs';
 import { findLinkedTasks, type LinkedTasks } from './linked';
 
@@ -148,6 +149,6 @@ export async function purgeProject(services: ApiServices, caller: Caller, projec
   await forgetPlugins(services, tenant, projectId);
   await forgetMcp(services, tenant, projectId);
   embeddings.stop(projectId);
-  await supervisor.indexer().call('closeIndex', { folder: path.join(dataFolder, 'indexes', projectId) });
+  await supervisor.indexer().call('closeIndex', { folder: indexFolder(dataFolder, projectId) });
   return removeLeftovers(services, caller);
 }

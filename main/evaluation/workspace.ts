@@ -1,20 +1,18 @@
 import path from 'node:path';
 import { canMove } from '@shared/domain/task-status';
 import type { ExecScope } from '@shared/workers/exec';
-import { scopeFolders } from '../tasks/context';
+import { bareScope, indexFolder, scopeFolders } from '../tasks/context';
 import type { EvaluationContext } from './context';
+import { evaluationsFolder } from './folder';
 import { stopTask } from './unattended';
 
 export function workspaceFolder({ dataFolder }: EvaluationContext, projectId: string): string {
-  return path.join(dataFolder, 'evaluations', projectId);
+  return path.join(evaluationsFolder(dataFolder), projectId);
 }
 
 /** For the second worktree of a case's project, in which the hidden tests run. */
 export function judgingScope(context: EvaluationContext, projectId: string, projectPath: string): ExecScope {
-  const { dataFolder, tenant, caller } = context;
-  const taskId = `${projectId}-judge`;
-  const folders = scopeFolders(dataFolder, projectId, { tenant, id: taskId });
-  return { taskId, tenant, projectPath, worktree: null, folders, env: caller.commandEnv };
+  return bareScope(context.dataFolder, context.caller, { id: projectId, path: projectPath }, `${projectId}-judge`);
 }
 
 /** Frees all the disk that a case took, but for its task's artifacts. Safe to repeat, and after a crash. */
@@ -34,7 +32,7 @@ export async function clearWorkspace(context: EvaluationContext, projectId: stri
   const scope = judgingScope(context, projectId, project?.path ?? workspace);
   const exec = supervisor.exec(null);
   if (project) await exec.call('removeWorktree', { scope });
-  const index = path.join(dataFolder, 'indexes', projectId);
+  const index = indexFolder(dataFolder, projectId);
   if (tasks.length > 0) await supervisor.indexer().call('closeIndex', { folder: index });
   const folders = [workspace, index, scope.folders.project, scope.folders.task];
   await exec.call('removeEvaluationFiles', { scope, folders });

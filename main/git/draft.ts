@@ -8,6 +8,7 @@ import type { StagedFacts } from '@shared/workers/exec-git';
 import { draftMessage, isConventional, tidyMessage } from '../branches/draft-message';
 import { askModel } from '../models/ask';
 import { findSources } from '../models/choice';
+import { learnSecretsIn } from '../sensitive-files';
 import type { GitAccess } from './access';
 import system from './drafter.md?raw';
 
@@ -82,8 +83,7 @@ async function fromModel(access: GitAccess, facts: StagedFacts): Promise<{ messa
   const { services, caller, project, settings, scope } = access;
   const { patterns } = scope;
   // A secret may have been pasted into a harmless file, and no task may have taught the mask this project's yet.
-  const search = { root: project.path, ripgrepPath: settings.ripgrepPath, patterns };
-  services.redactor.rememberValues(await services.supervisor.indexer().call('findSecrets', search));
+  await learnSecretsIn(services, { root: project.path, ripgrepPath: settings.ripgrepPath, patterns });
   const isShown = shownPaths(patterns);
   const listed = facts.files.filter((file) => isShown(file.path) && isShown(file.from ?? file.path));
   const form = isConventional(facts.recentSubjects, settings.gitMessageStyle)

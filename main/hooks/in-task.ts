@@ -1,6 +1,6 @@
 // A task's hooks, and the record that it keeps of them.
-import path from 'node:path';
 import { clipEnd } from '@shared/domain/clip';
+import { isEvaluation } from '../evaluation/folder';
 import { recordChanges } from '../tasks/changes';
 import { type CallerContext, execScope } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
@@ -9,11 +9,6 @@ import type { KnownHook } from './saved';
 import { agreedHooks, allHooks } from './sources';
 
 const MAX_LABEL_LENGTH = 300;
-
-/** An evaluation measures the model, without the user's hooks. */
-function isEvaluation({ dataFolder }: CallerContext, { project }: TaskRecord): boolean {
-  return project.path.startsWith(path.join(dataFolder, 'evaluations', path.sep));
-}
 
 /** Read anew each time, so that a guard which the user adds holds from the next call. */
 export async function hooksOfTask(context: CallerContext, record: TaskRecord): Promise<KnownHook[]> {

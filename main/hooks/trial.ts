@@ -5,7 +5,7 @@ import { parseCommandLine } from '@shared/domain/command-line';
 import type { HookResult } from '@shared/domain/hooks';
 import type { Project } from '@shared/domain/project';
 import { resolveWorkspacePath } from '@shared/node/workspace-path';
-import { scopeFolders, type TaskServices } from '../tasks/context';
+import { bareScope, type TaskServices } from '../tasks/context';
 import { matchedName, type Occasion, occasionsOf } from './occasions';
 import { withOwnWorker } from './own-worker';
 import { fire } from './run-hook';
@@ -58,15 +58,7 @@ export async function tryHook(
   const occasion = await sampleOccasion(hook, project, sample);
   const ref = { tenant: caller.identity.tenant, id: randomUUID() };
   const { commandEnv } = caller;
-  const folders = scopeFolders(services.dataFolder, project.id, ref);
-  const scope = {
-    taskId: ref.id,
-    tenant: ref.tenant,
-    projectPath: project.path,
-    worktree: null,
-    folders,
-    env: commandEnv,
-  };
+  const scope = bareScope(services.dataFolder, caller, project, ref.id);
   const result =
     hook.event === 'PreToolUse'
       ? undefined
@@ -79,6 +71,6 @@ export async function tryHook(
       },
       { hook, occasion: { ...occasion, edit: undefined }, callId: null, result },
     ),
-  ).finally(() => rm(folders.task, { recursive: true, force: true }));
+  ).finally(() => rm(scope.folders.task, { recursive: true, force: true }));
   return { ...fired, matches: matchedName(hook, occasion) !== undefined };
 }

@@ -4,7 +4,7 @@ import type { LandingRequest } from '@shared/workers/exec-landing';
 import { getProject } from '../projects/projects';
 import type { LandingRow } from '../store/rows';
 import { selectionOf } from '../tasks/choice';
-import { execScope, scopeFolders, type TaskContext } from '../tasks/context';
+import { execScope, isGuest, scopeFolders, type TaskContext } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
 
 /** Workers, worktrees and the log take a landing for one more task: `ref` holds the landing's id. */
@@ -26,7 +26,7 @@ export async function landingScope(context: LandingContext, row: LandingRow): Pr
   return {
     taskId: row.id,
     tenant: ref.tenant,
-    isGuest: context.tenants.find(ref.tenant) !== null,
+    isGuest: isGuest(context, ref.tenant),
     projectPath: project.path,
     worktree: null,
     folders: { ...folders, task: path.join(dataFolder, 'landings', row.id) },

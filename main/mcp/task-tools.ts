@@ -4,6 +4,7 @@ import { ForgeError, toErrorData } from '@shared/errors';
 import type { ToolOffer } from '@shared/tools';
 import type { McpEffect } from '@shared/tools/define';
 import { parseObject } from '../audit/record';
+import { isEvaluation } from '../evaluation/folder';
 import { recordWorkSoFar } from '../tasks/changes';
 import { execScope, type TaskRun, unlessStopped } from '../tasks/context';
 import type { TaskRecord } from '../tasks/record';
@@ -88,7 +89,6 @@ export async function taskTools(run: TaskRun): Promise<TaskTool[]> {
   const record = await ledger.read(ref);
   const { row, project } = record;
   const mayRun = (await policies.resolve(caller)).roles[caller.identity.role].allow.includes('command');
-  // An evaluation measures the model with ForgePilot's own tools.
   if (!mayRun || project.trust !== 'commands' || !row.worktree || isEvaluation(run, record)) return [];
 
   const allowsNetwork = await allowsNetworkTools(run, caller, project.id);
@@ -112,10 +112,6 @@ export async function taskTools(run: TaskRun): Promise<TaskTool[]> {
     });
   });
   return withNames((await unlessStopped(run, Promise.all(listing))).flat());
-}
-
-function isEvaluation({ dataFolder }: TaskRun, { project }: TaskRecord): boolean {
-  return project.path.startsWith(path.join(dataFolder, 'evaluations', path.sep));
 }
 
 export async function findOffers(run: TaskRun, thread: string): Promise<ToolOffer[]> {

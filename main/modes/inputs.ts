@@ -10,7 +10,7 @@ import type { Params } from '@shared/rpc/peer';
 import type { ReviewTarget } from '@shared/workers/exec-modes';
 import type { TaskRow } from '../store/rows';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
-import { artifactFolder, scopeFolders, type TaskServices } from '../tasks/context';
+import { artifactFolder, bareScope, scopeFolders, type TaskServices } from '../tasks/context';
 import type { TaskRef } from '../tasks/ledger';
 import {
   type Content,
@@ -49,12 +49,7 @@ async function prepareReview(
   target: ReviewTarget,
 ): Promise<ModeOptions['reviewed']> {
   const scope = {
-    taskId,
-    tenant: caller.identity.tenant,
-    projectPath: project.path,
-    worktree: null,
-    folders: scopeFolders(dataFolder, project.id, { tenant: caller.identity.tenant, id: taskId }),
-    env: caller.commandEnv,
+    ...bareScope(dataFolder, caller, project, taskId),
     // No file is read for a model yet.
     shown: { paths: pathPatterns(project.access, await policies.resolve(caller)), maxReadBytes: 0 },
   };

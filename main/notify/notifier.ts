@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Caller } from '@shared/domain/caller';
 import type { Delivery } from '@shared/domain/notify';
 import { ForgeError } from '@shared/errors';
+import { hasServersAccount } from '../tenants/reach';
 import { addFinished, oldestPending, presentDelivery, trimHistory } from './deliveries';
 import { Environments } from './environments';
 import type { OutboxReader } from './outbox';
-import { isServerOwner } from './owner';
 import { channelNamed, type NotifySetup, readSetup, sends, SETUP_ROW } from './saved';
 import { type NotifyServices, type Outcome, Sender } from './send';
 import type { DeliveryRow } from './tables';
@@ -59,7 +59,7 @@ export class Notifier implements OutboxReader {
   /** A new client may bring what a backlog lacks: after a restart, any environment at all. */
   meet(caller: Caller, closed: Promise<unknown>, as: 'client' | 'server' = 'client'): void {
     // Each request with the server's own token is a session, and brings nothing new.
-    if (!isServerOwner(caller) || (as === 'client' && this.environments.isServing(caller))) return;
+    if (!hasServersAccount(caller) || (as === 'client' && this.environments.isServing(caller))) return;
     if (as === 'server') this.environments.addServer(caller, closed);
     else this.environments.addClient(caller, closed);
     if (this.hasFoundBacklogs) for (const { tenant, channel } of this.lanes.values()) this.wake(tenant, channel);

@@ -11,9 +11,9 @@ import { checkedVariable } from '../models/fields';
 import { forgetSecrets, type KeepSecret, withNewSecrets } from '../models/profile-secrets';
 import { getProject } from '../projects/projects';
 import { refuseViewer } from '../tasks/allowed-actions';
+import { hasServersAccount } from '../tenants/reach';
 import { findDestinationRefusal } from './destinations';
 import { noKeychain } from './environments';
-import { isServerOwner } from './owner';
 import { channelNamed, type InboundTerms, keychainAccountsOf, readSetup, writeSetup } from './saved';
 import type { SavedChannel, SavedSecret } from './saved';
 import { seal } from './sealed';
@@ -34,7 +34,7 @@ const fieldsOf: Record<ChannelKind, Field[]> = {
 const changes = new KeyedQueue();
 
 function requireOwner(caller: Caller): void {
-  if (isServerOwner(caller)) return;
+  if (hasServersAccount(caller)) return;
   throw new ForgeError('TOOL_NOT_ALLOWED', "Only the server's owner may name a variable or change the allowlist.", {
     detail: 'Ask them to run "forgepilot notify" on the server, as your tenant.',
   });

@@ -19,6 +19,7 @@ import { exactly } from '@shared/domain/schema';
 import { ForgeError, hasCode } from '@shared/errors';
 import Type from 'typebox';
 import { parseJsonc } from '../jsonc';
+import { learnSecretsIn } from '../sensitive-files';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
 import type { Store } from '../store/store';
@@ -57,7 +58,7 @@ export async function previewExport(services: Services, tenant: string, projectI
       ] as const,
   );
   const patterns = pathPatterns(access, policies.baseline(tenant));
-  redactor.rememberValues(await supervisor.indexer().call('findSecrets', { root, ripgrepPath, patterns }));
+  await learnSecretsIn(services, { root, ripgrepPath, patterns });
   const holdsSecret = (value: string): boolean => givenSecret.test(value) || redactor.find(value).length > 0;
   const withheld = projectSettingNames.filter((name) => [settings[name]].flat().some(holdsSecret));
   const shared = Object.entries(settings).filter(([name]) => !withheld.includes(name as ProjectSettingName));

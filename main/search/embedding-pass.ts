@@ -4,6 +4,7 @@ import { maskSpans, type Redactor, type Span } from '../gate/redact';
 import { getProfile } from '../models/connection';
 import { type Embedder, EMBEDDING_LIMIT_MS, embedTexts, modelKey, profileEmbedder } from '../models/embedding';
 import type { ModelProfileRow } from '../models/tables';
+import { learnSecretsIn } from '../sensitive-files';
 import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import type { Pass } from './embedding-jobs';
 import { projectScope, type Searcher } from './scope';
@@ -55,7 +56,7 @@ export function embeddingPass(searcher: Searcher): Pass {
 
       const rules = JSON.stringify(sensitive);
       if (rules !== scan.rules || Date.now() - scan.at > RESCAN_AFTER_MS) {
-        redactor.rememberValues(await indexer.call('findSecrets', { root, ripgrepPath, patterns: scope.patterns }));
+        await learnSecretsIn(searcher.services, { root, ripgrepPath, patterns: scope.patterns });
         scan = { rules, at: Date.now() };
       }
       if (known?.savedAt !== profile.createdAt)

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Caller } from '@shared/domain/caller';
 import type { EventBody } from '@shared/domain/events';
 import { pathPatterns } from '@shared/domain/path-rules';
@@ -12,6 +11,7 @@ import type { Services } from '../services';
 import { readSettings } from '../settings';
 import type { TaskRow, ToolCallRow } from '../store/rows';
 import type { Tables } from '../store/store';
+import { indexFolder } from '../tasks/context';
 import { hasJobs } from '../tasks/jobs';
 import { readIndexSettings } from './settings';
 
@@ -44,7 +44,7 @@ export async function projectScope(
   const project: IndexedProject = {
     root,
     ripgrepPath,
-    folder: path.join(services.dataFolder, 'indexes', projectId),
+    folder: indexFolder(services.dataFolder, projectId),
     env: caller.commandEnv,
     excluded: [...ignoredPaths, ...excluded],
     sensitive: pathPatterns(access, policy).sensitive,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Caller } from '@shared/domain/caller';
+import type { Project } from '@shared/domain/project';
 import { DEFAULT_TENANT } from '@shared/domain/tenant';
 import { taskFolder } from '@shared/node/tenant-folders';
 import type { Remote } from '@shared/rpc/peer';
@@ -49,6 +50,10 @@ export function worktreesFolder(dataFolder: string): string {
   return path.join(dataFolder, 'worktrees');
 }
 
+export function indexFolder(dataFolder: string, projectId: string): string {
+  return path.join(dataFolder, 'indexes', projectId);
+}
+
 export function scopeFolders(dataFolder: string, projectId: string, ref: TaskRef): ExecScope['folders'] {
   return {
     project: path.join(dataFolder, 'projects', projectId),
@@ -58,14 +63,28 @@ export function scopeFolders(dataFolder: string, projectId: string, ref: TaskRef
   };
 }
 
-export function execScope(
-  { dataFolder, commandEnv, ref, tenants }: TaskContext,
-  { row, project }: TaskRecord,
+/** For work that has no task's record, and so no worktree. */
+export function bareScope(
+  dataFolder: string,
+  caller: Caller,
+  project: Pick<Project, 'id' | 'path'>,
+  taskId: string,
 ): ExecScope {
+  const { tenant } = caller.identity;
+  const folders = scopeFolders(dataFolder, project.id, { tenant, id: taskId });
+  return { taskId, tenant, projectPath: project.path, worktree: null, folders, env: caller.commandEnv };
+}
+
+export function isGuest({ tenants }: Services, tenant: string): boolean {
+  return tenant !== DEFAULT_TENANT && tenants.find(tenant) !== null;
+}
+
+export function execScope(context: TaskContext, { row, project }: TaskRecord): ExecScope {
+  const { dataFolder, commandEnv, ref } = context;
   return {
     taskId: row.id,
     tenant: ref.tenant,
-    isGuest: ref.tenant !== DEFAULT_TENANT && tenants.find(ref.tenant) !== null,
+    isGuest: isGuest(context, ref.tenant),
     projectPath: project.path,
     worktree: row.worktree,
     folders: scopeFolders(dataFolder, project.id, { ...ref, id: row.id }),

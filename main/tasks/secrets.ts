@@ -1,7 +1,7 @@
 import { pathPatterns } from '@shared/domain/path-rules';
 import { hasCode } from '@shared/errors';
+import { learnSecretsIn } from '../sensitive-files';
 import { readSettings } from '../settings';
-import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import { type TaskContext, workspaceRoot } from './context';
 import type { TaskRecord } from './record';
 
@@ -18,15 +18,12 @@ interface RecentScan {
 
 const recentScans = new Map<string, RecentScan>();
 
-async function scan(
-  { store, supervisor, ledger, policies, ref }: TaskContext,
-  { project }: TaskRecord,
-  root: string,
-): Promise<void> {
+async function scan(context: TaskContext, { project }: TaskRecord, root: string): Promise<void> {
+  const { store, policies, ref } = context;
   const { ripgrepPath } = await store.transact(ref.tenant, readSettings);
   const scope = { root, ripgrepPath, patterns: pathPatterns(project.access, policies.baseline(ref.tenant)) };
   try {
-    ledger.redactor.rememberValues(await onceMoreIfWorkerDies(() => supervisor.indexer().call('findSecrets', scope)));
+    await learnSecretsIn(context, scope);
   } catch (error) {
     if (!hasCode(error, 'PROJECT_NOT_FOUND')) throw error;
   }

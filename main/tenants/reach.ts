@@ -8,8 +8,13 @@ import type { Services } from '../services';
 
 type WithTenants = Pick<Services, 'tenants'>;
 
-export function isServerOwner({ tokenId, identity }: Caller): boolean {
-  return tokenId === undefined && identity.role === 'admin';
+/** Whoever comes over the socket, in the desktop app or with the token that `serve` printed, in whichever role. */
+export function hasServersAccount({ tokenId }: Caller): boolean {
+  return tokenId === undefined;
+}
+
+export function isServerOwner(caller: Caller): boolean {
+  return hasServersAccount(caller) && caller.identity.role === 'admin';
 }
 
 /** Whether nothing of the caller's may run outside the sandbox. It is read afresh, so a withdrawn grant ends at once. */

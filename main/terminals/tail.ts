@@ -4,9 +4,9 @@ import { CHUNK_BYTES } from '@shared/domain/terminal-limits';
 import { plainText } from '@shared/domain/terminal-text';
 import { hasCode } from '@shared/errors';
 import { getProject } from '../projects/projects';
+import { learnSecretsIn } from '../sensitive-files';
 import type { Services } from '../services';
 import { readSettings } from '../settings';
-import { onceMoreIfWorkerDies } from '../supervisor/supervisor';
 import type { TerminalRecord } from './records';
 
 const DEFAULT_LINES = 200;
@@ -16,7 +16,7 @@ const secretName = /(^|_)((API)?KEY|TOKEN|SECRET|PASS(WORD|WD)?|CREDENTIALS?)(_|
 
 /** A shell has the user's whole environment, and can print any of the project's sensitive files. */
 async function learnSecrets(services: Services, caller: Caller, record: TerminalRecord): Promise<void> {
-  const { store, supervisor, redactor, policies } = services;
+  const { store, redactor, policies } = services;
   const { project, settings } = await store.transact(record.tenant, async (tables) => ({
     project: await getProject(tables, record.projectId),
     settings: await readSettings(tables),
@@ -27,9 +27,8 @@ async function learnSecrets(services: Services, caller: Caller, record: Terminal
   }
   const patterns = pathPatterns(project.access, await policies.resolve(caller));
   for (const root of new Set([project.path, record.cwd])) {
-    const scope = { root, ripgrepPath: settings.ripgrepPath, patterns };
     try {
-      redactor.rememberValues(await onceMoreIfWorkerDies(() => supervisor.indexer().call('findSecrets', scope)));
+      await learnSecretsIn(services, { root, ripgrepPath: settings.ripgrepPath, patterns });
     } catch (error) {
       if (!hasCode(error, 'PROJECT_NOT_FOUND')) throw error;
     }
