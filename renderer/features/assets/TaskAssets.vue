@@ -5,10 +5,10 @@ import type { Task } from '@shared/domain/task';
 import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import { formatSize } from '../../locales/format';
-import { useSettled } from '../../ui/settled';
 import UiResource from '../../ui/UiResource.vue';
 import UiVirtualList from '../../ui/UiVirtualList.vue';
 import { useFetched } from '../connection/fetched';
+import { useSettled } from '../search/settled';
 import AssetView from './AssetView.vue';
 import { assetIcons, type ShownAsset, titleOf } from './shown';
 

@@ -3,9 +3,9 @@ import type { AuditDecision, AuditKind } from '@shared/domain/audit-terms';
 import { computed, type Ref } from 'vue';
 import { type Action, useAction } from '../../ui/action';
 import type { Resource } from '../../ui/resource';
-import { useSettled } from '../../ui/settled';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
+import { useSettled } from '../search/settled';
 
 /** A search may read the whole log, so it waits for a pause in typing. */
 const TYPING_PAUSE_MS = 250;

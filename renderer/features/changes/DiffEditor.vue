@@ -4,7 +4,7 @@ import { computed, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch
 import { t } from '../../locales';
 import { ownTask } from '../../ui/own-task';
 import UiLoading from '../../ui/UiLoading.vue';
-import type { Monaco } from '../monaco/load-monaco';
+import type { Monaco } from './load-monaco';
 import { useChangeView } from './store';
 
 const { monaco, path, before, after, ignoreWhitespace, unfolded } = defineProps<{

@@ -2,7 +2,7 @@
 import type { editor } from 'monaco-editor/editor';
 import { onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watchEffect } from 'vue';
 import { t } from '../../locales';
-import type { Monaco } from '../monaco/load-monaco';
+import type { Monaco } from './load-monaco';
 import { useChangeView } from './store';
 
 // A created or deleted file. The diff editor would compare it with one empty line, and show that line as changed.

@@ -3,7 +3,7 @@ import type { editor } from 'monaco-editor/editor';
 import { onBeforeUnmount, shallowRef, watchEffect } from 'vue';
 import UiLoading from '../../ui/UiLoading.vue';
 import UiResource from '../../ui/UiResource.vue';
-import { useMonaco } from '../monaco/use-monaco';
+import { useMonaco } from '../history/texts';
 import BlameColumn from './BlameColumn.vue';
 import CodeEditor from './CodeEditor.vue';
 import type { OpenDocument } from './document';

@@ -2,11 +2,11 @@ import { allPages } from '@shared/api/file-paging';
 import type { TreeEntry } from '@shared/domain/files';
 import { type ErrorData, toErrorData } from '@shared/errors';
 import { computed, markRaw, reactive, ref, shallowReactive, watch } from 'vue';
-import { useSettled } from '../../ui/settled';
 import { useStored } from '../../ui/stored';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import type { Where } from '../search/places';
+import { useSettled } from '../search/settled';
 import { foldersAbove, groupByFolder, ROOT, type Row, rowsOf, visibleRows } from './tree-rows';
 
 export const ageMinutes = { any: undefined, hour: 60, day: 24 * 60, week: 7 * 24 * 60, month: 30 * 24 * 60 };

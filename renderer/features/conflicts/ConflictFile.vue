@@ -9,7 +9,7 @@ import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiTabs from '../../ui/UiTabs.vue';
 import TextChange from '../history/TextChange.vue';
-import { useMonaco } from '../monaco/use-monaco';
+import { useMonaco } from '../history/texts';
 import { type Draft, markerLine, stateOf, type Versions } from './drafts';
 import TextEditor from './TextEditor.vue';
 

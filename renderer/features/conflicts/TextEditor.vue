@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { editor } from 'monaco-editor/editor';
 import { onBeforeUnmount, onMounted, useTemplateRef, watch } from 'vue';
-import type { Monaco } from '../monaco/load-monaco';
+import type { Monaco } from '../changes/load-monaco';
 import { markerLine } from './drafts';
 
 const { monaco, path, text, label, editable } = defineProps<{

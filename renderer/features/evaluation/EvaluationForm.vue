@@ -12,8 +12,8 @@ import UiField from '../../ui/UiField.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
-import { chatProfiles } from '../models/profiles';
 import { useModels } from '../models/store';
+import { chatProfiles } from '../settings/profiles';
 
 const kinds = ['score', 'predictions', 'harnessTest'] as const;
 const paths = ['instances', 'predictions', 'repositories', 'cloneFrom'] as const;

@@ -5,10 +5,10 @@ import { t } from '../../locales';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import DiffEditor from '../changes/DiffEditor.vue';
+import { loadMonaco, type Monaco } from '../changes/load-monaco';
 import WholeFile from '../changes/WholeFile.vue';
 import type { Broker } from '../connection/fetched';
-import { loadMonaco, type Monaco } from '../monaco/load-monaco';
-import { followTheme } from '../monaco/use-monaco';
+import { followTheme } from '../history/texts';
 import { useDesk } from './desk';
 import { useLiveGit } from './live';
 

@@ -11,7 +11,7 @@ import UiDialog from '../../ui/UiDialog.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
-import { chatProfiles } from '../models/profiles';
+import { chatProfiles } from '../settings/profiles';
 import TaskError from '../tasks/TaskError.vue';
 import { type Approval, groupAddress } from './fetched-groups';
 import WorkerCount from './WorkerCount.vue';

@@ -5,7 +5,7 @@ import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import DiffEditor from '../changes/DiffEditor.vue';
 import WholeFile from '../changes/WholeFile.vue';
-import { useMonaco } from '../monaco/use-monaco';
+import { useMonaco } from './texts';
 
 /** A side is null where the file is absent. */
 defineProps<{ path: string; before: string | null; after: string | null; notShown?: 'binary' | 'tooLarge' }>();

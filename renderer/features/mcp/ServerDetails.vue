@@ -7,7 +7,6 @@ import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
-import UiSwitchBox from '../../ui/UiSwitchBox.vue';
 import UiTabs from '../../ui/UiTabs.vue';
 import { useConnection } from '../connection/store';
 import ApprovalSelect from './ApprovalSelect.vue';
@@ -19,6 +18,7 @@ import SecretFields from './SecretFields.vue';
 import ServerActivity from './ServerActivity.vue';
 import ServerLibrary from './ServerLibrary.vue';
 import type { Named } from './servers';
+import SwitchBox from './SwitchBox.vue';
 import ToolList from './ToolList.vue';
 
 type Tab = 'tools' | 'resources' | 'prompts' | 'calls' | 'log';
@@ -97,7 +97,7 @@ async function saveSecrets(): Promise<void> {
         <ApprovalSelect :name="server.name" :level="server.approval" @choose="change({ approval: $event })" />
       </span>
       <label class="row small">
-        <UiSwitchBox :checked="server.networkTools" :change="(networkTools) => change({ networkTools })" />
+        <SwitchBox :checked="server.networkTools" :change="(networkTools) => change({ networkTools })" />
         {{ t('mcp.networkTools') }}
       </label>
       <button

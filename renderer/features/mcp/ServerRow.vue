@@ -8,12 +8,12 @@ import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
-import UiSwitchBox from '../../ui/UiSwitchBox.vue';
 import { type Command, useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
 import ServerDetails from './ServerDetails.vue';
 import SignInDialog from './SignInDialog.vue';
 import StateDot from './StateDot.vue';
+import SwitchBox from './SwitchBox.vue';
 
 const { server, projectId } = defineProps<{ server: McpServer; projectId?: string }>();
 const open = defineModel<boolean>('open', { required: true });
@@ -88,7 +88,7 @@ useCommands(() => {
 <template>
   <li :aria-label="server.name">
     <div class="row head">
-      <UiSwitchBox
+      <SwitchBox
         :checked="server.enabled"
         :aria-label="t('mcp.use', { name: server.name })"
         :title="t('mcp.use', { name: server.name })"

@@ -9,9 +9,9 @@ import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
-import UiSwitchBox from '../../ui/UiSwitchBox.vue';
 import { type Command, useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
+import SwitchBox from '../mcp/SwitchBox.vue';
 import PluginDetails from './PluginDetails.vue';
 import { describeVersion } from './words';
 
@@ -56,7 +56,7 @@ useCommands(() => {
 <template>
   <li :aria-label="plugin.name">
     <div class="row head">
-      <UiSwitchBox
+      <SwitchBox
         :checked="plugin.enabled"
         :aria-label="t('plugins.use', { name: plugin.name })"
         :title="t('plugins.use', { name: plugin.name })"

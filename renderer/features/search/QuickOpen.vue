@@ -3,7 +3,6 @@ import type { Definition, FoundFile } from '@shared/domain/search';
 import { computed, ref, useId, useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
 import { isForInputMethod, steerList } from '../../ui/keys';
-import { useSettled } from '../../ui/settled';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
@@ -11,6 +10,7 @@ import UiResource from '../../ui/UiResource.vue';
 import { type Broker, useFetched } from '../connection/fetched';
 import { useTasks } from '../tasks/store';
 import PathLabel from './PathLabel.vue';
+import { useSettled } from './settled';
 import { type QuickKind, useFinder, type Where } from './store';
 import SymbolIcon from './SymbolIcon.vue';
 

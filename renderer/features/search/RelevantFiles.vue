@@ -5,7 +5,6 @@ import { useTemplateRef, watch } from 'vue';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
 import { steerList } from '../../ui/keys';
-import { useSettled } from '../../ui/settled';
 import { useStored } from '../../ui/stored';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiLoading from '../../ui/UiLoading.vue';
@@ -13,6 +12,7 @@ import UiResource from '../../ui/UiResource.vue';
 import UiTextarea from '../../ui/UiTextarea.vue';
 import { useFetched } from '../connection/fetched';
 import PathLabel from './PathLabel.vue';
+import { useSettled } from './settled';
 import { useFinder, type Where } from './store';
 
 /** A request is prose, and ranking it may call an embedding model. */

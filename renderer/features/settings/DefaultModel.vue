@@ -5,8 +5,8 @@ import { may } from '../../ui/abilities';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiResource from '../../ui/UiResource.vue';
 import UiSelect from '../../ui/UiSelect.vue';
-import { chatProfiles } from '../models/profiles';
 import { useModels } from '../models/store';
+import { chatProfiles } from './profiles';
 import SettingFrame from './SettingFrame.vue';
 
 const models = useModels();

@@ -5,8 +5,8 @@ import { computed } from 'vue';
 import { t } from '../../locales';
 import { may } from '../../ui/abilities';
 import UiSelect from '../../ui/UiSelect.vue';
-import { chatProfiles } from '../models/profiles';
 import { useModels } from '../models/store';
+import { chatProfiles } from './profiles';
 import SettingFrame from './SettingFrame.vue';
 import { useSettings } from './store';
 

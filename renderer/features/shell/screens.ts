@@ -8,7 +8,6 @@ import ApprovalsPage from '../approvals/ApprovalsPage.vue';
 import AssetsPage from '../assets/AssetsPage.vue';
 import AuditPage from '../audit/AuditPage.vue';
 import EvaluationPage from '../evaluation/EvaluationPage.vue';
-import ExtensionsPage from '../extensions/ExtensionsPage.vue';
 import GitPage from '../git/GitPage.vue';
 import GroupPage from '../groups/GroupPage.vue';
 import HomePage from '../home/HomePage.vue';
@@ -25,6 +24,7 @@ import TasksPage from '../tasks/TasksPage.vue';
 import TerminalPanel from '../terminal/TerminalPanel.vue';
 import NoTaskPage from '../workbench/NoTaskPage.vue';
 import TaskPage from '../workbench/TaskPage.vue';
+import ExtensionsPage from './ExtensionsPage.vue';
 
 interface Screen {
   /** Its parameters reach the page as props, unless `props` says otherwise. */

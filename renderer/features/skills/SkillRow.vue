@@ -8,9 +8,9 @@ import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
-import UiSwitchBox from '../../ui/UiSwitchBox.vue';
 import { useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
+import SwitchBox from '../mcp/SwitchBox.vue';
 import SkillDetails from './SkillDetails.vue';
 
 const { skill, projectId } = defineProps<{ skill: Skill; projectId?: string }>();
@@ -58,7 +58,7 @@ useCommands(() => {
   <li :aria-label="skill.name">
     <div class="row head">
       <span class="row fixed switch">
-        <UiSwitchBox
+        <SwitchBox
           v-if="canSwitch"
           :checked="skill.state === 'ready'"
           :aria-label="t('skills.named.use', named)"

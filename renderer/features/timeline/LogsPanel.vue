@@ -7,7 +7,6 @@ import { computed, ref, useTemplateRef } from 'vue';
 import { t } from '../../locales';
 import { formatClock, formatCount, formatDuration } from '../../locales/format';
 import { useAction } from '../../ui/action';
-import { useSettled } from '../../ui/settled';
 import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiError from '../../ui/UiError.vue';
@@ -21,6 +20,7 @@ import { useConnection } from '../connection/store';
 import { usePulse } from '../context/pulse';
 import PanelBar from '../panel/PanelBar.vue';
 import PanelFilter from '../panel/PanelFilter.vue';
+import { useSettled } from '../search/settled';
 
 /** Each search reads the log's files. */
 const TYPING_PAUSE_MS = 150;

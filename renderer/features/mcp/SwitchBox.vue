@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { may } from './abilities';
+import { may } from '../../ui/abilities';
 /** `change` tells whether it went through. If it did not, the box goes back. */
 const { checked, change } = defineProps<{
   checked: boolean;

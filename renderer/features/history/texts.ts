@@ -1,7 +1,7 @@
 import { watchEffect } from 'vue';
 import type { Resource } from '../../ui/resource';
+import { loadMonaco, type Monaco } from '../changes/load-monaco';
 import { useFetched } from '../connection/fetched';
-import { loadMonaco, type Monaco } from './load-monaco';
 import { useSettings } from '../settings/store';
 
 /** Keeps Monaco, once it has loaded, in the window's theme. */
