@@ -7,7 +7,8 @@ import { findDataFolder } from '@shared/node/data-folder';
 import { tellOfRestoration } from './broker/restoration';
 import { beginSession } from './broker/session';
 import type { ExitCode } from './exit-codes';
-import { print, printJson } from './terminal/output';
+import { print, printJson, printToStderr } from './terminal/output';
+import { dim } from './terminal/text';
 
 /** One run of one command: its common options, and its connection to the broker. */
 export class Invocation {
@@ -41,6 +42,16 @@ export class Invocation {
 
   async openProject(folder: string = this.namedFolder ?? process.cwd()): Promise<Project> {
     return (await this.broker()).call('projects.open', { path: folder });
+  }
+
+  /** For a command that covers all projects unless `-C` names one. */
+  async openNamedProject(): Promise<Project | undefined> {
+    return this.namedFolder === undefined ? undefined : this.openProject();
+  }
+
+  /** Tells a person what is being waited for. A script is told nothing. */
+  hint(text: string): void {
+    if (this.interactive) printToStderr(dim(text));
   }
 
   /** Prints the command's result, in the form that was asked for. */

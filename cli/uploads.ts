@@ -5,6 +5,7 @@ import { decodeText, MAX_UPLOAD_BYTES, refuseOversized } from '@shared/domain/at
 import type { Upload } from '@shared/domain/modes';
 import { ForgeError, hasCode } from '@shared/errors';
 import { UsageError } from './exit-codes';
+import { askLine } from './terminal/prompt';
 
 export const STANDARD_INPUT = '-';
 
@@ -54,4 +55,17 @@ export async function readUpload(file: string): Promise<Upload> {
   if (file === STANDARD_INPUT) return { name: 'standard input', content };
   // A pipe that the shell has named has no real path.
   return { name: path.basename(file), path: await fs.realpath(file).catch(() => undefined), content };
+}
+
+/** Typed unseen, or piped in. Empty if none was given. */
+export async function readSecret(question: string): Promise<string> {
+  return ((process.stdin.isTTY ? await askLine(question, { hidden: true }) : await readStandardInput()) ?? '').trim();
+}
+
+/** For a file that `--output` names, and that is written only if it is new. */
+export function refuseExisting(file: string, error: unknown): never {
+  if (!hasCode(error, 'EEXIST')) throw error;
+  throw new ForgeError('INVALID_INPUT', `${file} exists already.`, {
+    detail: 'Name another file with --output, or replace this one with --force.',
+  });
 }

@@ -1,9 +1,7 @@
 // What a prompt sets going. The commands mean what they do in the window.
-import { buffer } from 'node:stream/consumers';
 import type { AvailableCommand } from '@agentclientprotocol/sdk';
 import type { BrokerProtocol } from '@shared/api';
 import { readContext } from '@shared/api/context-paging';
-import { MAX_UPLOAD_BYTES, refuseOversized } from '@shared/domain/attachment-rules';
 import { clipEnd } from '@shared/domain/clip';
 import { MAX_REFERENCE_LENGTH, type Reference } from '@shared/domain/reference-terms';
 import {
@@ -18,7 +16,7 @@ import { isRunning } from '@shared/domain/task-status';
 import { modeEdits } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import type { Params } from '@shared/rpc/peer';
-import { patchBytes } from '../drive/patch';
+import { patchAsUpload } from '../drive/patch';
 import { describeContext } from '../views/task-context';
 import { confirm, prepareToEdit } from './consent';
 import type { Conversation } from './conversation';
@@ -141,9 +139,7 @@ async function carryOut(
       return conversation.sendOwnWords(() => broker.call('tasks.send', message));
     }
     case 'reviewChange': {
-      const bytes = await buffer(patchBytes(broker, taskId));
-      refuseOversized('The change', bytes.length, MAX_UPLOAD_BYTES);
-      const review = { patch: { name: task.title, content: bytes.toString('base64') } };
+      const review = { patch: await patchAsUpload(broker, task) };
       return start(conversation, prompt, { mode: 'review', goal: intent.goal, review, referencesFrom: taskId }, signal);
     }
     // The plan may have been edited in the window, so it is shown before it is approved.

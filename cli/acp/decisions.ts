@@ -4,6 +4,7 @@ import type { PermissionOption, ToolCall } from '@agentclientprotocol/sdk';
 import { rulesFor } from '@shared/domain/approvals';
 import { holdsAtGate } from '@shared/domain/checks';
 import type { Task, ToolRequest } from '@shared/domain/task';
+import { asSeen } from '../drive/decisions';
 import { describeFailedChecks } from '../drive/failed-checks';
 import { count, paragraphs } from '../terminal/text';
 import { withWaysOut } from '../views/next-steps';
@@ -28,8 +29,6 @@ export interface Asker {
 
 /** Why a question is withdrawn when the task has been answered or changed elsewhere. */
 export const MOVED_ON = Symbol('moved on');
-
-const about = ({ id, sequence }: Task): { taskId: string; seen: number } => ({ taskId: id, seen: sequence });
 
 /** The request's row in the editor ends as the action does. */
 async function offer(
@@ -69,7 +68,7 @@ async function askAboutPlan(asker: Asker): Decision {
   } as const;
   return offer(asker, call, ['Approve', 'Not yet'], async () => {
     await prepareToEdit(conversation, signal);
-    return broker.call('tasks.approve', about(task));
+    return broker.call('tasks.approve', asSeen(task));
   });
 }
 
@@ -90,8 +89,8 @@ async function askAboutCall({ conversation, task, signal }: Asker, request: Tool
     signal,
   );
   if (picked === null) return 'dismissed';
-  if (picked === 'reject') return broker.call('tasks.reject', about(task));
-  return broker.call('tasks.approve', { ...about(task), scope: picked === 'task' ? 'task' : 'once' });
+  if (picked === 'reject') return broker.call('tasks.reject', asSeen(task));
+  return broker.call('tasks.approve', { ...asSeen(task), scope: picked === 'task' ? 'task' : 'once' });
 }
 
 export async function showResult(conversation: Conversation, task: Task): Promise<void> {
@@ -108,7 +107,7 @@ export async function askToApply(asker: Asker): Decision {
   await showResult(conversation, task);
   if (holdsAtGate(task)) return null;
   if (task.changes.length === 0) {
-    const end = (): Promise<Task> => broker.call('tasks.apply', about(task));
+    const end = (): Promise<Task> => broker.call('tasks.apply', asSeen(task));
     return offer(asker, { title: 'End the task, which changes no files?', kind: 'other' }, ['End it', 'Not now'], end);
   }
   const files = count(acceptedChanges(task).length, 'file');
@@ -123,7 +122,7 @@ export async function askToApply(asker: Asker): Decision {
     asker,
     { title, kind: 'edit', ...(await showChange(broker, task)) },
     [task.inPlace ? 'Keep' : 'Apply', 'Not now'],
-    () => withWaysOut(task, () => broker.call('tasks.apply', about(task))),
+    () => withWaysOut(task, () => broker.call('tasks.apply', asSeen(task))),
   );
 }
 
@@ -132,7 +131,7 @@ async function askToGoOn(asker: Asker): Decision {
   const broker = await conversation.broker();
   const content = asContent(await describeWait(broker, task));
   return offer(asker, { title: 'Go on past the limit?', kind: 'other', content }, ['Go on', 'Stop here'], () =>
-    broker.call('tasks.resume', about(task)),
+    broker.call('tasks.resume', asSeen(task)),
   );
 }
 

@@ -1,5 +1,6 @@
 import type { ToolCallContent } from '@agentclientprotocol/sdk';
 import { showInvisible } from '@shared/domain/approvals';
+import { fenceFor } from '@shared/domain/report-markdown';
 import { render } from '../terminal/text';
 
 /** Editors do not wrap code, and the end of a long command must not lie out of sight. */
@@ -17,14 +18,14 @@ function wrap(line: string): string {
 export function fenced(view: string, { keepLines = false } = {}): string {
   const plain = render(view, false);
   const text = keepLines ? plain : plain.split('\n').map(wrap).join('\n');
-  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  const fence = fenceFor(text, 3);
   return text && `${fence}text\n${text}\n${fence}`;
 }
 
 /** For a title, which some editors show as Markdown and others as it is. */
 export function inlineCode(text: string): string {
   const shown = showInvisible(text);
-  const ticks = '`'.repeat((shown.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 1));
+  const ticks = fenceFor(shown, 1);
   return ticks.length > 1 ? `${ticks} ${shown} ${ticks}` : shown && `\`${shown}\``;
 }
 

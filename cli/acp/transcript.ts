@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { text as readText } from 'node:stream/consumers';
-import { stripVTControlCharacters } from 'node:util';
 import type { PlanEntry, SessionUpdate, ToolCall } from '@agentclientprotocol/sdk';
-import { readArtifact } from '@shared/api/paging';
 import { describeDenial } from '@shared/domain/denials';
 import type { MessageDelta, TaskEvent } from '@shared/domain/events';
 import type { PlanVersion } from '@shared/domain/plan';
 import type { Task } from '@shared/domain/task';
 import type { Broker } from '@shared/node/broker-client';
+import { readOutput } from '../drive/command-output';
 import { count, lines, oneLine, paragraphs } from '../terminal/text';
 import { describeReview } from '../views/changes';
 import { describeError } from '../views/error';
@@ -23,8 +21,6 @@ import { describeCall, namesFiles, toolCallId } from './tool-calls';
 
 type EventOf<Type> = Extract<TaskEvent, { type: Type }>;
 
-/** A test runner ends with its failures. */
-const OUTPUT_TAIL_BYTES = 4096;
 /** What these hand in is shown by events of its own. */
 const handingIn = ['ask_user', 'submit_plan', 'submit_review'];
 const stepStatuses = { pending: 'pending', running: 'in_progress', done: 'completed', skipped: 'completed' } as const;
@@ -219,10 +215,8 @@ export class Transcript {
     const { taskId, runId, passed, error, denials = [] } = event;
     const artifact = this.outputs.get(runId);
     if (artifact === undefined) return [];
-    const broker = await this.host.broker();
-    const { size } = await broker.call('artifacts.read', { taskId, artifact, offset: 0 });
-    const tail = await readText(readArtifact(broker, taskId, artifact, Math.max(0, size - OUTPUT_TAIL_BYTES)));
-    const view = lines(stripVTControlCharacters(tail).trim(), error?.message, ...denials.map(describeDenial));
+    const tail = await readOutput(await this.host.broker(), { taskId, artifact });
+    const view = lines(tail.trim(), error?.message, ...denials.map(describeDenial));
     return [
       {
         sessionUpdate: 'tool_call_update',

@@ -1,9 +1,7 @@
 // Carries out what was typed. Each function returns false where the text should go back into the composer.
-import { buffer } from 'node:stream/consumers';
 import type { BrokerProtocol } from '@shared/api';
 import { readContext } from '@shared/api/context-paging';
 import { listAllTasks } from '@shared/api/paging';
-import { MAX_UPLOAD_BYTES, refuseOversized } from '@shared/domain/attachment-rules';
 import { clipEnd } from '@shared/domain/clip';
 import { MAX_REFERENCE_LENGTH, type Reference } from '@shared/domain/reference-terms';
 import { intentOf, parseSlash, type SlashIntent } from '@shared/domain/slash-commands';
@@ -11,7 +9,7 @@ import type { Task } from '@shared/domain/task';
 import { modeEdits } from '@shared/domain/vocabulary';
 import type { Params } from '@shared/rpc/peer';
 import { describePreview, previewOf } from '../commands/rollback';
-import { patchBytes } from '../drive/patch';
+import { patchAsUpload } from '../drive/patch';
 import { localTime, yellow } from '../terminal/text';
 import { t } from '../terminal/words';
 import { describeStatus } from '../views/task';
@@ -55,9 +53,7 @@ async function carryOutInTask(workspace: Workspace, task: Task, intent: SlashInt
       break;
     }
     case 'reviewChange': {
-      const bytes = await buffer(patchBytes(broker, taskId));
-      refuseOversized('The change', bytes.length, MAX_UPLOAD_BYTES);
-      const patch = { name: task.title, content: bytes.toString('base64') };
+      const patch = await patchAsUpload(broker, task);
       return start(workspace, { mode: 'review', goal: intent.goal, referencesFrom: taskId, review: { patch } });
     }
     case 'approve':

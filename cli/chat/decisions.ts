@@ -4,7 +4,7 @@ import { holdsAtGate } from '@shared/domain/checks';
 import type { Question } from '@shared/domain/plan';
 import type { Task, ToolRequest } from '@shared/domain/task';
 import type { TaskAction } from '@shared/domain/task-status';
-import { toErrorData } from '@shared/errors';
+import { answerQuestions, asSeen } from '../drive/decisions';
 import { editPlan } from '../plan-edits';
 import { count } from '../terminal/text';
 import { t } from '../terminal/words';
@@ -18,8 +18,6 @@ import type { Workspace } from './workspace';
 
 /** The task after the decision. Null leaves it waiting, and `again` goes back to the first question. */
 type Decision = Promise<Task | null | 'again'>;
-
-const about = ({ id, sequence }: Task): { taskId: string; seen: number } => ({ taskId: id, seen: sequence });
 
 async function askQuestion(screen: Screen, question: Question, signal: AbortSignal): Promise<string | null> {
   const { text, kind, options = [] } = question;
@@ -40,30 +38,9 @@ async function askQuestion(screen: Screen, question: Question, signal: AbortSign
   return screen.askLine(kind === 'file' ? t`${text} (a path in the project)` : text, signal);
 }
 
-async function answer({ broker, screen }: Workspace, task: Task, questions: Question[], signal: AbortSignal): Decision {
-  const answers: string[] = [];
-  for (;;) {
-    for (const [index, question] of questions.entries()) {
-      while (!answers[index]) {
-        const given = await askQuestion(screen, question, signal);
-        if (given === null) return null;
-        answers[index] = given;
-      }
-    }
-    try {
-      return await broker.call('tasks.answer', { taskId: task.id, answers });
-    } catch (error) {
-      const { question } = toErrorData(error).context;
-      if (typeof question !== 'number') throw error;
-      screen.transcript.fail(error);
-      answers[question - 1] = '';
-    }
-  }
-}
-
 async function reject({ broker, screen }: Workspace, task: Task, signal: AbortSignal): Decision {
   const message = await screen.askLine(t`What should it do instead? (optional)`, signal);
-  return message === null ? 'again' : broker.call('tasks.reject', { ...about(task), message: message || undefined });
+  return message === null ? 'again' : broker.call('tasks.reject', { ...asSeen(task), message: message || undefined });
 }
 
 async function approvePlan(workspace: Workspace, task: Task, signal: AbortSignal): Decision {
@@ -74,7 +51,7 @@ async function approvePlan(workspace: Workspace, task: Task, signal: AbortSignal
   const allow = risky.length > 0 ? await screen.ask(new Menu(title, risky, true), signal) : [];
   if (!allow) return 'again';
   const uncommitted = task.waitingFor?.kind === 'plan' ? task.waitingFor.uncommitted : 0;
-  if (uncommitted === 0 || task.base === 'head') return broker.call('tasks.approve', { ...about(task), allow });
+  if (uncommitted === 0 || task.base === 'head') return broker.call('tasks.approve', { ...asSeen(task), allow });
   const base = await screen.choose(
     t`You have ${count(uncommitted, 'uncommitted file')}. Where should the task start?`,
     [
@@ -83,7 +60,7 @@ async function approvePlan(workspace: Workspace, task: Task, signal: AbortSignal
     ],
     signal,
   );
-  return base ? broker.call('tasks.approve', { ...about(task), allow, base }) : 'again';
+  return base ? broker.call('tasks.approve', { ...asSeen(task), allow, base }) : 'again';
 }
 
 async function decidePlan(workspace: Workspace, task: Task, signal: AbortSignal): Decision {
@@ -123,7 +100,7 @@ async function decideCall(workspace: Workspace, task: Task, request: ToolRequest
     signal,
   );
   if (scope === 'reject') return reject(workspace, task, signal);
-  return scope && workspace.broker.call('tasks.approve', { ...about(task), scope });
+  return scope && workspace.broker.call('tasks.approve', { ...asSeen(task), scope });
 }
 
 export async function showDiff({ broker, screen }: Workspace, task: Task, signal?: AbortSignal): Decision {
@@ -147,7 +124,7 @@ export async function rollBack({ broker, screen }: Workspace, task: Task, signal
     ],
     signal,
   );
-  return isSure ? broker.call('tasks.rollback', about(task)) : 'again';
+  return isSure ? broker.call('tasks.rollback', asSeen(task)) : 'again';
 }
 
 async function decidePatch(workspace: Workspace, task: Task, signal: AbortSignal): Decision {
@@ -174,7 +151,7 @@ async function decidePatch(workspace: Workspace, task: Task, signal: AbortSignal
     case 'diff':
       return showDiff(workspace, task, signal);
     case 'apply':
-      return broker.call('tasks.apply', about(isHeld ? await broker.call('checks.overrideGate', about(task)) : task));
+      return broker.call('tasks.apply', asSeen(isHeld ? await broker.call('checks.overrideGate', asSeen(task)) : task));
     case 'recheck':
     case 'update':
       return broker.call(`tasks.${choice}`, { taskId });
@@ -205,7 +182,10 @@ function askOnce(workspace: Workspace, task: Task, signal: AbortSignal): Decisio
   const { waitingFor } = task;
   switch (waitingFor?.kind) {
     case 'answers':
-      return answer(workspace, task, waitingFor.questions, signal);
+      return answerQuestions(workspace.broker, task, waitingFor.questions, {
+        ask: (question) => askQuestion(workspace.screen, question, signal),
+        explain: (error) => workspace.screen.transcript.fail(error),
+      });
     case 'plan':
       return decidePlan(workspace, task, signal);
     case 'tool':

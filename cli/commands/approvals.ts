@@ -34,7 +34,7 @@ function describeWaiting(task: Task): string {
 }
 
 async function listApprovals(invocation: Invocation): Promise<void> {
-  const project = invocation.namedFolder === undefined ? undefined : await invocation.openProject();
+  const project = await invocation.openNamedProject();
   const tasks = (await listAllTasks(await invocation.broker(), project?.id))
     .filter(waitsForUser)
     .sort((one, other) => one.updatedAt.localeCompare(other.updatedAt));

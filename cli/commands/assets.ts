@@ -8,15 +8,15 @@ import { listAllAssets, readAsset } from '@shared/api/asset-paging';
 import type { Asset } from '@shared/api/assets';
 import { exportName, keepReasons, WHOLE_TASK_NAME } from '@shared/domain/asset-terms';
 import { describeSize } from '@shared/domain/attachment-rules';
-import { ForgeError, hasCode } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
 import { UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
 import { pipeBytes, print } from '../terminal/output';
-import { askChoice } from '../terminal/prompt';
+import { agrees } from '../terminal/prompt';
 import { dim, lines, localTime, oneLine, paragraphs, table, yellow } from '../terminal/text';
+import { refuseExisting } from '../uploads';
 import { colourPatch } from '../views/changes';
 import { TASK_ID_HELP } from './options';
-import { addTimelineCommands } from './timeline';
 
 /** One string holds it, for a terminal or for JSON. A pipe and `export` take any size. */
 const MAX_SHOWN_BYTES = 32 * 1024 * 1024;
@@ -68,12 +68,9 @@ async function save(invocation: Invocation, id: string, name: string, options: E
   const { id: taskId } = await broker.call('tasks.get', { taskId: id });
   const { path: copy, bytes, masked } = await broker.call('assets.prepare', { taskId, name });
   const file = path.resolve(options.output ?? exportName(taskId, name));
-  await fs.copyFile(copy, file, options.force ? 0 : constants.COPYFILE_EXCL).catch((error: unknown) => {
-    if (!hasCode(error, 'EEXIST')) throw error;
-    throw new ForgeError('INVALID_INPUT', `${file} exists already.`, {
-      detail: 'Name another file with --output, or replace this one with --force.',
-    });
-  });
+  await fs
+    .copyFile(copy, file, options.force ? 0 : constants.COPYFILE_EXCL)
+    .catch((error: unknown) => refuseExisting(file, error));
   invocation.report({ path: file, bytes, masked }, () =>
     lines(`Wrote ${oneLine(file)} (${describeSize(bytes)}).`, masked && yellow(MASKED_NOTE)),
   );
@@ -87,8 +84,7 @@ async function printPath(invocation: Invocation, taskId: string, name: string): 
 async function remove(invocation: Invocation, taskId: string, name: string, { yes }: { yes?: boolean }): Promise<void> {
   if (!yes && !invocation.interactive) throw new UsageError('Deleting cannot be undone.', 'Add --yes to go on.');
   const broker = await invocation.broker();
-  if (!yes && (await askChoice(`Delete ${oneLine(name)} for good?`, ['yes', 'no'])) !== 'yes')
-    return print('Nothing was deleted.');
+  if (!yes && !(await agrees(`Delete ${oneLine(name)} for good?`))) return print('Nothing was deleted.');
   await broker.call('assets.delete', { taskId, name });
   invocation.report({ deleted: name }, () => `Deleted ${name}.`);
 }
@@ -100,7 +96,6 @@ function withOutput(command: Command, fallback: string): Command {
 }
 
 export function addAssetCommands(program: Command): void {
-  addTimelineCommands(program);
   const assets = program.command('assets').description("a task's plan, reports, patch, logs and attachments");
   const ofTask = (name: string, description: string): Command =>
     assets.command(name).description(description).argument('<id>', TASK_ID_HELP);

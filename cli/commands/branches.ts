@@ -3,11 +3,11 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { patchFileName } from '@shared/domain/ways-out';
-import { ForgeError, hasCode } from '@shared/errors';
+import { ForgeError } from '@shared/errors';
 import { patchBytes } from '../drive/patch';
 import { action, type Invocation } from '../invocation';
 import { lines, oneLine, paragraphs, yellow } from '../terminal/text';
-import { readStandardInput } from '../uploads';
+import { readStandardInput, refuseExisting } from '../uploads';
 import { describeCommit, describeCommitPreview, describeSkipped } from '../views/commit';
 import { asArgument, describeNextSteps, shortId } from '../views/next-steps';
 import { describeStatus } from '../views/task';
@@ -34,12 +34,9 @@ async function exportPatch(
     });
   }
   const file = path.resolve(options.output ?? patchFileName(task));
-  await fs.writeFile(file, patch, { flag: options.force ? 'w' : 'wx' }).catch((error: unknown) => {
-    if (!hasCode(error, 'EEXIST')) throw error;
-    throw new ForgeError('INVALID_INPUT', `${file} exists already.`, {
-      detail: 'Name another file with --output, or replace this one with --force.',
-    });
-  });
+  await fs
+    .writeFile(file, patch, { flag: options.force ? 'w' : 'wx' })
+    .catch((error: unknown) => refuseExisting(file, error));
   const isInFiles = task.inPlace || task.applied !== null;
   const place = isInFiles ? 'another copy of the project' : "the project's folder";
   invocation.report({ path: file, bytes: patch.length }, () =>

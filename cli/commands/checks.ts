@@ -8,7 +8,6 @@ import { action, type Invocation } from '../invocation';
 import { paragraphs } from '../terminal/text';
 import { describeChecks, describeDiagnostics } from '../views/checks';
 import { typed } from '../views/next-steps';
-import { addGateCommands } from './gate';
 import { collect } from './options';
 
 const ID_HELP = 'a task; by default the project\'s last "checks run"';
@@ -76,5 +75,4 @@ export function addCheckCommands(program: Command): void {
     .description('list errors, failed tests, counts and coverage, new failures first')
     .argument('[id]', ID_HELP)
     .action(action(show));
-  addGateCommands(program);
 }

@@ -9,7 +9,7 @@ import { type ExitCode, exitCodes } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
 import { findEntry, parseValue, plainValue, shownValue, type Value } from '../setting-values';
 import { print } from '../terminal/output';
-import { askChoice } from '../terminal/prompt';
+import { agrees } from '../terminal/prompt';
 import { bold, dim, indent, lines, oneLine, paragraphs, red, table, yellow } from '../terminal/text';
 import { refuseUnreadable } from '../uploads';
 
@@ -36,8 +36,6 @@ async function change(invocation: Invocation, given: string, words: string[] | n
   const value = (await broker.call('projectSettings.update', { projectId, changes: { [name]: wanted } }))[name];
   invocation.report({ name, value }, () => `${name} is now ${JSON.stringify(value)}.`);
 }
-
-const agrees = async (question: string): Promise<boolean> => (await askChoice(question, ['yes', 'no'])) === 'yes';
 
 function describeExport({ path, text, withheld, existing }: ExportPreview): string {
   return paragraphs(

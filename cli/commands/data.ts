@@ -9,7 +9,7 @@ import { ForgeError } from '@shared/errors';
 import { type ExitCode, exitCodes } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
 import { print, write } from '../terminal/output';
-import { askChoice, askLine } from '../terminal/prompt';
+import { agrees, askLine } from '../terminal/prompt';
 import { count, dim, indent, lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
 import { shortId } from '../views/next-steps';
 
@@ -110,7 +110,7 @@ async function prune(
     const waits = preview.expired.total > 0 && !invocation.interactive;
     invocation.report(preview, () => paragraphs(describeRetention(preview), waits && 'Add --yes to delete them.'));
     if (waits) return exitCodes.waiting;
-    if (preview.expired.total === 0 || (await askChoice('Delete them?', ['yes', 'no'])) !== 'yes') return;
+    if (preview.expired.total === 0 || !(await agrees('Delete them?'))) return;
   }
   const outcome = await withProgress(invocation, broker.call('data.applyRetention', { days }));
   invocation.report(outcome, () =>

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { allPages, wholeText } from '@shared/api/file-paging';
 import { MAX_ASKED_PATHS } from '@shared/domain/file-terms';
 import type { GitMark, IndexMark, TreeEntry } from '@shared/domain/files';
@@ -7,6 +6,7 @@ import type { Broker } from '@shared/node/broker-client';
 import { type Command, InvalidArgumentError } from 'commander';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
+import { inNamedProject } from '../project-path';
 import { print, printJson, printToStderr, write } from '../terminal/output';
 import { dim, localTime, oneLine, table } from '../terminal/text';
 
@@ -41,9 +41,7 @@ function minutes(value: string): number {
 
 async function targetOf(invocation: Invocation, given: string, { task }: Options): Promise<Target> {
   const { broker, projectId } = await findProject(invocation);
-  const root = invocation.namedFolder ?? process.cwd();
-  const inProject = path.relative(root, path.resolve(root, given)).replaceAll(path.sep, '/') || '.';
-  return { broker, where: { projectId, taskId: task }, path: inProject };
+  return { broker, where: { projectId, taskId: task }, path: inNamedProject(invocation, given) };
 }
 
 async function indexMarksOf({ broker, where }: Target, entries: TreeEntry[]): Promise<IndexMark[]> {

@@ -4,13 +4,13 @@ import { allItems, allPages } from '@shared/api/git-paging';
 import type { GuardedAction } from '@shared/domain/git-actions';
 import { ForgeError } from '@shared/errors';
 import type { Broker } from '@shared/node/broker-client';
+import { followJob } from '../drive/job';
 import { type ExitCode, exitCodes } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
-import { onInterrupt } from '../terminal/interrupt';
 import { print, printToStderr } from '../terminal/output';
-import { askChoice } from '../terminal/prompt';
-import { dim, lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
+import { agrees } from '../terminal/prompt';
+import { lines, oneLine, paragraphs, table, yellow } from '../terminal/text';
 import { readStandardInput } from '../uploads';
 import {
   describeDraftSource,
@@ -22,29 +22,19 @@ import {
   short,
 } from '../views/git';
 
-const PROGRESS_MS = 500;
-
 interface Confirmation {
   confirm?: string;
 }
 
-/** Tells what git is doing until it ends. Ctrl-C stops it. */
-async function following<Value>(
+function following<Value>(
   invocation: Invocation,
   broker: Broker,
   projectId: string,
   work: Promise<Value>,
 ): Promise<Value> {
-  const stopListening = onInterrupt(() => void broker.call('git.cancel', { projectId }).catch(() => {}));
-  let shown = '';
-  async function tell(): Promise<void> {
-    const line = (await broker.call('git.progress', { projectId }))?.line;
-    if (line && line !== shown) printToStderr(dim((shown = line)));
-  }
-  const timer = invocation.json ? undefined : setInterval(() => void tell().catch(() => {}), PROGRESS_MS);
-  return work.finally(() => {
-    clearInterval(timer);
-    stopListening();
+  return followJob(invocation, work, {
+    readProgress: async () => (await broker.call('git.progress', { projectId }))?.line,
+    cancel: () => broker.call('git.cancel', { projectId }),
   });
 }
 
@@ -85,8 +75,7 @@ async function commit(
 
 async function requireYes(shown: string, question: string, afterNo = 'Nothing was done.'): Promise<void> {
   print(`${shown}\n`);
-  if ((await askChoice(question, ['yes', 'no'])) !== 'yes')
-    throw new ForgeError('CANCELLED', afterNo, { recoverable: true });
+  if (!(await agrees(question))) throw new ForgeError('CANCELLED', afterNo, { recoverable: true });
 }
 
 async function guarded(invocation: Invocation, request: GuardedAction, { confirm }: Confirmation): Promise<ExitCode> {

@@ -6,7 +6,7 @@ import type { Broker } from '@shared/node/broker-client';
 import { driveGroup } from '../drive/group';
 import { type ExitCode, UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
-import { askChoice } from '../terminal/prompt';
+import { agrees } from '../terminal/prompt';
 import { bold, indent, lines, paragraphs } from '../terminal/text';
 import { describeGroupHeading, describeGroupOutcome, describeGroups, describeMessage } from '../views/group';
 import { groupCommand, withWaysOut } from '../views/next-steps';
@@ -41,7 +41,7 @@ function doing<Args extends unknown[]>(
 function confirming(verb: 'undo' | 'discard', question: string): ReturnType<typeof action<[string, { yes?: true }]>> {
   return action(async (invocation, groupId: string, { yes }: { yes?: true }) => {
     if (!yes && !invocation.interactive) throw new UsageError(`"${verb}" needs your word.`, 'Add --yes.');
-    if (!yes && (await askChoice(question, ['yes', 'no'])) !== 'yes') return;
+    if (!yes && !(await agrees(question))) return;
     await show(invocation, await (await invocation.broker()).call(`groups.${verb}`, { groupId }));
   });
 }
@@ -64,7 +64,7 @@ function addSharedCommands(parent: Command, kind: GroupKind, noun: string): (nam
     .description('the newest twenty; with -C, those of one project')
     .action(
       action(async (invocation) => {
-        const project = invocation.namedFolder === undefined ? null : await invocation.openProject();
+        const project = await invocation.openNamedProject();
         const { groups } = await (await invocation.broker()).call('groups.list', { projectId: project?.id, kind });
         invocation.report({ groups }, () => describeGroups(groups, kind));
       }),

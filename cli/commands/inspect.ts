@@ -10,7 +10,6 @@ import { dim, localTime, render } from '../terminal/text';
 import { summariseEvent } from '../views/event';
 import { describeTask, describeWait } from '../views/task';
 import { TASK_ID_HELP } from './options';
-import { addTaskListCommand } from './task-list';
 
 /** The longest name of an event type. */
 const TYPE_WIDTH = 'updated-from-checkout'.length;
@@ -42,7 +41,6 @@ async function events(invocation: Invocation, taskId: string, { follow }: { foll
 }
 
 export function addInspectCommands(program: Command): void {
-  addTaskListCommand(program);
   program
     .command('show')
     .description('show how a task stands')

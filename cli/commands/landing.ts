@@ -1,16 +1,14 @@
-import { text } from 'node:stream/consumers';
-import { stripVTControlCharacters } from 'node:util';
 import type { Command } from 'commander';
-import { readArtifact } from '@shared/api/paging';
-import type { Landing, LandingRun } from '@shared/domain/landing';
+import type { Landing } from '@shared/domain/landing';
 import { MAX_LANDED_TASKS, MIN_LANDED_TASKS } from '@shared/domain/landing-rules';
 import { ForgeError, hasCode } from '@shared/errors';
 import type { Broker } from '@shared/node/broker-client';
+import { describeTail, readOutput } from '../drive/command-output';
 import { followLanding } from '../drive/landing';
 import { type ExitCode, exitCodes, UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
 import { print } from '../terminal/output';
-import { bold, dim, indent, lines, oneLine, paragraphs } from '../terminal/text';
+import { bold, indent, lines, oneLine, paragraphs } from '../terminal/text';
 import {
   describeLandingHeading,
   describeLandingOutcome,
@@ -20,24 +18,10 @@ import {
 } from '../views/landing';
 import { shortId, typed } from '../views/next-steps';
 
-/** A test runner ends with its failures, and this much of them fits on a screen. */
-const TAIL_LINES = 20;
-const TAIL_BYTES = 4096;
-
-async function readOutput(broker: Broker, { output }: LandingRun, lastBytes = Infinity): Promise<string> {
-  if (!output) return '';
-  const { size } = await broker.call('artifacts.read', { ...output, offset: 0 });
-  const bytes = readArtifact(broker, output.taskId, output.artifact, Math.max(0, size - lastBytes));
-  return stripVTControlCharacters(await text(bytes));
-}
-
 async function describeFailures(broker: Broker, landing: Landing): Promise<string> {
-  async function describe(run: LandingRun): Promise<string> {
-    const tail = (await readOutput(broker, run, TAIL_BYTES)).trim().split('\n').slice(-TAIL_LINES).join('\n');
-    return tail && lines(bold(`The end of the output of ${oneLine(run.command)}`), indent(dim(tail)));
-  }
   const failed = runsOf(landing).filter(({ state }) => state === 'failed');
-  return paragraphs(...(await Promise.all(failed.map(describe))));
+  const tails = failed.map(async ({ command, output }) => output && describeTail(broker, command, output));
+  return paragraphs(...(await Promise.all(tails)));
 }
 
 async function land(invocation: Invocation, taskIds: string[], { apply }: { apply: boolean }): Promise<ExitCode> {
@@ -63,16 +47,18 @@ async function land(invocation: Invocation, taskIds: string[], { apply }: { appl
 }
 
 async function list(invocation: Invocation): Promise<void> {
-  const project = invocation.namedFolder === undefined ? null : await invocation.openProject();
+  const project = await invocation.openNamedProject();
   const { landings } = await (await invocation.broker()).call('landing.list', { projectId: project?.id });
   invocation.report({ landings }, () => describeLandings(landings));
 }
 
 async function output(invocation: Invocation, landingId: string): Promise<void> {
   const broker = await invocation.broker();
-  const started = runsOf(await broker.call('landing.get', { landingId })).filter((run) => run.output);
+  const started = runsOf(await broker.call('landing.get', { landingId })).flatMap(({ command, output }) =>
+    output ? { command, output } : [],
+  );
   const outputs = await Promise.all(
-    started.map(async (run) => ({ command: run.command, text: await readOutput(broker, run) })),
+    started.map(async ({ command, output }) => ({ command, text: await readOutput(broker, output, Infinity) })),
   );
   const blocks = outputs.map(({ command, text }) => lines(bold(`$ ${oneLine(command)}`), text.trimEnd()));
   invocation.report({ outputs }, () => paragraphs(...blocks) || 'No command has run.');

@@ -12,13 +12,13 @@ import { ForgeError } from '@shared/errors';
 import { UsageError } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
-import { askLine } from '../terminal/prompt';
 import { count, green, lines, paragraphs, red, table } from '../terminal/text';
-import { readStandardInput } from '../uploads';
+import { readSecret } from '../uploads';
 import { describeCandidates, describeServer } from '../views/mcp';
 import { describeSteps } from '../views/next-steps';
 import { scopeHere } from './mcp-scope';
 import { type ClientOptions, clientOf, withClientOptions } from './mcp-sign-in';
+import { collect } from './options';
 
 interface DefinitionOptions extends ClientOptions {
   sandbox?: McpSandboxLevel;
@@ -32,8 +32,6 @@ interface DefinitionOptions extends ClientOptions {
   unset?: string[];
   rename?: string;
 }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function toPair(given: string, gap: string, form: string): { name: string; text: string } {
   const at = given.indexOf(gap);
@@ -135,8 +133,7 @@ async function remove(invocation: Invocation, name: string): Promise<void> {
 }
 
 async function setSecret(invocation: Invocation, name: string, secretName: string): Promise<void> {
-  const given = process.stdin.isTTY ? await askLine(`${secretName}:`, { hidden: true }) : await readStandardInput();
-  const secret = given?.trim();
+  const secret = await readSecret(`${secretName}:`);
   if (!secret) throw new UsageError('No secret was given.', 'Type it when asked, or pipe it in.');
   const { broker, projectId } = await scopeHere(invocation);
   const server = await broker.call('mcp.setSecrets', { name, projectId, secrets: [{ name: secretName, secret }] });

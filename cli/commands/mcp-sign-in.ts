@@ -3,7 +3,7 @@ import type { McpLaunch, McpOAuth, McpServer } from '@shared/domain/mcp';
 import { oauthOf } from '@shared/domain/mcp-launch';
 import { MAX_PORT } from '@shared/domain/mcp-terms';
 import { hasCode, toErrorData } from '@shared/errors';
-import { hasDisplay } from '@shared/node/programs.js';
+import { openBrowser } from '../browser';
 import { UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
 import { printToStderr } from '../terminal/output';
@@ -63,11 +63,6 @@ async function takePastes({ broker, projectId }: McpScope, name: string, signal:
   }
 }
 
-async function openBrowser(url: string): Promise<void> {
-  // Without a display, the system's opener would start a text browser that nobody sees.
-  if (hasDisplay() || process.env.BROWSER || process.env.WSL_DISTRO_NAME) await (await import('open')).default(url);
-}
-
 async function login(invocation: Invocation, name: string, { browser, wait, paste }: LoginOptions): Promise<void> {
   const scope = await scopeHere(invocation);
   const { broker, projectId } = scope;
@@ -81,7 +76,7 @@ async function login(invocation: Invocation, name: string, { browser, wait, past
     );
   if (paste !== undefined) return report(await broker.call('mcp.finishSignIn', { ...named, text: paste }));
 
-  if (invocation.interactive) printToStderr(dim(`Asking ${name} where to sign in…`));
+  invocation.hint(`Asking ${name} where to sign in…`);
   const { url } = await broker.call('mcp.signIn', named);
   const invitation = lines('Open this page to sign in, within ten minutes:', url);
   if (!wait) {
@@ -93,7 +88,7 @@ async function login(invocation: Invocation, name: string, { browser, wait, past
   printToStderr(invitation);
   const ended = new AbortController();
   if (invocation.interactive) {
-    if (browser) openBrowser(url).catch(() => printToStderr('No browser could be started. Open the address yourself.'));
+    if (browser) openBrowser(url);
     // Whatever goes wrong there also ends the wait below.
     takePastes(scope, name, ended.signal).catch(() => {});
   }

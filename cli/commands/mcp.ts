@@ -5,7 +5,6 @@ import { type McpApprovalLevel, mcpApprovalLevels } from '@shared/domain/mcp-ter
 import { type ExitCode, exitCodes, UsageError } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
-import { printToStderr } from '../terminal/output';
 import { bold, dim, indent, lines, localTime, oneLine, paragraphs, table } from '../terminal/text';
 import { describeCalls, describeServer, describeServers, describeTools } from '../views/mcp';
 import { describeSteps } from '../views/next-steps';
@@ -53,7 +52,7 @@ async function show(invocation: Invocation, name: string): Promise<void> {
 
 async function start(invocation: Invocation, name: string): Promise<void> {
   const scope = await scopeHere(invocation);
-  if (invocation.interactive) printToStderr(dim(`Starting ${name}…`));
+  invocation.hint(`Starting ${name}…`);
   await scope.broker.call('mcp.start', { name, projectId: scope.projectId });
   await reportServer(invocation, scope, name);
 }

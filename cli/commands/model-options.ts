@@ -5,8 +5,7 @@ import type { Prices } from '@shared/domain/model';
 import { modelPresets } from '@shared/domain/model-presets';
 import { providers, reasoningLevels } from '@shared/domain/vocabulary';
 import { UsageError } from '../exit-codes';
-import { askLine } from '../terminal/prompt';
-import { readStandardInput } from '../uploads';
+import { readSecret } from '../uploads';
 import { collect, wholeNumber } from './options';
 
 type Unrenamed = 'provider' | 'preset' | 'contextWindow' | 'prices' | 'proxy' | 'temperature' | 'reasoning';
@@ -82,7 +81,7 @@ function headersOf({ header = [], headerEnv = [], plainHeader = [] }: ProfileOpt
 }
 
 export async function readKey(): Promise<string> {
-  const key = process.stdin.isTTY ? await askLine('Its key', { hidden: true }) : (await readStandardInput()).trim();
+  const key = await readSecret('Its key');
   if (key) return key;
   throw new UsageError('Standard input holds no key.', 'Pipe the key in, or leave out --key-stdin.');
 }

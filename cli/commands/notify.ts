@@ -4,9 +4,8 @@ import { CHANNEL_NAME_PATTERN, type ChannelKind, isOutbound, messageLanguages } 
 import { taskModes, userRoles } from '@shared/domain/vocabulary';
 import { UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
-import { printToStderr } from '../terminal/output';
 import { askLine } from '../terminal/prompt';
-import { dim, paragraphs } from '../terminal/text';
+import { paragraphs } from '../terminal/text';
 import { readStandardInput } from '../uploads';
 import { describeSteps } from '../views/next-steps';
 import { describeChannels, describeDeliveries, describeNotify } from '../views/notify';
@@ -77,7 +76,7 @@ async function add(invocation: Invocation, kind: ChannelKind, options: AddOption
 }
 
 async function test(invocation: Invocation, name: string): Promise<void> {
-  if (invocation.interactive) printToStderr(dim('Sending…'));
+  invocation.hint('Sending…');
   const delivery = await (await invocation.broker()).call('notify.test', { name });
   invocation.report(delivery, () => `The test was delivered to "${name}".`);
 }

@@ -8,18 +8,18 @@ import { CONFIRMATION_LENGTH, isGitAddress } from '@shared/domain/plugin-terms';
 import { isUpToDate } from '@shared/domain/plugin-text';
 import { ForgeError } from '@shared/errors';
 import type { Broker } from '@shared/node/broker-client';
+import { followJob } from '../drive/job';
 import { type ExitCode, exitCodes } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
-import { onInterrupt } from '../terminal/interrupt';
-import { print, printToStderr } from '../terminal/output';
-import { askChoice } from '../terminal/prompt';
-import { bold, dim, green, lines, paragraphs } from '../terminal/text';
+import { print } from '../terminal/output';
+import { agrees } from '../terminal/prompt';
+import { bold, green, lines, paragraphs } from '../terminal/text';
 import { describeSteps } from '../views/next-steps';
 import { describeCounts, describePlugin, describePlugins, describePreview } from '../views/plugins';
 import { scopeHere } from './mcp-scope';
+import { collect } from './options';
 
-const PROGRESS_MS = 500;
 const steps = { fetching: 'Fetching', copying: 'Copying the files', reading: 'Reading the plugin' };
 
 interface PreviewOptions {
@@ -29,25 +29,9 @@ interface PreviewOptions {
   show?: string[];
 }
 
-/** Tells how far the preview is until it ends. Ctrl-C stops it. */
-function following(
-  { json }: Invocation,
-  broker: Broker,
-  previewId: string,
-  work: Promise<PluginPreview>,
-): Promise<PluginPreview> {
-  const stopListening = onInterrupt(() => void broker.call('plugins.discard', { previewId }).catch(() => {}));
-  let shown = '';
-  async function tell(): Promise<void> {
-    const progress = await broker.call('plugins.progress', { previewId });
-    const line = progress && `${steps[progress.step]}…${progress.percent === null ? '' : ` ${progress.percent}%`}`;
-    if (line && line !== shown) printToStderr(dim((shown = line)));
-  }
-  const timer = json ? undefined : setInterval(() => void tell().catch(() => {}), PROGRESS_MS);
-  return work.finally(() => {
-    clearInterval(timer);
-    stopListening();
-  });
+async function describeProgress(broker: Broker, previewId: string): Promise<string | null> {
+  const progress = await broker.call('plugins.progress', { previewId });
+  return progress && `${steps[progress.step]}…${progress.percent === null ? '' : ` ${progress.percent}%`}`;
 }
 
 async function readWhole(
@@ -96,7 +80,7 @@ async function decide(
   }
   if (confirm === undefined) {
     print(`${description}\n`);
-    if ((await askChoice(`${replaces ? 'Update' : 'Install'} ${name}?`, ['yes', 'no'])) !== 'yes')
+    if (!(await agrees(`${replaces ? 'Update' : 'Install'} ${name}?`)))
       throw new ForgeError('CANCELLED', 'Nothing was installed.', { recoverable: true });
   }
   const installed = await broker.call('plugins.install', { previewId, digest });
@@ -111,7 +95,10 @@ async function withPreview(
   make: (broker: Broker, previewId: string) => Promise<PluginPreview>,
 ): Promise<ExitCode> {
   const [broker, previewId] = [await invocation.broker(), randomUUID()];
-  const preview = await following(invocation, broker, previewId, make(broker, previewId));
+  const preview = await followJob(invocation, make(broker, previewId), {
+    readProgress: () => describeProgress(broker, previewId),
+    cancel: () => broker.call('plugins.discard', { previewId }),
+  });
   return decide(invocation, broker, previewId, preview, options).finally(() =>
     broker.call('plugins.discard', { previewId }),
   );
@@ -174,11 +161,7 @@ function withPreviewOptions(command: Command): Command {
   return command
     .option('--ref <ref>', 'a branch, a tag or a whole commit id')
     .option('--files', 'list all its files')
-    .option(
-      '--show <file>',
-      'print one of its files, or what changed in it; repeatable',
-      (file, all: string[] = []) => [...all, file],
-    )
+    .option('--show <file>', 'print one of its files, or what changed in it; repeatable', collect)
     .option('--confirm <digest>', 'go ahead, if the files are those of the preview that printed this');
 }
 

@@ -8,7 +8,7 @@ import { ForgeError } from '@shared/errors';
 import { UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
 import { print } from '../terminal/output';
-import { askChoice } from '../terminal/prompt';
+import { agrees } from '../terminal/prompt';
 import { count, dim, indent, lines, localTime, oneLine, paragraphs, table, yellow } from '../terminal/text';
 import { shortId } from '../views/next-steps';
 
@@ -113,7 +113,7 @@ async function confirm(
     });
   }
   print(`${account}\n`);
-  if ((await askChoice('Delete it for good?', ['yes', 'no'])) !== 'yes')
+  if (!(await agrees('Delete it for good?')))
     throw new ForgeError('CANCELLED', 'Nothing was removed.', { recoverable: true });
 }
 

@@ -7,7 +7,7 @@ import { artifactText } from '../drive/patch';
 import { UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
 import { print } from '../terminal/output';
-import { askChoice } from '../terminal/prompt';
+import { agrees } from '../terminal/prompt';
 import { bold, count, dim, indent, lines, oneLine, paragraphs, yellow } from '../terminal/text';
 import { t } from '../terminal/words';
 import { colourPatch, describeOperation } from '../views/changes';
@@ -81,7 +81,7 @@ async function confirmRollback(broker: Broker, task: Task): Promise<void> {
   }
   if (writes) print(`${describePreview(preview)}\n`);
   const question = writes ? `Undo "${title}" in ${projectPath}?` : `Discard "${title}" and its unapplied change?`;
-  if ((await askChoice(oneLine(question), ['yes', 'no'])) !== 'yes') {
+  if (!(await agrees(oneLine(question)))) {
     throw new ForgeError('CANCELLED', 'Nothing was rolled back.', { recoverable: true });
   }
 }

@@ -14,7 +14,7 @@ import { action, type Invocation } from '../invocation';
 import { readUpload, STANDARD_INPUT } from '../uploads';
 import { collect } from './options';
 import { type InputOptions, readInputs, withInputOptions } from './task-inputs';
-import { addTrustCommand, askForTrust } from './trust';
+import { askForTrust } from './trust';
 
 interface RunOptions extends InputOptions {
   mode?: TaskMode;
@@ -63,7 +63,6 @@ async function review(invocation: Invocation, revision: string | undefined, opti
 }
 
 export function addRunCommands(program: Command): void {
-  addTrustCommand(program);
   const runCommand = program
     .command('run')
     .description('create a task and drive it until it ends or waits')

@@ -1,10 +1,10 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import type { TextQuery } from '@shared/domain/search';
 import { type ExitCode, UsageError } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
 import { printMatches, printMatchesAsJson } from '../match-stream';
+import { inNamedProject } from '../project-path';
 import { print, printJson, printToStderr } from '../terminal/output';
 import { dim, lines } from '../terminal/text';
 import { readStartOfStandardInput } from '../uploads';
@@ -68,12 +68,7 @@ async function symbols(invocation: Invocation, query: string, options: Options):
 
 async function outline(invocation: Invocation, file: string, { task: taskId }: Options): Promise<void> {
   const { broker, projectId } = await findProject(invocation);
-  const root = invocation.namedFolder ?? process.cwd();
-  const where = {
-    projectId,
-    taskId,
-    path: path.relative(root, path.resolve(root, file)).replaceAll(path.sep, '/') || '.',
-  };
+  const where = { projectId, taskId, path: inNamedProject(invocation, file) };
   let page = await broker.call('search.outline', where);
   const whole = { symbols: page.symbols, imports: page.imports };
   while (page.truncated && page.symbols.length > 0) {

@@ -7,7 +7,7 @@ import { UsageError } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
 import { print, printToStderr } from '../terminal/output';
-import { askChoice } from '../terminal/prompt';
+import { agrees } from '../terminal/prompt';
 import { dim, green, lines, oneLine, paragraphs } from '../terminal/text';
 import { readStandardInput } from '../uploads';
 import { asArgument, describeSteps } from '../views/next-steps';
@@ -76,7 +76,7 @@ async function turnOn(invocation: Invocation, given: string | undefined, { yes }
     throw new UsageError(message, 'Add --yes to agree.');
   }
   if (!invocation.json) print(`${describeConsent(project.path, profile)}\n`);
-  if (!yes && (await askChoice('Turn semantic search on?', ['yes', 'no'])) !== 'yes')
+  if (!yes && !(await agrees('Turn semantic search on?')))
     throw new ForgeError('CANCELLED', 'Nothing was sent.', { recoverable: true });
   const status = await broker.call('semantic.enable', { projectId: project.id, profile: name });
   invocation.report(status, () => describeSemantic(status));

@@ -6,7 +6,6 @@ import { type ErrorData, toErrorData } from '@shared/errors';
 import { type ExitCode, exitCodes } from '../exit-codes';
 import { findProject } from '../find-project';
 import { action, type Invocation } from '../invocation';
-import { printToStderr } from '../terminal/output';
 import { bold, dim, indent, lines, oneLine, paragraphs, red } from '../terminal/text';
 import { describeSteps } from '../views/next-steps';
 import { describeOffers, describeSkills } from '../views/skills';
@@ -17,10 +16,6 @@ function skillScope(invocation: Invocation): Promise<McpScope> {
   const looksLikeProject =
     process.cwd() !== homedir() && ['.git', '.agents', '.claude'].some((name) => existsSync(name));
   return looksLikeProject ? findProject(invocation) : scopeHere(invocation);
-}
-
-function progress(invocation: Invocation, text: string): void {
-  if (invocation.interactive) printToStderr(dim(text));
 }
 
 async function list(invocation: Invocation): Promise<void> {
@@ -62,7 +57,7 @@ async function switchTo(
 }
 
 async function search(invocation: Invocation, site: string, words: string[]): Promise<void> {
-  progress(invocation, `Asking ${site}…`);
+  invocation.hint(`Asking ${site}…`);
   const found = await (await invocation.broker()).call('skills.search', { site, query: words.join(' ') });
   const hidden = found.total - found.skills.length;
   invocation.report(found, () =>
@@ -80,7 +75,7 @@ async function install(
   name: string,
   options: { digest?: string },
 ): Promise<void> {
-  progress(invocation, `Downloading ${name}…`);
+  invocation.hint(`Downloading ${name}…`);
   const skill = await (await invocation.broker()).call('skills.install', { site, name, digest: options.digest });
   invocation.report(skill, () =>
     paragraphs(
@@ -97,7 +92,7 @@ async function update(invocation: Invocation, named: string | undefined): Promis
     : (await readSkills(broker)).flatMap(({ name, installation }) => (installation ? name : []));
   const skills: { name: string; changed: boolean; error?: ErrorData }[] = [];
   for (const name of names) {
-    progress(invocation, `Looking at ${name}…`);
+    invocation.hint(`Looking at ${name}…`);
     try {
       skills.push({ name, ...(await broker.call('skills.update', { name })) });
     } catch (error) {

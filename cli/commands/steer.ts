@@ -6,7 +6,6 @@ import { action, type Invocation } from '../invocation';
 import { editPlan, parseNumbers, pickHighRisk } from '../plan-edits';
 import { inProject } from '../project-path';
 import { describeStanding } from '../views/task';
-import { addApprovalsCommand } from './approvals';
 import { collect, seenOption, TASK_ID_HELP } from './options';
 import { type InputOptions, readInputs } from './task-inputs';
 
@@ -62,7 +61,6 @@ export function addSteerCommands(program: Command): void {
   const command = (name: string, description: string): Command =>
     program.command(name).description(description).argument('<id>', TASK_ID_HELP);
 
-  addApprovalsCommand(program);
   command('approve', 'approve the pending plan or request, and drive on')
     .addOption(
       new Option('--base <base>', 'with a plan: start from your files as they are, or from HEAD').choices(taskBases),

@@ -72,7 +72,7 @@ const compactionOutcomes = {
 };
 
 async function compact(invocation: Invocation, taskId: string): Promise<void> {
-  if (invocation.interactive) printToStderr(dim('Asking for a summary…'));
+  invocation.hint('Asking for a summary…');
   const { outcome } = await (await invocation.broker()).call('composer.compact', { taskId });
   invocation.report({ outcome }, () => compactionOutcomes[outcome]);
 }

@@ -57,7 +57,7 @@ function describeTasks(tasks: Task[], long = false): string {
 
 async function listTasks(invocation: Invocation, words: string[], options: ListOptions): Promise<void> {
   const { status: standing, mode, sort, limit, long } = options;
-  const project = invocation.namedFolder === undefined ? undefined : await invocation.openProject();
+  const project = await invocation.openNamedProject();
   const all = await listAllTasks(await invocation.broker(), project?.id);
   const found = filterTasks(all, { text: words.join(' '), standing, mode });
   const tasks = (sort ? sortTasks(found, sort) : found).slice(0, limit || undefined);

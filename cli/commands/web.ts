@@ -3,10 +3,7 @@ import type { SearchDraft } from '@shared/api/web';
 import type { WebStatus } from '@shared/domain/web';
 import { UsageError } from '../exit-codes';
 import { action, type Invocation } from '../invocation';
-import { printToStderr } from '../terminal/output';
-import { askLine } from '../terminal/prompt';
-import { dim } from '../terminal/text';
-import { readStandardInput } from '../uploads';
+import { readSecret } from '../uploads';
 import { describePage, describeResults, describeWeb } from '../views/web';
 import { scopeHere } from './mcp-scope';
 
@@ -39,8 +36,7 @@ async function turn(invocation: Invocation, enabled: boolean): Promise<void> {
 }
 
 async function readKey(): Promise<string> {
-  const given = process.stdin.isTTY ? await askLine('The key:', { hidden: true }) : await readStandardInput();
-  const key = given?.trim();
+  const key = await readSecret('The key:');
   if (!key) throw new UsageError('No key was given.', 'Type it when asked, or pipe it in.');
   return key;
 }
@@ -80,14 +76,14 @@ async function setUp(invocation: Invocation, options: SetupOptions): Promise<voi
 
 async function fetchPage(invocation: Invocation, url: string, { part }: { part?: number }): Promise<void> {
   const { broker, projectId } = await scopeHere(invocation);
-  if (invocation.interactive) printToStderr(dim('Fetching…'));
+  invocation.hint('Fetching…');
   const page = await broker.call('web.fetch', { projectId, url, part });
   invocation.report(page, () => describePage(page));
 }
 
 async function search(invocation: Invocation, words: string[]): Promise<void> {
   const { broker, projectId } = await scopeHere(invocation);
-  if (invocation.interactive) printToStderr(dim('Searching…'));
+  invocation.hint('Searching…');
   const found = await broker.call('web.search', { projectId, query: words.join(' ') });
   invocation.report(found, () => describeResults(found.results));
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { signInUrl } from '@shared/api/web-address';
 import { ForgeError } from '@shared/errors';
-import { hasDisplay } from '@shared/node/programs.js';
+import { openBrowser } from '../browser';
 import { startDesktopApp } from '../desktop-app';
 import { drive } from '../drive/drive';
 import { type ExitCode, exitCodes } from '../exit-codes';
@@ -69,16 +69,11 @@ async function serveUntilStopped(invocation: Invocation, { url, upstream }: Addr
 }
 
 async function serve(invocation: Invocation, options: ServeOptions): Promise<void> {
-  const project = invocation.namedFolder === undefined ? undefined : await invocation.openProject();
+  const project = await invocation.openNamedProject();
   const addresses = await startServing(invocation, options, project?.path);
   const warning = warnOfExposure(options.host, options.publicUrl);
   if (warning) printToStderr(yellow(warning));
   await serveUntilStopped(invocation, addresses);
-}
-
-async function openBrowser(url: string): Promise<void> {
-  const { default: openUrl } = await import('open');
-  await openUrl(url);
 }
 
 async function open(invocation: Invocation, dir: string | undefined): Promise<void> {
@@ -92,10 +87,7 @@ async function open(invocation: Invocation, dir: string | undefined): Promise<vo
   printToStderr(`Using the browser instead of the desktop app: ${obstacle}.`);
   const serveOn = (port: number): Promise<Addresses> => startServing(invocation, { host: LOOPBACK, port }, folder);
   const { url } = await serveOn(OPEN_PORT).catch(() => serveOn(0));
-  // Without a display, the system's opener would start a text browser that nobody sees.
-  if (hasDisplay() || process.env.BROWSER || process.env.WSL_DISTRO_NAME) {
-    openBrowser(url).catch(() => printToStderr('No browser could be started. Open the address yourself.'));
-  }
+  openBrowser(url);
   await serveUntilStopped(invocation, { url });
 }
 

@@ -10,11 +10,10 @@ import { askChoice, askLine } from '../terminal/prompt';
 import { dim, yellow } from '../terminal/text';
 import { RULE_REACH } from '../views/permit';
 import { describeWait } from '../views/task';
+import { asSeen } from './decisions';
 
 /** The task after the person's decision; null if they leave it waiting, or `signal` withdraws the question. */
 export type Decision = Promise<Task | null>;
-
-const about = ({ id, sequence }: Task): { taskId: string; seen: number } => ({ taskId: id, seen: sequence });
 
 /** A slip of the finger is explained and asked again, and does not end the command. */
 async function askUntilValid<Value>(
@@ -35,7 +34,7 @@ async function askUntilValid<Value>(
 
 async function askRejection(broker: Broker, task: Task, signal: AbortSignal): Decision {
   const message = await askLine(`What should it do instead? ${dim('(optional) ›')}`, { signal });
-  return message === null ? null : broker.call('tasks.reject', { ...about(task), message: message || undefined });
+  return message === null ? null : broker.call('tasks.reject', { ...asSeen(task), message: message || undefined });
 }
 
 const editQuestions = {
@@ -72,9 +71,9 @@ export async function askAboutPlan(broker: Broker, task: Task, uncommitted: numb
   if (choice === 'edit') return askEdit(broker, task, signal);
   const allow = choice === 'yes' && (await askTicks(task, signal));
   if (!allow) return null;
-  if (uncommitted === 0 || task.base === 'head') return broker.call('tasks.approve', { ...about(task), allow });
+  if (uncommitted === 0 || task.base === 'head') return broker.call('tasks.approve', { ...asSeen(task), allow });
   const base = await askChoice('Start from your current files, or from the last commit?', ['current', 'head'], signal);
-  return base && broker.call('tasks.approve', { ...about(task), allow, base });
+  return base && broker.call('tasks.approve', { ...asSeen(task), allow, base });
 }
 
 export async function askAboutCall(broker: Broker, task: Task, request: ToolRequest, signal: AbortSignal): Decision {
@@ -89,7 +88,7 @@ export async function askAboutCall(broker: Broker, task: Task, request: ToolRequ
       : await askChoice('Allow it?', ['yes', 'no', 'later'], signal);
   if (choice === 'no') return askRejection(broker, task, signal);
   if (choice === null || choice === 'later') return null;
-  const decided = await broker.call('tasks.approve', { ...about(task), scope: choice === 'yes' ? 'once' : choice });
+  const decided = await broker.call('tasks.approve', { ...asSeen(task), scope: choice === 'yes' ? 'once' : choice });
   if (choice === 'project') print(dim(`${RULE_REACH} "forgepilot access" lists the rules.`));
   return decided;
 }

@@ -11,6 +11,7 @@ import { colourPatch } from '../views/changes';
 import { withWaysOut } from '../views/next-steps';
 import { describeQuestion, describeResult, describeWait } from '../views/task';
 import { askAboutCall, askAboutPlan, type Decision } from './ask-approval';
+import { answerQuestions, asSeen } from './decisions';
 import { describeFailedChecks } from './failed-checks';
 import { patchText } from './patch';
 
@@ -37,25 +38,6 @@ async function askQuestion(question: Question, signal: AbortSignal): Promise<str
   }
 }
 
-async function askQuestions(broker: Broker, task: Task, questions: Question[], signal: AbortSignal): Decision {
-  const answers: string[] = [];
-  for (;;) {
-    for (const [index, question] of questions.entries()) {
-      const answer = answers[index] || (await askQuestion(question, signal));
-      if (answer === null) return null;
-      answers[index] = answer;
-    }
-    try {
-      return await broker.call('tasks.answer', { taskId: task.id, answers });
-    } catch (error) {
-      const { message, context } = toErrorData(error);
-      if (typeof context.question !== 'number') throw error;
-      print(yellow(message));
-      answers[context.question - 1] = '';
-    }
-  }
-}
-
 async function askApply(broker: Broker, task: Task, signal: AbortSignal): Decision {
   const taskId = task.id;
   const patch = await patchText(broker, taskId);
@@ -67,7 +49,7 @@ async function askApply(broker: Broker, task: Task, signal: AbortSignal): Decisi
   const question = task.verdict === 'failed' ? 'Apply it although the checks fail?' : 'Apply it to your files?';
   for (;;) {
     const choice = await askChoice(question, ['yes', 'no', 'diff', 'revise'], signal);
-    if (choice === 'yes') return withWaysOut(task, () => broker.call('tasks.apply', { taskId, seen: task.sequence }));
+    if (choice === 'yes') return withWaysOut(task, () => broker.call('tasks.apply', asSeen(task)));
     if (choice === 'diff') print(`\n${colourPatch(patch)}\n`);
     else if (choice === 'revise') {
       const text = await askLine(`What should change? ${dim('›')}`, { signal });
@@ -86,7 +68,10 @@ export function askInPlace(broker: Broker, task: Task, signal: AbortSignal): Dec
   const { waitingFor } = task;
   switch (waitingFor?.kind) {
     case 'answers':
-      return askQuestions(broker, task, waitingFor.questions, signal);
+      return answerQuestions(broker, task, waitingFor.questions, {
+        ask: (question) => askQuestion(question, signal),
+        explain: (error) => print(yellow(toErrorData(error).message)),
+      });
     case 'plan':
       return askAboutPlan(broker, task, waitingFor.uncommitted, signal);
     case 'tool':

@@ -1,5 +1,8 @@
-import { text } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { readArtifact } from '@shared/api/paging';
+import { MAX_UPLOAD_BYTES, refuseOversized } from '@shared/domain/attachment-rules';
+import type { Upload } from '@shared/domain/modes';
+import type { Task } from '@shared/domain/task';
 import type { Broker } from '@shared/node/broker-client';
 
 export interface PatchPart {
@@ -23,4 +26,11 @@ export function artifactText(broker: Broker, taskId: string, artifact: string): 
 
 export function patchText(broker: Broker, taskId: string, part: PatchPart = {}): Promise<string> {
   return text(patchBytes(broker, taskId, part));
+}
+
+/** A task's change, as the input of a review. */
+export async function patchAsUpload(broker: Broker, { id, title }: Task): Promise<Upload> {
+  const bytes = await buffer(patchBytes(broker, id));
+  refuseOversized('The change', bytes.length, MAX_UPLOAD_BYTES);
+  return { name: title, content: bytes.toString('base64') };
 }

@@ -55,3 +55,7 @@ export async function askChoice<Word extends string>(
     if (word) return word;
   }
 }
+
+export async function agrees(question: string): Promise<boolean> {
+  return (await askChoice(question, ['yes', 'no'])) === 'yes';
+}

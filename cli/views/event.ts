@@ -2,6 +2,7 @@ import { purposeWords } from '@shared/domain/check-wording';
 import { clipEnd } from '@shared/domain/clip';
 import { describeDenial } from '@shared/domain/denials';
 import type { TaskEvent } from '@shared/domain/events';
+import { shortCommit } from '@shared/domain/ways-out';
 import { count, duration, oneLine } from '../terminal/text';
 import { checkpointReasons } from './checkpoints';
 import { shortId } from './next-steps';
@@ -10,7 +11,6 @@ import { describeStatus } from './task';
 
 /** About a terminal's line. `--json` has the whole text. */
 const MAX_TEXT_LENGTH = 120;
-const SHORT_COMMIT_LENGTH = 10;
 
 const brief = (text: string): string => oneLine(clipEnd(text.trim(), MAX_TEXT_LENGTH));
 
@@ -95,7 +95,7 @@ export function summariseEvent(event: TaskEvent): string {
     case 'notice':
       return brief(event.message);
     case 'committed':
-      return brief(`${event.commit.id.slice(0, SHORT_COMMIT_LENGTH)} on ${event.commit.branch}`);
+      return brief(`${shortCommit(event.commit)} on ${event.commit.branch}`);
     case 'applied':
       return brief(
         `${event.landingId ? `in landing ${shortId({ id: event.landingId })}: ` : ''}${event.paths.join(', ')}`,

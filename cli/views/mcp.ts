@@ -18,6 +18,7 @@ import {
   yellow,
 } from '../terminal/text';
 import { describePlace } from './mcp-request';
+import { shortId } from './next-steps';
 
 const MAX_CELL_LENGTH = 70;
 const CALLS_SHOWN = 10;
@@ -113,7 +114,7 @@ export function describeCalls(calls: McpCall[]): string {
       .map(({ time, tool, taskId, durationMs, error }) => [
         dim(localTime(time)),
         showInvisible(tool),
-        taskId ? `task ${taskId.slice(0, 8)}` : 'trial',
+        taskId ? `task ${shortId({ id: taskId })}` : 'trial',
         duration(durationMs),
         error ? red(cell(error)) : green('done'),
       ]),

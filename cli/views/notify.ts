@@ -1,7 +1,7 @@
 import type { Delivery, NotifyChannel, NotifyStatus } from '@shared/domain/notify';
 import type { DeliveryState } from '@shared/domain/notify-terms';
 import { dim, green, lines, localTime, oneLine, paragraphs, red, table, yellow } from '../terminal/text';
-import { describeSteps } from './next-steps';
+import { describeSteps, shortId } from './next-steps';
 
 const colours: Record<DeliveryState, (text: string) => string> = {
   pending: yellow,
@@ -46,7 +46,7 @@ export function describeDeliveries(deliveries: Delivery[]): string {
   const rows = deliveries.map(({ createdAt, channel, event, taskId, status, state, attempts, error, ...more }) => [
     dim(localTime(createdAt)),
     channel,
-    [taskId?.slice(0, 8), status ?? event].filter(Boolean).join(' '),
+    [taskId && shortId({ id: taskId }), status ?? event].filter(Boolean).join(' '),
     colours[state](state) + (attempts > 1 ? dim(` (${attempts} attempts)`) : ''),
     oneLine(error?.message ?? '') + (more.nextAttemptAt ? dim(` Next at ${localTime(more.nextAttemptAt)}.`) : ''),
   ]);

@@ -5,6 +5,7 @@ import { clipEnd } from '@shared/domain/clip';
 import type { SentRequest } from '@shared/domain/conversation';
 import { bold, count, dim, lines, localTime, oneLine, paragraphs, table, yellow } from '../terminal/text';
 import { t } from '../terminal/words';
+import { amount } from './models';
 
 const MAX_CELL_LENGTH = 44;
 const NARROW_COLUMNS = 4;
@@ -18,7 +19,6 @@ const stateWords: Record<ItemState, string> = {
   removed: 'removed',
 };
 
-const amount = (tokens: number): string => tokens.toLocaleString('en-US');
 const cell = (text: string): string => clipEnd(oneLine(text), MAX_CELL_LENGTH);
 
 function stateOf({ state, pinned, fixed }: ContextItem): string {

@@ -2,6 +2,7 @@ import type { ModelRequest, TaskTotals, TaskUsage, UsageSummary, UsageTotals } f
 import { clipEnd } from '@shared/domain/clip';
 import { dim, duration, localTime, oneLine, paragraphs, red, table } from '../terminal/text';
 import { amount, debugWarning } from './models';
+import { shortId } from './next-steps';
 
 const TITLE_WIDTH = 40;
 const nothingYet = dim('No request has been sent to a model.');
@@ -50,7 +51,7 @@ export function describeTaskTotals(tasks: TaskTotals[]): string {
   if (tasks.length === 0) return dim('There are no tasks.');
   return totalsTable(
     ['TASK', 'TITLE'],
-    tasks.map((task) => [[task.taskId.slice(0, 8), oneLine(clipEnd(task.title, TITLE_WIDTH))], task]),
+    tasks.map((task) => [[shortId({ id: task.taskId }), oneLine(clipEnd(task.title, TITLE_WIDTH))], task]),
   );
 }
 
@@ -61,7 +62,7 @@ export function describeRequests(requests: ModelRequest[]): string {
     ['WHEN', 'TASK', 'FOR', 'MODEL', 'STATUS', 'TIME', 'INPUT', 'CACHED', 'OUTPUT', 'COST', raw].map(dim),
     ...requests.map((request) => [
       localTime(request.startedAt),
-      request.taskId?.slice(0, 8) ?? '-',
+      request.taskId ? shortId({ id: request.taskId }) : '-',
       request.purpose,
       nameOf(request),
       request.errorCode
