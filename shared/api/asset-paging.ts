@@ -1,6 +1,7 @@
 import type { Remote } from '../rpc/peer';
 import type { Asset } from './assets';
 import type { BrokerProtocol } from './index';
+import { bytesOf } from './terminal-streams';
 import type { ModelRequest } from './usage';
 
 type Broker = Remote<BrokerProtocol>;
@@ -27,7 +28,7 @@ export async function* readAsset(
   for (let offset = 0, size = Infinity; offset < size;) {
     const chunk = await broker.call('assets.read', { taskId, name, offset });
     ({ nextOffset: offset, size } = chunk);
-    if (chunk.base64) yield Uint8Array.from(atob(chunk.base64), (character) => character.charCodeAt(0));
+    if (chunk.base64) yield bytesOf(chunk.base64);
   }
 }
 

@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { assetKinds, type KeepReason, keepReasons, logLevels } from '../domain/asset-terms';
 import { Revealed } from '../domain/files';
 import { nullable, oneOf, Strings, Time } from '../domain/schema';
-import { method } from './define';
+import { method, readerLooks } from './define';
 import { taskId } from './tasks';
 
 export const Asset = Type.Object({
@@ -35,14 +35,13 @@ export type LogLine = Static<typeof LogLine>;
 const name = Type.String({ pattern: '^[A-Za-z0-9][A-Za-z0-9._-]{0,200}$' });
 /** Translations, by their dotted names under `report` and `asset`. The rest is in English. */
 const words = Type.Optional(Type.Record(Type.String(), Type.String({ maxLength: 500 }), { maxProperties: 500 }));
-const looks = { needs: 'read', onlyLooks: true } as const;
 
 export const assetsApi = {
   /** The documents and attachments, then the commands' logs in order. Pass `next` as `cursor` for the following page. */
   'assets.list': method(
     { taskId, cursor: Type.Optional(Type.Integer({ minimum: 0 })) },
     Type.Object({ assets: Type.Array(Asset), next: nullable(Type.Integer()) }),
-    looks,
+    readerLooks,
   ),
   /**
    * Writes a copy with its secrets masked into the task's folder. The name `task.md` is the whole task. `masked` says that
@@ -51,13 +50,13 @@ export const assetsApi = {
   'assets.prepare': method(
     { taskId, name, words },
     Type.Object({ path: Type.String(), bytes: Type.Integer(), mediaType: Type.String(), masked: Type.Boolean() }),
-    looks,
+    readerLooks,
   ),
   /** A part of the copy that `assets.prepare` wrote. */
   'assets.read': method(
     { taskId, name, offset: Type.Integer({ minimum: 0 }) },
     Type.Object({ base64: Type.String(), nextOffset: Type.Integer(), size: Type.Integer() }),
-    looks,
+    readerLooks,
   ),
   /** Shows that copy in the file manager. */
   'assets.reveal': method({ taskId, name }, Revealed, { needs: 'edit' }),
@@ -68,13 +67,13 @@ export const assetsApi = {
   'timeline.input': method(
     { taskId, callId: Type.String({ maxLength: 500 }) },
     Type.Object({ text: nullable(Type.String()) }),
-    looks,
+    readerLooks,
   ),
   /** The same as JSON, whole. Null also where they do not fit one page. */
   'timeline.arguments': method(
     { taskId, callId: Type.String({ maxLength: 500 }) },
     nullable(Type.Record(Type.String(), Type.Unknown())),
-    looks,
+    readerLooks,
   ),
   /** The newest of the broker log's entries for a task that fit one page, oldest first. `total` counts all that match. */
   'timeline.logs': method(
@@ -85,6 +84,6 @@ export const assetsApi = {
       text: Type.Optional(Type.String({ maxLength: 500 })),
     },
     Type.Object({ lines: Type.Array(LogLine), total: Type.Integer() }),
-    looks,
+    readerLooks,
   ),
 };

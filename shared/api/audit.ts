@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { AuditFilter, AuditRecord, ChainReport, Receipt } from '../domain/audit';
 import { nullable } from '../domain/schema';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 import { taskId } from './tasks';
 
 export const auditApi = {
@@ -13,13 +13,10 @@ export const auditApi = {
       cursor: Type.Optional(Type.String({ pattern: '^\\d{4}-\\d\\d:\\d{1,15}$' })),
     },
     Type.Object({ records: Type.Array(AuditRecord), next: nullable(Type.String()) }),
-    { needs: 'anyone', onlyLooks: true },
+    anyoneLooks,
   ),
-  'audit.verify': method({}, ChainReport, { needs: 'anyone', onlyLooks: true }),
-  'audit.receipt': method({ taskId }, Receipt, { needs: 'anyone', onlyLooks: true }),
+  'audit.verify': method({}, ChainReport, anyoneLooks),
+  'audit.receipt': method({ taskId }, Receipt, anyoneLooks),
   /** Whether this caller is in offline mode, and whether that is by the variable, which no setting can undo. */
-  'audit.offline': method({}, Type.Object({ offline: Type.Boolean(), forced: Type.Boolean() }), {
-    needs: 'anyone',
-    onlyLooks: true,
-  }),
+  'audit.offline': method({}, Type.Object({ offline: Type.Boolean(), forced: Type.Boolean() }), anyoneLooks),
 };

@@ -3,11 +3,10 @@ import { Diagnostic, QualityGate } from '../domain/checks';
 import { nullable, oneOf } from '../domain/schema';
 import { Task } from '../domain/task';
 import { taskBases } from '../domain/vocabulary';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 import { seen, taskId } from './tasks';
 
 const projectId = Type.String();
-const looks = { needs: 'anyone', onlyLooks: true } as const;
 
 export const checksApi = {
   /** Starts a task that runs the checks on a copy of the user's files, with no model. */
@@ -22,7 +21,7 @@ export const checksApi = {
     { needs: 'check' },
   ),
   /** The project's newest task that `checks.run` started. */
-  'checks.latest': method({ projectId }, nullable(Task), looks),
+  'checks.latest': method({ projectId }, nullable(Task), anyoneLooks),
   /** Runs the failed checks again, their failed tests first. For a task of `checks.run` it returns a new one. */
   'checks.rerunFailed': method({ taskId }, Task, { needs: 'check' }),
   /**
@@ -34,10 +33,10 @@ export const checksApi = {
   'checks.diagnostics': method(
     { taskId, runId: Type.String({ pattern: '^\\d{1,9}$' }) },
     Type.Array(Diagnostic),
-    looks,
+    anyoneLooks,
   ),
 
-  'checks.gate': method({ projectId }, QualityGate, looks),
+  'checks.gate': method({ projectId }, QualityGate, anyoneLooks),
   'checks.setGate': method({ projectId, gate: QualityGate }, QualityGate),
   /** `index` is the finding's place in the task's review. A dismissed finding does not hold the gate. */
   'checks.dismissFinding': method(

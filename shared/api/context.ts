@@ -8,7 +8,7 @@ import {
 } from '../domain/context';
 import { nullable, oneOf, Time } from '../domain/schema';
 import { agentRoles } from '../domain/vocabulary';
-import { method } from './define';
+import { method, readerLooks } from './define';
 import { taskId } from './tasks';
 
 const name = Type.String({ minLength: 1, maxLength: 4096 });
@@ -51,7 +51,6 @@ export const RequestEntry = Type.Object({
 });
 export type RequestEntry = Static<typeof RequestEntry>;
 
-const looks = { needs: 'read', onlyLooks: true } as const;
 /** Whoever may write to a task may also choose what it is sent. */
 const steers = { needs: 'read' } as const;
 
@@ -60,10 +59,10 @@ export const contextApi = {
   'context.show': method(
     { ...where, offset, entries: Type.Optional(Type.Integer({ minimum: 1 })) },
     nullable(TaskContextView),
-    looks,
+    readerLooks,
   ),
   /** An item's whole text, whatever is sent of it. */
-  'context.item': method({ ...where, id: name, offset }, Type.Object({ item: Item, ...page }), looks),
+  'context.item': method({ ...where, id: name, offset }, Type.Object({ item: Item, ...page }), readerLooks),
   /** `reset` takes back any of the others. `text` is the user's own summary; without it the summariser writes one. */
   'context.choose': method(
     {
@@ -83,14 +82,14 @@ export const contextApi = {
     steers,
   ),
   /** The newest first. An empty page is the end. */
-  'context.requests': method({ taskId, before: Type.Optional(Type.Integer()) }, Type.Array(RequestEntry), looks),
+  'context.requests': method({ taskId, before: Type.Optional(Type.Integer()) }, Type.Array(RequestEntry), readerLooks),
   /** A page of a `SentRequest` in JSON, rebuilt from the conversation. Without a number, the newest request. */
   'context.sent': method(
     { taskId, number: Type.Optional(Type.Integer()), offset },
     Type.Object({ request: RequestEntry, ...page }),
-    looks,
+    readerLooks,
   ),
-  'context.prompt': method({ projectId }, Type.Object({ text: Type.String() }), looks),
+  'context.prompt': method({ projectId }, Type.Object({ text: Type.String() }), readerLooks),
   /** An empty text removes it. */
   'context.setPrompt': method(
     { projectId, text: Type.String({ maxLength: MAX_CUSTOM_PROMPT_LENGTH }) },

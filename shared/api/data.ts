@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { archiveKinds, dataParts, keepingReasons } from '../domain/data-terms';
 import { Revealed } from '../domain/files';
 import { nullable, oneOf, Strings } from '../domain/schema';
-import { method } from './define';
+import { anyoneLooks, method, readerLooks } from './define';
 import { projectSettingsApi } from './project-settings';
 
 export const DataUsage = Type.Object({
@@ -60,12 +60,12 @@ const days = Type.Optional(Type.Number({ minimum: 0, maximum: 3650 }));
 
 export const dataApi = {
   ...projectSettingsApi,
-  'data.about': method({}, About, { needs: 'anyone', onlyLooks: true }),
+  'data.about': method({}, About, anyoneLooks),
   /** The tenant's share, but for the database and its backups, which all tenants have in common. */
-  'data.usage': method({}, DataUsage, { needs: 'read', onlyLooks: true }),
+  'data.usage': method({}, DataUsage, readerLooks),
   'data.reveal': method({}, Revealed, { needs: 'edit', onlyLooks: true }),
   /** Of the archive, retention or deletion under way; a tenant has one at a time. */
-  'data.progress': method({}, nullable(DataProgress), { needs: 'anyone', onlyLooks: true }),
+  'data.progress': method({}, nullable(DataProgress), anyoneLooks),
   /** Writes a ZIP file in the data folder, in place of the last one of its kind. */
   'data.archive': method({ kind }, Archive),
   /** `data` is base64, and empty at the end. */
@@ -76,7 +76,7 @@ export const dataApi = {
   ),
   'data.discardArchive': method({ kind }, Type.Null(), { onlyLooks: true }),
   /** `days` is the setting `retentionDays` unless it is given. */
-  'data.previewRetention': method({ days }, RetentionPreview, { needs: 'read', onlyLooks: true }),
+  'data.previewRetention': method({ days }, RetentionPreview, readerLooks),
   'data.applyRetention': method({ days }, Type.Object({ deleted: Type.Integer(), warnings: Strings })),
   'data.previewErase': method({}, ErasePreview, { onlyLooks: true }),
   /** `discards` is how many tasks with unrecovered work the user has agreed to lose, and the preview's digest says which. */

@@ -13,6 +13,10 @@ export interface Access<Params> {
   onlyLooks?: true;
 }
 
+/** For a role that may read. */
+export const readerLooks = { needs: 'read', onlyLooks: true } as const;
+export const anyoneLooks = { needs: 'anyone', onlyLooks: true } as const;
+
 export interface Method<Params extends TSchema = TSchema, Result extends TSchema = TSchema> extends Access<never> {
   params: Params;
   result: Result;

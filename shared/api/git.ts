@@ -13,13 +13,12 @@ import {
   MessageDraft,
 } from '../domain/git';
 import { GitName, GitOutcome, GitPath, GitPaths, GitPreview, GuardedAction, KeptWork } from '../domain/git-actions';
-import { nullable, Strings } from '../domain/schema';
-import { method } from './define';
+import { nullable, pageOf, Strings } from '../domain/schema';
+import { method, readerLooks } from './define';
 
 const projectId = Type.String({ maxLength: 100 });
 const cursor = Type.Optional(Type.String({ maxLength: 200 }));
 const limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 1000 }));
-const looks = { needs: 'read', onlyLooks: true } as const;
 const edits = { needs: 'edit' } as const;
 /** `of` is `staged`, `unstaged` or a commit's id. `from` is a renamed file's former path. */
 const fileDiff = {
@@ -29,10 +28,6 @@ const fileDiff = {
   from: Type.Optional(GitPath),
 };
 
-function pageOf<Item extends TSchema>(item: Item): TObject<{ items: TArray<Item>; next: TUnion<[TString, TNull]> }> {
-  return Type.Object({ items: Type.Array(item), next: nullable(Type.String()) });
-}
-
 /** These start programs that git's settings name, such as ssh or a merge driver, or choose where code is sent. */
 export function runsPrograms({ kind }: GuardedAction): boolean {
   return ['push', 'forcePush', 'rebase', 'setRemote', 'removeRemote'].includes(kind);
@@ -41,9 +36,9 @@ export function runsPrograms({ kind }: GuardedAction): boolean {
 // The user's own checkout. Paths are relative to the project.
 export const gitApi = {
   /** It looks at no file of the project, so its cost does not grow with the repository. */
-  'git.head': method({ projectId }, GitHead, looks),
+  'git.head': method({ projectId }, GitHead, readerLooks),
   /** Later pages, asked for with `next`, come from the same scan. */
-  'git.status': method({ projectId, cursor, limit }, GitStatus, looks),
+  'git.status': method({ projectId, cursor, limit }, GitStatus, readerLooks),
   /** Newest first; empty without a commit. In a subfolder of a repository, only the commits that touch it. */
   'git.log': method(
     {
@@ -55,19 +50,19 @@ export const gitApi = {
       query: Type.Optional(GitName),
     },
     GitLog,
-    looks,
+    readerLooks,
   ),
-  'git.show': method({ projectId, commit: GitName, cursor }, CommitDetails, looks),
+  'git.show': method({ projectId, commit: GitName, cursor }, CommitDetails, readerLooks),
   /** Refuses a sensitive file. */
-  'git.diff': method(fileDiff, DiffPage, looks),
+  'git.diff': method(fileDiff, DiffPage, readerLooks),
   /** The same for any file, and on record. */
   'git.revealDiff': method(fileDiff, DiffPage, edits),
-  'git.diffPage': method({ projectId, cursor: Type.String({ maxLength: 200 }) }, DiffPage, looks),
+  'git.diffPage': method({ projectId, cursor: Type.String({ maxLength: 200 }) }, DiffPage, readerLooks),
   /** Branches, remote branches and tags, the newest of each first. */
-  'git.refs': method({ projectId, cursor }, pageOf(GitRef), looks),
-  'git.remotes': method({ projectId }, Type.Array(GitRemote), looks),
-  'git.worktrees': method({ projectId, cursor }, pageOf(GitWorktree), looks),
-  'git.kept': method({ projectId, cursor }, pageOf(KeptWork), looks),
+  'git.refs': method({ projectId, cursor }, pageOf(GitRef), readerLooks),
+  'git.remotes': method({ projectId }, Type.Array(GitRemote), readerLooks),
+  'git.worktrees': method({ projectId, cursor }, pageOf(GitWorktree), readerLooks),
+  'git.kept': method({ projectId, cursor }, pageOf(KeptWork), readerLooks),
 
   'git.init': method({ projectId }, Type.Null(), edits),
   /** A conflicted file, or a new one that is sensitive, is staged only by its own name; `leftOut` names the first few. */
@@ -90,12 +85,12 @@ export const gitApi = {
   'git.continue': method({ projectId }, GitOutcome, { needs: 'command' }),
 
   /** Says what the action would lose. It changes nothing, and contacts no remote. */
-  'git.preview': method({ projectId, action: GuardedAction }, GitPreview, looks),
+  'git.preview': method({ projectId, action: GuardedAction }, GitPreview, readerLooks),
   /** Refused, with the reason `moved`, unless a preview made now would give this token. */
   'git.perform': method({ projectId, action: GuardedAction, token: Type.String({ maxLength: 100 }) }, GitOutcome, {
     needs: ({ action }) => (runsPrograms(action) ? 'command' : 'edit'),
   }),
   /** Of the action under way in the project, if there is one. */
-  'git.progress': method({ projectId }, nullable(GitProgress), looks),
+  'git.progress': method({ projectId }, nullable(GitProgress), readerLooks),
   'git.cancel': method({ projectId }, Type.Null(), edits),
 };

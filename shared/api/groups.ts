@@ -5,7 +5,7 @@ import { groupKinds, MAX_ATTEMPTS, MAX_PARTS, MAX_POST_LENGTH, MIN_MEMBERS } fro
 import { Permit } from '../domain/permit';
 import { nullable, oneOf } from '../domain/schema';
 import { taskBases } from '../domain/vocabulary';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 import { seen, taskId } from './tasks';
 
 /** Any unique prefix of a group's id. */
@@ -23,13 +23,12 @@ const approval = {
   workers: Type.Optional(Type.Integer({ minimum: 1, maximum: MAX_PARTS })),
 };
 
-const looks = { needs: 'anyone', onlyLooks: true } as const;
 const edits = { needs: 'edit' } as const;
 
 // Whoever has subscribed to the task that held the plan hears `groupChanged`. Members are heard of as any task is.
 export const groupsApi = {
   /** How a waiting plan would be split: by the rules, or as `parts` says. It may give a single part. */
-  'groups.split': method({ taskId, parts }, Type.Object({ parts: Type.Array(Part) }), looks),
+  'groups.split': method({ taskId, parts }, Type.Object({ parts: Type.Array(Part) }), anyoneLooks),
   'groups.startTeam': method({ ...approval, parts, apply: Type.Optional(Type.Boolean()) }, Group, edits),
   /** One attempt for each of `profiles`. Null is the model that any task would get. */
   'groups.startAttempts': method(
@@ -43,15 +42,15 @@ export const groupsApi = {
     Group,
     edits,
   ),
-  'groups.get': method({ groupId }, Group, looks),
+  'groups.get': method({ groupId }, Group, anyoneLooks),
   /** The newest twenty, newest first. */
   'groups.list': method(
     { projectId: Type.Optional(Type.String()), kind: Type.Optional(oneOf(groupKinds)) },
     Type.Object({ groups: Type.Array(GroupSummary) }),
-    looks,
+    anyoneLooks,
   ),
   /** One page of the board's messages after `after`. An empty page is the end. */
-  'groups.messages': method({ groupId, after: Type.Integer({ minimum: 0 }) }, Type.Array(BoardMessage), looks),
+  'groups.messages': method({ groupId, after: Type.Integer({ minimum: 0 }) }, Type.Array(BoardMessage), anyoneLooks),
   'groups.post': method({ groupId, text: Type.String({ maxLength: MAX_POST_LENGTH }) }, Group, edits),
   'groups.pause': method({ groupId }, Group, { needs: 'anyone' }),
   /** Also resumes each member that is paused or interrupted, or has failed in a way that can be resumed. */

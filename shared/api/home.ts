@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { IndexStatus } from '../domain/project-index';
 import { nullable, oneOf, Time } from '../domain/schema';
 import { errorCodes } from '../errors';
-import { method } from './define';
+import { method, readerLooks } from './define';
 
 export const IndexHealth = Type.Object({
   projectId: Type.String(),
@@ -18,12 +18,12 @@ export const homeApi = {
   'home.indexes': method(
     { projectIds: Type.Array(Type.String({ maxLength: 100 }), { maxItems: 5 }) },
     Type.Array(IndexHealth),
-    { needs: 'read', onlyLooks: true },
+    readerLooks,
   ),
   /** How the latest request to a model ended; null before the first. */
   'home.lastRequest': method(
     { model: Type.String({ maxLength: 200 }) },
     nullable(Type.Object({ startedAt: Time, errorCode: nullable(oneOf(errorCodes)) })),
-    { needs: 'read', onlyLooks: true },
+    readerLooks,
   ),
 };

@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { hookEvents, MAX_HOOK_LINE_LENGTH, MAX_HOOK_SECONDS, MAX_HOOKS } from '../domain/hook-terms';
 import { Hook, HookCandidate, HookResult } from '../domain/hooks';
 import { ErrorSchema, exactly, nullable, oneOf } from '../domain/schema';
-import { method } from './define';
+import { method, readerLooks } from './define';
 
 const short = Type.String({ maxLength: 500 });
 const line = Type.String({ maxLength: MAX_HOOK_LINE_LENGTH });
@@ -24,7 +24,7 @@ export const hooksApi = {
   'hooks.list': method(
     { projectId, offset: Type.Optional(Type.Integer({ minimum: 0 })) },
     Type.Object({ hooks: Type.Array(Hook), errors: Type.Array(ErrorSchema), next: nullable(Type.Integer()) }),
-    { needs: 'read', onlyLooks: true },
+    readerLooks,
   ),
   /** For one project, or for all. The command is a line to split, or its words. */
   'hooks.add': method(

@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { Landing } from '../domain/landing';
 import { MAX_LANDED_TASKS, MIN_LANDED_TASKS } from '../domain/landing-rules';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 import { taskId } from './tasks';
 
 /** Any unique prefix of a landing's id. */
@@ -25,10 +25,11 @@ export const landingApi = {
   'landing.apply': method({ landingId }, Landing, { needs: 'edit' }),
   /** Ends the trial, and returns once its commands and its worktree are gone. */
   'landing.cancel': method({ landingId }, Landing, { needs: 'anyone' }),
-  'landing.get': method({ landingId }, Landing, { needs: 'anyone', onlyLooks: true }),
+  'landing.get': method({ landingId }, Landing, anyoneLooks),
   /** The newest twenty, newest first. */
-  'landing.list': method({ projectId: Type.Optional(Type.String()) }, Type.Object({ landings: Type.Array(Landing) }), {
-    needs: 'anyone',
-    onlyLooks: true,
-  }),
+  'landing.list': method(
+    { projectId: Type.Optional(Type.String()) },
+    Type.Object({ landings: Type.Array(Landing) }),
+    anyoneLooks,
+  ),
 };

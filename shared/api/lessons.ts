@@ -1,7 +1,7 @@
 import Type from 'typebox';
 import { Lesson, MAX_ADVICE_LENGTH, MAX_SITUATION_LENGTH } from '../domain/lesson';
 import { nullable } from '../domain/schema';
-import { method } from './define';
+import { method, readerLooks } from './define';
 
 const projectId = Type.String({ maxLength: 100 });
 /** Or any unique start of it. */
@@ -14,9 +14,9 @@ export const lessonsApi = {
   'lessons.list': method(
     { projectId, offset: Type.Optional(Type.Integer({ minimum: 0 })) },
     Type.Object({ lessons: Type.Array(Lesson), next: nullable(Type.Integer()) }),
-    { needs: 'read', onlyLooks: true },
+    readerLooks,
   ),
-  'lessons.get': method({ projectId, lessonId }, Lesson, { needs: 'read', onlyLooks: true }),
+  'lessons.get': method({ projectId, lessonId }, Lesson, readerLooks),
   'lessons.add': method({ projectId, situation, advice }, Lesson, { needs: 'edit' }),
   /** New advice starts with a clean record. */
   'lessons.edit': method(

@@ -11,7 +11,7 @@ import {
 } from '../domain/mcp';
 import { MAX_MCP_TEXT_LENGTH, mcpApprovalLevels } from '../domain/mcp-terms';
 import { ErrorSchema, exactly, nullable, oneOf, Strings } from '../domain/schema';
-import { method } from './define';
+import { method, readerLooks } from './define';
 
 const name = Type.String({ minLength: 1, maxLength: 200 });
 const project = Type.String({ maxLength: 100 });
@@ -27,12 +27,11 @@ const secrets = Type.Array(exactly({ name, secret: Type.String({ minLength: 1, m
 const values = Type.Array(exactly({ name, text }), { maxItems: 50 });
 /** An absolute path on the broker's machine, or a file's text. */
 const source = Type.Union([exactly({ path: Type.String({ minLength: 1, maxLength: 4096 }) }), exactly({ text })]);
-const looks = { needs: 'read', onlyLooks: true } as const;
 
 export const mcpApi = {
   /** It starts nothing. `next` is the offset of the following page. */
-  'mcp.list': method({ projectId, offset }, Type.Object({ servers: Type.Array(McpServer), next }), looks),
-  'mcp.get': method({ name, projectId }, McpServer, looks),
+  'mcp.list': method({ projectId, offset }, Type.Object({ servers: Type.Array(McpServer), next }), readerLooks),
+  'mcp.get': method({ name, projectId }, McpServer, readerLooks),
   /** Adds a server, or changes the one that `replaces` names. What looks like a secret goes to the keychain. */
   'mcp.save': method(
     {
@@ -77,12 +76,12 @@ export const mcpApi = {
   /** The one that the user started. A task's own ends with the task, or when the server is switched off. */
   'mcp.stop': method({ name, projectId }, McpServer, { needs: 'command' }),
   /** As the server last listed them. */
-  'mcp.tools': method({ name, projectId, offset }, Type.Object({ tools: Type.Array(McpToolState), next }), looks),
+  'mcp.tools': method({ name, projectId, offset }, Type.Object({ tools: Type.Array(McpToolState), next }), readerLooks),
   /** Since the broker started, the newest last. */
   'mcp.activity': method(
     { name, projectId },
     Type.Object({ calls: Type.Array(McpCall), log: Type.Array(McpLogLine) }),
-    looks,
+    readerLooks,
   ),
   /** The user's own call, with its arguments as JSON in `text`. It starts the server if need be, and asks nobody. */
   'mcp.call': method(
@@ -92,7 +91,7 @@ export const mcpApi = {
   ),
 
   /** Its resources, templates and prompts, from when the user last started it. */
-  'mcp.library': method({ name, projectId }, McpLibrary, looks),
+  'mcp.library': method({ name, projectId }, McpLibrary, readerLooks),
   /** These two start the server if need be. With `values`, `uri` is a template. */
   'mcp.readResource': method(
     { name, projectId, uri: Type.String({ minLength: 1, maxLength: 8192 }), values: Type.Optional(values) },
@@ -116,7 +115,7 @@ export const mcpApi = {
   'mcp.offered': method(
     { projectId: project },
     Type.Object({ servers: Type.Array(McpCandidate), errors: Type.Array(ErrorSchema) }),
-    looks,
+    readerLooks,
   ),
   /** Saves a copy for this project, so that a later change to the file starts nothing. */
   'mcp.accept': method({ projectId: project, digest }, McpServer),

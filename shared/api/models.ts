@@ -5,7 +5,7 @@ import { Candidate, Route, Routing } from '../domain/model-routing';
 import { modelDuties, routingStrategies } from '../domain/model-terms';
 import { exactly, nullable, oneOf, Strings } from '../domain/schema';
 import { providers } from '../domain/vocabulary';
-import { method } from './define';
+import { anyoneLooks, method, readerLooks } from './define';
 
 const name = Type.String({ minLength: 1, maxLength: 200 });
 
@@ -79,12 +79,9 @@ export const ModelOverview = Type.Object({
 export type ModelOverview = Static<typeof ModelOverview>;
 
 export const modelsApi = {
-  'models.overview': method({}, ModelOverview, { needs: 'anyone', onlyLooks: true }),
+  'models.overview': method({}, ModelOverview, anyoneLooks),
   /** Looks for Ollama at the caller's `OLLAMA_HOST`, or its default address. `models` is null if none answers. */
-  'models.findOllama': method({}, Type.Object({ baseUrl: Type.String(), models: nullable(Strings) }), {
-    needs: 'read',
-    onlyLooks: true,
-  }),
+  'models.findOllama': method({}, Type.Object({ baseUrl: Type.String(), models: nullable(Strings) }), readerLooks),
   /** The models that a server offers. */
   'models.offered': method(server, Strings, { onlyLooks: true }),
   /** Sends one small request: to a draft, to a saved profile, or with neither to the active model. */
@@ -120,7 +117,7 @@ export const modelsApi = {
     ModelOverview,
   ),
   /** What each duty would be given now, and why. */
-  'models.routes': method({}, Routes, { needs: 'read', onlyLooks: true }),
+  'models.routes': method({}, Routes, readerLooks),
   /** Has Ollama download a model: the Ollama of a saved profile, the one at `baseUrl`, or the caller's. */
   'models.pull': method(
     { jobId, model: name, profile: Type.Optional(name), baseUrl: Type.Optional(server.baseUrl) },
@@ -131,9 +128,9 @@ export const modelsApi = {
     { jobId, name: Type.Optional(name) },
     Type.Object({ check: ModelCheck, profile: nullable(Type.String()) }),
   ),
-  'models.jobs': method({}, Type.Array(ModelJob), { needs: 'read', onlyLooks: true }),
+  'models.jobs': method({}, Type.Array(ModelJob), readerLooks),
   'models.cancel': method({ jobId }, Type.Null()),
-  'models.rawRequests': method({}, RawRequests, { needs: 'read', onlyLooks: true }),
+  'models.rawRequests': method({}, RawRequests, readerLooks),
   'models.setDebug': method({ on: Type.Boolean() }, RawRequests),
   'models.deleteRawRequests': method({}, RawRequests),
 };

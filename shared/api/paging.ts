@@ -2,6 +2,7 @@ import type { TaskEvent } from '../domain/events';
 import type { Task } from '../domain/task';
 import type { Remote } from '../rpc/peer';
 import type { BrokerProtocol } from './index';
+import { bytesOf } from './terminal-streams';
 
 type Broker = Remote<BrokerProtocol>;
 
@@ -16,6 +17,20 @@ export async function listAllTasks(broker: Broker, projectId?: string): Promise<
   return tasks;
 }
 
+/** All of a list whose pages give the offset of the next one. */
+export async function readList<Field extends string, Page extends Record<Field, unknown[]> & { next: number | null }>(
+  field: Field,
+  read: (offset: number) => Promise<Page>,
+): Promise<Page[Field][number][]> {
+  const items: Page[Field][number][] = [];
+  for (let offset: number | null = 0; offset !== null;) {
+    const page = await read(offset);
+    items.push(...page[field]);
+    offset = page.next;
+  }
+  return items;
+}
+
 /** An artifact's bytes from `offset` to its present end. */
 export async function* readArtifact(
   broker: Broker,
@@ -26,7 +41,7 @@ export async function* readArtifact(
   for (let size = Infinity; offset < size;) {
     const chunk = await broker.call('artifacts.read', { taskId, artifact, offset });
     ({ nextOffset: offset, size } = chunk);
-    if (chunk.base64) yield Uint8Array.from(atob(chunk.base64), (character) => character.charCodeAt(0));
+    if (chunk.base64) yield bytesOf(chunk.base64);
   }
 }
 

@@ -1,16 +1,8 @@
 import type { PluginFile } from '../domain/plugin';
 import type { Remote } from '../rpc/peer';
 import type { BrokerProtocol } from '.';
+import { readList } from './paging';
 
-export async function readPluginFiles(broker: Remote<BrokerProtocol>, previewId: string): Promise<PluginFile[]> {
-  const files: PluginFile[] = [];
-  for (let offset: number | null = 0; offset !== null;) {
-    const page: { files: PluginFile[]; next: number | null } = await broker.call('plugins.files', {
-      previewId,
-      offset,
-    });
-    files.push(...page.files);
-    offset = page.next;
-  }
-  return files;
+export function readPluginFiles(broker: Remote<BrokerProtocol>, previewId: string): Promise<PluginFile[]> {
+  return readList('files', (offset) => broker.call('plugins.files', { previewId, offset }));
 }

@@ -9,7 +9,7 @@ import {
   PluginSource,
 } from '../domain/plugin';
 import { nullable } from '../domain/schema';
-import { method } from './define';
+import { method, readerLooks } from './define';
 
 const name = Type.String({ minLength: 1, maxLength: 200 });
 /** With it, that project's own plugins count too, before the user's. */
@@ -17,14 +17,13 @@ const projectId = Type.Optional(Type.String({ maxLength: 100 }));
 /** The client makes it up, so that it can follow and stop a preview that is still being made. */
 const previewId = Type.String({ minLength: 8, maxLength: 100 });
 const offset = Type.Optional(Type.Integer({ minimum: 0 }));
-const looks = { needs: 'read', onlyLooks: true } as const;
 
 export const pluginsApi = {
-  'plugins.list': method({ projectId }, Type.Object({ plugins: Type.Array(Plugin) }), looks),
+  'plugins.list': method({ projectId }, Type.Object({ plugins: Type.Array(Plugin) }), readerLooks),
   'plugins.get': method(
     { name, projectId },
     Type.Object({ ...Plugin.properties, ...PluginContents.properties }),
-    looks,
+    readerLooks,
   ),
 
   /** Takes a private copy and describes it. Nothing of it runs. With `projectId`, it is for that project alone. */

@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { Identity } from '../domain/caller';
 import { Policy } from '../domain/policy';
 import { oneOf } from '../domain/schema';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 
 export const PolicyOverview = Type.Object({
   identity: Identity,
@@ -21,5 +21,5 @@ export type PolicyOverview = Static<typeof PolicyOverview>;
 
 export const policyApi = {
   /** Fails, and names the line, if a layer is broken. */
-  'policy.get': method({}, PolicyOverview, { needs: 'anyone', onlyLooks: true }),
+  'policy.get': method({}, PolicyOverview, anyoneLooks),
 };

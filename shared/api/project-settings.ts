@@ -7,7 +7,7 @@ import {
   type ProjectSettings,
 } from '../domain/project-setting-table';
 import { exactly, nullable, oneOf, Strings } from '../domain/schema';
-import { method } from './define';
+import { anyoneLooks, method, readerLooks } from './define';
 
 function schemaOf(entry: ProjectSettingEntry): TSchema {
   if (entry.kind === 'choice') return oneOf(entry.choices);
@@ -52,17 +52,14 @@ const projectId = Type.String();
 const text = Type.Optional(Type.String({ maxLength: MAX_PROJECT_FILE_BYTES }));
 
 export const projectSettingsApi = {
-  'projectSettings.get': method({ projectId }, Whole, { needs: 'anyone', onlyLooks: true }),
+  'projectSettings.get': method({ projectId }, Whole, anyoneLooks),
   /** All of the changes are made, or none. */
   'projectSettings.update': method({ projectId, changes: Changes }, Whole),
-  'projectSettings.previewExport': method({ projectId }, ExportPreview, { needs: 'read', onlyLooks: true }),
+  'projectSettings.previewExport': method({ projectId }, ExportPreview, readerLooks),
   /** `replaces` is the digest of the file that the user agreed to replace, or null where there is none. */
   'projectSettings.export': method({ projectId, replaces: nullable(Type.String()) }, ExportPreview),
   /** Null where the project has no file. */
-  'projectSettings.previewImport': method({ projectId, text }, nullable(ImportPreview), {
-    needs: 'read',
-    onlyLooks: true,
-  }),
+  'projectSettings.previewImport': method({ projectId, text }, nullable(ImportPreview), readerLooks),
   /** Takes the named changes of the preview with this digest. Refused if the file or the settings have changed since. */
   'projectSettings.import': method({ projectId, text, digest: Type.String(), names: Type.Array(Name) }, Whole),
 };

@@ -3,7 +3,7 @@ import { Project } from '../domain/project';
 import { RemovalPreview } from '../domain/project-removal';
 import { nullable, oneOf, Strings } from '../domain/schema';
 import { trustLevels } from '../domain/vocabulary';
-import { method } from './define';
+import { anyoneLooks, method, readerLooks } from './define';
 
 /** Absolute, or beginning with `~`. */
 const path = Type.String({ maxLength: 4096 });
@@ -11,7 +11,7 @@ const projectId = Type.String();
 
 export const projectsApi = {
   /** Registers the folder if it is new, as `read-only`, and detects its facts afresh. */
-  'projects.open': method({ path }, Project, { needs: 'read', onlyLooks: true }),
+  'projects.open': method({ path }, Project, readerLooks),
   /** Copies the bundled sample to a fresh folder, trusted for commands. `goal` is the request that its script solves. */
   'projects.openDemo': method({}, Type.Object({ project: Project, goal: Type.String() }), { needs: 'edit' }),
   /** Makes the folder `name` in `parent`, with `git` a repository in it, and opens it. An empty folder may be there. */
@@ -29,10 +29,10 @@ export const projectsApi = {
     Type.Object({ warnings: Strings }),
   ),
   /** Those that were removed without their data. Opening one lists it again. */
-  'projects.listRemoved': method({}, Type.Array(Project), { needs: 'anyone', onlyLooks: true }),
+  'projects.listRemoved': method({}, Type.Array(Project), anyoneLooks),
   /** The most recently opened first. */
-  'projects.list': method({}, Type.Array(Project), { needs: 'anyone', onlyLooks: true }),
-  'projects.get': method({ projectId }, Project, { needs: 'anyone', onlyLooks: true }),
+  'projects.list': method({}, Type.Array(Project), anyoneLooks),
+  'projects.get': method({ projectId }, Project, anyoneLooks),
   'projects.trust': method({ projectId, level: oneOf(trustLevels) }, Project),
   /** The subfolders of a folder, by default the home folder, for a browser, which has no native dialog. */
   'projects.browse': method(
@@ -43,6 +43,6 @@ export const projectsApi = {
       folders: Type.Array(Type.Object({ name: Type.String(), path: Type.String() })),
       truncated: Type.Boolean(),
     }),
-    { needs: 'read', onlyLooks: true },
+    readerLooks,
   ),
 };

@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { TenantName } from '../domain/caller';
 import { MAX_SERVER_LIMIT } from '../domain/queue-terms';
 import { nullable, Time } from '../domain/schema';
-import { method } from './define';
+import { anyoneLooks, method, readerLooks } from './define';
 import { UsageTotals } from './usage';
 
 export const ServerLimit = Type.Integer({ minimum: 1, maximum: MAX_SERVER_LIMIT });
@@ -53,18 +53,15 @@ export const QueueStatus = Type.Object({
 });
 export type QueueStatus = Static<typeof QueueStatus>;
 
-/** Also while a policy is broken, which the answer then tells of. */
-const looking = { needs: 'anyone', onlyLooks: true } as const;
-
 export const queueApi = {
-  'quota.get': method({}, Quota, { needs: 'read', onlyLooks: true }),
-  /** The last `days` days; 30 by default. */
+  'quota.get': method({}, Quota, readerLooks),
+  /** The last `days` days; 30 by default. This and the next also work while a policy is broken, and then say so. */
   'quota.usage': method(
     { days: Type.Optional(Type.Integer({ minimum: 1, maximum: 366 })), tenant: Type.Optional(TenantName) },
     TenantsUsage,
-    looking,
+    anyoneLooks,
   ),
-  'queue.status': method({}, QueueStatus, looking),
+  'queue.status': method({}, QueueStatus, anyoneLooks),
   /** For the server's owner. Tasks that already run are left to finish. */
   'queue.setLimit': method({ limit: ServerLimit }, QueueStatus),
 };

@@ -2,7 +2,7 @@ import Type from 'typebox';
 import { ConflictSides, Exclusions, RollbackPreview } from '../domain/changes';
 import { Checkpoint } from '../domain/checkpoint';
 import { Task } from '../domain/task';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 import { seen, taskId } from './tasks';
 
 const path = Type.String({ maxLength: 4096 });
@@ -10,7 +10,7 @@ const path = Type.String({ maxLength: 4096 });
 // What a person does with a change before and after applying it. `task.actions` says which of them fit now.
 export const reviewApi = {
   /** Looks at the worktree of a stopped task again, to take in what the user has edited there. */
-  'tasks.refresh': method({ taskId }, Task, { needs: 'anyone', onlyLooks: true }),
+  'tasks.refresh': method({ taskId }, Task, anyoneLooks),
   /** Replaces what is left out. `tasks.apply` then applies the rest, and the checks are stale until `tasks.recheck`. */
   'tasks.choose': method({ taskId, excluded: Exclusions }, Task, { needs: 'edit' }),
   /**
@@ -26,13 +26,13 @@ export const reviewApi = {
    */
   'tasks.update': method({ taskId }, Task, { needs: 'edit' }),
   /** Oldest first. */
-  'tasks.checkpoints': method({ taskId }, Type.Array(Checkpoint), { needs: 'anyone', onlyLooks: true }),
+  'tasks.checkpoints': method({ taskId }, Type.Array(Checkpoint), anyoneLooks),
   /** Takes the worktree and the conversation back. To undo it, rewind to the `undo` of its `rewound` event. */
   'tasks.rewind': method({ taskId, seen, checkpoint: Type.Integer({ minimum: 1 }) }, Task, { needs: 'edit' }),
   /** For a path that a `PATCH_CONFLICT` from `tasks.apply` named. */
-  'tasks.conflict': method({ taskId, path }, ConflictSides, { needs: 'anyone', onlyLooks: true }),
+  'tasks.conflict': method({ taskId, path }, ConflictSides, anyoneLooks),
   /** What rolling back an applied task would write. It writes nothing. */
-  'tasks.previewRollback': method({ taskId }, RollbackPreview, { needs: 'anyone', onlyLooks: true }),
+  'tasks.previewRollback': method({ taskId }, RollbackPreview, anyoneLooks),
   /** Undoes a rollback, three-way like the rest. */
   'tasks.reapply': method({ taskId }, Task, { needs: 'edit' }),
 };

@@ -11,7 +11,7 @@ import {
   RankedFile,
   TextQuery,
 } from '../domain/search';
-import { method } from './define';
+import { method, readerLooks } from './define';
 import { taskId } from './tasks';
 
 const projectId = Type.String({ maxLength: 100 });
@@ -25,7 +25,7 @@ const limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 200 }));
 
 export const searchApi = {
   /** Starts the indexing if need be, and does not wait for it. */
-  'index.status': method({ projectId }, IndexStatus, { needs: 'read', onlyLooks: true }),
+  'index.status': method({ projectId }, IndexStatus, readerLooks),
   /** Resumes a paused index, and returns once it is complete and current. A pause meanwhile makes it `CANCELLED`. */
   'index.update': method({ projectId, rebuild: Type.Optional(Type.Boolean()) }, IndexStatus, {
     needs: ({ rebuild }) => (rebuild ? 'edit' : 'read'),
@@ -33,11 +33,8 @@ export const searchApi = {
   }),
   /** Keeps what is done. It lasts until `index.update` or the broker's next start. */
   'index.pause': method({ projectId }, IndexStatus, { needs: 'edit', onlyLooks: true }),
-  'index.omitted': method({ projectId, reason: Omission, cursor: Type.Optional(cursor) }, OmittedPage, {
-    needs: 'read',
-    onlyLooks: true,
-  }),
-  'index.settings': method({ projectId }, IndexSettings, { needs: 'read', onlyLooks: true }),
+  'index.omitted': method({ projectId, reason: Omission, cursor: Type.Optional(cursor) }, OmittedPage, readerLooks),
+  'index.settings': method({ projectId }, IndexSettings, readerLooks),
   'index.configure': method(
     { projectId, changes: Type.Partial(IndexSettings, { additionalProperties: false }) },
     IndexSettings,
@@ -47,31 +44,27 @@ export const searchApi = {
   'search.text': method(
     { ...where, ...TextQuery.properties, limit: Type.Optional(Type.Integer({ minimum: 1 })) },
     MatchPage,
-    { needs: 'read', onlyLooks: true },
+    readerLooks,
   ),
-  'search.more': method({ cursor }, MatchPage, { needs: 'read', onlyLooks: true }),
-  'search.cancel': method({ cursor }, Type.Null(), { needs: 'read', onlyLooks: true }),
+  'search.more': method({ cursor }, MatchPage, readerLooks),
+  'search.cancel': method({ cursor }, Type.Null(), readerLooks),
   /** These three give the best first. */
-  'search.files': method({ ...where, query: name, limit }, Type.Array(FoundFile), { needs: 'read', onlyLooks: true }),
-  'search.symbols': method({ ...where, query: name, limit }, Type.Array(Definition), {
-    needs: 'read',
-    onlyLooks: true,
-  }),
+  'search.files': method({ ...where, query: name, limit }, Type.Array(FoundFile), readerLooks),
+  'search.symbols': method({ ...where, query: name, limit }, Type.Array(Definition), readerLooks),
   /** It waits for the text index. */
-  'search.context': method({ ...where, text: Type.String({ maxLength: 200_000 }), limit }, Type.Array(RankedFile), {
-    needs: 'read',
-    onlyLooks: true,
-  }),
+  'search.context': method(
+    { ...where, text: Type.String({ maxLength: 200_000 }), limit },
+    Type.Array(RankedFile),
+    readerLooks,
+  ),
   /** `offset` counts symbols, for the page after a truncated one. */
-  'search.outline': method({ ...where, path, offset: Type.Optional(Type.Integer({ minimum: 0 })) }, Outline, {
-    needs: 'read',
-    onlyLooks: true,
-  }),
+  'search.outline': method(
+    { ...where, path, offset: Type.Optional(Type.Integer({ minimum: 0 })) },
+    Outline,
+    readerLooks,
+  ),
   /** The lines around one line. */
-  'search.preview': method({ ...where, path, line: Type.Integer({ minimum: 1 }) }, Preview, {
-    needs: 'read',
-    onlyLooks: true,
-  }),
+  'search.preview': method({ ...where, path, line: Type.Integer({ minimum: 1 }) }, Preview, readerLooks),
   /** The project in a folder if it has been opened, without the look at its files that opening takes. */
-  'search.findProject': method({ path }, nullable(Type.Object({ projectId })), { needs: 'read', onlyLooks: true }),
+  'search.findProject': method({ path }, nullable(Type.Object({ projectId })), readerLooks),
 };

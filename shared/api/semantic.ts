@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { ErrorSchema, nullable, oneOf } from '../domain/schema';
-import { method } from './define';
+import { method, readerLooks } from './define';
 import { ModelDraft } from './models';
 
 const projectId = Type.String({ maxLength: 100 });
@@ -37,13 +37,13 @@ export const semanticApi = {
   /** Has the model embed a test text, and saves it as a profile. Unlike `models.save`, it leaves the default alone. */
   'semantic.addProfile': method({ draft: ModelDraft, name: Type.Optional(name) }, Type.Object({ name })),
   /** Goes on with the embedding if need be, and does not wait for it. */
-  'semantic.status': method({ projectId }, SemanticStatus, { needs: 'read', onlyLooks: true }),
+  'semantic.status': method({ projectId }, SemanticStatus, readerLooks),
   /** From here on the project's code is sent to the profile's server, so the user must have been told. */
   'semantic.enable': method({ projectId, profile: name }, SemanticStatus),
   /** Deletes the vectors too. */
   'semantic.disable': method({ projectId }, SemanticStatus),
   /** Returns once every chunk has its vector. */
-  'semantic.update': method({ projectId }, SemanticStatus, { needs: 'read', onlyLooks: true }),
+  'semantic.update': method({ projectId }, SemanticStatus, readerLooks),
   /** The nearest first, among the chunks that have a vector by now. */
   'semantic.search': method(
     {
@@ -52,6 +52,6 @@ export const semanticApi = {
       limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 200 })),
     },
     Type.Array(Chunk),
-    { needs: 'read', onlyLooks: true },
+    readerLooks,
   ),
 };

@@ -1,17 +1,12 @@
 import type { Skill, SkillPage } from '../domain/skill';
 import type { Params, Remote } from '../rpc/peer';
 import type { BrokerProtocol } from './index';
+import { readList } from './paging';
 
 type Broker = Remote<BrokerProtocol>;
 
-export async function readSkills(broker: Broker, projectId?: string): Promise<Skill[]> {
-  const all: Skill[] = [];
-  for (let offset: number | null = 0; offset !== null;) {
-    const page: { skills: Skill[]; next: number | null } = await broker.call('skills.list', { projectId, offset });
-    all.push(...page.skills);
-    offset = page.next;
-  }
-  return all;
+export function readSkills(broker: Broker, projectId?: string): Promise<Skill[]> {
+  return readList('skills', (offset) => broker.call('skills.list', { projectId, offset }));
 }
 
 export async function readSkillText(broker: Broker, of: Params<BrokerProtocol, 'skills.read'>): Promise<SkillPage> {

@@ -1,21 +1,20 @@
 import Type from 'typebox';
 import { nullable } from '../domain/schema';
 import { Skill, SkillOffer, SkillPage } from '../domain/skill';
-import { method } from './define';
+import { method, readerLooks } from './define';
 
 const name = Type.String({ minLength: 1, maxLength: 200 });
 /** With it, the project's own skills are included, and its switches count. */
 const projectId = Type.Optional(Type.String({ maxLength: 100 }));
 /** A site, or the address of its index. */
 const site = Type.String({ minLength: 1, maxLength: 2000 });
-const looks = { needs: 'read', onlyLooks: true } as const;
 
 export const skillsApi = {
   /** In the order of their precedence. `next` is the offset of the following page. */
   'skills.list': method(
     { projectId, offset: Type.Optional(Type.Integer({ minimum: 0 })) },
     Type.Object({ skills: Type.Array(Skill), next: nullable(Type.Integer()) }),
-    looks,
+    readerLooks,
   ),
   /** Its instructions, or with `path` one of its files. `name` may be an id. */
   'skills.read': method(
@@ -26,7 +25,7 @@ export const skillsApi = {
       startLine: Type.Optional(Type.Integer({ minimum: 1 })),
     },
     SkillPage,
-    looks,
+    readerLooks,
   ),
   /** For every skill of that name, in all projects or, with `forProject`, in that one. Null takes the choice back. */
   'skills.switch': method(

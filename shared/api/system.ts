@@ -4,7 +4,7 @@ import { nullable, oneOf } from '../domain/schema';
 import { personalSettings } from '../domain/setting-table';
 import { SettingChanges, Settings } from '../domain/settings';
 import { workerKinds } from '../domain/vocabulary';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 
 export const BuildId = Type.Object({ version: Type.String(), builtAt: Type.Number() });
 export type BuildId = Static<typeof BuildId>;
@@ -43,10 +43,11 @@ export const systemApi = {
   'system.stop': method({ atToolBoundary: Type.Optional(Type.Boolean()) }, Type.Null()),
   /** Begins a session on the socket. The window's session is begun by its host, and cannot be changed. */
   'session.begin': method({ caller: Caller }, Type.Null()),
-  'session.describe': method({}, Type.Object({ broker: BrokerInfo, identity: Identity, dataFolder: Type.String() }), {
-    needs: 'anyone',
-    onlyLooks: true,
-  }),
+  'session.describe': method(
+    {},
+    Type.Object({ broker: BrokerInfo, identity: Identity, dataFolder: Type.String() }),
+    anyoneLooks,
+  ),
   /** Socket only. Serves the workbench, as this session's caller, until this connection ends. */
   'system.serve': method(
     {
@@ -60,15 +61,15 @@ export const systemApi = {
     { needs: 'anyone' },
   ),
   /** The latest restoration, unless it has been dismissed in that place. */
-  'recovery.notice': method({ place: NoticePlace }, nullable(Restoration), { needs: 'anyone', onlyLooks: true }),
-  'recovery.dismiss': method({ place: NoticePlace }, Type.Null(), { needs: 'anyone', onlyLooks: true }),
+  'recovery.notice': method({ place: NoticePlace }, nullable(Restoration), anyoneLooks),
+  'recovery.dismiss': method({ place: NoticePlace }, Type.Null(), anyoneLooks),
   /** `restoration` is the latest one, for as long as its damaged file is kept. */
   'recovery.overview': method(
     {},
     Type.Object({ newestBackupAt: nullable(Type.String()), restoration: nullable(Restoration) }),
-    { needs: 'anyone', onlyLooks: true },
+    anyoneLooks,
   ),
-  'settings.get': method({}, Settings, { needs: 'anyone', onlyLooks: true }),
+  'settings.get': method({}, Settings, anyoneLooks),
   'settings.update': method({ changes: SettingChanges }, Settings, {
     needs: ({ changes }) =>
       Object.keys(changes).every((name) => personalSettings.includes(name)) ? 'edit' : 'configure',

@@ -15,7 +15,7 @@ import { References } from '../domain/references';
 import { exactly, nullable, oneOf } from '../domain/schema';
 import { Task } from '../domain/task';
 import { approvalModes, approvalScopes, modeEdits, taskBases, taskModes } from '../domain/vocabulary';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 
 /** Any unique prefix of a task's id. */
 export const taskId = Type.String({ minLength: 1, maxLength: 64 });
@@ -83,7 +83,7 @@ export const tasksApi = {
   'tasks.list': method(
     { projectId: Type.Optional(Type.String()), cursor: Type.Optional(Type.String()) },
     Type.Object({ tasks: Type.Array(Task), next: nullable(Type.String()) }),
-    { needs: 'anyone', onlyLooks: true },
+    anyoneLooks,
   ),
   /** Tasks with those that go on from them, the newest first, or only the one with `id`. Pass `next` as `before`. */
   'tasks.conversations': method(
@@ -101,9 +101,9 @@ export const tasksApi = {
       ),
       next: nullable(Type.Integer()),
     }),
-    { needs: 'anyone', onlyLooks: true },
+    anyoneLooks,
   ),
-  'tasks.get': method({ taskId }, Task, { needs: 'anyone', onlyLooks: true }),
+  'tasks.get': method({ taskId }, Task, anyoneLooks),
   'tasks.approve': method(
     {
       taskId,
@@ -156,20 +156,17 @@ export const tasksApi = {
   /** Undoes an applied task, or discards an unapplied one. */
   'tasks.rollback': method({ taskId, seen }, Task, { needs: 'edit' }),
   /** The artifact of a patch that `git apply` accepts; null if nothing has changed. */
-  'tasks.diff': method({ taskId }, Type.Object({ artifact: nullable(Type.String()) }), {
-    needs: 'anyone',
-    onlyLooks: true,
-  }),
-  'tasks.fileSides': method({ taskId, path: Type.String() }, FileSides, { needs: 'anyone', onlyLooks: true }),
+  'tasks.diff': method({ taskId }, Type.Object({ artifact: nullable(Type.String()) }), anyoneLooks),
+  'tasks.fileSides': method({ taskId, path: Type.String() }, FileSides, anyoneLooks),
 
   /** One page of the events after `after`. An empty page is the end. */
   'events.list': method(
     { taskId, after: Type.Integer({ minimum: 0 }) },
     Type.Array(Type.Unsafe<TaskEvent>(TaskEventSchema)),
-    { needs: 'anyone', onlyLooks: true },
+    anyoneLooks,
   ),
   /** Starts the notifications of `ClientProtocol` on this connection, for one task or for all of the tenant's. */
-  'events.subscribe': method({ taskId: Type.Optional(taskId) }, Type.Null(), { needs: 'anyone', onlyLooks: true }),
+  'events.subscribe': method({ taskId: Type.Optional(taskId) }, Type.Null(), anyoneLooks),
 
   /** The one way for bulk data: at most 64 KB a call. An artifact that does not exist yet is empty. */
   'artifacts.read': method(
@@ -179,6 +176,6 @@ export const tasksApi = {
       offset: Type.Integer({ minimum: 0 }),
     },
     Type.Object({ base64: Type.String(), nextOffset: Type.Integer(), size: Type.Integer() }),
-    { needs: 'anyone', onlyLooks: true },
+    anyoneLooks,
   ),
 };

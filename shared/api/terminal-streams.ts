@@ -6,7 +6,7 @@ type Broker = Remote<BrokerProtocol>;
 type InputKind = NonNullable<Params<BrokerProtocol, 'terminals.write'>['kind']>;
 
 /** Ten times as fast as `Uint8Array.from` with a function, which shows in a flood of output. */
-export function bytesOf(base64: string): Uint8Array {
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);

@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { nullable, oneOf, Time } from '../domain/schema';
 import { MAX_INPUT_LENGTH } from '../domain/terminal-limits';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 
 export const TerminalEnding = Type.Object({
   at: Time,
@@ -73,7 +73,7 @@ export const terminalsApi = {
   'terminals.list': method(
     { projectId: Type.Optional(Type.String()), withClosed: Type.Optional(Type.Boolean()) },
     Type.Object({ terminals: Type.Array(Terminal), mayOpen: Type.Boolean() }),
-    { needs: 'anyone', onlyLooks: true },
+    anyoneLooks,
   ),
   /** Starts the user's shell in the project's folder, or in a task's worktree. */
   'terminals.open': method({ projectId: Type.String(), taskId: Type.Optional(Type.String()), ...size }, Terminal, {
@@ -118,6 +118,6 @@ export const terminalsApi = {
   'terminals.agentCommands': method(
     { projectId: Type.String(), taskId: Type.Optional(Type.String()) },
     Type.Array(AgentCommand),
-    { needs: 'anyone', onlyLooks: true },
+    anyoneLooks,
   ),
 };

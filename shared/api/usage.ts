@@ -2,7 +2,8 @@ import Type, { type Static } from 'typebox';
 import { nullable, oneOf, Time } from '../domain/schema';
 import { taskStatuses } from '../domain/task-status';
 import { modelPurposes } from '../domain/vocabulary';
-import { method } from './define';
+import { method, readerLooks } from './define';
+import { taskId } from './tasks';
 
 const RequestPurpose = oneOf([...modelPurposes, 'check']);
 export type RequestPurpose = Static<typeof RequestPurpose>;
@@ -76,17 +77,19 @@ const paging = {
   limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 100 })),
 };
 const next = nullable(Type.Integer());
-const taskId = Type.String({ minLength: 1, maxLength: 64 });
-const looking = { needs: 'read', onlyLooks: true } as const;
 
 export const usageApi = {
   /** The last `days` days; 30 by default. */
-  'usage.summary': method({ days: Type.Optional(Type.Integer({ minimum: 1, maximum: 366 })) }, UsageSummary, looking),
-  'usage.task': method({ taskId }, TaskUsage, looking),
-  'usage.tasks': method(paging, Type.Object({ tasks: Type.Array(TaskTotals), next }), looking),
+  'usage.summary': method(
+    { days: Type.Optional(Type.Integer({ minimum: 1, maximum: 366 })) },
+    UsageSummary,
+    readerLooks,
+  ),
+  'usage.task': method({ taskId }, TaskUsage, readerLooks),
+  'usage.tasks': method(paging, Type.Object({ tasks: Type.Array(TaskTotals), next }), readerLooks),
   'usage.requests': method(
     { taskId: Type.Optional(taskId), ...paging },
     Type.Object({ requests: Type.Array(ModelRequest), next }),
-    looking,
+    readerLooks,
   ),
 };

@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { exactly, nullable, oneOf } from '../domain/schema';
 import { WebPage, WebResult, WebStatus } from '../domain/web';
 import { MAX_QUERY_LENGTH, searchProviders } from '../domain/web-terms';
-import { method } from './define';
+import { method, readerLooks } from './define';
 
 const { Optional } = Type;
 /** With it, that project's network access and domain rules hold too. */
@@ -22,7 +22,7 @@ export type SearchDraft = Static<typeof SearchDraft>;
 
 export const webApi = {
   /** It sends nothing. */
-  'web.status': method({ projectId }, WebStatus, { needs: 'read', onlyLooks: true }),
+  'web.status': method({ projectId }, WebStatus, readerLooks),
   /** Changes what is given, all of it or none. A `search` of null removes the service and its key. */
   'web.setup': method(
     {

@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { Project } from '../domain/project';
 import { nullable, oneOf, Time } from '../domain/schema';
-import { method } from './define';
+import { anyoneLooks, method } from './define';
 
 export const WorktreeInfo = Type.Object({
   path: Type.String(),
@@ -17,7 +17,7 @@ export type WorktreeInfo = Static<typeof WorktreeInfo>;
 
 export const worktreesApi = {
   /** The tenant's worktrees, the most recently used first. */
-  'worktrees.list': method({}, Type.Array(WorktreeInfo), { needs: 'anyone', onlyLooks: true }),
+  'worktrees.list': method({}, Type.Array(WorktreeInfo), anyoneLooks),
   /** Removes the free ones and the orphans, and returns them. */
   'worktrees.clean': method({}, Type.Array(WorktreeInfo), { needs: 'edit' }),
   /** Sets the command line that runs in each of the project's new worktrees. Null removes it. */

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { oneOf } from './schema';
+import { nullable, oneOf } from './schema';
 
 export const Hunk = Type.Object({
   /** Unique in its task, and the same for as long as the hunk's file, place and content are. */
@@ -40,8 +40,8 @@ export type Selection = Static<typeof Selection>;
 
 /** The two sides of one changed file, as artifacts. A side is null where the file is absent or is not shown. */
 export const FileSides = Type.Object({
-  before: Type.Union([Type.String(), Type.Null()]),
-  after: Type.Union([Type.String(), Type.Null()]),
+  before: nullable(Type.String()),
+  after: nullable(Type.String()),
   notShown: Type.Optional(oneOf(['binary', 'tooLarge'])),
 });
 export type FileSides = Static<typeof FileSides>;
@@ -50,7 +50,7 @@ export type FileSides = Static<typeof FileSides>;
 export const Exclusions = Type.Object({ files: Type.Array(Type.String()), hunks: Type.Array(Type.String()) });
 export type Exclusions = Static<typeof Exclusions>;
 
-const Artifact = Type.Union([Type.String(), Type.Null()]);
+const Artifact = nullable(Type.String());
 
 /** The versions of a file that conflicts, as artifacts. Each is null where the file is absent or is not shown. */
 export const ConflictSides = Type.Object({

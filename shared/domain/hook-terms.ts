@@ -9,7 +9,6 @@ export const hookValues = ['cwd', 'tool', 'path', 'runId', 'ok'] as const;
 export type HookValue = (typeof hookValues)[number];
 
 export const hookSources = ['user', 'project', 'repository', 'plugin'] as const;
-export type HookSource = (typeof hookSources)[number];
 
 /** `asked` is a guard's demand for the user's approval, and `failed` any other hook's objection or breakdown. */
 export const hookOutcomes = ['passed', 'blocked', 'asked', 'failed'] as const;

@@ -6,7 +6,6 @@ export const severities = ['info', 'low', 'medium', 'high', 'critical'] as const
 export type Severity = (typeof severities)[number];
 
 export const findingCategories = ['correctness', 'security', 'performance', 'tests', 'quality'] as const;
-export type FindingCategory = (typeof findingCategories)[number];
 
 const SubmittedFinding = Type.Object({
   severity: oneOf(severities),

@@ -42,3 +42,10 @@ export const ErrorSchema = Type.Unsafe<ErrorData>(
     context: Type.Object({}),
   }),
 );
+
+/** One page of a list. `next` is the cursor of the following one. */
+export function pageOf<Item extends TSchema>(
+  item: Item,
+): TObject<{ items: TArray<Item>; next: TUnion<[TString, TNull]> }> {
+  return Type.Object({ items: Type.Array(item), next: nullable(Type.String()) });
+}

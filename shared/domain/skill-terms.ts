@@ -1,10 +1,8 @@
 /** In the order in which they win a name. */
 export const skillSources = ['project', 'installed', 'user', 'plugin', 'bundled'] as const;
-export type SkillSource = (typeof skillSources)[number];
 
 /** Only one that is `ready` can be loaded. */
 export const skillStates = ['ready', 'off', 'shadowed', 'broken'] as const;
-export type SkillState = (typeof skillStates)[number];
 
 /** The Agent Skills specification's rule. Others' skills only get a warning for breaking it. */
 export const isSkillName = (name: string): boolean => name.length <= 64 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(name);

@@ -24,7 +24,6 @@ export type AgentRole = (typeof agentRoles)[number];
 
 /** What a request to a model is for. */
 export const modelPurposes = [...agentRoles, 'summariser', 'embedding', 'vision'] as const;
-export type ModelPurpose = (typeof modelPurposes)[number];
 
 export const reasoningLevels = ['off', 'low', 'medium', 'high'] as const;
 export type ReasoningLevel = (typeof reasoningLevels)[number];
