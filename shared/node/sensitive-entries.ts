@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { FAILSAFE_SCHEMA, loadAll } from 'js-yaml';
 import { parse as parseJson, type ParseError } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
+import { decodeText } from '../domain/attachment-rules';
 
 /** Files of settings are a few kilobytes. A larger one is read this far. */
 const MAX_FILE_BYTES = 256 * 1024;
@@ -81,10 +82,7 @@ const publicBlock = /-----BEGIN (CERTIFICATE|PUBLIC KEY)-----[^-]*-----END \1---
 /** The names and values in a sensitive file, which must be an ordinary file. */
 export async function readSensitiveEntries(file: string): Promise<SensitiveEntry[]> {
   const bytes = await buffer(createReadStream(file, { end: MAX_FILE_BYTES - 1 }));
-  // Windows PowerShell's ">" writes UTF-16.
-  const decoder = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8');
-  const text = decoder
-    .decode(bytes)
+  const text = decodeText(bytes)
     .replace(/\r\n?/g, '\n')
     .replace(/:\u00a0/g, ': ')
     .replace(publicBlock, '');

@@ -29,6 +29,7 @@ test.each<[file: string, content: string | Buffer, secrets: string[], names: str
   ],
   ['.env', "A_TOKEN='ot#ter'\nA_TOKEN=weasel # again\napiKey=", ['ot#ter', 'weasel'], 'A_TOKEN=* A_TOKEN=* apiKey='],
   ['.env', Buffer.from('\ufeffPASS=marmot\r\n', 'utf16le'), ['marmot'], 'PASS=*'],
+  ['.env', Buffer.from('\ufeffPASS=marmot\r\n', 'utf16le').swap16(), ['marmot'], 'PASS=*'],
   ['.env', `PEM="-----BEGIN A-----\n${padded}\n-----END A-----"\nB=1`, [padded], 'PEM=* B=*'],
   ['.env', `PEM=-----BEGIN A-----\n${padded}\n`, [padded], 'PEM=*'],
   ['.env', 'DB=postgres://app:p%40ssw0rd@db/app\n', ['p%40ssw0rd', 'p@ssw0rd'], 'DB=*'],
