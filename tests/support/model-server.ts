@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
 import {
@@ -12,6 +10,7 @@ import {
   messageStart,
 } from './anthropic-wire';
 import type { Defer } from './cleanup';
+import { listenOnLoopback } from './loopback';
 
 export interface ScriptedReply {
   text?: string;
@@ -237,11 +236,7 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
     const reply = typeof step === 'function' ? await step(request) : step;
     return reply.raw ? reply.raw(response) : stream(response, reply);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => server.close().closeAllConnections();
-  defer(close);
-
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin = await listenOnLoopback(defer, server);
   const messages = (role: Role) => requests.findLast((request) => request.role === role)?.body.messages ?? [];
   return {
     /** The base URL for `ollama` and `anthropic`. */
@@ -253,7 +248,7 @@ export async function startModelServer(defer: Defer, script: Script = {}, { apiK
     pulls,
     /** What it answers to the paths that describe it. A test may change them. */
     documents,
-    close,
+    close: () => server.close().closeAllConnections(),
     /** The text of a role's latest request. */
     transcript: (role: Role) =>
       messages(role)

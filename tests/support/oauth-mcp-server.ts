@@ -1,9 +1,8 @@
 import { hash, randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Defer } from './cleanup';
+import { listenOnLoopback } from './loopback';
 
 type Answer = [status: number, body?: object, headers?: Record<string, string>];
 
@@ -118,10 +117,8 @@ export async function serveWithOAuth(defer: Defer) {
   const server = createServer(async (request, response) => {
     const [status, body, headers] = answer(request, await text(request));
     response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(body && JSON.stringify(body));
-  }).listen(0, '127.0.0.1');
-  defer(() => server.close().closeAllConnections());
-  await once(server, 'listening');
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  });
+  const origin = await listenOnLoopback(defer, server);
   const url = `${origin}/mcp`;
   return Object.assign(state, { url, origin, access, refresh });
 }

@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { Defer } from './cleanup';
+import { listenOnLoopback } from './loopback';
 import type { Files, TestProject } from './project';
 
 export const skillText = (name: string, body: string) =>
@@ -42,7 +41,6 @@ export async function serveRepository(defer: Defer, { root, env }: TestProject) 
     request.pipe(git.stdin.on('error', () => {}));
     git.stdout.pipe(response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  defer(() => server.close().closeAllConnections());
-  return { server, heard, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  const origin = await listenOnLoopback(defer, server);
+  return { server, heard, origin };
 }

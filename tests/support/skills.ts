@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header, type HeaderData } from 'tar';
 import type { Defer } from './cleanup';
+import { listenOnLoopback } from './loopback';
 import type { Files } from './project';
 
 export const skillText = (name: string, description = `About ${name}`, body = `Follow ${name}.`) =>
@@ -44,10 +43,9 @@ export async function startSkillSite(defer: Defer) {
     if (page instanceof URL) response.writeHead(302, { location: page.href }).end();
     else response.writeHead(page === undefined ? 404 : 200).end(page);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  defer(() => server.close().closeAllConnections());
+  const origin = await listenOnLoopback(defer, server);
   return {
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    origin,
     pages,
     requested,
     /** Text is a SKILL.md, and bytes are an archive. */

@@ -206,3 +206,8 @@ describe('against a baseline', () => {
     expect(origins('Error: one', 'Error: one', true)).toEqual(['new']);
   });
 });
+
+test("a failed test keeps the project's own frames", () => {
+  const { stack } = readRecording('jest').diagnostics.find(({ test }) => test === 'explodes')!;
+  expect(stack?.map((frame) => frame.path)).toEqual(['src/sum.js', 'test/sum.test.js']);
+});

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
 import { draftMessage, type DraftSources, tidyMessage } from '../../main/branches/draft-message';
-import { isAppBlob } from '../../main/hosts/desktop/addresses';
 
 const step = (title: string, kind: 'edit' | 'test') => ({ title, kind, expectedFiles: [], expectedCommands: [] });
 const plan = { goal: 'Logins survive a restart.', steps: [step('Store the token', 'edit'), step('Run it', 'test')] };
@@ -33,9 +32,4 @@ it('takes the body from the summary or the plan, and from neither if a part is r
 
 it('tidies a message as git would', () => {
   expect(tidyMessage('\r\nSubject \r\n\r\n\r\n#12 is fixed\n\n')).toBe('Subject\n\n#12 is fixed');
-});
-
-it("lets the desktop window download only what the app's own page has made", () => {
-  const urls = ['blob:forgepilot://app/1f', 'blob:https://example.com/1f', 'forgepilot://app/a.js', 'blob:null/1f'];
-  expect(urls.map(isAppBlob)).toEqual([true, false, false, false]);
 });

@@ -3,7 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
 import { END_REQUEST } from '@shared/node/worker-runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { appFile, isAppUrl, isWebLink } from '../../main/hosts/desktop/addresses';
+import { appFile, isAppBlob, isAppUrl, isPermitted, isWebLink } from '../../main/hosts/desktop/addresses';
 import { asWorker, portChannel } from '../../main/hosts/desktop/channels';
 import { folderArgument, userEnvironment, withoutAppImage } from '../../main/hosts/desktop/launch';
 import { textMenuTemplate } from '../../main/hosts/desktop/menu';
@@ -96,4 +96,15 @@ test('a utility process that exits before it has spawned is a failed start', asy
   const starting = asWorker(child);
   child.emit('exit', 1);
   await expect(starting).rejects.toMatchObject({ code: 'PROCESS_START_FAILED' });
+});
+
+test("lets the desktop window download only what the app's own page has made", () => {
+  const urls = ['blob:forgepilot://app/1f', 'blob:https://example.com/1f', 'forgepilot://app/a.js', 'blob:null/1f'];
+  expect(urls.map(isAppBlob)).toEqual([true, false, false, false]);
+});
+
+test("on the desktop only the app's page may notify, and it gets no device", () => {
+  expect(isPermitted('notifications', 'forgepilot://app')).toBe(true);
+  expect(isPermitted('notifications', 'https://app/')).toBe(false);
+  expect(['media', 'clipboard-read'].filter((name) => isPermitted(name, 'forgepilot://app/#/'))).toEqual([]);
 });

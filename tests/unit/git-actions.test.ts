@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import http from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { GitPreview, GuardedAction } from '@shared/domain/git-actions';
 import type { GitWriteScope } from '@shared/workers/exec-git';
 import { expect, onTestFinished, test } from 'vitest';
@@ -9,6 +8,7 @@ import { performAction, previewAction } from '../../workers/exec/git/guarded';
 import { gitHandlers as git } from '../../workers/exec/git/handlers';
 import { describeAddress } from '../../workers/exec/git/remotes';
 import { addOrigin, commitFile, gitScope, trustedGitScope } from '../support/git-scope';
+import { listenOnLoopback } from '../support/loopback';
 import { createProject } from '../support/project';
 
 const because = (reason: string) => ({ context: { reason } });
@@ -264,11 +264,9 @@ test('a remote that wants a password fails at once, and one that is silent can b
   const server = http.createServer(({ url }, response) =>
     url?.startsWith('/silent') ? silent.resolve() : response.writeHead(401, { 'WWW-Authenticate': 'Basic' }).end(),
   );
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
+  const origin = await listenOnLoopback(onTestFinished, server);
   project.git('config', 'credential.helper', '');
-  for (const name of ['locked', 'silent'])
-    project.git('remote', 'add', name, `http://127.0.0.1:${(server.address() as AddressInfo).port}/${name}`);
+  for (const name of ['locked', 'silent']) project.git('remote', 'add', name, `${origin}/${name}`);
   const fetch = async (remote: string, using = scope) =>
     git.gitFetch({ scope: using, remote: await git.gitFindRemote({ scope, remote }) });
 

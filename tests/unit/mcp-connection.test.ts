@@ -1,12 +1,11 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { McpDefinition } from '@shared/domain/mcp';
 import { readStartTime } from '@shared/node/process-tree';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Connection } from '../../workers/exec/mcp/connection';
+import { listenOnLoopback } from '../support/loopback';
 import { awkward, local, pidsIn, remote } from '../support/mcp';
 import { tempFolder } from '../support/project';
 
@@ -135,10 +134,8 @@ test('over HTTP each request is announced and has the headers, and an expired se
     if (method === 'tools/list')
       return reply({ tools: [{ name: 'count', description, inputSchema: { type: 'object' } }] });
     reply({ content: [], structuredContent: { served: ++served } });
-  }).listen(0, '127.0.0.1');
-  onTestFinished(() => server.close().closeAllConnections());
-  await once(server, 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
+  });
+  const url = `${await listenOnLoopback(onTestFinished, server)}/mcp`;
 
   const { connection, call, told } = connect(remote(url, [{ name: 'Authorization', text: 'Bearer right' }]));
   await connection.open();

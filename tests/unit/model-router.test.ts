@@ -114,6 +114,7 @@ describe('the router', () => {
         const places = ['0', ...order].map((name) => (all[Number(name)]!.remote ? 'remote' : 'local'));
         expect(places.join()).not.toContain('local,remote');
       }),
+      { seed: 1 },
     );
     const allowed = situation([big, mid, home], { strategy: 'cost', fallback: true, allowRemote: true });
     expect(planRoute(allowed, 'coder').order).toEqual(['home', 'mid', 'big']);

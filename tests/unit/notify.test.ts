@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { ForgeError, toErrorData } from '@shared/errors';
 import { callerFromEnvironment } from '@shared/node/caller';
@@ -20,6 +19,7 @@ import { Policies } from '../../main/policy/policies';
 import { Store } from '../../main/store/store';
 import { TenantRegistry } from '../../main/tenants/registry';
 import { corpId, secrets, startChatServices } from '../support/chat-services';
+import { tempFolder } from '../support/project';
 
 // Lets a stand-in pass for a server on another machine.
 const loopback = vi.hoisted(() => ({ counts: true }));
@@ -135,7 +135,7 @@ describe("the services' rules", () => {
 
 describe('on a real store', () => {
   async function open() {
-    const folder = mkdtempSync(path.join(tmpdir(), 'notify-'));
+    const folder = tempFolder(onTestFinished);
     const [store, redactor] = [await Store.open(folder), new Redactor()];
     const audit = new AuditLog(folder, { redact: (text) => text, onOutOfRoom() {} });
     const log = { info() {}, failure: vi.fn(), crash() {}, async close() {} };
@@ -145,7 +145,6 @@ describe('on a real store', () => {
     onTestFinished(async () => {
       await notifier.close();
       await Promise.all([store.close(), audit.drained()]);
-      rmSync(folder, { recursive: true });
       expect(log.failure).not.toHaveBeenCalled();
     });
     const rows = () => store.transact('default', ({ deliveries }) => deliveries.find({}, { order: { number: 'ASC' } }));

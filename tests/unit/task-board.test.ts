@@ -9,7 +9,6 @@ import {
   type TaskFilter,
 } from '@shared/domain/task-board';
 import { expect, test } from 'vitest';
-import { isPermitted } from '../../main/hosts/desktop/addresses';
 
 const start = '2026-01-01T10:00:00.000Z';
 const task = (id: string, fields: object) =>
@@ -85,10 +84,4 @@ test('the step is the running one, and a stale check does not count', () => {
   ]);
   const checks = [{ passed: true }, { passed: true, stale: true }, { passed: false }];
   expect(checkTally(task('a', { checks, checkCommands: ['a', 'b', 'c'] }))).toEqual({ passed: 1, of: 3 });
-});
-
-test("on the desktop only the app's page may notify, and it gets no device", () => {
-  expect(isPermitted('notifications', 'forgepilot://app')).toBe(true);
-  expect(isPermitted('notifications', 'https://app/')).toBe(false);
-  expect(['media', 'clipboard-read'].filter((name) => isPermitted(name, 'forgepilot://app/#/'))).toEqual([]);
 });

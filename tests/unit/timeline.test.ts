@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import type { ModelRequest } from '@shared/api/usage';
 import type { EventBody, TaskEvent } from '@shared/domain/events';
@@ -8,8 +7,8 @@ import { commandsOf, filesOf, inOrder, nameOf, rowMatcher } from '@shared/domain
 import { mergeRows, requestRow, TimelineRows } from '@shared/domain/timeline-rows';
 import { totalsOf, WorkClock } from '@shared/domain/timeline-totals';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { recordOf } from '../../workers/exec/checks/read-run';
 import { readTaskLog } from '../../workers/exec/assets/task-log';
+import { tempFolder } from '../support/project';
 
 const at = (seconds: number) => new Date(seconds * 1000).toISOString();
 const moves = (to: TaskStatus): EventBody => ({ type: 'status-changed', from: 'queued', to });
@@ -106,8 +105,7 @@ it('stops what a pause cuts short, and counts no background job as work', () => 
 });
 
 it("reads one task's log across rotated files, past a line that was cut short", async () => {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'forgepilot-log-'));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true }));
+  const folder = tempFolder(onTestFinished);
   const line = (operation: string, task = 't', level = 'info') =>
     `${JSON.stringify({ level, time: at(1), module: 'tasks', operation, task })}\n`;
   fs.writeFileSync(path.join(folder, 'broker.log.2'), line('first'));
@@ -121,14 +119,4 @@ it("reads one task's log across rotated files, past a line that was cut short", 
   expect(await read({}, 120)).toEqual([3, 'third']);
   expect(await read({ level: 'warn' })).toEqual([1, 'second']);
   expect(await read({ text: 'TASKS fir' })).toEqual([1, 'first']);
-});
-
-it("keeps the project's own frames of a failed test", () => {
-  const output = fs.readFileSync(path.join(import.meta.dirname, '../recordings/jest.txt'), 'utf8');
-  const { diagnostics } = recordOf({
-    ...{ root: '/project', output, paths: ['src/sum.js', 'test/sum.test.js'] },
-    ...{ passed: false, cutShort: null, reports: { tests: [], coverage: [] } },
-  });
-  const { stack } = diagnostics.find(({ test }) => test === 'explodes')!;
-  expect(stack?.map((frame) => frame.path)).toEqual(['src/sum.js', 'test/sum.test.js']);
 });

@@ -70,7 +70,7 @@ test('size, after decompression too, and time are bounded, and a fetch can be ca
   await expect(get('/broken')).rejects.toMatchObject({ code: 'IO_ERROR' });
 });
 
-test('Outbound keeps no connection for each request', async () => {
+test('Outbound reuses its connections', async () => {
   const site = await startSite(onTestFinished, { '/': serves('ok') });
   const outbound = new Outbound(network, { firstByteMs: 0, idleMs: 0, maxResponseBytes: 100 });
   onTestFinished(() => outbound.close());
