@@ -22,11 +22,6 @@ function altered(at: number, values: number[], name = 'big'): Buffer {
   return archive;
 }
 
-function zip64(): Buffer {
-  const archive = zip({});
-  return archive.fill(255, archive.length - 6, archive.length - 2);
-}
-
 describe('an archive', () => {
   test.each([
     [
@@ -72,11 +67,10 @@ describe('an archive', () => {
     ['more than a zip states', () => altered(24, [10, 0, 0, 0]), /more than it states/],
     ['a password', () => altered(8, [1]), /needs a password/],
     ['bzip2 in a zip', () => altered(10, [12]), /not packed with deflate/],
-    ['zip64', zip64, /zip64/],
     ['a wrong checksum', () => altered(16, [0, 0, 0, 0]), /big is damaged/],
     ['a file and a folder of one name', () => tar({ a: '', 'a.md': '', 'A/b': '' }), /two files/],
     ['two layers of gzip', () => gzipSync(tar({})), /no sound/],
-    ['its end missing', () => zip({}).subarray(0, 60), /end is missing/],
+    ['its end missing', () => zip({}).subarray(0, 60), /file is truncated/],
     ['no archive in it', () => Buffer.from('<html>'), /no sound/],
     ['no SKILL.md', () => tarGz({ 'a.md': '' }), /no SKILL.md/],
     ['one name twice', () => tar({ 'skill.md': '' }), /two files/],

@@ -115,7 +115,7 @@ export async function unpack(bytes: Buffer): Promise<PlainFile[]> {
   let members: Member[];
   try {
     const isZip = bytes.toString('hex', 0, 4) === '504b0304';
-    members = isZip ? readZip(bytes, admission()).map(zipMember) : await readTar(bytes, admission());
+    members = isZip ? (await readZip(bytes, admission())).map(zipMember) : await readTar(bytes, admission());
   } catch (error) {
     if (error instanceof ForgeError) throw error;
     if (hasCode(error, 'ERR_BUFFER_TOO_LARGE')) throw tooLarge();
