@@ -1,6 +1,5 @@
 // The terms by which the store finds files. A term only leads to a file: its outline has the last word.
 import { crc32 } from 'node:zlib';
-import { isJsonObject } from '@shared/domain/json-values';
 import { gradeOf } from './order';
 import type { ParsedSymbol } from './parsed';
 
@@ -40,11 +39,11 @@ export function wordTermsOf(name: string): string[] {
 }
 
 export function termsOf(symbols: ParsedSymbol[]): string {
-  const isJsonObject = symbols.filter(({ kind }) => kind === 'constant').length > MAX_SPELLED_CONSTANTS;
+  const isTable = symbols.filter(({ kind }) => kind === 'constant').length > MAX_SPELLED_CONSTANTS;
   const [terms, words] = [[] as string[], new Set<string>()];
   for (const symbol of symbols) {
     const { name, kind } = symbol;
-    if (isJsonObject && kind === 'constant') terms.push(hashTermOf(name));
+    if (isTable && kind === 'constant') terms.push(hashTermOf(name));
     else {
       terms.push(stemOf(name) + NAME_END + gradeOf(symbol) + caseMarkOf(name));
       for (const word of wordsOf(name)) words.add(word);
