@@ -18,10 +18,17 @@ const BASELINE_LIFE_MS = 24 * 60 * 60 * 1000;
 /** Two projects in one repository share their trees. */
 const MAX_CANDIDATES = 10;
 
+async function wasDenied({ events }: Tables, { taskId, number }: CommandRunRow): Promise<boolean> {
+  const finished = await events.find({ taskId, type: 'command-finished' });
+  return finished.some(
+    ({ body }) => body.type === 'command-finished' && body.runId === String(number) && !body.passed && body.denials,
+  );
+}
+
 /** Any whole run of the check on that tree will do, whichever of the project's tasks made it, and for whatever reason. */
 async function findBaseline(
   tables: Tables,
-  projectId: string,
+  { row, project }: TaskRecord,
   tree: string,
   command: string,
 ): Promise<CommandRunRow | null> {
@@ -30,7 +37,9 @@ async function findBaseline(
   for (const run of await tables.commandRuns.find(where, { order: { startedAt: 'DESC' }, take: MAX_CANDIDATES })) {
     // What a run that timed out or was stopped did not reach would pass for new.
     const isUsable = run.errorCode === null;
-    if (isUsable && (await tables.tasks.count({ id: run.taskId, projectId })) > 0) return run;
+    if (!isUsable || (await tables.tasks.count({ id: run.taskId, projectId: project.id })) === 0) continue;
+    // Between two tasks the user may well have downloaded or granted what the sandbox kept from it.
+    if (run.taskId === row.id || !(await wasDenied(tables, run))) return run;
   }
   return null;
 }
@@ -56,7 +65,7 @@ async function compare(
   tree: string,
 ): Promise<RunReading | null> {
   const found = await run.store.transact(run.ref.tenant, (tables) =>
-    findBaseline(tables, record.project.id, tree, formatCommand(check)),
+    findBaseline(tables, record, tree, formatCommand(check)),
   );
   if (!found) return null;
   const baseline = {

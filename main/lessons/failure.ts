@@ -48,6 +48,8 @@ function markOf(line: string): string {
 /** `text` is a failed check's report, whose first line names the command. Null where nothing tells it from another. */
 export function readReport(text: string, commands: string[]): Report | null {
   const [first = '', ...rest] = text.split('\n', MAX_LINES);
+  // What the sandbox blocked is mended by an install or an approval, whatever was edited meanwhile.
+  if (rest.some((line) => line.startsWith('SANDBOX_DENIED: '))) return null;
   const command = commands.filter((known) => first.includes(known)).sort((one, other) => other.length - one.length)[0];
   const telling = rest
     .map((line) => clipEnd(line.replace(origin, '-').trim(), MAX_LINE_LENGTH))

@@ -2,6 +2,7 @@ import type { Task } from '@shared/domain/task';
 import { expect, test } from 'vitest';
 import { startBench } from '../support/client';
 import { calls, edits, plans, says } from '../support/model-server';
+import { needSandbox } from '../support/needs';
 import { calculator, testOf } from '../support/calculator';
 
 type Bench = Awaited<ReturnType<typeof startBench>>;
@@ -70,6 +71,16 @@ test('new failures are told from old ones, which cost no repair and still hold -
   const third = await client.runTask({ checks });
   expect(third.verdict).toBe('passed');
   expect((await client.events(third.id)).filter(({ type }) => type === 'repair-started')).toHaveLength(1);
+});
+
+test("another task's run that the sandbox blocked is no baseline", async () => {
+  await needSandbox();
+  const files = { ...calculator, 'fetch.js': "console.error('getaddrinfo ENOTFOUND');\nprocess.exit(1);\n" };
+  const script = { planner: [plans(['math.js'])], coder: [edits('math.js', 'a + b', 'b + a')] };
+  const bench = await startBench({ files, script });
+  await bench.json(['checks', 'run', '--check', 'node fetch.js']);
+  const task = await bench.client.runTask({ checks: ['node fetch.js'] });
+  expect(await runsOf(bench, task)).toEqual(['check', 'baseline', 'check'].map((run) => `${run}: node fetch.js`));
 });
 
 test('the checks run alone with no model, and only what failed runs again', async () => {

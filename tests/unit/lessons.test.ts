@@ -65,3 +65,9 @@ test('withholds a lesson that keeps missing, or that is about a hidden file', ()
   const isShown = (path: string) => path !== 'private.ts';
   expect(['a.ts', 'private.ts'].map((file) => isRecallable(lesson({ files: [file] }), isShown))).toEqual([true, false]);
 });
+
+test('a check that the sandbox blocked teaches nothing', () => {
+  const error = 'error: module lookup disabled by GOPROXY=off';
+  expect(report(error)).not.toBeNull();
+  expect(report(`SANDBOX_DENIED: The sandbox blocked the network.\n${error}`)).toBeNull();
+});
