@@ -1,4 +1,4 @@
-import Type, { type TArray, type TNull, type TObject, type TSchema, type TString, type TUnion } from 'typebox';
+import Type from 'typebox';
 import { MAX_ASKED_PATHS, MAX_EDITED_BYTES } from '../domain/file-terms';
 import { BlameRange, IndexMark, MarkedFile, OpenedFile, Revealed, RowPage, TreeEntry } from '../domain/files';
 import { nullable, pageOf, Strings } from '../domain/schema';

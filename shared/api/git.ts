@@ -1,4 +1,4 @@
-import Type, { type TArray, type TNull, type TObject, type TSchema, type TString, type TUnion } from 'typebox';
+import Type from 'typebox';
 import {
   CommitDetails,
   DiffPage,
