@@ -67,7 +67,7 @@ export class Supervisor {
   /** Ends a task's commands, without starting a worker to do it. */
   async stopCommands(taskId: string): Promise<void> {
     const slot = this.slots.get(slotKey('exec', taskId));
-    if (slot?.pid) await slot.call('stopCommands', null).catch(() => {});
+    if (slot?.isServing) await slot.call('stopCommands', null).catch(() => {});
   }
 
   async stopWorker(kind: WorkerKind, taskId: string): Promise<void> {
@@ -77,14 +77,21 @@ export class Supervisor {
   /** Ends a task's workers and forgets their crashes. */
   async release(taskId: string): Promise<void> {
     const kinds = ['agent', 'exec'] as const;
-    await Promise.all(kinds.map((kind) => this.stopWorker(kind, taskId)));
-    for (const kind of kinds) this.slots.delete(slotKey(kind, taskId));
+    await Promise.all(kinds.map((kind) => this.remove(slotKey(kind, taskId))));
   }
 
   /** Returns once every worker has exited. None starts afterwards. */
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.all([...this.slots.values()].map((slot) => slot.stop()));
+  }
+
+  /** A call that arrives while a worker exits starts another, which nothing could end once its slot was forgotten. */
+  private async remove(key: string): Promise<void> {
+    const slot = this.slots.get(key);
+    if (!slot) return;
+    while (!slot.isEmpty) await slot.stop();
+    if (this.slots.get(key) === slot) this.slots.delete(key);
   }
 
   private remote<P extends Protocol<P>>(kind: WorkerKind, taskId: string | null): Remote<P> {

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkerKind } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
@@ -58,6 +59,7 @@ export class WorkerSlot {
   /** Answers the worker's own calls. */
   host: Dispatch;
   private readonly commands = new Map<number, Promise<Registration>>();
+  private readonly temporaryFolders: string[] = [];
   private worker: Worker | null = null;
   private starting: Promise<Worker> | null = null;
   private crashes = 0;
@@ -72,11 +74,21 @@ export class WorkerSlot {
       ...webHost,
       processStarted: ({ pid }) => (this.commands.set(pid, options.register.add('command', pid)), null),
       processEnded: ({ pid }) => this.forgetCommand(pid).then(() => null),
+      temporaryFolderMade: ({ folder }) => (this.temporaryFolders.push(folder), null),
     });
   }
 
   get pid(): number | null {
     return this.worker?.process.pid ?? null;
+  }
+
+  /** Whether a call would be answered without a new process. */
+  get isServing(): boolean {
+    return this.worker?.dismissed === false;
+  }
+
+  get isEmpty(): boolean {
+    return this.worker === null && this.starting === null;
   }
 
   async call(method: string, params: unknown): Promise<unknown> {
@@ -170,6 +182,8 @@ export class WorkerSlot {
     }
     await Promise.allSettled([worker.process.exited, ...leaders.map((pid) => endProcessTree(pid))]);
     await Promise.all(leaders.map((pid) => this.forgetCommand(pid)));
+    const folders = this.temporaryFolders.splice(0);
+    await Promise.allSettled(folders.map((folder) => rm(folder, { recursive: true, force: true })));
     this.worker = null;
   }
 

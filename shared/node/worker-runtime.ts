@@ -35,7 +35,7 @@ function parentChannel(): Channel {
 export function serveBroker<Own extends Protocol<Own>, Host extends Protocol<Host> = object>(
   createHandlers: (broker: Peer<Host>) => Handlers<Own>,
   cleanUp: () => Promise<void> = () => Promise.resolve(),
-): void {
+): Peer<Host> {
   // Electron shows an .asar file as a folder. A worker's own code lies in none, and a project's files are just files.
   Object.assign(process, { noAsar: true });
   const broker: Peer<Host> = connect<Host>(parentChannel(), 'The broker', (method, params) =>
@@ -43,4 +43,5 @@ export function serveBroker<Own extends Protocol<Own>, Host extends Protocol<Hos
   );
   const dispatch: Dispatch = dispatchTo<Own>(createHandlers(broker));
   void broker.closed.then(cleanUp).finally(() => process.exit());
+  return broker;
 }

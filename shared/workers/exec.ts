@@ -191,6 +191,8 @@ export interface ExecProtocol {
 export interface ExecHostProtocol {
   processStarted(params: { pid: number }): null;
   processEnded(params: { pid: number }): null;
+  /** The worker removes it when it exits, which one that is killed cannot do. */
+  temporaryFolderMade(params: { folder: string }): null;
 }
 
 export function outputArtifact(runId: string): string {

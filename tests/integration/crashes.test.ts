@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import Database from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { connectClient, endlessScript, startBench } from '../support/client';
 import { calls, edits, plans, stall } from '../support/model-server';
-import { greeter } from '../support/project';
+import { greeter, tempFolder } from '../support/project';
 
 const fix = edits('greet.js', 'Goodbye', 'Hello');
 const plan = plans(['greet.js'], ['node hang.js']);
@@ -40,13 +40,16 @@ test.each(['exec', 'broker'])(
   'a command whose %s is killed is ended, reported as interrupted, and not run again',
   async (victim) => {
     const endless = await endlessScript();
+    const temporary = tempFolder(onTestFinished);
     const bench = await startBench({
       files: { ...greeter, 'hang.js': endless.source },
       script: { planner: [plan], coder: [hang, fix] },
+      env: { TMPDIR: temporary, TEMP: temporary },
     });
     let { client } = bench;
     const taskId = await client.create();
     await endless.running;
+    const ofVictim = fs.readdirSync(temporary).filter((name) => name.startsWith('forgepilot-'));
     process.kill(victim === 'exec' ? await client.workerPid('exec', taskId) : client.brokerPid, 'SIGKILL');
     await endless.ended;
 
@@ -56,6 +59,7 @@ test.each(['exec', 'broker'])(
       await client.call('tasks.resume', { taskId });
     }
     expect((await client.settled(taskId)).verdict).toBe('passed');
+    expect(fs.readdirSync(temporary).filter((name) => ofVictim.includes(name))).toEqual([]);
     expect(bench.model.toolResults('coder')[0]).toContain('This call was interrupted');
     const events = await client.events(taskId);
     expect(events.filter(({ type }) => type === 'command-started').map(({ command }) => command)).toEqual([

@@ -53,8 +53,9 @@ test('a command gets its arguments as given, no input, and only the variables of
   const outcome = await task.run('node', ['-e', script, '$HOME; *'], { cwd: 'src' });
   expect(outcome).toMatchObject({ exitCode: 3, error: null });
   expect(JSON.parse(outcome.excerpt)).toEqual(['$HOME; *', task.path('src'), '', 'true', 'yes', null, null]);
-  const started = task.hostCalls[0]![1];
-  expect(task.hostCalls).toEqual([
+  const reports = task.hostCalls.filter(([method]) => method.startsWith('process'));
+  const started = reports[0]![1];
+  expect(reports).toEqual([
     ['processStarted', started],
     ['processEnded', started],
   ]);

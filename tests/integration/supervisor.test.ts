@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { forkWorker } from '../../main/hosts/background/fork-worker';
 import { ProcessRegister } from '../../main/supervisor/process-register';
@@ -25,6 +26,21 @@ test('a worker starts on first use, once, and exits when it has been idle', asyn
   await processes[0].exited;
   expect((await detect()).buildTools).toContain('npm');
   expect(processes).toHaveLength(2);
+});
+
+test('no worker outlives its task, whatever is asked of it while it exits', async () => {
+  const { supervisor, processes } = supervise();
+  const call = () => supervisor.exec('task').call('stopCommands', null);
+  async function whileExiting(ask: () => Promise<unknown>) {
+    await call();
+    const released = supervisor.release('task');
+    await setImmediate();
+    await Promise.allSettled([ask(), released]);
+  }
+  await whileExiting(() => supervisor.stopCommands('task'));
+  expect(processes).toHaveLength(1);
+  await whileExiting(call);
+  for (const { pid } of processes) expect(() => process.kill(pid, 0)).toThrow('ESRCH');
 });
 
 test('a hung worker is killed, its pending call rejected, and the next call gets a new one', async () => {

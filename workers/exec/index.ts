@@ -32,7 +32,7 @@ import { diffTrees } from './repository/diff';
 import { describeDiffs, writeFileSides, writePatch } from './repository/patches';
 import { checkGit, openRepository } from './repository/repository';
 import { reviewHandlers } from './review';
-import { removeTemporaryFolders } from './sandbox/folders';
+import { removeTemporaryFolders, temporaryFolders } from './sandbox/folders';
 import { skillsHandlers } from './skills/handlers';
 import { toolHandlers } from './tools';
 import { inTurn } from './turns';
@@ -44,7 +44,7 @@ import { stopCheckouts } from './worktree/reset';
 import { snapshot } from './worktree/snapshot';
 import { deleteFreeSlot, deleteOrphan, holdsWork, listWorktrees } from './worktree/storage';
 
-serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProtocol>(
+const host = serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProtocol>(
   (broker) => ({
     checkGit: ({ scope }) => checkGit(scope).then(() => null),
     runTool: ({ scope, name, args }) =>
@@ -99,3 +99,4 @@ serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol & WebHostProto
       .then(removeTemporaryFolders);
   },
 );
+temporaryFolders.on('made', (folder) => host.notify('temporaryFolderMade', { folder }));

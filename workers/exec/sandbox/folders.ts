@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import fs from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -25,9 +26,12 @@ type Owner = Pick<ExecScope, 'env'> & { tenant?: string; folders: Pick<ExecScope
 /** By tenant, because one worker serves them all for what is done between a task's steps. */
 const made = new Map<string | undefined, Promise<string>>();
 
+export const temporaryFolders = new EventEmitter<{ made: [folder: string] }>();
+
 /** Not in the data folder: tools put sockets here, and a socket's path holds about a hundred characters. */
 async function makeTemporaryRoot(): Promise<string> {
   const root = await fs.realpath(await fs.mkdtemp(path.join(tmpdir(), 'forgepilot-')));
+  temporaryFolders.emit('made', root);
   await Promise.all(['tmp', 'ports'].map((name) => fs.mkdir(path.join(root, name))));
   return root;
 }
