@@ -1,4 +1,4 @@
-import { setFlagsFromString } from 'node:v8';
+import { keepHeapSmall } from '@shared/node/small-heap';
 import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
 import type { IndexerProtocol } from '@shared/workers/indexer';
@@ -9,6 +9,7 @@ import { detect } from './detection';
 import { listFiles } from './file-list';
 import { findFiles } from './file-names';
 import { closeIndex, closeIndexes, openedIndex, startAgain, withIndex, withView } from './indexes';
+import { atUsualPriority } from './low-priority';
 import { stopRipgrep } from './ripgrep';
 import { findSecretValues } from './secret-values';
 import { semanticHandlers } from './semantic';
@@ -19,16 +20,16 @@ import { previewOf } from './text/preview';
 import { indexerTools } from './tools';
 import { inspectTrust } from './trust';
 
-// A look at every file makes much short-lived garbage, for which V8 would keep 120 MB more on a large project.
-setFlagsFromString('--semi-space-growth-factor=1');
-setFlagsFromString('--heap-growing-percent=20');
+// A look at every file makes much short-lived garbage.
+keepHeapSmall();
 
 serveBroker<IndexerProtocol>(
   () => ({
-    detect: async (scope) => detect(scope.root, await listFiles(scope)),
+    detect: (scope) => atUsualPriority(async () => detect(scope.root, await listFiles(scope))),
     inspectTrust,
-    findSecrets: findSecretValues,
-    runTool: ({ scope, name, args }) => withView(scope, (view) => runHandler(indexerTools, name, args, view)),
+    findSecrets: (scope) => atUsualPriority(() => findSecretValues(scope)),
+    runTool: ({ scope, name, args }) =>
+      atUsualPriority(() => withView(scope, (view) => runHandler(indexerTools, name, args, view))),
 
     indexStatus: (project) => withIndex(project, (index) => index.attend().then(() => statusOf(index))),
     peekIndex: async ({ folder }) => (await openedIndex(folder)?.then(statusOf)) ?? null,
@@ -50,6 +51,7 @@ serveBroker<IndexerProtocol>(
     ...briefHandlers,
     ...browsingHandlers,
     ...contextHandlers,
+    orient: (request) => atUsualPriority(() => contextHandlers.orient(request)),
     ...semanticHandlers,
   }),
   () => (stopRipgrep(), closeIndexes()),

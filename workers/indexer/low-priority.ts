@@ -6,6 +6,7 @@ export const BACKGROUND_NICENESS = 10;
 const RETRY_MS = 200;
 
 let jobs = 0;
+let waitingTasks = 0;
 let retry: NodeJS.Timeout | undefined;
 
 /** Under the desktop app the session is the window's too, and a thread's own niceness is enough. */
@@ -18,7 +19,8 @@ function setSessionNiceness(): void {
   if (process.platform !== 'linux') return;
   clearTimeout(retry);
   try {
-    if (leadsItsSession()) writeFileSync('/proc/self/autogroup', String(jobs > 0 ? BACKGROUND_NICENESS : 0));
+    const niceness = jobs > 0 && waitingTasks === 0 ? BACKGROUND_NICENESS : 0;
+    if (leadsItsSession()) writeFileSync('/proc/self/autogroup', String(niceness));
   } catch (error) {
     // Any other failure means a kernel that does not share by session.
     if ((error as NodeJS.ErrnoException).code === 'EAGAIN') retry = setTimeout(setSessionNiceness, RETRY_MS).unref();
@@ -35,5 +37,15 @@ export async function atLowPriority<Result>(work: () => Promise<Result>): Promis
     return await work();
   } finally {
     if (--jobs === 0) setSessionNiceness();
+  }
+}
+
+/** For what a task waits for. On a busy machine, a session that gives way leaves a search next to no processor. */
+export async function atUsualPriority<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  if (++waitingTasks === 1 && jobs > 0) setSessionNiceness();
+  try {
+    return await work();
+  } finally {
+    if (--waitingTasks === 0 && jobs > 0) setSessionNiceness();
   }
 }

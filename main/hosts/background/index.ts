@@ -2,12 +2,15 @@
 import { toErrorData } from '@shared/errors';
 import { findDataFolder } from '@shared/node/data-folder';
 import type { LaunchReport } from '@shared/node/launch';
+import { keepHeapSmall } from '@shared/node/small-heap';
 import { startBroker } from '../../broker';
 import type { Host } from '../../host';
 import { listenOnSocket, type SocketServer } from '../socket';
 import { serveWeb } from '../web';
 import { forkWorker } from './fork-worker';
 import { stopWhenUnneeded } from './lifetime';
+
+keepHeapSmall();
 
 let socket: SocketServer | undefined;
 
