@@ -1,10 +1,15 @@
 import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 
+// `npm run coverage` sets this.
+const { COVERAGE_FOLDER } = process.env;
+
 export default defineConfig({
+  plugins: COVERAGE_FOLDER ? [(await import('./scripts/coverage/counters.js')).countingPlugin(COVERAGE_FOLDER)] : [],
   resolve: { alias: { '@shared': path.join(import.meta.dirname, 'shared') } },
   test: {
     include: ['tests/{unit,integration}/**/*.test.ts'],
+    setupFiles: COVERAGE_FOLDER ? ['scripts/coverage/after-test-file.js'] : [],
     // Integration tests start real processes, often on a busy machine.
     testTimeout: 240_000,
     hookTimeout: 60_000,

@@ -9,6 +9,8 @@ import { copyGrammars } from './grammars.js';
 import { licenceList, writeNotices } from './notices.js';
 
 const root = path.resolve(import.meta.dirname, '..');
+const { COVERAGE_FOLDER } = process.env;
+const plugins = COVERAGE_FOLDER ? [(await import('./coverage/counters.js')).countingPlugin(COVERAGE_FOLDER)] : [];
 const runtimePackages = new Set([...builtinModules, 'electron', 'vscode', ...Object.keys(manifest.dependencies)]);
 
 /** @param {string} specifier */
@@ -27,6 +29,7 @@ function nodeBundle(entry, folder, { format = 'es', banner, moreEntries } = {}) 
   return {
     root,
     configFile: false,
+    plugins,
     resolve: { alias: { '@shared': path.join(root, 'shared') } },
     ssr: { noExternal: true },
     build: {

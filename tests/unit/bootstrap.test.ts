@@ -51,8 +51,8 @@ test('every dependency has a licence that fits MIT', () => {
       .replace(/[()]/g, '')
       .split(' OR ')
       .some((choice) => choice.split(' AND ').every((part) => permissive.test(part)));
-  // These only build or test. The first two are under MPL-2.0, and the servers name a file in place of a licence.
-  const neverShipped = /node_modules\/(lightningcss|@?axe-core|@modelcontextprotocol\/server-)/;
+  // These only build or test. Two are under MPL-2.0, one under CC-BY-4.0, and the servers name a file as their licence.
+  const neverShipped = /node_modules\/(lightningcss|@?axe-core|caniuse-lite|@modelcontextprotocol\/server-)/;
   const packages = Object.entries<{ license?: string }>(lockfile.packages);
   expect(packages.filter(([place, { license }]) => !fits(license) && !neverShipped.test(place))).toEqual([]);
 });

@@ -1,0 +1,4 @@
+import { afterAll } from 'vitest';
+import { save } from './recorder.js';
+
+afterAll(save);
