@@ -29,10 +29,13 @@ interface EditOptions extends ProfileOptions {
 
 type Address = Pick<ServerDraft, 'provider' | 'baseUrl'>;
 
-async function ask(question: string, hidden = false): Promise<string> {
-  const answer = await askLine(`${question} ${dim('›')}`, { hidden });
-  if (answer === null) throw new ForgeError('CANCELLED', 'No model was added.', { recoverable: true });
-  return answer;
+/** Asks again after a bare Enter, except for a key, which a server may not need. */
+async function ask(question: string, isKey = false): Promise<string> {
+  for (;;) {
+    const answer = await askLine(`${question} ${dim('›')}`, { hidden: isKey });
+    if (answer === null) throw new ForgeError('CANCELLED', 'No model was added.', { recoverable: true });
+    if (answer || isKey) return answer;
+  }
 }
 
 async function chooseServer(
