@@ -1,4 +1,4 @@
-import { CommanderError } from 'commander';
+import { type Command, CommanderError } from 'commander';
 import { toErrorData } from '@shared/errors';
 import { hasScreen } from './commands/chat';
 import { exitCodes, type ExitCode, UsageError } from './exit-codes';
@@ -35,9 +35,18 @@ function concludeParsing({ code, exitCode, message }: CommanderError, text: stri
 
 let parserText = '';
 let commandName = 'forgepilot';
+
+/** Wrong usage points to the help of the innermost command, which has the options. */
+function followName(command: Command): void {
+  command.hook('preSubcommand', (_parent, chosen) => {
+    commandName += ` ${chosen.name()}`;
+    followName(chosen);
+  });
+}
+
 try {
   const program = createProgram((text) => (parserText += text));
-  program.hook('preSubcommand', (_program, command) => void (commandName += ` ${command.name()}`));
+  followName(program);
   await program.parseAsync(args.length === 0 && hasScreen() ? ['chat'] : args, { from: 'user' });
 } catch (error) {
   process.exitCode =

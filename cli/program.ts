@@ -70,6 +70,16 @@ function addCommonOptions(command: Command): void {
   command.commands.forEach(addCommonOptions);
 }
 
+/** Commander hands a misspelt subcommand to the default one, whose complaint would name a word that nobody typed. */
+function refuseUnknownSubcommands(command: Command): void {
+  command.hook('preSubcommand', ({ args: [word] }, chosen) => {
+    const isArgument = chosen.registeredArguments.length > 0;
+    if (word === undefined || word.startsWith('-') || isArgument) return;
+    if (![chosen.name(), ...chosen.aliases()].includes(word)) command.error(`error: unknown command '${word}'`);
+  });
+  command.commands.forEach(refuseUnknownSubcommands);
+}
+
 /** `collect` gets the help and the version, which the caller prints. */
 export function createProgram(collect: (text: string) => void): Command {
   const program = new Command('forgepilot')
@@ -141,5 +151,6 @@ export function createProgram(collect: (text: string) => void): Command {
   addBrokerCommands(program);
   program.helpCommand('help [command]', 'print help for a command');
   addCommonOptions(program);
+  refuseUnknownSubcommands(program);
   return program;
 }

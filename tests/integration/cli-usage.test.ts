@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
 import { readBuildId } from '@shared/node/installation';
 import { expect, onTestFinished, test } from 'vitest';
+import { keys, startOnTerminal } from '../support/pseudo-terminal';
 import { cliPath, createWorkbench } from '../support/workbench';
 
 const withoutModel = { FORGEPILOT_PROVIDER: undefined, FORGEPILOT_BASE_URL: undefined, FORGEPILOT_MODEL: undefined };
@@ -25,7 +26,23 @@ test('wrong usage exits 2, as one JSON value if asked, and starts nothing', asyn
     expect(await bench.json(args), args.join(' ')).toMatchObject({ exit: 2, error: { code: 'INVALID_INPUT' } });
   }
   expect(await bench.run(['aprove'])).toEqual({ exit: 2, stdout: '', stderr: expect.stringContaining('approve?') });
+  expect((await bench.json(['config', 'project', 'lst'])).error).toMatchObject({
+    message: "Unknown command 'lst'",
+    detail: 'See "forgepilot config project --help".',
+  });
   expect((await bench.json(['status'])).broker).toBeNull();
+});
+
+test('"models add" on a terminal offers the models of Ollama, and asks again after a bare Enter', async () => {
+  const bench = await workbench();
+  const args = [cliPath, 'models', 'add'];
+  const terminal = startOnTerminal(onTestFinished, process.execPath, args, bench.project.root, bench.env);
+  await terminal.shows('1. test-model', 'A number');
+  terminal.type(keys.enter);
+  await terminal.shows(/A number[^]*A number/);
+  terminal.type(`1${keys.enter}`);
+  expect(await terminal.exited).toBe(0);
+  expect(await bench.json(['models', 'list'])).toMatchObject({ profiles: [{ model: 'test-model' }] });
 });
 
 test('help and version exit 0', async () => {
