@@ -1,5 +1,5 @@
-// `npm run bench -- REPOSITORY [NAME]`: sets up what is missing, then runs the benchmarks, or only `search` or
-// `worktrees`. `npm run bench -- gate`, or another of `needNoRepository`, runs only that one. See
+// `npm run bench -- REPOSITORY [NAME]`: sets up what is missing, then runs the benchmarks, or only `search`,
+// `worktrees` or `load`. `npm run bench -- gate`, or another of `needNoRepository`, runs only that one. See
 // docs/performance.md.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
@@ -19,6 +19,7 @@ const needNoRepository = [
   'install',
   'package',
   'fuzz',
+  'endurance',
 ];
 
 await main(() => {
@@ -26,7 +27,7 @@ await main(() => {
   const repository = given && path.resolve(process.env.INIT_CWD ?? '.', given);
   if (!needNoRepository.includes(name ?? '') && (!repository || !existsSync(path.join(repository, '.git')))) {
     throw new SetupError(
-      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers, server, window, vscode, install, package or fuzz.',
+      'Name a large git repository that may be written to: npm run bench -- REPOSITORY, or give gate, engine, suite, model-servers, server, window, vscode, install, package, fuzz or endurance.',
     );
   }
   if ((name ?? 'search') === 'search' && !['rg', 'cindex'].every(findOnPath)) {
@@ -40,7 +41,7 @@ await main(() => {
     );
   }
   const node = prepare();
-  if (name === 'window' || name === 'vscode') {
+  if (name === 'window' || name === 'vscode' || name === 'load') {
     const args = [
       packageScript('@playwright/test', 'playwright'),
       'test',
@@ -51,6 +52,7 @@ await main(() => {
     ];
     const env = {
       ...process.env,
+      BENCH_REPOSITORY: repository,
       FORGEPILOT_BROWSER: ensureBrowser(node),
       ...(name === 'vscode' && { BENCH_VSIX: packExtension(node) }),
     };

@@ -21,12 +21,14 @@ export interface WorkbenchOptions {
   trust?: string | null;
   /** `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
+  /** For the broker and its workers, which get few of the variables in `env`. */
+  brokerEnv?: NodeJS.ProcessEnv;
 }
 
 /** Does what `forgepilot trust` does, because starting the command line for it would add a tenth to most tests. */
-async function startTrusting(home: string, env: NodeJS.ProcessEnv, folder: string, level: string) {
+async function startTrusting(home: string, env: NodeJS.ProcessEnv, folder: string, level: string, brokerEnv = {}) {
   const broker = spawn(process.execPath, [path.join(distFolder, 'broker/index.js')], {
-    env: { ...brokerEnvironment(env), FORGEPILOT_HOME: home },
+    env: { ...brokerEnvironment(env), FORGEPILOT_HOME: home, ...brokerEnv },
     cwd: path.parse(home).root,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     detached: true,
@@ -89,7 +91,7 @@ export async function createWorkbench(defer: Defer, options: WorkbenchOptions = 
     if (running) await stopBroker(running.peer);
   });
   const { trust = 'commands' } = options;
-  if (trust) await startTrusting(home, env, project.root, trust);
+  if (trust) await startTrusting(home, env, project.root, trust, options.brokerEnv);
   return { project, model, home, env, start, run, json };
 }
 
