@@ -41,11 +41,22 @@ test.runIf(name)('records what this build stores', async () => {
   for (const [kind, task] of Object.entries(tasks)) expect(task.waitingFor?.kind ?? 'applied').toBe(kind);
   const profile = ['--url', 'http://model.invalid/v1', '--prices', '3/15', '--context-window', '9000', '--no-test'];
   expect(await json(['models', 'add', 'saved-model', '--key-from-env', ...profile])).toMatchObject({ exit: 0 });
+  // None of these acts on the waiting tasks, or has an address to call.
+  const setUps = [
+    ['lessons', 'add', '--when', 'Release notes', '--do', 'Keep them short.'],
+    ['hooks', 'add', 'PostEdit', '--path', '*.rs', '--', 'rustfmt', '{path}'],
+    ['mcp', 'add', 'notes', '--', 'node', 'server.js'],
+    ['mcp', 'disable', 'notes'],
+    ['tenants', 'add', 'acme', '--root', project.root],
+    ['tokens', 'create', '--tenant', 'acme', '--user', 'builder', '--role', 'viewer'],
+    ['notify', 'add', 'inbound', '--name', 'ci', '--secret-env', 'CI_SECRET'],
+  ];
+  for (const args of setUps) expect(await run(args), args.join(' ')).toMatchObject({ exit: 0 });
 
   const taskIds = Object.fromEntries(Object.entries(tasks).map(([kind, { id }]) => [kind, id as string]));
   const questions = [
     ['config', 'list'],
-    ['models', 'list'],
+    ...['models', 'lessons', 'hooks', 'mcp', 'tokens', 'notify'].map((kind) => [kind, 'list']),
     ['diff', taskIds.patch!],
     ['events', taskIds.applied!],
     ...Object.values(taskIds).map((id) => ['show', id]),
