@@ -1,6 +1,6 @@
 // HTML as Markdown for a model to read. Nothing in it is run or loaded.
-import { runInNewContext } from 'node:vm';
 import { ForgeError } from '@shared/errors';
+import { withinTime } from '@shared/node/time-limit';
 import TurndownService from 'turndown';
 
 /** The little of the DOM that is used here. */
@@ -137,13 +137,9 @@ function convert(html: string, url: URL): { title: string; text: string } {
 }
 
 export function htmlToMarkdown(html: string, url: URL, limitMs = CONVERSION_LIMIT_MS): { title: string; text: string } {
-  try {
-    // Only for the time limit, which nothing else can put on work that never yields.
-    const work = (): ReturnType<typeof convert> => convert(html, url);
-    return runInNewContext('work()', { work }, { timeout: limitMs }) as ReturnType<typeof convert>;
-  } catch (error) {
-    // It comes from the other context, so it is no `Error` of this one.
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new ForgeError('QUOTA_EXCEEDED', `The page could not be converted in ${limitMs / 1000} seconds.`);
-  }
+  return withinTime(
+    limitMs,
+    () => convert(html, url),
+    () => new ForgeError('QUOTA_EXCEEDED', `The page could not be converted in ${limitMs / 1000} seconds.`),
+  );
 }

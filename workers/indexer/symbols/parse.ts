@@ -1,4 +1,4 @@
-import { withinTime } from '../time-limit';
+import { withinTime } from '@shared/node/time-limit';
 import { languageOf } from './languages';
 import type { Finish, Parsed } from './parsed';
 import { ParseFailure } from './tree-sitter';

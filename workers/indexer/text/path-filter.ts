@@ -1,10 +1,10 @@
 import type { TextQuery } from '@shared/domain/search';
 import { ForgeError } from '@shared/errors';
+import { withinTime } from '@shared/node/time-limit';
 import type { IndexerScope } from '@shared/workers/indexer';
 import picomatch from 'picomatch';
 import type { FileEntry } from '../catalog/entry';
 import { runRipgrep } from '../ripgrep';
-import { withinTime } from '../time-limit';
 
 /** A glob becomes a regex that can backtrack for hours. An ordinary one takes a twentieth of this on a huge project. */
 const TIME_LIMIT_MS = 4000;
