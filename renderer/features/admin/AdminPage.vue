@@ -39,7 +39,8 @@ const overview = useFetched(async (broker): Promise<Overview> => {
   return { queue, usage, dayCount };
 }, days);
 
-usePolling(overview, () => POLL_MS);
+// A refusal would only be repeated, and audited each time.
+usePolling(overview, () => !overview.error && POLL_MS);
 
 const sharing = useTemplateRef('sharing');
 function refresh(): void {
