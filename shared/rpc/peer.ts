@@ -1,4 +1,4 @@
-import { type Endpoint, expose, wrap } from 'comlink';
+import { type Endpoint, expose, releaseProxy, wrap } from 'comlink';
 import { type ErrorData, ForgeError, toErrorData } from '../errors';
 import type { Channel } from './channel';
 
@@ -75,7 +75,11 @@ export function connect<P extends Protocol<P>>(channel: Channel, peerName: strin
       return { error: toErrorData(error) };
     }
   }, endpointOver(calls));
-  const remoteDispatch = wrap<(method: string, params: unknown) => Outcome>(endpointOver(replies));
+  const remoteDispatch = wrap<(method: string, params: unknown) => Outcome>({
+    ...endpointOver(replies),
+    // Releasing the proxy sends a message too, by when the channel is closed.
+    postMessage: (message: unknown) => void (isOpen && channel.send(message)),
+  });
 
   const pending = new Set<(error: Error) => void>();
   const gone = (): ForgeError => new ForgeError('PROCESS_EXITED', `${peerName} stopped.`, { recoverable: true });
@@ -87,6 +91,8 @@ export function connect<P extends Protocol<P>>(channel: Channel, peerName: strin
     if (!isOpen) return;
     isOpen = false;
     channel.close();
+    // Comlink holds the endpoint until the proxy is collected, and the endpoint's closure holds the proxy.
+    remoteDispatch[releaseProxy]();
     for (const reject of pending) reject(gone());
     pending.clear();
     markClosed();

@@ -1,3 +1,4 @@
+import { queryObjects } from 'node:v8';
 import { EventCursor } from '@shared/api/paging';
 import { ForgeError } from '@shared/errors';
 import type { Channel } from '@shared/rpc/channel';
@@ -42,6 +43,21 @@ test('pending and later calls are rejected when the peer goes', async () => {
     message: 'The server stopped.',
   });
   await expect(client.call('hang', null)).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+});
+
+test('a closed connection sends nothing more, and is not kept in memory', async () => {
+  const sent: unknown[] = [];
+  class Line implements Channel {
+    send = (message: unknown) => void sent.push(message);
+    listen() {}
+    close() {}
+  }
+  const count = () => queryObjects(Line, { format: 'count' });
+  const before = count();
+  for (let made = 0; made < 20; made++) connect(new Line(), 'The server', dispatchTo({})).close();
+  expect(sent).toEqual([]);
+  // The last may linger in a register.
+  await expect.poll(count, { timeout: 20_000 }).toBeLessThanOrEqual(before + 1);
 });
 
 test('a peer reaches the declared methods and nothing else', async () => {
