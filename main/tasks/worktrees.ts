@@ -1,7 +1,9 @@
 import { parseCommandLine } from '@shared/domain/command-line';
+import type { TaskStatus } from '@shared/domain/task-status';
 import type { TaskBase } from '@shared/domain/vocabulary';
 import { hasCode } from '@shared/errors';
 import type { ExecScope, PinnedBase, Worktree } from '@shared/workers/exec';
+import { In, Not } from 'typeorm';
 import { enforceCap } from '../projects/disk-use';
 import { readSettings } from '../settings';
 import { meetsUnapprovedScripts } from '../tools/package-scripts';
@@ -9,6 +11,16 @@ import { findSetupRefusal } from '../tools/set-up-command';
 import { runCommand } from './commands';
 import { execScope, type TaskContext, type TaskRun, unlessStopped } from './context';
 import type { TaskRecord } from './record';
+
+/** In these, a task may be on its way to a slot that was prepared for it. */
+const beforeWorktree: TaskStatus[] = [
+  'queued',
+  'analyzing',
+  'clarifying',
+  'awaitingToolApproval',
+  'awaitingPlanApproval',
+  'approved',
+];
 
 /** The preparations under way, by task. They never reject. */
 const preparations = new Map<string, Promise<void>>();
@@ -27,7 +39,10 @@ function trimMeanwhile(context: TaskContext): void {
 
 async function prepareSlot(run: TaskRun, record: TaskRecord): Promise<void> {
   if ((await run.store.transact(run.ref.tenant, readSettings)).worktreeCapMb === 0) return;
-  await run.supervisor.exec(null).call('prepareSlot', { scope: execScope(run, record) });
+  const othersWaiting = await run.store.transact(run.ref.tenant, ({ tasks }) =>
+    tasks.count({ projectId: record.project.id, id: Not(run.ref.id), status: In(beforeWorktree) }),
+  );
+  await run.supervisor.exec(null).call('prepareSlot', { scope: execScope(run, record), othersWaiting });
   trimMeanwhile(run);
 }
 

@@ -156,8 +156,11 @@ export interface ExecProtocol {
   beginInPlace(params: Scoped): Worktree;
   /** Removes the worktree and its branch, also half-made ones, and frees its slot. The pinned trees stay. */
   removeWorktree(params: Scoped): null;
-  /** Leaves a free slot ready for the project's next task. Writes nothing in the project. For the shared worker. */
-  prepareSlot(params: Scoped): null;
+  /**
+   * Leaves a free slot ready for the project's next task. Writes nothing in the project. For the shared worker.
+   * `othersWaiting` counts the project's other tasks that may still want the slot prepared for them.
+   */
+  prepareSlot(params: Scoped & { othersWaiting: number }): null;
   /** Measures the tenant's entries of `folder`, and those whose tenant is unknown. For the shared worker. */
   listWorktrees(params: { folder: string; tenant: string }): StoredWorktree[];
   /** Whether the worktree is, or may be, neither as it began nor as `settledTree`. */

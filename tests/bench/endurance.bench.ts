@@ -106,6 +106,7 @@ test('tasks in a row leave nothing behind', { timeout: 3_600_000 }, async () => 
   const stored = fs.readdirSync(home, { recursive: true, encoding: 'utf8' });
   console.log(`Worktrees: ${slots.join(', ')}. Load ${os.loadavg()[1]!.toFixed(1)}`);
   expect.soft(stored.filter((file) => /\.(tmp|lock)$/.test(file) && path.basename(file) !== 'broker.lock')).toEqual([]);
+  expect.soft(slots.filter((state) => state === 'free').length, 'free slots').toBeLessThanOrEqual(2);
   for (const last of looks.at(-1)!) {
     const first = looks[0]!.find(({ kind }) => kind === last.kind)!;
     expect.soft(last.liveMb - first.liveMb, `${last.kind}: growth`).toBeLessThan(MAX_GROWTH_MB);

@@ -158,7 +158,7 @@ test('preparing a slot writes nothing in the repository, and the task then gets 
   project.write('new.txt', 'untracked\n');
   const before = describeFolder(project.root, []);
   const task = await startExecTask(project);
-  await task.worker.call('prepareSlot', { scope: task.scope });
+  await task.worker.call('prepareSlot', { scope: task.scope, othersWaiting: 0 });
   expect(describeFolder(project.root, [])).toEqual(before);
 
   const home = task.scope.folders.worktrees;
@@ -168,11 +168,15 @@ test('preparing a slot writes nothing in the repository, and the task then gets 
   expect(describeFolder(task.path('.'))).toEqual(describeFolder(project.root));
 });
 
-test('each of two planning tasks gets one prepared slot, however often it plans', async () => {
+test('each of two planning tasks gets one prepared slot, however often it plans, and an ended task keeps none', async () => {
   const project = createProject(onTestFinished, sources);
   const one = await startExecTask(project);
   const other = await startExecTask(project, { worker: one.worker });
-  for (const { scope } of [one, other, one]) await one.worker.call('prepareSlot', { scope });
+  for (const { scope } of [one, other, one]) await one.worker.call('prepareSlot', { scope, othersWaiting: 1 });
+  expect(fs.readdirSync(one.scope.folders.worktrees)).toHaveLength(2);
+
+  const afterOneEnded = await startExecTask(project, { worker: one.worker });
+  await one.worker.call('prepareSlot', { scope: afterOneEnded.scope, othersWaiting: 1 });
   expect(fs.readdirSync(one.scope.folders.worktrees)).toHaveLength(2);
 });
 

@@ -1,3 +1,4 @@
+import { keepHeapSmall } from '@shared/node/small-heap';
 import { serveBroker } from '@shared/node/worker-runtime';
 import { runHandler } from '@shared/tools';
 import type { ExecHostProtocol } from '@shared/workers/exec';
@@ -53,8 +54,12 @@ const host = serveBroker<WholeExecProtocol, ExecHostProtocol & McpHostProtocol &
     createWorktree: ({ scope, base }) => inTurn(scope, () => createWorktree(scope, base)),
     beginInPlace: ({ scope }) => inTurn(scope, () => beginInPlace(scope)),
     removeWorktree: ({ scope }) => inTurn(scope, () => removeWorktree(scope)).then(() => null),
-    prepareSlot: ({ scope }) => prepareSlot(scope).then(() => null),
-    listWorktrees: ({ folder, tenant }) => listWorktrees(folder, tenant),
+    prepareSlot: ({ scope, othersWaiting }) => prepareSlot(scope, othersWaiting).then(() => null),
+    listWorktrees: ({ folder, tenant }) => {
+      // Measuring makes garbage for every file. Only the shared worker does it, and a task's own is better off fast.
+      keepHeapSmall();
+      return listWorktrees(folder, tenant);
+    },
     holdsWork: ({ scope, settledTree }) => inTurn(scope, () => holdsWork(scope, settledTree)),
     deleteFreeSlot: ({ folder, name }) => deleteFreeSlot(folder, name),
     deleteOrphan: ({ scope, usedAt }) => inTurn(scope, () => deleteOrphan(scope, usedAt)),

@@ -39,7 +39,7 @@ async function likelyTree(scope: ExecScope, repository: Repository): Promise<str
   return (await findHead(repository))?.tree;
 }
 
-export async function prepareSlot(scope: ExecScope): Promise<void> {
+export async function prepareSlot(scope: ExecScope, othersWaiting = Infinity): Promise<void> {
   const name = uniqueName('preparing');
   const folder = path.join(await worktreesFolder(scope), name + SLOT_SUFFIX);
   const { promise: ended, resolve: end } = Promise.withResolvers<void>();
@@ -48,7 +48,10 @@ export async function prepareSlot(scope: ExecScope): Promise<void> {
     const repository = await openRepository(scope);
     const tree = await likelyTree(scope, repository);
     if (!tree) return;
-    const free = (await findFreeSlots(scope)).filter((slot) => !awaitsAnotherTask(scope, slot));
+    const slots = await findFreeSlots(scope);
+    // Counted and not matched by task, because an approved task takes the newest slot, whoever it was prepared for.
+    const reserved = slots.filter((slot) => awaitsAnotherTask(scope, slot)).slice(0, othersWaiting);
+    const free = slots.filter((slot) => !reserved.includes(slot));
     const { slot, isClean } = await readySlot(scope, repository, { folder, tree: Promise.resolve(tree), free });
     await updateSlot(slot, { state: isClean ? 'clean' : 'used' });
     await freeSlot(slot);
