@@ -1,9 +1,7 @@
 import type { CheckSummary, Diagnostic, NewTest } from '../domain/checks';
 import type { Command } from '../domain/command-line';
 import type { CheckKind } from '../domain/vocabulary';
-import type { ExecScope, TreePair } from './exec';
-
-type Scoped<Params> = Params & { scope: ExecScope };
+import type { Scoped, TreePair } from './exec';
 
 export interface RunReading {
   summary: CheckSummary;

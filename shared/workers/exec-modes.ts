@@ -1,7 +1,5 @@
 import type { Citation, Upload } from '../domain/modes';
-import type { ExecScope, Snapshot, TreePair } from './exec';
-
-type Scoped<Params = unknown> = Params & { scope: ExecScope };
+import type { Scoped, Snapshot, TreePair } from './exec';
 
 export type ReviewTarget = { revision: string } | { patch: Upload } | { path: string };
 

@@ -1,6 +1,6 @@
 import type { Change, ConflictSides, Resolution, RollbackPreview, Selection } from '../domain/changes';
 import type { ChangedScript } from '../domain/task';
-import type { ExecProtocol, ExecScope, TreePair } from './exec';
+import type { ExecProtocol, Scoped, TreePair } from './exec';
 import type { ExecBranchProtocol } from './exec-branches';
 import type { ExecChecksProtocol } from './exec-checks';
 import type { ExecModesProtocol } from './exec-modes';
@@ -20,8 +20,6 @@ import type { ExecGroupsProtocol } from './exec-groups';
 import type { ExecContextProtocol } from './exec-context';
 import type { ExecEvaluationProtocol } from './exec-evaluation';
 import type { ExecLandingProtocol } from './exec-landing';
-
-type Scoped<Params = unknown> = Params & { scope: ExecScope };
 
 /** The exec worker's methods for reviewing, applying and taking back a change. */
 export interface ExecReviewProtocol {

@@ -140,7 +140,7 @@ export interface StoredWorktree {
   bytes: number;
 }
 
-type Scoped<Params = unknown> = Params & { scope: ExecScope };
+export type Scoped<Params = unknown> = Params & { scope: ExecScope };
 
 export interface ExecProtocol {
   /** Fails with the cause where git is missing or cannot work with the project. Writes nothing. */
