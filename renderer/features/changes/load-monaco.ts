@@ -33,9 +33,12 @@ async function loadInLayers(): Promise<Monaco> {
   monaco.defineThemes();
   // The first editor and the first text cost several times as much as later ones, so each is paid for alone.
   await ownTask();
-  const first = monaco.editor.create(document.createElement('div'), { ...monaco.editorOptions, model: null });
+  monaco.measureFont();
   await ownTask();
   const text = monaco.createModel('', 'f(a)');
+  await ownTask();
+  const first = monaco.editor.create(document.createElement('div'), { ...monaco.editorOptions, model: null });
+  await ownTask();
   first.setModel(text);
   await ownTask();
   first.dispose();

@@ -4,3 +4,10 @@ declare module 'monaco-editor/platform/*';
 declare module 'monaco-editor/editor/common/*';
 declare module 'monaco-editor/editor/browser/*';
 declare module 'monaco-editor/editor/standalone/*';
+
+declare module 'monaco-editor/editor/common/config/fontInfoFromSettings' {
+  export function createBareFontInfoFromRawSettings(options: object, pixelRatio: number): unknown;
+}
+declare module 'monaco-editor/editor/browser/config/fontMeasurements' {
+  export const FontMeasurements: { readFontInfo(target: Window, font: unknown): unknown };
+}

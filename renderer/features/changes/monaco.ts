@@ -1,6 +1,8 @@
 // Loaded with the first file or diff. It holds the editor and the syntax colouring, and none of the language services.
 // A feature cannot be added later, because Monaco sets its services up once.
 import { editor, languages } from 'monaco-editor/editor';
+import { FontMeasurements } from 'monaco-editor/editor/browser/config/fontMeasurements';
+import { createBareFontInfoFromRawSettings } from 'monaco-editor/editor/common/config/fontInfoFromSettings';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/bracketMatching/register';
 import 'monaco-editor/features/clipboard/register';
@@ -98,6 +100,11 @@ export const editorOptions: editor.IStandaloneEditorConstructionOptions = {
   // The menu then takes the window's font.
   useShadowDOM: false,
 };
+
+/** The first editor would do this itself, and spend a third of its time on it. */
+export function measureFont(): void {
+  FontMeasurements.readFontInfo(window, createBareFontInfoFromRawSettings(editorOptions, window.devicePixelRatio));
+}
 
 export { defineThemes } from './monaco-themes';
 export { editor };

@@ -137,6 +137,9 @@ onMounted(async () => {
   view.onDidChangeCursorPosition(
     ({ position }) => shown.value && tabs.rememberLine(shown.value.path, position.lineNumber),
   );
+  // Making a large file's model and showing it are too much for one task.
+  await ownTask();
+  if (container.value) hold();
   await ownTask();
   if (container.value) emit('ready', (viewer.value = view));
   else view.dispose();
