@@ -5,7 +5,7 @@ import type { Task, ToolRequest } from '@shared/domain/task';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { connectClient, processesWith, startBench } from '../support/client';
 import { startKeyring } from '../support/keyring';
-import { everything, filesystem, local, remote } from '../support/mcp';
+import { everything, filesystem, local, remote, visibleInSandbox } from '../support/mcp';
 import { calls, edits, plans } from '../support/model-server';
 import { needSandbox } from '../support/needs';
 import { redirectOf, serveWithOAuth } from '../support/oauth-mcp-server';
@@ -93,8 +93,7 @@ test('the official servers work in the sandbox, and read a checkout only from th
   const bench = await startBench({ files, script: { planner: [plans(['greet.js'])], coder } });
   const { client, json, run, model, project } = bench;
   const { id: projectId } = await client.call('projects.open', { path: project.root });
-  // The sandbox empties /tmp, where these sources may be, but for what a variable names.
-  const env = { SERVERS: path.resolve(import.meta.dirname, '../../node_modules') };
+  const env = visibleInSandbox;
   const sandbox = { level: 'read-only' as const, domains: [] };
   await client.call('mcp.save', { name: 'all', definition: local([everything], env) });
   await client.call('mcp.save', { name: 'files', definition: local([filesystem, '${workspaceFolder}'], env) });

@@ -5,7 +5,7 @@ import type { PluginPreview, PluginSource } from '@shared/domain/plugin';
 import { probeSandbox } from '@shared/node/sandbox-probe';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectClient, startBench } from '../support/client';
-import { everything } from '../support/mcp';
+import { everything, visibleInSandbox } from '../support/mcp';
 import { calls, edits, plans } from '../support/model-server';
 import { guardScript, kit, serveRepository } from '../support/plugins';
 import { createProject } from '../support/project';
@@ -113,9 +113,8 @@ test('a plugin with a skill, a hook and a server works in a whole task, and is u
   await client.call('plugins.discard', { previewId: overtaken.previewId });
   expect([await servers(), await servers(projectId)]).toEqual([['kit.other'], ['kit.sums']]);
   if ((await probeSandbox()).mechanism) {
-    // The sandbox hides the data folder, and /tmp but for what a variable names.
-    const env = { SERVERS: path.resolve(import.meta.dirname, '../../node_modules') };
-    const sums = { command: process.execPath, args: ['./server.mjs'], cwd: '.', env };
+    // The sandbox hides the data folder, where the plugin's files are.
+    const sums = { command: process.execPath, args: ['./server.mjs'], cwd: '.', env: visibleInSandbox };
     fs.writeFileSync(path.join(folder.location, '.mcp.json'), JSON.stringify({ sums }));
     await install(await preview(folder, projectId));
     const named = { name: 'kit.sums', projectId };

@@ -12,6 +12,12 @@ const entryOf = (name: string) =>
 export const [everything, filesystem] = [entryOf('everything'), entryOf('filesystem')];
 export const awkward = path.join(import.meta.dirname, 'awkward-mcp-server.js');
 
+/** The sandbox empties /tmp, where these sources and their Node may be, but for what a variable names. */
+export const visibleInSandbox = {
+  SERVERS: path.resolve(import.meta.dirname, '../../node_modules'),
+  RUNTIME: path.resolve(process.execPath, '../..'),
+};
+
 /** The time limit is far beyond what a busy machine needs. */
 export function local(args: string[], env: Record<string, string> = {}): McpDefinition {
   const pairs = Object.entries(env).map(([name, text]) => ({ name, text }));

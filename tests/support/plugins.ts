@@ -11,7 +11,8 @@ export const guardScript = (why: string) => `console.error(${JSON.stringify(why)
 
 /** A skill, a hook and a server in Claude Code's layout, with a part that is not supported. */
 export function kit(server: string, under = ''): Files {
-  const guard = { type: 'command', command: `"${process.execPath}" "\${CLAUDE_PLUGIN_ROOT}/hooks/guard.cjs"` };
+  // Not this process's Node, which may lie in /tmp, where the sandbox hides it.
+  const guard = { type: 'command', command: 'node "${CLAUDE_PLUGIN_ROOT}/hooks/guard.cjs"' };
   const files = {
     '.claude-plugin/plugin.json': JSON.stringify({ name: 'kit', version: '1.0.0', description: "The team's tools" }),
     'skills/greeting/SKILL.md': skillText('greeting', 'Always say Hello.'),
