@@ -10,10 +10,8 @@ import type { Hook } from '@shared/domain/hooks';
 import { computed, reactive, useId } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
-import UiButton from '../../ui/UiButton.vue';
-import UiDialog from '../../ui/UiDialog.vue';
-import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
+import UiFormDialog from '../../ui/UiFormDialog.vue';
 import { useConnection } from '../connection/store';
 
 const examples: Record<HookEvent, { command: string; matcher: string }> = {
@@ -28,7 +26,7 @@ const { hook, projectId } = defineProps<{ hook: Hook | null; projectId?: string 
 const emit = defineEmits<{ saved: []; close: [] }>();
 const connection = useConnection();
 const action = useAction();
-const formId = useId();
+const eventGroup = useId();
 const form = reactive({
   event: hook?.event ?? ('PreToolUse' as HookEvent),
   command: hook?.command ?? '',
@@ -48,72 +46,68 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog
+  <UiFormDialog
     :title="t(hook ? 'hooks.form.edit' : 'hooks.add')"
     :description="t(projectId ? 'hooks.form.forProject' : 'hooks.form.forAll')"
     :width="560"
+    :submit-label="t('hooks.form.save')"
+    :action
+    @submit="save"
     @close="emit('close')"
   >
-    <form :id="formId" class="stack" @submit.prevent="save">
-      <div class="stack tight">
-        <div class="row wrap events" role="radiogroup" :aria-label="t('hooks.form.event')">
-          <label v-for="value in hookEvents" :key="value" class="row">
-            <input v-model="form.event" type="radio" :name="formId" :value />{{ t(`hooks.events.${value}`) }}
-          </label>
-        </div>
-        <p class="muted small">{{ t(`hooks.eventHints.${form.event}`) }}</p>
+    <div class="stack tight">
+      <div class="row wrap events" role="radiogroup" :aria-label="t('hooks.form.event')">
+        <label v-for="value in hookEvents" :key="value" class="row">
+          <input v-model="form.event" type="radio" :name="eventGroup" :value />{{ t(`hooks.events.${value}`) }}
+        </label>
       </div>
-      <UiField v-slot="{ id }" :label="t('hooks.form.command')" :hint="t('hooks.form.commandHint', { values })">
+      <p class="muted small">{{ t(`hooks.eventHints.${form.event}`) }}</p>
+    </div>
+    <UiField v-slot="{ id }" :label="t('hooks.form.command')" :hint="t('hooks.form.commandHint', { values })">
+      <input
+        :id
+        v-model="form.command"
+        class="input code"
+        required
+        spellcheck="false"
+        :placeholder="examples[form.event].command"
+      />
+    </UiField>
+    <div class="filters">
+      <UiField
+        v-slot="{ id }"
+        :label="t(isEnd ? 'hooks.form.statuses' : 'hooks.form.tools')"
+        :hint="t('hooks.form.emptyHint')"
+      >
         <input
           :id
-          v-model="form.command"
+          v-model="form.matcher"
           class="input code"
-          required
           spellcheck="false"
-          :placeholder="examples[form.event].command"
+          :placeholder="examples[form.event].matcher"
         />
       </UiField>
-      <div class="filters">
-        <UiField
-          v-slot="{ id }"
-          :label="t(isEnd ? 'hooks.form.statuses' : 'hooks.form.tools')"
-          :hint="t('hooks.form.emptyHint')"
-        >
-          <input
-            :id
-            v-model="form.matcher"
-            class="input code"
-            spellcheck="false"
-            :placeholder="examples[form.event].matcher"
-          />
-        </UiField>
-        <UiField v-if="!isEnd" v-slot="{ id }" :label="t('hooks.form.paths')" :hint="t('hooks.form.emptyHint')">
-          <input :id v-model="form.paths" class="input code" spellcheck="false" placeholder="*.ts" />
-        </UiField>
-        <UiField v-slot="{ id }" :label="t('hooks.form.timeout')">
-          <input
-            :id
-            v-model.number="form.timeoutSeconds"
-            class="input"
-            type="number"
-            required
-            min="0.1"
-            step="any"
-            :max="MAX_HOOK_SECONDS"
-          />
-        </UiField>
-      </div>
-      <div class="stack tight">
-        <label class="row"><input v-model="form.unconfined" type="checkbox" />{{ t('hooks.unconfine.confirm') }}</label>
-        <p class="muted small">{{ t(form.unconfined ? 'hooks.unconfine.hint' : 'hooks.form.sandboxHint') }}</p>
-      </div>
-    </form>
-    <UiError v-if="action.error" :error="action.error" />
-    <template #actions>
-      <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
-      <UiButton variant="primary" type="submit" :form="formId" :busy="action.busy">{{ t('hooks.form.save') }}</UiButton>
-    </template>
-  </UiDialog>
+      <UiField v-if="!isEnd" v-slot="{ id }" :label="t('hooks.form.paths')" :hint="t('hooks.form.emptyHint')">
+        <input :id v-model="form.paths" class="input code" spellcheck="false" placeholder="*.ts" />
+      </UiField>
+      <UiField v-slot="{ id }" :label="t('hooks.form.timeout')">
+        <input
+          :id
+          v-model.number="form.timeoutSeconds"
+          class="input"
+          type="number"
+          required
+          min="0.1"
+          step="any"
+          :max="MAX_HOOK_SECONDS"
+        />
+      </UiField>
+    </div>
+    <div class="stack tight">
+      <label class="row"><input v-model="form.unconfined" type="checkbox" />{{ t('hooks.unconfine.confirm') }}</label>
+      <p class="muted small">{{ t(form.unconfined ? 'hooks.unconfine.hint' : 'hooks.form.sandboxHint') }}</p>
+    </div>
+  </UiFormDialog>
 </template>
 
 <style scoped>

@@ -9,8 +9,8 @@ import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
 import UiConfirm from '../../ui/UiConfirm.vue';
 import UiError from '../../ui/UiError.vue';
+import UiSwitch from '../../ui/UiSwitch.vue';
 import { useConnection } from '../connection/store';
-import SwitchBox from '../mcp/SwitchBox.vue';
 import HookFacts from './HookFacts.vue';
 
 const { hook, projectId } = defineProps<{ hook: Hook; projectId?: string }>();
@@ -41,7 +41,7 @@ const accept = (): Promise<boolean> =>
 <template>
   <li class="stack tight hook" :aria-label="hook.command">
     <div class="row top">
-      <SwitchBox
+      <UiSwitch
         v-if="!isOffered"
         class="switch"
         :aria-label="t('hooks.named.enable', named)"

@@ -7,6 +7,7 @@ import { may } from '../../ui/abilities';
 import { useAction } from '../../ui/action';
 import UiButton from '../../ui/UiButton.vue';
 import UiError from '../../ui/UiError.vue';
+import UiSwitch from '../../ui/UiSwitch.vue';
 import UiTabs from '../../ui/UiTabs.vue';
 import { useConnection } from '../connection/store';
 import ApprovalSelect from './ApprovalSelect.vue';
@@ -18,7 +19,6 @@ import SecretFields from './SecretFields.vue';
 import ServerActivity from './ServerActivity.vue';
 import ServerLibrary from './ServerLibrary.vue';
 import type { Named } from './servers';
-import SwitchBox from './SwitchBox.vue';
 import ToolList from './ToolList.vue';
 
 type Tab = 'tools' | 'resources' | 'prompts' | 'calls' | 'log';
@@ -97,7 +97,7 @@ async function saveSecrets(): Promise<void> {
         <ApprovalSelect :name="server.name" :level="server.approval" @choose="change({ approval: $event })" />
       </span>
       <label class="row small">
-        <SwitchBox :checked="server.networkTools" :change="(networkTools) => change({ networkTools })" />
+        <UiSwitch :checked="server.networkTools" :change="(networkTools) => change({ networkTools })" />
         {{ t('mcp.networkTools') }}
       </label>
       <button

@@ -2,14 +2,12 @@
 import type { McpServer } from '@shared/domain/mcp';
 import { secretsNamedBy } from '@shared/domain/mcp-launch';
 import { MAX_MCP_TIMEOUT_SECONDS } from '@shared/domain/mcp-terms';
-import { computed, reactive, shallowRef, useId } from 'vue';
+import { computed, reactive, shallowRef } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
-import UiButton from '../../ui/UiButton.vue';
 import UiChoice from '../../ui/UiChoice.vue';
-import UiDialog from '../../ui/UiDialog.vue';
-import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
+import UiFormDialog from '../../ui/UiFormDialog.vue';
 import { useConnection } from '../connection/store';
 import ClientFields from './ClientFields.vue';
 import { definitionOf, formOf, pairForms, typedSecrets } from './form';
@@ -20,7 +18,6 @@ const { server } = defineProps<{ server: McpServer | null }>();
 const emit = defineEmits<{ saved: [name: string]; close: [] }>();
 const connection = useConnection();
 const saving = useAction();
-const formId = useId();
 const form = reactive(formOf(server));
 const typed = shallowRef(new Map<string, string>());
 
@@ -59,75 +56,71 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog
+  <UiFormDialog
     :title="t(server ? 'mcp.form.editTitle' : 'mcp.add')"
     :description="t('mcp.form.hint')"
     :width="600"
+    :submit-label="t('mcp.form.save')"
+    :action="saving"
+    @submit="save"
     @close="emit('close')"
   >
-    <form :id="formId" class="stack" @submit.prevent="save">
-      <UiChoice v-model="form.transport" :label="t('mcp.form.transport')" :options="kinds" inline />
-      <div class="pair">
-        <UiField v-slot="{ id }" :label="t('mcp.form.name')">
-          <input :id v-model="form.name" class="input" required maxlength="64" spellcheck="false" />
-        </UiField>
-        <UiField v-slot="{ id }" :label="t('mcp.form.timeout')">
-          <input
-            :id
-            v-model.number="form.timeoutSeconds"
-            type="number"
-            class="input"
-            required
-            min="1"
-            :max="MAX_MCP_TIMEOUT_SECONDS"
-          />
-        </UiField>
-      </div>
-      <UiField v-if="form.transport === 'http'" v-slot="{ id }" :label="t('mcp.form.url')">
+    <UiChoice v-model="form.transport" :label="t('mcp.form.transport')" :options="kinds" inline />
+    <div class="pair">
+      <UiField v-slot="{ id }" :label="t('mcp.form.name')">
+        <input :id v-model="form.name" class="input" required maxlength="64" spellcheck="false" />
+      </UiField>
+      <UiField v-slot="{ id }" :label="t('mcp.form.timeout')">
         <input
           :id
-          v-model="form.url"
+          v-model.number="form.timeoutSeconds"
+          type="number"
+          class="input"
+          required
+          min="1"
+          :max="MAX_MCP_TIMEOUT_SECONDS"
+        />
+      </UiField>
+    </div>
+    <UiField v-if="form.transport === 'http'" v-slot="{ id }" :label="t('mcp.form.url')">
+      <input
+        :id
+        v-model="form.url"
+        class="input code"
+        required
+        spellcheck="false"
+        placeholder="https://example.com/mcp"
+      />
+    </UiField>
+    <template v-else>
+      <UiField
+        v-slot="{ id }"
+        :label="t('mcp.form.command')"
+        :hint="t('mcp.form.commandHint', { folder: '${workspaceFolder}' })"
+      >
+        <input
+          :id
+          v-model="form.command"
           class="input code"
           required
           spellcheck="false"
-          placeholder="https://example.com/mcp"
+          placeholder="npx -y @modelcontextprotocol/server-memory"
         />
       </UiField>
-      <template v-else>
-        <UiField
-          v-slot="{ id }"
-          :label="t('mcp.form.command')"
-          :hint="t('mcp.form.commandHint', { folder: '${workspaceFolder}' })"
-        >
-          <input
-            :id
-            v-model="form.command"
-            class="input code"
-            required
-            spellcheck="false"
-            placeholder="npx -y @modelcontextprotocol/server-memory"
-          />
-        </UiField>
-        <UiField v-slot="{ id }" :label="t('mcp.form.cwd')">
-          <input :id v-model="form.cwd" class="input code" spellcheck="false" placeholder="${workspaceFolder}" />
-        </UiField>
-      </template>
-      <UiField v-slot="{ id }" :label="t(`mcp.form.${pairs}`)" :hint="t('mcp.form.pairsHint', { variable: '${NAME}' })">
-        <textarea :id v-model="form[pairs]" class="input code" spellcheck="false" :placeholder="pairForms[pairs]" />
+      <UiField v-slot="{ id }" :label="t('mcp.form.cwd')">
+        <input :id v-model="form.cwd" class="input code" spellcheck="false" placeholder="${workspaceFolder}" />
       </UiField>
-      <ClientFields v-if="form.transport === 'http'" v-model="form.oauth" />
-      <SecretFields v-model="typed" :names="secretNames" :kept />
-      <label class="row wrap">
-        <input v-model="form.autoStart" type="checkbox" />{{ t('mcp.form.autoStart') }}
-        <span class="muted small">{{ t('mcp.form.autoStartHint') }}</span>
-      </label>
-    </form>
-    <UiError v-if="saving.error" :error="saving.error" />
-    <template #actions>
-      <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
-      <UiButton variant="primary" type="submit" :form="formId" :busy="saving.busy">{{ t('mcp.form.save') }}</UiButton>
     </template>
-  </UiDialog>
+    <UiField v-slot="{ id }" :label="t(`mcp.form.${pairs}`)" :hint="t('mcp.form.pairsHint', { variable: '${NAME}' })">
+      <textarea :id v-model="form[pairs]" class="input code" spellcheck="false" :placeholder="pairForms[pairs]" />
+    </UiField>
+    <ClientFields v-if="form.transport === 'http'" v-model="form.oauth" />
+    <SecretFields v-model="typed" :names="secretNames" :kept />
+    <label class="row wrap">
+      <input v-model="form.autoStart" type="checkbox" />{{ t('mcp.form.autoStart') }}
+      <span class="muted small">{{ t('mcp.form.autoStartHint') }}</span>
+    </label>
+  </UiFormDialog>
 </template>
 
 <style scoped>

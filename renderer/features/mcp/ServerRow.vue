@@ -1,19 +1,18 @@
 <script setup lang="ts">
 import type { McpServer } from '@shared/domain/mcp';
 import { describeLaunch } from '@shared/domain/mcp-launch';
-import { ChevronRight, CircleStop, Pencil, Play, RotateCw, Trash2 } from '@lucide/vue';
+import { CircleStop, Pencil, Play, RotateCw, Trash2 } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
-import UiError from '../../ui/UiError.vue';
+import UiSwitchRow from '../../ui/UiSwitchRow.vue';
 import { type Command, useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
 import ServerDetails from './ServerDetails.vue';
 import SignInDialog from './SignInDialog.vue';
 import StateDot from './StateDot.vue';
-import SwitchBox from './SwitchBox.vue';
 
 const { server, projectId } = defineProps<{ server: McpServer; projectId?: string }>();
 const open = defineModel<boolean>('open', { required: true });
@@ -86,70 +85,66 @@ useCommands(() => {
 </script>
 
 <template>
-  <li :aria-label="server.name">
-    <div class="row head">
-      <SwitchBox
-        :checked="server.enabled"
-        :aria-label="t('mcp.use', { name: server.name })"
-        :title="t('mcp.use', { name: server.name })"
-        :change="switchTo"
+  <UiSwitchRow
+    v-model:open="open"
+    :name="server.name"
+    :enabled="server.enabled"
+    :switch-label="t('mcp.use', { name: server.name })"
+    :change="switchTo"
+    :error
+  >
+    <template #summary>
+      <UiBadge v-if="!server.enabled">{{ t('mcp.off') }}</UiBadge>
+      <UiBadge v-if="server.file">{{ server.file }}</UiBadge>
+      <UiBadge v-if="server.plugin">{{ t('mcp.plugin', { name: server.plugin }) }}</UiBadge>
+      <UiBadge v-if="server.sandbox && server.sandbox.level !== 'full-access'">{{ t('mcp.sandbox.badge') }}</UiBadge>
+      <UiBadge v-if="server.missingSecrets.length" tone="warning">{{ t('mcp.secrets.needed') }}</UiBadge>
+      <span class="code muted truncate grow">{{ open ? '' : describeLaunch(server.definition.launch) }}</span>
+      <StateDot :state />
+      <span class="small muted fixed">{{ facts }}</span>
+    </template>
+    <template #actions>
+      <UiButton
+        v-if="server.signIn === 'wanted'"
+        :aria-label="t('mcp.named.signIn', { name: server.name })"
+        needs="configure"
+        @click="isSigningIn = true"
+      >
+        {{ t('mcp.signIn.action') }}
+      </UiButton>
+      <UiButton
+        variant="quiet"
+        :icon="server.started ? RotateCw : Play"
+        :busy="starting.busy"
+        :label="t(server.started ? 'mcp.named.restart' : 'mcp.named.start', { name: server.name })"
+        needs="command"
+        @click="start"
       />
-      <button type="button" class="row grow item" :aria-expanded="open" @click="open = !open">
-        <strong class="truncate name">{{ server.name }}</strong>
-        <UiBadge v-if="!server.enabled">{{ t('mcp.off') }}</UiBadge>
-        <UiBadge v-if="server.file">{{ server.file }}</UiBadge>
-        <UiBadge v-if="server.plugin">{{ t('mcp.plugin', { name: server.plugin }) }}</UiBadge>
-        <UiBadge v-if="server.sandbox && server.sandbox.level !== 'full-access'">{{ t('mcp.sandbox.badge') }}</UiBadge>
-        <UiBadge v-if="server.missingSecrets.length" tone="warning">{{ t('mcp.secrets.needed') }}</UiBadge>
-        <span class="code muted truncate grow">{{ open ? '' : describeLaunch(server.definition.launch) }}</span>
-        <StateDot :state />
-        <span class="small muted fixed">{{ facts }}</span>
-        <ChevronRight class="muted chevron" />
-      </button>
-      <div class="row fixed actions">
-        <UiButton
-          v-if="server.signIn === 'wanted'"
-          :aria-label="t('mcp.named.signIn', { name: server.name })"
-          needs="configure"
-          @click="isSigningIn = true"
-        >
-          {{ t('mcp.signIn.action') }}
-        </UiButton>
-        <UiButton
-          variant="quiet"
-          :icon="server.started ? RotateCw : Play"
-          :busy="starting.busy"
-          :label="t(server.started ? 'mcp.named.restart' : 'mcp.named.start', { name: server.name })"
-          needs="command"
-          @click="start"
-        />
-        <UiButton
-          variant="quiet"
-          :icon="CircleStop"
-          :disabled="!isUp && state !== 'failed'"
-          :label="t('mcp.named.stop', { name: server.name })"
-          needs="command"
-          @click="stop"
-        />
-        <UiButton
-          v-if="canEdit"
-          variant="quiet"
-          :icon="Pencil"
-          :label="t('mcp.named.edit', { name: server.name })"
-          needs="configure"
-          @click="emit('edit')"
-        />
-        <UiButton
-          v-if="canRemove"
-          variant="quiet"
-          :icon="Trash2"
-          :label="t('mcp.named.remove', { name: server.name })"
-          needs="configure"
-          @click="emit('remove')"
-        />
-      </div>
-    </div>
-    <UiError v-if="error" :error class="error" />
+      <UiButton
+        variant="quiet"
+        :icon="CircleStop"
+        :disabled="!isUp && state !== 'failed'"
+        :label="t('mcp.named.stop', { name: server.name })"
+        needs="command"
+        @click="stop"
+      />
+      <UiButton
+        v-if="canEdit"
+        variant="quiet"
+        :icon="Pencil"
+        :label="t('mcp.named.edit', { name: server.name })"
+        needs="configure"
+        @click="emit('edit')"
+      />
+      <UiButton
+        v-if="canRemove"
+        variant="quiet"
+        :icon="Trash2"
+        :label="t('mcp.named.remove', { name: server.name })"
+        needs="configure"
+        @click="emit('remove')"
+      />
+    </template>
     <ServerDetails v-if="open" :named :server @changed="emit('changed')">
       <div v-if="server.signIn && server.signIn !== 'wanted'" class="row small">
         <span class="muted term">{{ t('mcp.signIn.label') }}</span>
@@ -161,29 +156,5 @@ useCommands(() => {
       </div>
     </ServerDetails>
     <SignInDialog v-if="isSigningIn" :named @signed-in="start" @close="isSigningIn = false" />
-  </li>
+  </UiSwitchRow>
 </template>
-
-<style scoped>
-.head {
-  gap: 2px;
-  padding: 6px 6px 6px 12px;
-}
-
-.name {
-  flex: none;
-  max-width: 200px;
-}
-
-.actions {
-  gap: 0;
-}
-
-[aria-expanded='true'] .chevron {
-  rotate: 90deg;
-}
-
-.error {
-  margin: 0 12px 10px 36px;
-}
-</style>

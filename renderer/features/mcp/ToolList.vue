@@ -12,11 +12,11 @@ import UiButton from '../../ui/UiButton.vue';
 import UiEmpty from '../../ui/UiEmpty.vue';
 import UiError from '../../ui/UiError.vue';
 import UiResource from '../../ui/UiResource.vue';
+import UiSwitch from '../../ui/UiSwitch.vue';
 import { useFetched } from '../connection/fetched';
 import { useConnection } from '../connection/store';
 import ApprovalSelect from './ApprovalSelect.vue';
 import type { Named } from './servers';
-import SwitchBox from './SwitchBox.vue';
 import TrialDialog from './TrialDialog.vue';
 
 /** Each row has a menu, and hundreds of those would hold the window up. */
@@ -63,7 +63,7 @@ async function change(tool: string, changes: { enabled?: boolean; approval?: Mcp
       <UiError v-if="changing.error" :error="changing.error" />
       <ul v-if="matching.length">
         <li v-for="tool in matching.slice(0, shown)" :key="tool.name" class="row tool">
-          <SwitchBox
+          <UiSwitch
             :checked="tool.enabled && !tool.problem"
             :disabled="tool.problem !== null"
             :aria-label="t('mcp.use', { name: tool.name })"

@@ -2,16 +2,15 @@
 import { showInvisible } from '@shared/domain/approvals';
 import type { Plugin } from '@shared/domain/plugin';
 import { pluginPartKinds } from '@shared/domain/plugin-terms';
-import { ChevronRight, RefreshCw, Trash2 } from '@lucide/vue';
+import { RefreshCw, Trash2 } from '@lucide/vue';
 import { computed } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
-import UiError from '../../ui/UiError.vue';
+import UiSwitchRow from '../../ui/UiSwitchRow.vue';
 import { type Command, useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
-import SwitchBox from '../mcp/SwitchBox.vue';
 import PluginDetails from './PluginDetails.vue';
 import { describeVersion } from './words';
 
@@ -54,65 +53,37 @@ useCommands(() => {
 </script>
 
 <template>
-  <li :aria-label="plugin.name">
-    <div class="row head">
-      <SwitchBox
-        :checked="plugin.enabled"
-        :aria-label="t('plugins.use', { name: plugin.name })"
-        :title="t('plugins.use', { name: plugin.name })"
-        :change="switchTo"
+  <UiSwitchRow
+    v-model:open="open"
+    :name="plugin.name"
+    :enabled="plugin.enabled"
+    :switch-label="t('plugins.use', { name: plugin.name })"
+    :change="switchTo"
+    :error="switching.error"
+  >
+    <template #summary>
+      <span class="code muted fixed">{{ describeVersion(plugin) }}</span>
+      <UiBadge v-if="!plugin.enabled">{{ t('plugins.off') }}</UiBadge>
+      <UiBadge v-if="isInherited">{{ t('frame.allProjects') }}</UiBadge>
+      <span class="small muted truncate grow">{{ open ? '' : showInvisible(plugin.description) }}</span>
+      <span class="small muted fixed">{{ counts }}</span>
+    </template>
+    <template v-if="!isInherited" #actions>
+      <UiButton
+        variant="quiet"
+        :icon="RefreshCw"
+        :label="t('plugins.named.update', { name: plugin.name })"
+        needs="configure"
+        @click="emit('update')"
       />
-      <button type="button" class="row grow item" :aria-expanded="open" @click="open = !open">
-        <strong class="truncate name">{{ plugin.name }}</strong>
-        <span class="code muted fixed">{{ describeVersion(plugin) }}</span>
-        <UiBadge v-if="!plugin.enabled">{{ t('plugins.off') }}</UiBadge>
-        <UiBadge v-if="isInherited">{{ t('frame.allProjects') }}</UiBadge>
-        <span class="small muted truncate grow">{{ open ? '' : showInvisible(plugin.description) }}</span>
-        <span class="small muted fixed">{{ counts }}</span>
-        <ChevronRight class="muted chevron" />
-      </button>
-      <div v-if="!isInherited" class="row fixed actions">
-        <UiButton
-          variant="quiet"
-          :icon="RefreshCw"
-          :label="t('plugins.named.update', { name: plugin.name })"
-          needs="configure"
-          @click="emit('update')"
-        />
-        <UiButton
-          variant="quiet"
-          :icon="Trash2"
-          :label="t('plugins.named.remove', { name: plugin.name })"
-          needs="configure"
-          @click="emit('remove')"
-        />
-      </div>
-    </div>
-    <UiError v-if="switching.error" :error="switching.error" class="error" />
+      <UiButton
+        variant="quiet"
+        :icon="Trash2"
+        :label="t('plugins.named.remove', { name: plugin.name })"
+        needs="configure"
+        @click="emit('remove')"
+      />
+    </template>
     <PluginDetails v-if="open" :key="plugin.installedAt" :name="plugin.name" :project-id />
-  </li>
+  </UiSwitchRow>
 </template>
-
-<style scoped>
-.head {
-  gap: 2px;
-  padding: 6px 6px 6px 12px;
-}
-
-.name {
-  flex: none;
-  max-width: 200px;
-}
-
-.actions {
-  gap: 0;
-}
-
-[aria-expanded='true'] .chevron {
-  rotate: 90deg;
-}
-
-.error {
-  margin: 0 12px 10px 36px;
-}
-</style>

@@ -1,17 +1,16 @@
 <script setup lang="ts">
-import { ref, useId } from 'vue';
+import { ref } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import { useStored } from '../../ui/stored';
 import UiButton from '../../ui/UiButton.vue';
-import UiDialog from '../../ui/UiDialog.vue';
-import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
+import UiFormDialog from '../../ui/UiFormDialog.vue';
 import { desktop } from '../connection/channels';
 import { useProjects } from './store';
 
 const emit = defineEmits<{ close: [] }>();
-const [projects, creating, formId] = [useProjects(), useAction(), useId()];
+const [projects, creating] = [useProjects(), useAction()];
 const name = ref('');
 const parent = useStored('workspace.parent', '~');
 const git = ref(true);
@@ -27,31 +26,25 @@ async function create(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="t('newWorkspace.title')" :description="t('newWorkspace.description')" @close="emit('close')">
-    <form :id="formId" class="stack" @submit.prevent="create" @input="creating.error = null">
-      <UiField v-slot="{ id }" :label="t('newWorkspace.name')">
-        <input :id v-model="name" class="input" maxlength="255" autofocus spellcheck="false" />
-      </UiField>
-      <UiField v-slot="{ id }" :label="t('newWorkspace.parent')" :hint="t('newWorkspace.parentHint')">
-        <div class="row">
-          <input :id v-model="parent" class="input code" spellcheck="false" />
-          <UiButton v-if="desktop" @click="chooseParent">{{ t('newWorkspace.choose') }}</UiButton>
-        </div>
-      </UiField>
-      <label class="row"><input v-model="git" type="checkbox" />{{ t('newWorkspace.git') }}</label>
-    </form>
-    <UiError v-if="creating.error" :error="creating.error" />
-    <template #actions>
-      <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
-      <UiButton
-        type="submit"
-        variant="primary"
-        :form="formId"
-        :disabled="!name.trim() || !parent.trim()"
-        :busy="creating.busy"
-      >
-        {{ t('newWorkspace.create') }}
-      </UiButton>
-    </template>
-  </UiDialog>
+  <UiFormDialog
+    :title="t('newWorkspace.title')"
+    :description="t('newWorkspace.description')"
+    :submit-label="t('newWorkspace.create')"
+    :action="creating"
+    :incomplete="!name.trim() || !parent.trim()"
+    @input="creating.error = null"
+    @submit="create"
+    @close="emit('close')"
+  >
+    <UiField v-slot="{ id }" :label="t('newWorkspace.name')">
+      <input :id v-model="name" class="input" maxlength="255" autofocus spellcheck="false" />
+    </UiField>
+    <UiField v-slot="{ id }" :label="t('newWorkspace.parent')" :hint="t('newWorkspace.parentHint')">
+      <div class="row">
+        <input :id v-model="parent" class="input code" spellcheck="false" />
+        <UiButton v-if="desktop" @click="chooseParent">{{ t('newWorkspace.choose') }}</UiButton>
+      </div>
+    </UiField>
+    <label class="row"><input v-model="git" type="checkbox" />{{ t('newWorkspace.git') }}</label>
+  </UiFormDialog>
 </template>

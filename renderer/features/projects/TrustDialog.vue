@@ -1,13 +1,11 @@
 <script setup lang="ts">
 import type { Project } from '@shared/domain/project';
 import { trustLevels } from '@shared/domain/vocabulary';
-import { computed, ref, useId } from 'vue';
+import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
-import UiButton from '../../ui/UiButton.vue';
 import UiChoice from '../../ui/UiChoice.vue';
-import UiDialog from '../../ui/UiDialog.vue';
-import UiError from '../../ui/UiError.vue';
+import UiFormDialog from '../../ui/UiFormDialog.vue';
 import UiResource from '../../ui/UiResource.vue';
 import { useFetched } from '../connection/fetched';
 import TrustReport from '../trust/TrustReport.vue';
@@ -23,7 +21,6 @@ const report = useFetched(
   () => project.id,
 );
 const saving = useAction();
-const formId = useId();
 const level = ref(project.trust);
 const levels = computed(() =>
   trustLevels.map((value) => ({
@@ -39,24 +36,20 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog
+  <UiFormDialog
     :title="t('trust.title', { name: project.name })"
     :description="t(toEdit ? 'trust.neededToEdit' : 'trust.description')"
     :width="620"
+    :submit-label="t(`trust.levels.${level}.confirm`)"
+    :action="saving"
+    @submit="save"
     @close="emit('close')"
   >
-    <p class="block code fixed">{{ project.path }}</p>
-    <ProjectFacts :facts="project.facts" />
-    <UiResource v-slot="{ value }" :of="report"><TrustReport class="fixed" :report="value" /></UiResource>
-    <form :id="formId" @submit.prevent="save">
-      <UiChoice v-model="level" :label="t('trust.level')" :options="levels" />
-    </form>
-    <UiError v-if="saving.error" :error="saving.error" />
-    <template #actions>
-      <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
-      <UiButton type="submit" variant="primary" :form="formId" :busy="saving.busy">
-        {{ t(`trust.levels.${level}.confirm`) }}
-      </UiButton>
+    <template #before>
+      <p class="block code fixed">{{ project.path }}</p>
+      <ProjectFacts :facts="project.facts" />
+      <UiResource v-slot="{ value }" :of="report"><TrustReport class="fixed" :report="value" /></UiResource>
     </template>
-  </UiDialog>
+    <UiChoice v-model="level" :label="t('trust.level')" :options="levels" />
+  </UiFormDialog>
 </template>

@@ -1,16 +1,15 @@
 <script setup lang="ts">
 import type { Skill } from '@shared/domain/skill';
-import { ChevronRight, CloudDownload, Trash2 } from '@lucide/vue';
+import { CloudDownload, Trash2 } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import { t } from '../../locales';
 import { translate } from '../../locales/received';
 import { useAction } from '../../ui/action';
 import UiBadge from '../../ui/UiBadge.vue';
 import UiButton from '../../ui/UiButton.vue';
-import UiError from '../../ui/UiError.vue';
+import UiSwitchRow from '../../ui/UiSwitchRow.vue';
 import { useCommands } from '../commands/registry';
 import { useConnection } from '../connection/store';
-import SwitchBox from '../mcp/SwitchBox.vue';
 import SkillDetails from './SkillDetails.vue';
 
 const { skill, projectId } = defineProps<{ skill: Skill; projectId?: string }>();
@@ -55,76 +54,47 @@ useCommands(() => {
 </script>
 
 <template>
-  <li :aria-label="skill.name">
-    <div class="row head">
-      <span class="row fixed switch">
-        <SwitchBox
-          v-if="canSwitch"
-          :checked="skill.state === 'ready'"
-          :aria-label="t('skills.named.use', named)"
-          :title="t('skills.named.use', named)"
-          :change="switchTo"
-        />
-      </span>
-      <button type="button" class="row grow item" :aria-expanded="open" @click="open = !open">
-        <strong class="truncate name" :class="{ muted: skill.state !== 'ready' }">{{ skill.name }}</strong>
-        <UiBadge v-if="skill.state !== 'ready'" :tone="skill.state === 'broken' ? 'danger' : 'neutral'">
-          {{ t(`skills.states.${skill.state}`) }}
-        </UiBadge>
-        <UiBadge v-else-if="skill.onRequest">{{ t('skills.onRequest') }}</UiBadge>
-        <span class="muted truncate grow">{{ open ? '' : translate(skill.problem) || skill.description }}</span>
-        <UiBadge v-if="skill.warnings.length" tone="warning">
-          {{ t('skills.notes', { count: skill.warnings.length }) }}
-        </UiBadge>
-        <ChevronRight class="muted chevron" />
-      </button>
-      <div v-if="skill.installation" class="row fixed actions">
-        <span class="small muted" role="status">{{ outcome && t(`skills.outcomes.${outcome}`) }}</span>
-        <UiButton
-          variant="quiet"
-          :icon="CloudDownload"
-          :busy="updating.busy"
-          :label="t('skills.named.update', named)"
-          needs="configure"
-          @click="update"
-        />
-        <UiButton
-          variant="quiet"
-          :icon="Trash2"
-          :label="t('skills.named.remove', named)"
-          needs="configure"
-          @click="emit('remove')"
-        />
-      </div>
-    </div>
-    <UiError v-if="error" :error class="below" />
+  <UiSwitchRow
+    v-model:open="open"
+    :name="skill.name"
+    :enabled="skill.state === 'ready'"
+    :switch-label="t('skills.named.use', named)"
+    :change="canSwitch ? switchTo : undefined"
+    :error
+  >
+    <template #summary>
+      <UiBadge v-if="skill.state !== 'ready'" :tone="skill.state === 'broken' ? 'danger' : 'neutral'">
+        {{ t(`skills.states.${skill.state}`) }}
+      </UiBadge>
+      <UiBadge v-else-if="skill.onRequest">{{ t('skills.onRequest') }}</UiBadge>
+      <span class="muted truncate grow">{{ open ? '' : translate(skill.problem) || skill.description }}</span>
+      <UiBadge v-if="skill.warnings.length" tone="warning">
+        {{ t('skills.notes', { count: skill.warnings.length }) }}
+      </UiBadge>
+    </template>
+    <template v-if="skill.installation" #actions>
+      <span class="small muted" role="status">{{ outcome && t(`skills.outcomes.${outcome}`) }}</span>
+      <UiButton
+        variant="quiet"
+        :icon="CloudDownload"
+        :busy="updating.busy"
+        :label="t('skills.named.update', named)"
+        needs="configure"
+        @click="update"
+      />
+      <UiButton
+        variant="quiet"
+        :icon="Trash2"
+        :label="t('skills.named.remove', named)"
+        needs="configure"
+        @click="emit('remove')"
+      />
+    </template>
     <SkillDetails v-if="open" :skill :project-id class="below" />
-  </li>
+  </UiSwitchRow>
 </template>
 
 <style scoped>
-.head {
-  gap: 2px;
-  padding: 4px 6px 4px 12px;
-}
-
-.switch {
-  width: 16px;
-}
-
-.name {
-  flex: none;
-  max-width: 260px;
-}
-
-.actions {
-  gap: 2px;
-}
-
-[aria-expanded='true'] .chevron {
-  rotate: 90deg;
-}
-
 .below {
   margin: 0 12px 12px 38px;
 }

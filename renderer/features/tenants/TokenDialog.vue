@@ -1,20 +1,19 @@
 <script setup lang="ts">
 import { type UserRole, userRoles } from '@shared/domain/vocabulary';
-import { computed, reactive, ref, useId } from 'vue';
+import { computed, reactive, ref } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
 import { copyText } from '../../ui/clipboard';
 import UiButton from '../../ui/UiButton.vue';
 import UiDialog from '../../ui/UiDialog.vue';
-import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
+import UiFormDialog from '../../ui/UiFormDialog.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useConnection } from '../connection/store';
 
 const { tenants } = defineProps<{ tenants: string[] }>();
 const emit = defineEmits<{ saved: []; close: [] }>();
 const { broker } = useConnection();
-const formId = useId();
 const saving = useAction();
 const draft = reactive({ tenant: tenants[0] ?? '', user: '', role: 'developer' as UserRole, label: '' });
 const secret = ref('');
@@ -47,34 +46,33 @@ async function create(): Promise<void> {
       <UiButton variant="primary" @click="emit('close')">{{ t('storedTokens.done') }}</UiButton>
     </template>
   </UiDialog>
-  <UiDialog v-else :title="t('storedTokens.create')" :description="t('storedTokens.createHint')" @close="emit('close')">
-    <form :id="formId" class="stack" @submit.prevent="create">
-      <UiField v-slot="{ id }" :label="t('storedTokens.user')">
-        <input :id v-model.trim="draft.user" class="input" maxlength="256" spellcheck="false" required />
-      </UiField>
-      <UiField v-slot="{ id }" :label="t('storedTokens.tenant')">
-        <UiSelect
-          :id
-          v-model="draft.tenant"
-          :label="t('storedTokens.tenant')"
-          :options="tenants.map((value) => ({ value, label: value }))"
-        />
-      </UiField>
-      <UiField v-slot="{ id }" :label="t('storedTokens.role')" :hint="t(`storedTokens.roleHints.${draft.role}`)">
-        <UiSelect :id v-model="draft.role" :label="t('storedTokens.role')" :options="roles" />
-      </UiField>
-      <UiField v-slot="{ id }" :label="t('storedTokens.label')">
-        <input :id v-model.trim="draft.label" class="input" maxlength="256" />
-      </UiField>
-    </form>
-    <UiError v-if="saving.error" :error="saving.error" />
-    <template #actions>
-      <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
-      <UiButton type="submit" variant="primary" :form="formId" :busy="saving.busy">
-        {{ t('storedTokens.submit') }}
-      </UiButton>
-    </template>
-  </UiDialog>
+  <UiFormDialog
+    v-else
+    :title="t('storedTokens.create')"
+    :description="t('storedTokens.createHint')"
+    :submit-label="t('storedTokens.submit')"
+    :action="saving"
+    @submit="create"
+    @close="emit('close')"
+  >
+    <UiField v-slot="{ id }" :label="t('storedTokens.user')">
+      <input :id v-model.trim="draft.user" class="input" maxlength="256" spellcheck="false" required />
+    </UiField>
+    <UiField v-slot="{ id }" :label="t('storedTokens.tenant')">
+      <UiSelect
+        :id
+        v-model="draft.tenant"
+        :label="t('storedTokens.tenant')"
+        :options="tenants.map((value) => ({ value, label: value }))"
+      />
+    </UiField>
+    <UiField v-slot="{ id }" :label="t('storedTokens.role')" :hint="t(`storedTokens.roleHints.${draft.role}`)">
+      <UiSelect :id v-model="draft.role" :label="t('storedTokens.role')" :options="roles" />
+    </UiField>
+    <UiField v-slot="{ id }" :label="t('storedTokens.label')">
+      <input :id v-model.trim="draft.label" class="input" maxlength="256" />
+    </UiField>
+  </UiFormDialog>
 </template>
 
 <style scoped>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { may } from '../../ui/abilities';
+import { may } from './abilities';
+
 /** `change` tells whether it went through. If it did not, the box goes back. */
 const { checked, change } = defineProps<{
   checked: boolean;
