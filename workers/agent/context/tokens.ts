@@ -1,9 +1,8 @@
 import type { Message, Part } from '@shared/domain/conversation';
+import { IMAGE_TOKENS } from '../providers/pictures';
 
 /** Code averages three to four bytes a token and Chinese about three, so this errs towards too many tokens. */
 export const BYTES_PER_TOKEN = 3;
-/** About what servers charge for a screenshot. */
-const IMAGE_TOKENS = 1000;
 
 export function estimateTokens(value: unknown): number {
   return Math.ceil(Buffer.byteLength(JSON.stringify(value)) / BYTES_PER_TOKEN);
