@@ -13,6 +13,7 @@ import { TenantRegistry } from '../../main/tenants/registry';
 import { parseHooks } from '../../workers/exec/hooks/parse';
 import { readConfiguration } from '../../workers/exec/mcp/configuration';
 import { readPluginJson } from '../../workers/exec/plugins/manifest';
+import { parseSkill } from '../../workers/exec/skills/parse';
 import { tempFolder } from '../support/project';
 
 interface Kind {
@@ -100,6 +101,15 @@ test('an MCP server whose argument is in a legacy encoding is not offered with a
     { definition: null, problem: 'Some of its text is not saved as UTF-8.' },
     { problem: null },
   ]);
+});
+
+test('a hook or a skill in a legacy encoding says so', () => {
+  const inLatin1 = (text) => Buffer.from(text, 'latin1').toString();
+  const problem = 'Some of its text is not saved as UTF-8.';
+  const PreToolUse = [{ command: 'guard café' }, { command: 'guard', paths: 'café/*' }, { command: 'guard' }];
+  const hooks = parseHooks(inLatin1(`// café\n${JSON.stringify({ hooks: { PreToolUse } })}`), 'hooks.json');
+  expect(hooks.map((hook) => hook.problem)).toEqual([problem, problem, null]);
+  expect(parseSkill(inLatin1('---\ndescription: Order\n---\nAsk the café.'), 'order').warnings).toEqual([problem]);
 });
 
 test('a path that cannot be used is named, with the cause in plain words', async () => {

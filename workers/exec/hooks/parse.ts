@@ -76,6 +76,9 @@ function readHook(eventName: string, group: unknown, entry: unknown): HookDefini
     if (!meaning) throw new ForgeError('INVALID_INPUT', `ForgePilot has no event "${clipEnd(eventName, 100)}".`);
     compileMatcher(hook.matcher);
     const words = wordsOf(entry);
+    // A guard for such a path would never match, and nobody would know.
+    if (JSON.stringify([hook, words]).includes('\ufffd'))
+      throw new ForgeError('INVALID_INPUT', 'Some of its text is not saved as UTF-8.');
     const after = hook.after === 'success' && words.includes('{ok}') ? 'any' : hook.after;
     return { ...hook, words, after, command: formatHookWords(words) };
   } catch (error) {

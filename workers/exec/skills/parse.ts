@@ -66,6 +66,7 @@ export function parseSkill(saved: string, folderName: string): ParsedSkill {
     name !== folderName && `Its folder has another name, "${folderName}".`,
     description.length > MAX_SKILL_DESCRIPTION_LENGTH &&
       `Its description is cut to ${MAX_SKILL_DESCRIPTION_LENGTH} characters.`,
+    text.includes('\ufffd') && 'Some of its text is not saved as UTF-8.',
     fields.has('allowed-tools') && 'Its "allowed-tools" permits nothing here: every call passes the gate.',
     fields.has('hooks') && 'The hooks in its frontmatter are not run.',
   ];
