@@ -7,7 +7,8 @@ export interface WorkerProcess {
   pid: number;
   /** Closes when the process exits. */
   channel: Channel;
-  exited: Promise<void>;
+  /** To the name of the signal that ended it, or its exit code. */
+  exited: Promise<string | number>;
   /** `SIGTERM` lets the worker clean up. Does nothing once it has exited. */
   kill(signal: 'SIGTERM' | 'SIGKILL'): void;
 }

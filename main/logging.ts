@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Writable } from 'node:stream';
 import { type ErrorCode, toErrorData } from '@shared/errors';
 import { logFolder } from '@shared/node/data-folder';
+import { stackFrames } from '@shared/node/stack-frames';
 import { destination, type DestinationStream, type Logger, pino } from 'pino';
 import { createStream } from 'rotating-file-stream';
 
@@ -14,6 +15,9 @@ export interface LogEntry {
   project?: string;
   errorCode?: ErrorCode;
   workerPid?: number;
+  /** Of a crashed worker: a signal's name, or an exit code. */
+  exit?: string | number;
+  stack?: string[];
   durationMs?: number;
 }
 
@@ -27,13 +31,6 @@ export interface Log {
 
 /** Five old files of 5 MB hold weeks of ordinary use, and stay small enough to attach to a bug report. */
 const ROTATION = { size: '5M', rotate: 5 } as const;
-
-/** Where the fault is, without its message, which may quote what was being handled. */
-function stackFrames(error: unknown): string[] {
-  if (!(error instanceof Error) || !error.stack) return [];
-  const frames = error.stack.slice(error.stack.indexOf(error.message) + error.message.length);
-  return frames.split('\n').flatMap((line) => /^\s+at (.+)/.exec(line)?.[1] ?? []);
-}
 
 function loggerTo(stream: DestinationStream): Logger {
   const formatters = { level: (level: string) => ({ level }) };

@@ -107,12 +107,18 @@ export function describeTotals({ workingMs, waitingMs, time, tokens }: TimelineT
 
 export function describeLog(entries: LogLine[], total: number, taskId: string): string {
   if (entries.length === 0) return 'The broker log has no such entry for this task.';
-  const rows = entries.map(({ time, level, module, operation, errorCode, workerPid, durationMs, stack }) => [
+  const rows = entries.map(({ time, level, module, operation, errorCode, workerPid, exit, durationMs, stack }) => [
     dim(localTime(time)),
     { info: dim, warn: yellow, error: red }[level](level),
     module,
     oneLine(operation),
-    [errorCode, workerPid && `pid ${workerPid}`, durationMs && duration(durationMs), stack?.[0]]
+    [
+      errorCode,
+      workerPid && `pid ${workerPid}`,
+      exit !== undefined && `exit ${exit}`,
+      durationMs && duration(durationMs),
+      stack?.[0],
+    ]
       .filter(Boolean)
       .join('  '),
   ]);

@@ -4,6 +4,7 @@ import type { WorkerKind } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
 import { distPath, outsideArchive } from '@shared/node/installation';
 import { endProcessTree } from '@shared/node/process-tree';
+import type { CrashProtocol } from '@shared/node/worker-runtime';
 import { connect, type Dispatch, dispatchTo, type Peer } from '@shared/rpc/peer';
 import type { ExecHostProtocol } from '@shared/workers/exec';
 import type { McpHostProtocol } from '@shared/workers/exec-mcp';
@@ -52,6 +53,8 @@ interface Worker {
   /** Settles once the process and its commands are gone. */
   gone: Promise<void>;
   dismissed: boolean;
+  /** Of the uncaught error that ended it. */
+  stack?: string[];
 }
 
 /** The place of one worker: it starts the process on demand, watches it, and replaces it after a crash. */
@@ -132,8 +135,9 @@ export class WorkerSlot {
     // Before its first call, so that it never writes anything without the next broker knowing of it.
     const registration = kind === 'exec' ? await register.add('worker', process.pid) : null;
 
+    const noteCrash = dispatchTo<CrashProtocol>({ crashing: ({ stack }) => ((worker.stack = stack), null) });
     const peer = connect<AnyProtocol>(process.channel, `The ${kind} worker`, (method, params) =>
-      this.host(method, params),
+      (method === 'crashing' ? noteCrash : this.host)(method, params),
     );
     const gone = peer.closed.then(() => this.bury(worker)).then(() => registration?.remove());
     const worker: Worker = { process, peer, dismissed: false, gone };
@@ -178,7 +182,8 @@ export class WorkerSlot {
       this.crashes++;
       this.lastCrashAt = Date.now();
       const entry = { module: 'supervisor', task: taskId, workerPid: worker.process.pid } as const;
-      log.info({ ...entry, operation: `${kind}.crash`, errorCode: 'PROCESS_EXITED' });
+      const cause = { exit: await worker.process.exited, stack: worker.stack };
+      log.info({ ...entry, operation: `${kind}.crash`, errorCode: 'PROCESS_EXITED', ...cause });
     }
     await Promise.allSettled([worker.process.exited, ...leaders.map((pid) => endProcessTree(pid))]);
     await Promise.all(leaders.map((pid) => this.forgetCommand(pid)));

@@ -27,6 +27,8 @@ export const LogLine = Type.Object({
   operation: Type.String(),
   errorCode: Type.Optional(Type.String()),
   workerPid: Type.Optional(Type.Integer()),
+  /** Of a crashed worker: a signal's name, or an exit code. */
+  exit: Type.Optional(Type.Union([Type.String(), Type.Integer()])),
   durationMs: Type.Optional(Type.Number()),
   stack: Type.Optional(Strings),
 });

@@ -1,8 +1,14 @@
 import type { Channel } from '../rpc/channel';
 import { connect, type Dispatch, dispatchTo, type Handlers, type Peer, type Protocol } from '../rpc/peer';
+import { stackFrames } from './stack-frames';
 
 /** Asks a utility process to clean up and exit. Every other message is JSON text, as on Node's own channel. */
 export const END_REQUEST = 'end';
+
+/** A worker's output is dropped, so this is the only trace of the error that ends it. */
+export interface CrashProtocol {
+  crashing(params: { stack: string[] }): null;
+}
 
 /** The part of Electron's `process.parentPort` that a worker uses. Workers never import electron. */
 interface ParentPort {
@@ -38,9 +44,12 @@ export function serveBroker<Own extends Protocol<Own>, Host extends Protocol<Hos
 ): Peer<Host> {
   // Electron shows an .asar file as a folder. A worker's own code lies in none, and a project's files are just files.
   Object.assign(process, { noAsar: true });
-  const broker: Peer<Host> = connect<Host>(parentChannel(), 'The broker', (method, params) =>
-    method === 'ping' ? null : dispatch(method, params),
+  const broker: Peer<Host> & Peer<CrashProtocol> = connect<Host & CrashProtocol>(
+    parentChannel(),
+    'The broker',
+    (method, params) => (method === 'ping' ? null : dispatch(method, params)),
   );
+  process.on('uncaughtExceptionMonitor', (error) => broker.notify('crashing', { stack: stackFrames(error) }));
   const dispatch: Dispatch = dispatchTo<Own>(createHandlers(broker));
   void broker.closed.then(cleanUp).finally(() => process.exit());
   return broker;

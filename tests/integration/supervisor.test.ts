@@ -1,21 +1,25 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { forkWorker } from '../../main/hosts/background/fork-worker';
 import { ProcessRegister } from '../../main/supervisor/process-register';
 import { defaultPolicy, Supervisor } from '../../main/supervisor/supervisor';
 import { createProject, tempFolder } from '../support/project';
 
-function supervise(policy = {}) {
+function supervise(policy = {}, entryFor = (entry) => entry) {
   const operations: string[] = [];
+  const entries = [];
   const processes = [];
-  const log = { info: ({ operation }) => operations.push(operation) };
-  const fork = async (entry) => (processes.push(await forkWorker(entry)), processes.at(-1));
+  const log = { info: (entry) => (entries.push(entry), operations.push(entry.operation)) };
+  const fork = async (entry) => (processes.push(await forkWorker(entryFor(entry))), processes.at(-1));
   const register = new ProcessRegister(tempFolder(onTestFinished), log);
   const supervisor = new Supervisor(fork, register, log, { ...defaultPolicy, firstBackoffMs: 5, ...policy });
   onTestFinished(() => supervisor.close());
   const { root } = createProject(onTestFinished, undefined, { git: false });
   const detect = () => supervisor.indexer().call('detect', { root, ripgrepPath: '' });
-  return { supervisor, operations, processes, detect };
+  return { supervisor, operations, entries, processes, detect };
 }
 
 test('a worker starts on first use, once, and exits when it has been idle', async () => {
@@ -50,6 +54,26 @@ test('a hung worker is killed, its pending call rejected, and the next call gets
   await expect(detect()).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
   expect((await detect()).buildTools).toContain('npm');
   expect(operations).toEqual(['indexer.start', 'indexer.hung', 'indexer.crash', 'indexer.start']);
+});
+
+test('a crash is logged with its signal, or with the place of its error and not its words', async () => {
+  const faulty = path.join(tempFolder(onTestFinished), 'faulty.mjs');
+  const { entries, processes, detect } = supervise({}, (entry) => {
+    const fault = "process.on('message', function misread(text) { if (text === 'fail') throw new Error('secret'); });";
+    writeFileSync(faulty, `import ${JSON.stringify(pathToFileURL(entry))}; ${fault}`);
+    return faulty;
+  });
+  await detect();
+  processes[0].channel.send('fail');
+  await expect(detect()).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+  await detect();
+  processes[1].kill('SIGKILL');
+  await expect(detect()).rejects.toMatchObject({ code: 'PROCESS_EXITED' });
+  await detect();
+  const [thrown, killed] = entries.filter(({ operation }) => operation === 'indexer.crash');
+  expect([thrown.exit, thrown.stack[0]]).toEqual([1, expect.stringMatching(/misread.*faulty\.mjs/)]);
+  expect(JSON.stringify(thrown)).not.toContain('secret');
+  expect([killed.exit, killed.stack]).toEqual(['SIGKILL', undefined]);
 });
 
 test('a worker that keeps dying is given up on', async () => {

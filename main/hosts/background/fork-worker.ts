@@ -12,7 +12,9 @@ export async function forkWorker(entry: string): Promise<WorkerProcess> {
     // The broker has no console, so Windows would open one for each worker. Node's types leave this option out.
     ...{ windowsHide: true },
   });
-  const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
+  const exited = new Promise<string | number>((resolve) =>
+    child.once('exit', (code, signal) => resolve(signal ?? code ?? 0)),
+  );
   await once(child, 'spawn');
   // Failed sends and signals end in 'exit', which is handled.
   child.on('error', () => {});

@@ -30,7 +30,7 @@ export function portChannel(port: MessagePortMain): Channel {
 }
 
 export async function asWorker(child: UtilityProcess): Promise<WorkerProcess> {
-  const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()));
+  const exited = new Promise<number>((resolve) => child.once('exit', resolve));
   // A fatal error in V8 is followed by 'exit', which is handled.
   child.on('error', () => {});
   const pid = await new Promise<number | undefined>((resolve) => {

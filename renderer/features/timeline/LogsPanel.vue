@@ -49,8 +49,13 @@ const rows = computed(() =>
     .map((line, key) => ({ line, key })),
 );
 
-function particulars({ errorCode, workerPid, durationMs }: LogLine): string {
-  return [errorCode, workerPid && `pid ${workerPid}`, durationMs && formatDuration(durationMs)]
+function particulars({ errorCode, workerPid, exit, durationMs }: LogLine): string {
+  return [
+    errorCode,
+    workerPid && `pid ${workerPid}`,
+    exit !== undefined && `exit ${exit}`,
+    durationMs && formatDuration(durationMs),
+  ]
     .filter(Boolean)
     .join(' ');
 }
