@@ -4,7 +4,7 @@ import { ForgeError } from '@shared/errors';
 import { brokerEnvironment } from '@shared/node/command-environment';
 import { distPath, installRoot } from '@shared/node/installation';
 import type { LaunchReport } from '@shared/node/launch';
-import { findSupportedNode } from '@shared/node/programs.js';
+import { findSupportedNode, snapshotArguments } from '@shared/node/programs.js';
 import { missingNode, repairAdvice } from '../setup';
 
 /** A start takes about a second; this leaves room for a migration on a slow disk. */
@@ -21,7 +21,7 @@ function startFailure(cause: string): ForgeError {
 export async function launchBroker(dataFolder: string): Promise<'listening' | 'locked'> {
   const node = findSupportedNode(installRoot);
   if (!node) throw missingNode();
-  const child = spawn(node, [distPath('broker', 'index.js')], {
+  const child = spawn(node, [...snapshotArguments(node), distPath('broker', 'index.js')], {
     // A process keeps its working folder busy, and this one outlives the command.
     cwd: path.parse(installRoot).root,
     env: { ...brokerEnvironment(process.env), FORGEPILOT_HOME: dataFolder },

@@ -11,6 +11,7 @@ import {
   renameSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
 import {
@@ -18,6 +19,8 @@ import {
   isSupportedNode,
   nodeIn,
   privateNodeFolder,
+  snapshotArguments,
+  snapshotFile,
   usersNodeFolder,
 } from '../../shared/node/programs.js';
 import { findOnPath, npmSucceeds, root, say, SetupError, succeeds } from './run.js';
@@ -95,6 +98,27 @@ function works(node) {
   return node !== null && isSupportedNode(spawnSync(node, ['--version'], { encoding: 'utf8' }).stdout ?? '');
 }
 
+/** Node leaves `console.Console` out of a snapshot, and Ink and undici need it. */
+const snapshotScript = `const { Console } = console;
+require('node:v8').startupSnapshot.addDeserializeCallback(() => Object.assign(console, { Console }));`;
+
+/**
+ * It only saves time, so a Node that cannot make one, or start from it, goes without.
+ * @param {string} node
+ */
+export function makeSnapshot(node) {
+  const blob = snapshotFile(node);
+  const script = `${blob}.cjs`;
+  // A snapshot fits only the V8 flags that it was made with, and the broker is not given the user's.
+  const options = { env: { ...process.env, NODE_OPTIONS: undefined } };
+  /** @param {string[]} args */
+  const runs = (...args) => spawnSync(node, args, options).status === 0;
+  writeFileSync(script, snapshotScript);
+  const isSound =
+    runs(`--snapshot-blob=${blob}`, '--build-snapshot', script) && runs(...snapshotArguments(node), '--eval=0');
+  for (const file of isSound ? [script] : [script, blob]) rmSync(file, { force: true });
+}
+
 /** @param {string} place */
 function canCreate(place) {
   try {
@@ -135,7 +159,9 @@ function tryFetching(fetchInto, place) {
   let isInUse = false;
   try {
     const source = fetchInto(download);
-    if (!source || !works(nodeIn(download))) return;
+    const node = nodeIn(download);
+    if (!source || !node || !works(node)) return;
+    if (fetchInto === fetchFromConda) makeSnapshot(node);
     // Nothing is compiled against this Node, and its headers are a third of its size.
     rmSync(path.join(download, 'include'), { recursive: true, force: true });
     isInUse = publishNode(download, place);

@@ -42,6 +42,23 @@ export function findSupportedNode(root) {
 }
 
 /**
+ * conda-forge's Node has no start-up snapshot built in, and would compile its own library in every process. The
+ * bootstrap makes one beside it, where it cannot outlast the only binary that can read it.
+ * @param {string} node
+ */
+export function snapshotFile(node) {
+  return path.join(path.dirname(node), 'forgepilot-snapshot.blob');
+}
+
+/**
+ * What to put before a script so that this Node starts quickly.
+ * @param {string} node
+ */
+export function snapshotArguments(node) {
+  return existsSync(snapshotFile(node)) ? [`--snapshot-blob=${snapshotFile(node)}`] : [];
+}
+
+/**
  * Electron's binary, or null. The package is not asked, because importing it starts a download.
  * @param {string} root
  * @param {NodeJS.ProcessEnv} env

@@ -6,12 +6,14 @@ import { text } from 'node:stream/consumers';
 import { findBroker, stopBroker } from '@shared/node/broker-client';
 import { callerFromEnvironment } from '@shared/node/caller';
 import { brokerEnvironment } from '@shared/node/command-environment';
+import { snapshotArguments } from '@shared/node/programs.js';
 import type { Defer } from './cleanup';
 import { type Script, startModelServer } from './model-server';
 import { createProject, type Files } from './project';
 
 const distFolder = path.resolve(import.meta.dirname, '../../dist');
 export const cliPath = path.join(distFolder, 'cli/index.js');
+const quickStart = snapshotArguments(process.execPath);
 
 export interface WorkbenchOptions {
   files?: Files;
@@ -27,7 +29,7 @@ export interface WorkbenchOptions {
 
 /** Does what `forgepilot trust` does, because starting the command line for it would add a tenth to most tests. */
 async function startTrusting(home: string, env: NodeJS.ProcessEnv, folder: string, level: string, brokerEnv = {}) {
-  const broker = spawn(process.execPath, [path.join(distFolder, 'broker/index.js')], {
+  const broker = spawn(process.execPath, [...quickStart, path.join(distFolder, 'broker/index.js')], {
     env: { ...brokerEnvironment(env), FORGEPILOT_HOME: home, ...brokerEnv },
     cwd: path.parse(home).root,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
@@ -67,7 +69,7 @@ export async function createWorkbench(defer: Defer, options: WorkbenchOptions = 
   };
 
   const start = (args: string[], moreEnv: NodeJS.ProcessEnv = {}) =>
-    spawn(process.execPath, [cliPath, ...args], {
+    spawn(process.execPath, [...quickStart, cliPath, ...args], {
       cwd: project.root,
       env: { ...env, ...moreEnv },
       stdio: ['ignore', 'pipe', 'pipe'],

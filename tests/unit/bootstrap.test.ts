@@ -1,11 +1,13 @@
-import { chmodSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readdirSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
 import { compareBuilds } from '@shared/node/broker-client';
-import { isSupportedNode } from '@shared/node/programs.js';
+import { isSupportedNode, snapshotArguments } from '@shared/node/programs.js';
 import { expect, onTestFinished, test } from 'vitest';
 import lockfile from '../../package-lock.json';
 import { isInstalled } from '../../scripts/bootstrap/install.js';
-import { publishNode } from '../../scripts/bootstrap/node.js';
-import { createProject } from '../support/project';
+import { makeSnapshot, publishNode } from '../../scripts/bootstrap/node.js';
+import { createProject, tempFolder } from '../support/project';
 
 test('the supported versions of Node are those that the libraries ask for', () => {
   const versions = ['v20.20.2', 'v22.12.0', 'v22.13.0', 'v23.9.0', 'v24.10.0', 'v24.11.0\n', 'v26.0.0', ''];
@@ -36,6 +38,30 @@ test.skipIf(process.platform === 'win32')('a fetched Node replaces a broken one,
   };
   expect([publish('first', 'v24.11.0'), publish('second', 'v24.12.0')]).toEqual([true, false]);
   expect(project.read('node/bin/node')).toContain('v24.11.0');
+});
+
+test.skipIf(process.platform === 'win32')('Node has the same library when it starts from its snapshot', () => {
+  const node = path.join(tempFolder(onTestFinished), 'node');
+  symlinkSync(process.execPath, node);
+  const listExports = `for (const name of require('module').builtinModules.filter((name) => !/^(node:|_)/.test(name)))
+    for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(require(name))))
+      console.log(name, key, typeof value);`;
+  const library = () =>
+    execFileSync(node, [...snapshotArguments(node), '--no-warnings', '--eval', listExports], { encoding: 'utf8' })
+      .split('\n')
+      .sort();
+  const without = library();
+  makeSnapshot(node);
+  expect(snapshotArguments(node)).toHaveLength(1);
+  expect(library()).toEqual(without);
+});
+
+test.skipIf(process.platform === 'win32')('a snapshot that Node cannot start from is not kept', () => {
+  const node = '#!/bin/sh\necho cut short > "${1#*=}"\ntest "$2" = --build-snapshot\n';
+  const project = createProject(onTestFinished, { node }, { git: false });
+  chmodSync(project.path('node'), 0o755);
+  makeSnapshot(project.path('node'));
+  expect(readdirSync(project.root)).toEqual(['node']);
 });
 
 test('a higher version is the newer build, whenever it was built', () => {

@@ -1,12 +1,13 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { snapshotArguments } from '@shared/node/programs.js';
 import type { WorkerProcess } from '../../host';
 
 export async function forkWorker(entry: string): Promise<WorkerProcess> {
   const child = fork(entry, {
     // A worker's own output could quote prompts or files, so it is dropped; the supervisor logs what happens to it.
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    execArgv: [],
+    execArgv: snapshotArguments(process.execPath),
     // In a group of its own, its children can be found after it is killed.
     detached: process.platform !== 'win32',
     // The broker has no console, so Windows would open one for each worker. Node's types leave this option out.
