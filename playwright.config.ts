@@ -3,8 +3,8 @@ import { findInstalled } from './scripts/bootstrap/browser.js';
 
 export default defineConfig({
   testDir: 'tests/e2e',
-  // Each test starts a broker and its workers, so two at a time keep a small machine busy.
-  workers: 2,
+  // Each test starts a broker and its workers. With two, a quarter of a small machine's time goes to waiting.
+  workers: 3,
   fullyParallel: true,
   timeout: 240_000,
   expect: { timeout: 60_000 },

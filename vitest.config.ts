@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { snapshotArguments } from './shared/node/programs.js';
 
 // `npm run coverage` sets this.
 const { COVERAGE_FOLDER } = process.env;
@@ -13,6 +14,8 @@ export default defineConfig({
     // Integration tests start real processes, often on a busy machine.
     testTimeout: 240_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    // One more than a small machine has cores, because a test often waits.
+    maxWorkers: 3,
+    execArgv: snapshotArguments(process.execPath),
   },
 });

@@ -30,7 +30,9 @@ export function createProject(defer: Defer, files: Files = greeter, { git: withG
     gitConfig,
     '[user]\n\tname = Tester\n\temail = tester@example.com\n[init]\n\tdefaultBranch = main\n',
   );
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(FORGEPILOT_|GIT_|OLLAMA_)/.test(name));
+  // No test reaches a public server, and Node 20 takes three times as long to start with extra certificates.
+  const shutOut = /^(FORGEPILOT_|GIT_|OLLAMA_|NODE_EXTRA_CA_CERTS$)/;
+  const inherited = Object.entries(process.env).filter(([name]) => !shutOut.test(name));
   const env = { ...Object.fromEntries(inherited), GIT_CONFIG_GLOBAL: gitConfig } as Record<string, string>;
 
   const project = {
