@@ -98,9 +98,16 @@ function works(node) {
   return node !== null && isSupportedNode(spawnSync(node, ['--version'], { encoding: 'utf8' }).stdout ?? '');
 }
 
-/** Node leaves `console.Console` out of a snapshot, and Ink and undici need it. */
+/**
+ * Node would clear `console.Console`, which Ink and undici need. The script loads no module, because a thread that
+ * loads one again can end the whole process.
+ */
 const snapshotScript = `const { Console } = console;
-require('node:v8').startupSnapshot.addDeserializeCallback(() => Object.assign(console, { Console }));`;
+Object.defineProperty(console, 'Console', { get: () => Console, set() {} });`;
+const loadLibraryOnThread = `new (require('worker_threads').Worker)(
+  "for (const name of require('module').builtinModules) if (name !== 'trace_events') require(name);",
+  { eval: true },
+);`;
 
 /**
  * It only saves time, so a Node that cannot make one, or start from it, goes without.
@@ -115,7 +122,8 @@ export function makeSnapshot(node) {
   const runs = (...args) => spawnSync(node, args, options).status === 0;
   writeFileSync(script, snapshotScript);
   const isSound =
-    runs(`--snapshot-blob=${blob}`, '--build-snapshot', script) && runs(...snapshotArguments(node), '--eval=0');
+    runs(`--snapshot-blob=${blob}`, '--build-snapshot', script) &&
+    runs(...snapshotArguments(node), '--eval', loadLibraryOnThread);
   for (const file of isSound ? [script] : [script, blob]) rmSync(file, { force: true });
 }
 

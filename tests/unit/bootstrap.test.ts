@@ -44,7 +44,7 @@ test.skipIf(process.platform === 'win32')('Node has the same library when it sta
   const node = path.join(tempFolder(onTestFinished), 'node');
   symlinkSync(process.execPath, node);
   const listExports = `for (const name of require('module').builtinModules.filter((name) => !/^(node:|_)/.test(name)))
-    for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(require(name))))
+    for (const [key, value] of Object.entries(require(name)))
       console.log(name, key, typeof value);`;
   const library = () =>
     execFileSync(node, [...snapshotArguments(node), '--no-warnings', '--eval', listExports], { encoding: 'utf8' })
