@@ -107,6 +107,10 @@ test('files are staged and committed with a draft, and history, branches and wor
     await page.getByRole('link', { name: 'Project settings' }).click();
     await expect(page.getByRole('heading', { name: 'Lessons' })).toBeVisible();
     await expect(controls.and(page.locator('button:enabled'))).toHaveText([]);
+
+    await app.run(['mcp', 'add', 'notes', '--', 'never-started']);
+    await page.getByRole('link', { name: 'Extensions' }).first().click();
+    await expect(page.getByRole('listitem', { name: 'notes' }).getByRole('checkbox')).toBeDisabled();
   });
 
   await test.step("a viewer's theme and language hold in that browser alone", async () => {
