@@ -1,11 +1,8 @@
 <script setup lang="ts">
-import { ref, useId } from 'vue';
-import { t } from '../../locales';
+import { ref } from 'vue';
 import { useAction } from '../../ui/action';
-import UiButton from '../../ui/UiButton.vue';
-import UiDialog from '../../ui/UiDialog.vue';
-import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
+import UiFormDialog from '../../ui/UiFormDialog.vue';
 
 const { initial = '', save } = defineProps<{
   title: string;
@@ -18,7 +15,6 @@ const { initial = '', save } = defineProps<{
   save: (value: string) => Promise<unknown>;
 }>();
 const emit = defineEmits<{ close: [] }>();
-const form = useId();
 const typed = ref<string | number>(initial);
 const saving = useAction();
 
@@ -28,16 +24,16 @@ async function saveAndClose(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title :description @close="emit('close')">
-    <form :id="form" class="stack" @submit.prevent="saveAndClose">
-      <UiField v-slot="{ id }" :label>
-        <input :id v-model="typed" v-bind="input" class="input code" spellcheck="false" @input="saving.error = null" />
-      </UiField>
-      <UiError v-if="saving.error" :error="saving.error" />
-    </form>
-    <template #actions>
-      <UiButton @click="emit('close')">{{ t('common.cancel') }}</UiButton>
-      <UiButton variant="primary" type="submit" :form :busy="saving.busy">{{ submit }}</UiButton>
-    </template>
-  </UiDialog>
+  <UiFormDialog
+    :title
+    :description
+    :submit-label="submit"
+    :action="saving"
+    @submit="saveAndClose"
+    @close="emit('close')"
+  >
+    <UiField v-slot="{ id }" :label>
+      <input :id v-model="typed" v-bind="input" class="input code" spellcheck="false" @input="saving.error = null" />
+    </UiField>
+  </UiFormDialog>
 </template>

@@ -3,14 +3,12 @@ import type { ChannelDraft } from '@shared/api/notify';
 import type { NotifyChannel } from '@shared/domain/notify';
 import { type ChannelKind, channelKinds, isOutbound, serviceUrls } from '@shared/domain/notify-terms';
 import { taskModes, userRoles } from '@shared/domain/vocabulary';
-import { computed, reactive, ref, useId, watch } from 'vue';
+import { computed, reactive, ref, watch } from 'vue';
 import { locale, t } from '../../locales';
 import { useAction } from '../../ui/action';
-import UiButton from '../../ui/UiButton.vue';
 import UiCallout from '../../ui/UiCallout.vue';
-import UiDialog from '../../ui/UiDialog.vue';
-import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
+import UiFormDialog from '../../ui/UiFormDialog.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useConnection } from '../connection/store';
 import { useProjects } from '../projects/store';
@@ -20,7 +18,6 @@ const emit = defineEmits<{ saved: []; close: [] }>();
 const { broker } = useConnection();
 const projects = useProjects();
 const saving = useAction();
-const form = useId();
 
 const projectOptions = computed(() => (projects.list.value ?? []).map(({ id, name }) => ({ value: id, label: name })));
 const kind = ref<ChannelKind>(saved?.kind ?? 'webhook');
@@ -96,13 +93,17 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog
+  <UiFormDialog
     :title="saved ? t('notify.edit', { name: saved.name }) : t('notify.add')"
     :description="t(`notify.kinds.${kind}.hint`)"
     :width="580"
+    :submit-label="t('notify.form.save')"
+    :incomplete="isTaken || lacksProject"
+    :action="saving"
+    @submit="save"
     @close="emit('close')"
   >
-    <form :id="form" class="fields" @submit.prevent="save">
+    <div class="fields">
       <template v-if="!saved">
         <UiField v-slot="{ id }" :label="t('notify.form.kind')">
           <UiSelect :id v-model="kind" :label="t('notify.form.kind')" :options="kinds" />
@@ -185,15 +186,8 @@ async function save(): Promise<void> {
           :placeholder="saved ? t('notify.form.kept') : undefined"
         />
       </UiField>
-      <UiError v-if="saving.error" class="wide" :error="saving.error" />
-    </form>
-    <template #actions>
-      <UiButton @click="emit('close')">{{ t('notify.form.cancel') }}</UiButton>
-      <UiButton variant="primary" type="submit" :form :disabled="isTaken || lacksProject" :busy="saving.busy">
-        {{ t('notify.form.save') }}
-      </UiButton>
-    </template>
-  </UiDialog>
+    </div>
+  </UiFormDialog>
 </template>
 
 <style scoped>

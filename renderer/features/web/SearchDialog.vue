@@ -2,14 +2,12 @@
 import type { SearchDraft } from '@shared/api/web';
 import type { WebStatus } from '@shared/domain/web';
 import { BRAVE_URL, type SearchProvider, searchProviderNames, searchProviders } from '@shared/domain/web-terms';
-import { computed, ref, useId, watch } from 'vue';
+import { computed, ref, watch } from 'vue';
 import { t } from '../../locales';
 import { useAction } from '../../ui/action';
-import UiButton from '../../ui/UiButton.vue';
 import UiChoice from '../../ui/UiChoice.vue';
-import UiDialog from '../../ui/UiDialog.vue';
-import UiError from '../../ui/UiError.vue';
 import UiField from '../../ui/UiField.vue';
+import UiFormDialog from '../../ui/UiFormDialog.vue';
 import UiSelect from '../../ui/UiSelect.vue';
 import { useConnection } from '../connection/store';
 
@@ -19,7 +17,6 @@ const { saved } = defineProps<{ saved: WebStatus['search'] }>();
 const emit = defineEmits<{ saved: []; close: [] }>();
 const { broker } = useConnection();
 const saving = useAction();
-const form = useId();
 const provider = ref<SearchProvider>(saved?.provider ?? 'searxng');
 const url = ref(saved?.url ?? '');
 const keySource = ref<(typeof keySources)[number]>(saved?.keySource ?? 'none');
@@ -68,39 +65,35 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog
+  <UiFormDialog
     :title="t('web.search.title')"
     :description="t('web.search.dialogHint')"
     :width="540"
+    :submit-label="t('web.search.save')"
+    :action="saving"
+    @submit="save"
     @close="emit('close')"
   >
-    <form :id="form" class="stack" @submit.prevent="save">
-      <UiChoice v-model="provider" inline :label="t('web.search.provider')" :options="providers" />
-      <UiField v-slot="{ id }" :label="t('web.search.address')">
-        <input :id v-model="url" class="input code" required spellcheck="false" placeholder="http://localhost:8888" />
-      </UiField>
-      <UiField v-slot="{ id }" :label="t('web.search.keySource')">
-        <UiSelect :id v-model="keySource" :label="t('web.search.keySource')" :options="sources" />
-      </UiField>
-      <UiField v-if="keySource === 'keychain'" v-slot="{ id }" :label="t('web.search.key')">
-        <input
-          :id
-          v-model="apiKey"
-          class="input"
-          type="password"
-          autocomplete="off"
-          :required="!keepsKey"
-          :placeholder="keepsKey ? t('web.search.keyKept') : undefined"
-        />
-      </UiField>
-      <UiField v-else-if="keySource === 'environment'" v-slot="{ id }" :label="t('web.search.variable')">
-        <input :id v-model="keyVariable" class="input code" required spellcheck="false" placeholder="SEARCH_API_KEY" />
-      </UiField>
-      <UiError v-if="saving.error" :error="saving.error" />
-    </form>
-    <template #actions>
-      <UiButton @click="emit('close')">{{ t('web.search.cancel') }}</UiButton>
-      <UiButton variant="primary" type="submit" :form :busy="saving.busy">{{ t('web.search.save') }}</UiButton>
-    </template>
-  </UiDialog>
+    <UiChoice v-model="provider" inline :label="t('web.search.provider')" :options="providers" />
+    <UiField v-slot="{ id }" :label="t('web.search.address')">
+      <input :id v-model="url" class="input code" required spellcheck="false" placeholder="http://localhost:8888" />
+    </UiField>
+    <UiField v-slot="{ id }" :label="t('web.search.keySource')">
+      <UiSelect :id v-model="keySource" :label="t('web.search.keySource')" :options="sources" />
+    </UiField>
+    <UiField v-if="keySource === 'keychain'" v-slot="{ id }" :label="t('web.search.key')">
+      <input
+        :id
+        v-model="apiKey"
+        class="input"
+        type="password"
+        autocomplete="off"
+        :required="!keepsKey"
+        :placeholder="keepsKey ? t('web.search.keyKept') : undefined"
+      />
+    </UiField>
+    <UiField v-else-if="keySource === 'environment'" v-slot="{ id }" :label="t('web.search.variable')">
+      <input :id v-model="keyVariable" class="input code" required spellcheck="false" placeholder="SEARCH_API_KEY" />
+    </UiField>
+  </UiFormDialog>
 </template>

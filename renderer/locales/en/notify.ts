@@ -51,7 +51,6 @@ export const notify = {
       variable: 'In variables',
       variableOf: '{secret}: name of the variable',
       kept: 'Leave empty to keep it',
-      cancel: 'Cancel',
       save: 'Save',
     },
     deliveries: {

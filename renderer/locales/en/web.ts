@@ -38,7 +38,6 @@ export const web = {
       variable: 'Variable',
       keyMissing: '{name} is not set where ForgePilot runs.',
       save: 'Save',
-      cancel: 'Cancel',
     },
     trial: {
       title: 'Try it',

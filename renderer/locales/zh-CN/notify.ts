@@ -53,7 +53,6 @@ export const notify: typeof english = {
       variable: '环境变量',
       variableOf: '{secret}：变量名',
       kept: '留空则保持不变',
-      cancel: '取消',
       save: '保存',
     },
     deliveries: {

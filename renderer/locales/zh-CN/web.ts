@@ -40,7 +40,6 @@ export const web: typeof english = {
       variable: '环境变量',
       keyMissing: 'ForgePilot 的运行环境中未设置 {name}。',
       save: '保存',
-      cancel: '取消',
     },
     trial: {
       title: '试一试',
