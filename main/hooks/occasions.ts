@@ -163,6 +163,8 @@ function fitsCondition(condition: string, { tool, aliases: names, command, field
 /** The name under which the hook knows this occasion; undefined where it is not for this hook. */
 export function matchedName(hook: HookDefinition, occasion: Occasion): string | undefined {
   const names = [...occasion.aliases, occasion.tool];
+  // Text in a legacy encoding would never fit, and the guard would let everything pass.
+  if ([hook.paths, hook.condition, hook.matcher].some((text) => text.includes('\ufffd'))) return names[0];
   if (hook.paths && !hook.paths.split('|').some((glob) => fitsPath(glob, occasion.path))) return undefined;
   if (!fitsCondition(hook.condition, occasion)) return undefined;
   try {

@@ -6,6 +6,7 @@ import { decodeProjectFile } from '@shared/domain/project-file';
 import { toErrorData } from '@shared/errors';
 import { callerFromEnvironment } from '@shared/node/caller';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { matchedName } from '../../main/hooks/occasions';
 import { Policies } from '../../main/policy/policies';
 import { parseProjectFile } from '../../main/projects/project-file';
 import { readServerLimit } from '../../main/queue/limit-file';
@@ -109,6 +110,8 @@ test('a hook or a skill in a legacy encoding says so', () => {
   const PreToolUse = [{ command: 'guard café' }, { command: 'guard', paths: 'café/*' }, { command: 'guard' }];
   const hooks = parseHooks(inLatin1(`// café\n${JSON.stringify({ hooks: { PreToolUse } })}`), 'hooks.json');
   expect(hooks.map((hook) => hook.problem)).toEqual([problem, problem, null]);
+  expect(hooks[0].words).toEqual(['guard', 'caf\ufffd']);
+  expect(matchedName(hooks[1], { tool: 'edit_file', aliases: [], path: 'café/menu.txt' })).toBe('edit_file');
   expect(parseSkill(inLatin1('---\ndescription: Order\n---\nAsk the café.'), 'order').warnings).toEqual([problem]);
 });
 

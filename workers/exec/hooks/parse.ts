@@ -76,11 +76,10 @@ function readHook(eventName: string, group: unknown, entry: unknown): HookDefini
     if (!meaning) throw new ForgeError('INVALID_INPUT', `ForgePilot has no event "${clipEnd(eventName, 100)}".`);
     compileMatcher(hook.matcher);
     const words = wordsOf(entry);
-    // A guard for such a path would never match, and nobody would know.
-    if (JSON.stringify([hook, words]).includes('\ufffd'))
-      throw new ForgeError('INVALID_INPUT', 'Some of its text is not saved as UTF-8.');
     const after = hook.after === 'success' && words.includes('{ok}') ? 'any' : hook.after;
-    return { ...hook, words, after, command: formatHookWords(words) };
+    // Not thrown: its words are part of the id under which the user's switch for it is stored.
+    const problem = JSON.stringify([hook, words]).includes('\ufffd') ? 'Some of its text is not saved as UTF-8.' : null;
+    return { ...hook, words, after, command: formatHookWords(words), problem };
   } catch (error) {
     const { message, detail } = toErrorData(error);
     return { ...hook, problem: `${message} ${detail}`.trim() };
