@@ -4,15 +4,15 @@ import { ForgeError } from '@shared/errors';
 import { brokerEnvironment } from '@shared/node/command-environment';
 import { distPath, installRoot } from '@shared/node/installation';
 import type { LaunchReport } from '@shared/node/launch';
-import { findSupportedNode, snapshotArguments } from '@shared/node/programs.js';
+import { findSupportedNode, snapshotArguments, snapshotFile } from '@shared/node/programs.js';
 import { missingNode, repairAdvice } from '../setup';
 
 /** A start takes about a second; this leaves room for a migration on a slow disk. */
 const START_TIMEOUT_MS = 60_000;
 
-function startFailure(cause: string): ForgeError {
+function startFailure(cause: string, detail = `${repairAdvice()}.`): ForgeError {
   return new ForgeError('PROCESS_START_FAILED', `The broker could not start: ${cause}`, {
-    detail: `${repairAdvice()}.`,
+    detail,
     recoverable: true,
   });
 }
@@ -21,7 +21,8 @@ function startFailure(cause: string): ForgeError {
 export async function launchBroker(dataFolder: string): Promise<'listening' | 'locked'> {
   const node = findSupportedNode(installRoot);
   if (!node) throw missingNode();
-  const child = spawn(node, [...snapshotArguments(node), distPath('broker', 'index.js')], {
+  const fromSnapshot = snapshotArguments(node);
+  const child = spawn(node, [...fromSnapshot, distPath('broker', 'index.js')], {
     // A process keeps its working folder busy, and this one outlives the command.
     cwd: path.parse(installRoot).root,
     env: { ...brokerEnvironment(process.env), FORGEPILOT_HOME: dataFolder },
@@ -37,7 +38,10 @@ export async function launchBroker(dataFolder: string): Promise<'listening' | 'l
       child.once('message', resolve).on('error', (error) => reject(startFailure(error.message)));
       child.once('close', (code, signal) => {
         const thrown = /^\w*Error\b.*/m.exec(errorOutput)?.[0];
-        reject(startFailure(child.killed ? 'it took too long.' : (thrown ?? `it ended with ${signal ?? code}.`)));
+        if (child.killed || thrown) return reject(startFailure(thrown ?? 'it took too long.'));
+        // Node says nothing that would lead to a damaged snapshot, and a repair leaves it in place.
+        const detail = fromSnapshot.length > 0 ? `Delete ${snapshotFile(node)}, and try again.` : undefined;
+        reject(startFailure(`it ended with ${signal ?? code}.`, detail));
       });
     });
     if (report.outcome === 'failed') throw ForgeError.from(report.error);

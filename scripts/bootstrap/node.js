@@ -99,7 +99,7 @@ function works(node) {
 }
 
 /**
- * Node would clear `console.Console`, which Ink and undici need. The script loads no module, because a thread that
+ * Node would clear `console.Console`, which undici needs. The script loads no module, because a thread that
  * loads one again can end the whole process.
  */
 const snapshotScript = `const { Console } = console;
