@@ -11,6 +11,8 @@ type Variables = Record<string, string>;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 /** Git names its cause in the first few lines. */
 const MAX_CAUSE_LENGTH = 1000;
+/** After git's exit. A worker that stalls this long has been taken for hung and ended. */
+const OUTPUT_GRACE_MS = 30_000;
 /** The first release that takes settings from the environment, without which none below would hold. */
 const OLDEST_GIT = { major: 2, minor: 31 };
 const HOW_TO_INSTALL = 'Install git from https://git-scm.com/downloads or with your package manager, then try again.';
@@ -160,6 +162,7 @@ export class Git {
   async run([command = '', ...rest]: string[], { input, accepts }: GitCallOptions = {}): Promise<GitResult> {
     const overflow = new AbortController();
     let outputBytes = 0;
+    let isOutputWhole = false;
     let result: GitResult | undefined;
     const client = simpleGit({
       baseDir: this.cwd,
@@ -169,8 +172,9 @@ export class Git {
       allowConfig: ['*'],
       unsafe: { allowUnsafeOutputPath: true, allowUnsafeCustomBinary: true },
       abort: this.signal ? AbortSignal.any([overflow.signal, this.signal]) : overflow.signal,
-      // By default it stops reading soon after the exit, which cuts output short on a busy machine.
-      completion: { onClose: true, onExit: false },
+      // By default it stops reading soon after the exit, which cuts output short on a busy machine. With `false`,
+      // it would race each call against one promise that never settles, and so keep them all.
+      completion: { onClose: true, onExit: OUTPUT_GRACE_MS },
       input: () => input,
       // The only place where it hands over the exit code and undecoded bytes.
       errors(_error, { exitCode, stdOut, stdErr }) {
@@ -182,6 +186,7 @@ export class Git {
       .env(this.env)
       .outputHandler((_name, stdout) => {
         stdout.on('data', (chunk: Buffer) => (outputBytes += chunk.length) > MAX_OUTPUT_BYTES && overflow.abort());
+        stdout.on('end', () => (isOutputWhole = true));
         // It waits 50 ms for late output after a call that printed nothing, although the stream has ended by then.
         stdout.on('end', () => stdout.emit('data', Buffer.alloc(0)));
       })
@@ -192,7 +197,10 @@ export class Git {
     if (!result || overflow.signal.aborted) {
       throw gitFailure(command, `its output is larger than ${MAX_OUTPUT_BYTES / 1024 / 1024} MB.`);
     }
-    if (result.exitCode === 0 || accepts?.(result.exitCode)) return result;
+    if (result.exitCode === 0 || accepts?.(result.exitCode)) {
+      if (result.exitCode >= 0 && !isOutputWhole) throw gitFailure(command, 'its output did not end.');
+      return result;
+    }
     // A negative code is the system's reason for not starting the program, and comes with a stack trace.
     if (result.exitCode < 0) throw gitFailure(command, result.stderr.split('\n')[0] ?? '');
     throw gitFailure(command, result.stderr || `it ended with ${result.exitCode ?? 'a signal'}.`);

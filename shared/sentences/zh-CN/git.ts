@@ -29,6 +29,7 @@ export const git: Catalogue = {
   'ForgePilot needs git {0}.{1} or later, and found {2}.': 'ForgePilot 需要 git {0}.{1}或更高版本，当前为{2}。',
   'git {0} was stopped.': 'git {0}已被停止。',
   'git {0} failed: its output is larger than {1} MB.': 'git {0}失败：输出超过了{1} MB。',
+  'git {0} failed: its output did not end.': 'git {0}失败：输出没有结束。',
   'git {0} failed: it ended with {1}.': 'git {0}失败：以{1*}结束。',
   'a signal': '信号',
   'Git is not installed, or is not on the PATH.': '未安装 Git，或它不在 PATH 中。',
