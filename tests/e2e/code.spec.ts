@@ -111,6 +111,8 @@ test('files are browsed, edited and saved, and no draft, outside change or secre
   await expect(editor).not.toContainText('There is no file');
   await editor.getByRole('tab', { name: '.env' }).press('Delete');
   await dialog.getByRole('button', { name: 'Save', exact: true }).click();
+  // An open dialog hides every role behind it, so the tab would seem closed before the save has ended.
+  await expect(dialog).toBeHidden();
   await expect(editor.getByRole('tab', { name: '.env' })).toBeHidden();
   expect(project.read('.env')).toBe('TOKEN=hunter2x\n');
 
