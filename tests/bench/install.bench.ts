@@ -23,6 +23,7 @@ const usersEnv = {
   XDG_CACHE_HOME: undefined,
   // The home folder is a new one, so that npm's cache is empty. The registry's settings are still needed.
   npm_config_userconfig: process.env.npm_config_userconfig ?? path.join(homedir(), '.npmrc'),
+  NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
 };
 
 /** One class or function for each grammar. */
