@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ForgeError } from '@shared/errors';
 import { endProcessTree, readStartTime, sendSignal } from '@shared/node/process-tree';
+import { removeFolder } from '@shared/node/remove-folder';
 import type { Log } from '../logging';
 import { ifMissing } from '../paths';
 
@@ -13,6 +14,7 @@ const KILL_WAIT_MS = 5000;
 const POLL_MS = 20;
 /** A record is all in its name: an empty file is never half-written, and needs no room on a full disk. */
 const RECORD_NAME = /^v1\.(worker|command)\.(\d+)\.(.+)$/;
+const FOLDER_PREFIX = 'v1.folder.';
 
 export interface Registration {
   remove(): Promise<void>;
@@ -53,7 +55,13 @@ async function end(leftover: Leftover, graceMs: number): Promise<void> {
   );
 }
 
-/** The exec workers and commands that are running, on disk, for the broker that follows one that is killed. */
+/** After a reboot, another user may have taken the name. */
+async function removeIfOwn(folder: string): Promise<void> {
+  const found = await fs.lstat(folder).catch(ifMissing(null));
+  if (found?.uid === (process.getuid?.() ?? 0)) await removeFolder(folder);
+}
+
+/** The running exec workers and commands and their temporary folders, for the broker that follows one that is killed. */
 export class ProcessRegister {
   private readonly folder: string;
 
@@ -66,9 +74,17 @@ export class ProcessRegister {
 
   /** Never fails: on a full disk, it takes a worker to discard a task and make room. */
   async add(kind: 'worker' | 'command', pid: number): Promise<Registration> {
-    const report = (error: unknown): void => this.log.failure({ module: 'supervisor', operation: 'register' }, error);
-    const file = await this.record(kind, pid).catch(report);
-    return { remove: async () => void (file && (await fs.rm(file, { force: true }).catch(report))) };
+    const startTime = await readStartTime(pid).catch(this.report);
+    const name = startTime ? `v1.${kind}.${pid}.${startTime}` : null;
+    if (name) await this.record(name).catch(this.report);
+    return { remove: async () => void (name && (await this.forget(name).catch(this.report))) };
+  }
+
+  /** Never fails either. Removing the registration removes the folder. */
+  async addFolder(folder: string): Promise<Registration> {
+    const name = FOLDER_PREFIX + encodeURIComponent(folder);
+    await this.record(name).catch(this.report);
+    return { remove: () => this.removeRecordedFolder(name).catch(this.report) };
   }
 
   /**
@@ -82,17 +98,27 @@ export class ProcessRegister {
         const [, kind, pid, startTime] = RECORD_NAME.exec(name) ?? [];
         if (!kind || !startTime) return;
         await end({ kind, pid: Number(pid), startTime }, graceMs);
-        await fs.rm(path.join(this.folder, name), { force: true });
+        await this.forget(name);
       }),
     );
+    const folders = names.filter((name) => name.startsWith(FOLDER_PREFIX));
+    await Promise.all(folders.map((name) => this.removeRecordedFolder(name).catch(this.report)));
   }
 
-  private async record(kind: string, pid: number): Promise<string | null> {
-    const startTime = await readStartTime(pid);
-    if (startTime === null) return null;
-    const file = path.join(this.folder, `v1.${kind}.${pid}.${startTime}`);
+  private readonly report = (error: unknown): void =>
+    this.log.failure({ module: 'supervisor', operation: 'register' }, error);
+
+  private async removeRecordedFolder(name: string): Promise<void> {
+    await removeIfOwn(decodeURIComponent(name.slice(FOLDER_PREFIX.length)));
+    await this.forget(name);
+  }
+
+  private async record(name: string): Promise<void> {
     await fs.mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await fs.writeFile(file, '');
-    return file;
+    await fs.writeFile(path.join(this.folder, name), '');
+  }
+
+  private forget(name: string): Promise<void> {
+    return fs.rm(path.join(this.folder, name), { force: true });
   }
 }

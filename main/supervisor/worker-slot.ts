@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkerKind } from '@shared/domain/vocabulary';
 import { ForgeError } from '@shared/errors';
@@ -62,7 +61,7 @@ export class WorkerSlot {
   /** Answers the worker's own calls. */
   host: Dispatch;
   private readonly commands = new Map<number, Promise<Registration>>();
-  private readonly temporaryFolders: string[] = [];
+  private readonly temporaryFolders: Promise<Registration>[] = [];
   private worker: Worker | null = null;
   private starting: Promise<Worker> | null = null;
   private crashes = 0;
@@ -77,7 +76,7 @@ export class WorkerSlot {
       ...webHost,
       processStarted: ({ pid }) => (this.commands.set(pid, options.register.add('command', pid)), null),
       processEnded: ({ pid }) => this.forgetCommand(pid).then(() => null),
-      temporaryFolderMade: ({ folder }) => (this.temporaryFolders.push(folder), null),
+      temporaryFolderMade: ({ folder }) => (this.temporaryFolders.push(options.register.addFolder(folder)), null),
     });
   }
 
@@ -187,8 +186,7 @@ export class WorkerSlot {
     }
     await Promise.allSettled([worker.process.exited, ...leaders.map((pid) => endProcessTree(pid))]);
     await Promise.all(leaders.map((pid) => this.forgetCommand(pid)));
-    const folders = this.temporaryFolders.splice(0);
-    await Promise.allSettled(folders.map((folder) => rm(folder, { recursive: true, force: true })));
+    await Promise.all(this.temporaryFolders.splice(0).map(async (folder) => (await folder).remove()));
     this.worker = null;
   }
 

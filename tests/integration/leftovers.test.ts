@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ProcessRegister } from '../../main/supervisor/process-register';
 import { endlessScript, startBench } from '../support/client';
 import { calls, plans } from '../support/model-server';
+import { needSandbox } from '../support/needs';
 import { greeter, tempFolder } from '../support/project';
 
 async function startProcess(source = '') {
@@ -20,8 +21,12 @@ async function startProcess(source = '') {
 test.each(['workspace-write', 'full-access'] as const)(
   'under %s, nothing of a command outlives the next start after its broker and worker were killed',
   async (sandbox) => {
+    if (sandbox === 'workspace-write') await needSandbox();
     const endless = await endlessScript();
+    const temporary = tempFolder(onTestFinished);
+    const ownFolders = () => fs.readdirSync(temporary).filter((name) => name.startsWith('forgepilot-'));
     const { client, json, home, project } = await startBench({
+      env: { TMPDIR: temporary },
       files: { ...greeter, 'hang.js': endless.source },
       script: {
         planner: [plans(['greet.js'], ['node hang.js'])],
@@ -42,11 +47,13 @@ test.each(['workspace-write', 'full-access'] as const)(
     for (const signal of ['SIGSTOP', 'SIGKILL']) for (const pid of pids) process.kill(pid, signal);
     await client.peer.closed;
     if (sandbox === 'full-access') expect(await endless.isAlive()).toBe(true);
+    else expect(ownFolders()).not.toEqual([]);
 
     expect(await json(['show', taskId])).toMatchObject({ status: 'interrupted' });
     await endless.ended;
     for (const pid of children) expect(await readStartTime(pid)).toBeNull();
     await json(['stop']);
+    expect(ownFolders()).toEqual([]);
     expect(fs.readdirSync(path.join(home, 'processes'))).toEqual([]);
   },
 );
@@ -63,6 +70,19 @@ test('a process that only has the id of a recorded one is left alone', async () 
   await register.endLeftovers();
   expect(await readStartTime(pid)).not.toBeNull();
   expect(fs.readdirSync(path.join(folder, 'processes'))).toEqual([]);
+});
+
+test('a recorded folder is removed, and a link that has taken its name is not followed', async () => {
+  const [data, outside] = [tempFolder(onTestFinished), tempFolder(onTestFinished)];
+  const register = new ProcessRegister(data, console);
+  const [left, linked, gone, kept] = ['100% left', 'linked', 'gone', 'kept'].map((name) => path.join(outside, name));
+  for (const folder of [left, kept]) fs.mkdirSync(path.join(folder, 'inner'), { recursive: true });
+  fs.chmodSync(left, 0o500);
+  fs.symlinkSync(kept, linked, 'junction');
+  await Promise.all([left, linked, gone].map((folder) => register.addFolder(folder)));
+  await register.endLeftovers();
+  expect(fs.readdirSync(outside, { recursive: true })).toEqual(['kept', path.join('kept', 'inner')]);
+  expect(fs.readdirSync(path.join(data, 'processes'))).toEqual([]);
 });
 
 test('an old worker may finish its write before recovery begins, and one that never does is killed', async () => {
