@@ -1,7 +1,7 @@
 // `npm test`: sets up what is missing, then runs every check and both test runners, even after one has failed.
 import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { ensureBrowser, NoBrowser } from './bootstrap/browser.js';
 import { prepare } from './bootstrap/build.js';
@@ -9,12 +9,15 @@ import { main, packageScript, readJson, root, succeeds } from './bootstrap/run.j
 
 /** @typedef {{ name: string, passed: number, failed: number, skipped: number, reasons: string[] }} Tally */
 
-/** @type {[packageName: string, command: string, ...args: string[]][]} */
+/**
+ * The slowest comes first, so that no core is left waiting for it.
+ * @type {[packageName: string, command: string, ...args: string[]][]}
+ */
 const staticChecks = [
-  ['prettier', 'prettier', '--check', '.'],
   ['eslint', 'eslint', '--max-warnings', '0', '.'],
-  ['typescript', 'tsc', '-p', '.'],
   ['vue-tsc', 'vue-tsc', '-p', 'renderer'],
+  ['prettier', 'prettier', '--check', '.'],
+  ['typescript', 'tsc', '-p', '.'],
   ['dependency-cruiser', 'depcruise', 'main', 'workers', 'cli', 'renderer', 'shared', 'migrations', 'editors'],
 ];
 
@@ -54,6 +57,21 @@ function runStaticCheck(node, [packageName, command, ...args]) {
       resolve(tally(command, error === null));
     });
   });
+}
+
+/**
+ * One to a core.
+ * @param {string} node
+ */
+async function runStaticChecks(node) {
+  const waiting = staticChecks.values();
+  /** @type {Tally[]} */
+  const tallies = [];
+  const takeTurns = async () => {
+    for (const check of waiting) tallies.push(await runStaticCheck(node, check));
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, takeTurns));
+  return tallies;
 }
 
 /**
@@ -130,7 +148,7 @@ await main(async () => {
   const reports = mkdtempSync(path.join(tmpdir(), 'forgepilot-reports-'));
   try {
     conclude([
-      ...(await Promise.all(staticChecks.map((check) => runStaticCheck(node, check)))),
+      ...(await runStaticChecks(node)),
       runVitest(node, path.join(reports, 'vitest.json')),
       runBrowserTests(path.join(reports, 'playwright.json')),
     ]);
