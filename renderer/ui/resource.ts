@@ -5,5 +5,6 @@ export interface Resource<Value> {
   value: Value | undefined;
   error: ErrorData | null;
   loading: boolean;
+  /** Settles once an answer that is at least this new is in place, also if another reload overtakes it. */
   reload(): Promise<void>;
 }

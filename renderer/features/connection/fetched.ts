@@ -14,21 +14,24 @@ export function useFetched<Value>(
 ): Resource<Value> {
   const connection = useConnection();
   let latest = 0;
+  let latestFetch = Promise.resolve();
+
+  async function fetchAs(own: number): Promise<void> {
+    resource.loading = true;
+    const outcome = await load(connection.broker).then(
+      (value) => ({ value, error: null }),
+      // The banner tells of a lost connection, and the next one fetches again.
+      (error: unknown) => (connection.state === 'connected' ? { error: toErrorData(error) } : {}),
+    );
+    if (own !== latest) return latestFetch;
+    Object.assign(resource, outcome, { loading: false });
+  }
 
   const resource: Resource<Value> = shallowReactive<Resource<Value>>({
     value: undefined,
     error: null,
     loading: false,
-    async reload() {
-      const own = ++latest;
-      resource.loading = true;
-      const outcome = await load(connection.broker).then(
-        (value) => ({ value, error: null }),
-        // The banner tells of a lost connection, and the next one fetches again.
-        (error: unknown) => (connection.state === 'connected' ? { error: toErrorData(error) } : {}),
-      );
-      if (own === latest) Object.assign(resource, outcome, { loading: false });
-    },
+    reload: () => (latestFetch = fetchAs(++latest)),
   });
 
   watch([() => connection.generation, ...sources], () => connection.generation > 0 && resource.reload(), {
